@@ -1,0 +1,1 @@
+//! Reads tag lists and tuning tables into plain rows.

@@ -1,0 +1,1 @@
+//! The example games, shared by their binaries and their tests.

@@ -1,0 +1,196 @@
+//! The argument list that every attribute macro takes: `Value, flag, key = expression`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{Expr, Ident, Lit, LitStr, Path, Token, parse_quote};
+
+use crate::report::{Report, nearest};
+
+/// A macro's arguments. Each accessor takes its argument out and checks its form.
+#[derive(Default)]
+pub(crate) struct Args {
+    /// The arguments that are neither a flag nor `key = value`.
+    pub(crate) positional: Vec<Expr>,
+    named: Vec<(Ident, Option<Expr>)>,
+}
+
+impl Args {
+    /// Parses a list that holds only `known` keys and flags, and `crate = path`.
+    pub(crate) fn parse(tokens: TokenStream, known: &[&str], report: &mut Report) -> Self {
+        Self::parse_with_positional(tokens, 0, known, report)
+    }
+
+    /// As [`Self::parse`], but up to `most` values may come before the first key or flag.
+    pub(crate) fn parse_with_positional(
+        tokens: TokenStream,
+        most: usize,
+        known: &[&str],
+        report: &mut Report,
+    ) -> Self {
+        let mut args = Self::default();
+        let parser = |input: ParseStream<'_>| {
+            while !input.is_empty() {
+                let keyed = input.peek(Ident::peek_any) && input.peek2(Token![=]);
+                if !keyed && args.named.is_empty() && args.positional.len() < most {
+                    args.positional.push(input.parse()?);
+                } else {
+                    let key = input.call(Ident::parse_any)?;
+                    let equals: Option<Token![=]> = input.parse()?;
+                    let value = equals.map(|_| input.parse()).transpose()?;
+                    args.add(key, value, known, report);
+                }
+                if !input.is_empty() {
+                    input.parse::<Token![,]>()?;
+                }
+            }
+            Ok(())
+        };
+        let parsed = parser.parse2(tokens);
+        report.check(parsed);
+        args
+    }
+
+    fn add(&mut self, key: Ident, value: Option<Expr>, known: &[&str], report: &mut Report) {
+        let name = key.to_string();
+        if name != "crate" && !known.contains(&name.as_str()) {
+            let cure = match nearest(&name, known.iter().copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if known.is_empty() => "remove it".to_owned(),
+                None => format!("expected one of `{}`", known.join("`, `")),
+            };
+            report.error(key, format!("unknown argument `{name}`; {cure}"));
+        } else if self.key(&name).is_some() {
+            report.error(key, format!("`{name}` is given twice; keep one"));
+        } else {
+            self.named.push((key, value));
+        }
+    }
+
+    /// The key's token, if the argument is there and not yet taken.
+    pub(crate) fn key(&self, name: &str) -> Option<&Ident> {
+        self.named.iter().map(|(key, _)| key).find(|key| *key == name)
+    }
+
+    fn take(&mut self, name: &str) -> Option<(Ident, Option<Expr>)> {
+        let position = self.named.iter().position(|(key, _)| key == name)?;
+        Some(self.named.remove(position))
+    }
+
+    pub(crate) fn flag(&mut self, name: &str, report: &mut Report) -> Option<Ident> {
+        let (key, value) = self.take(name)?;
+        if let Some(value) = value {
+            report.error(value, format!("`{name}` takes no value; write `{name}` alone"));
+        }
+        Some(key)
+    }
+
+    pub(crate) fn value(&mut self, name: &str, report: &mut Report) -> Option<Expr> {
+        let (key, value) = self.take(name)?;
+        if value.is_none() {
+            report.error(key, format!("`{name}` needs a value; write `{name} = …`"));
+        }
+        value
+    }
+
+    /// The elements of `name = [a, b]`.
+    pub(crate) fn list(&mut self, name: &str, report: &mut Report) -> Vec<Expr> {
+        match self.value(name, report).map(ungroup) {
+            None => Vec::new(),
+            Some(Expr::Array(array)) => array.elems.into_iter().collect(),
+            Some(other) => {
+                report.error(other, format!("`{name}` is a list; write `{name} = […]`"));
+                Vec::new()
+            }
+        }
+    }
+
+    pub(crate) fn string(&mut self, name: &str, report: &mut Report) -> Option<LitStr> {
+        let value = self.value(name, report)?;
+        string_literal(value, name, report)
+    }
+
+    /// The path of the runtime crate: `::prowess`, unless `crate = path` renames it.
+    pub(crate) fn runtime(&mut self, report: &mut Report) -> Path {
+        match self.value("crate", report).map(ungroup) {
+            Some(Expr::Path(path)) => return path.path,
+            Some(other) => report.error(other, "expected a path, as in `crate = ::prowess`"),
+            None => {}
+        }
+        parse_quote!(::prowess)
+    }
+
+    /// The declaration's stable name, from `name` and `renamed_from` or else from its type.
+    pub(crate) fn naming(&mut self, ident: &Ident, report: &mut Report) -> Naming {
+        let given = self.string("name", report);
+        if let Some(name) = given.as_ref().filter(|name| name.value().is_empty()) {
+            report.error(name, "a name cannot be empty; remove `name` to use the type's");
+        }
+        let old_names = self.list("renamed_from", report).into_iter();
+        Naming {
+            name: given.map_or_else(|| ident.unraw().to_string(), |name| name.value()),
+            ident: ident.unraw().to_string(),
+            renamed_from: old_names
+                .filter_map(|old| string_literal(old, "renamed_from", report))
+                .collect(),
+        }
+    }
+}
+
+/// The names of a declaration.
+pub(crate) struct Naming {
+    pub(crate) name: String,
+    ident: String,
+    renamed_from: Vec<LitStr>,
+}
+
+impl Naming {
+    /// Implements `Declared` for `ident` and registers it. `definition` is an expression for a
+    /// `&'static` definition; it is evaluated lazily, so declarations may name each other.
+    pub(crate) fn declare(
+        &self,
+        rt: &Path,
+        ident: &Ident,
+        kind: TokenStream,
+        definition: TokenStream,
+    ) -> TokenStream {
+        let Self { name, ident: type_name, renamed_from } = self;
+        quote! {
+            #[automatically_derived]
+            impl #rt::Declared for #ident {
+                const DECLARATION: &'static #rt::__private::Declaration =
+                    &#rt::__private::Declaration::new(
+                        #rt::DeclarationKind::#kind,
+                        #name,
+                        ::core::concat!(
+                            ::core::module_path!(), "::", #type_name, " (line ", ::core::line!(), ")"
+                        ),
+                        &[#(#renamed_from),*],
+                        || #definition,
+                    );
+            }
+            #rt::__private::inventory::submit! {
+                #rt::__private::Registration(<#ident as #rt::Declared>::DECLARATION)
+            }
+        }
+    }
+}
+
+/// Looks through the invisible group that `macro_rules!` wraps around a fragment.
+pub(crate) fn ungroup(expr: Expr) -> Expr {
+    match expr {
+        Expr::Group(group) => ungroup(*group.expr),
+        other => other,
+    }
+}
+
+fn string_literal(value: Expr, key: &str, report: &mut Report) -> Option<LitStr> {
+    match ungroup(value) {
+        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text),
+        other => {
+            report.error(other, format!("`{key}` takes a string; put it in quotes"));
+            None
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The game's own values, held without their types.
+
+use std::any::Any;
+use std::fmt;
+
+use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::declaration::{Declaration, DeclarationKind, Declared};
+use super::registry;
+
+/// What the system asks of every value that it keeps, so that it can be rolled back and saved.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be saved",
+    label = "this would be kept by the system",
+    note = "put `#[game_data]` on the type, or keep an id or a plain value in its place"
+)]
+pub trait Saveable: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Send + Sync + Serialize + DeserializeOwned + 'static> Saveable for T {}
+
+/// A named type of the game's, which can be an actor's state or an event's payload.
+///
+/// `#[game_data]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no name to be saved under",
+    note = "put `#[game_data]` on the type"
+)]
+pub trait GameData: Saveable + Declared {}
+
+trait Erased: erased_serde::Serialize + Any + Send + Sync {
+    fn boxed(&self) -> Box<dyn Erased>;
+    /// Overwrites `target` and says so, if it has the same type.
+    fn copy_into(&self, target: &mut dyn Any) -> bool;
+}
+
+impl<T: Saveable> Erased for T {
+    fn boxed(&self) -> Box<dyn Erased> {
+        Box::new(self.clone())
+    }
+
+    fn copy_into(&self, target: &mut dyn Any) -> bool {
+        target.downcast_mut::<T>().map(|target| target.clone_from(self)).is_some()
+    }
+}
+
+erased_serde::serialize_trait_object!(Erased);
+
+/// The definition behind `#[game_data]`.
+pub struct DataType {
+    decode: fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Data, erased_serde::Error>,
+}
+
+impl DataType {
+    /// Called by the macro.
+    pub const fn of<T: GameData>() -> Self {
+        Self { decode: |input| erased_serde::deserialize::<T>(input).map(Data::new) }
+    }
+}
+
+/// A value of any [`GameData`] type. It is written as a map from its type's name to the value.
+pub(crate) struct Data {
+    pub(crate) declaration: &'static Declaration,
+    value: Box<dyn Erased>,
+}
+
+impl Data {
+    pub(crate) fn new<T: GameData>(value: T) -> Self {
+        Self { declaration: T::DECLARATION, value: Box::new(value) }
+    }
+
+    pub(crate) fn get<T: GameData>(&self) -> Option<&T> {
+        (&*self.value as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn get_mut<T: GameData>(&mut self) -> Option<&mut T> {
+        (&mut *self.value as &mut dyn Any).downcast_mut()
+    }
+}
+
+impl Clone for Data {
+    fn clone(&self) -> Self {
+        Self { declaration: self.declaration, value: (*self.value).boxed() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !(*source.value).copy_into(&mut *self.value) {
+            *self = source.clone();
+        }
+    }
+}
+
+impl fmt::Debug for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.declaration.name)
+    }
+}
+
+impl Serialize for Data {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(1))?;
+        map.serialize_entry(self.declaration.name, &*self.value)?;
+        map.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(NamedValue)
+    }
+}
+
+struct NamedValue;
+
+impl<'de> Visitor<'de> for NamedValue {
+    type Value = Data;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a type's name and a value")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {
+        let name: String = map.next_key()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
+        let declaration =
+            registry::find(DeclarationKind::Data, &name).map_err(de::Error::custom)?;
+        map.next_value_seed(ValueOf(declaration.definition()))
+    }
+}
+
+struct ValueOf(&'static DataType);
+
+impl<'de> DeserializeSeed<'de> for ValueOf {
+    type Value = Data;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Data, D::Error> {
+        (self.0.decode)(&mut <dyn erased_serde::Deserializer<'_>>::erase(deserializer))
+            .map_err(de::Error::custom)
+    }
+}
+
+/// One actor's values of the game's own types, one of each, sorted by name.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct StateMap {
+    pub(crate) values: Vec<Data>,
+}
+
+clone_in_place!(StateMap { values });
+
+impl StateMap {
+    pub(crate) fn get<T: GameData>(&self) -> Option<&T> {
+        self.values.iter().find_map(Data::get)
+    }
+
+    pub(crate) fn get_or_insert_with<T: GameData>(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let place = self.position::<T>().unwrap_or_else(|| {
+            let place = self.values.partition_point(|data| data.declaration.name < T::NAME);
+            self.values.insert(place, Data::new(make()));
+            place
+        });
+        self.values[place].get_mut().expect("the value there has this type")
+    }
+
+    pub(crate) fn remove<T: GameData>(&mut self) -> bool {
+        self.position::<T>().map(|place| self.values.remove(place)).is_some()
+    }
+
+    fn position<T: GameData>(&self) -> Option<usize> {
+        self.values.iter().position(|data| data.get::<T>().is_some())
+    }
+}

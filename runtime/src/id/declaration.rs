@@ -1,0 +1,214 @@
+//! How a declared type is named and referred to.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::hash::hash_name;
+use super::registry::{self, NameError};
+
+/// What a declaration declares. Each kind has names of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum DeclarationKind {
+    /// `#[ability]`
+    Ability,
+    /// `#[effect]`
+    Effect,
+    /// `#[attributes]`
+    Attributes,
+    /// `#[init_feature]`
+    Feature,
+    /// `#[game_data]`
+    Data,
+}
+
+impl fmt::Display for DeclarationKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Ability => "ability",
+            Self::Effect => "effect",
+            Self::Attributes => "attribute set",
+            Self::Feature => "feature",
+            Self::Data => "game data",
+        })
+    }
+}
+
+/// A declared type's names, and the way to its definition.
+#[derive(Debug)]
+pub struct Declaration {
+    pub(crate) kind: DeclarationKind,
+    pub(crate) name: &'static str,
+    /// Where it is declared, for the error when two share a name.
+    pub(crate) origin: &'static str,
+    pub(crate) renamed_from: &'static [&'static str],
+    /// The hash of the name: the same in every build.
+    pub(crate) id: u64,
+    /// Tells apart two types that share a name. It never leaves the process.
+    pub(crate) identity: u64,
+    /// A function, because constants that name each other directly are a cycle.
+    definition: fn() -> &'static dyn Any,
+}
+
+impl Declaration {
+    /// Called by the macros.
+    pub const fn new(
+        kind: DeclarationKind,
+        name: &'static str,
+        origin: &'static str,
+        renamed_from: &'static [&'static str],
+        definition: fn() -> &'static dyn Any,
+    ) -> Self {
+        let id = hash_name(name);
+        Self { kind, name, origin, renamed_from, id, identity: id ^ hash_name(origin), definition }
+    }
+
+    #[inline]
+    pub(crate) fn definition<T: Any>(&self) -> &'static T {
+        (self.definition)().downcast_ref().expect("each kind has one type of definition")
+    }
+
+    /// Reads a name and finds its declaration.
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        kind: DeclarationKind,
+        deserializer: D,
+    ) -> Result<&'static Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        registry::find(kind, &name).map_err(serde::de::Error::custom)
+    }
+}
+
+/// A type with a stable name. The macros implement it.
+pub trait Declared: 'static {
+    #[doc(hidden)]
+    const DECLARATION: &'static Declaration;
+
+    /// The name in saves, packets and messages: the type's own, or the one given as `name = "…"`.
+    const NAME: &'static str = Self::DECLARATION.name;
+}
+
+/// A value that stands for a declared type, such as `Fireball` in `activate(hero, Fireball, …)`.
+///
+/// The macros implement it. The bare name of a struct with fields works too.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used as `{R}`",
+    note = "declare it with `#[ability]`, `#[effect]` or `#[init_feature]`, whichever is meant"
+)]
+pub trait Names<R> {
+    /// The reference to the type.
+    const REF: R;
+}
+
+/// The type of the hidden constant that lets a struct with fields be named without them.
+pub struct Named<T>(pub PhantomData<fn() -> T>);
+
+impl<T> Clone for Named<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Named<T> {}
+
+impl<R, T: Names<R>> Names<R> for Named<T> {
+    const REF: R = T::REF;
+}
+
+macro_rules! references {
+    ($($(#[$doc:meta])* $name:ident = $kind:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name(pub(crate) &'static Declaration);
+
+        impl $name {
+            /// The reference to the type that `value` names.
+            pub const fn of<T: Names<Self>>(value: T) -> Self {
+                // A generic value cannot be dropped in a constant.
+                std::mem::forget(value);
+                T::REF
+            }
+
+            #[doc(hidden)]
+            pub const fn __declared<T: Declared>() -> Self {
+                Self(T::DECLARATION)
+            }
+
+            /// Finds a declaration by its name, or by a name that it was renamed from.
+            ///
+            /// # Errors
+            /// If nothing registered has the name, or more than one thing has.
+            pub fn find(name: &str) -> Result<Self, NameError> {
+                registry::find(DeclarationKind::$kind, name).map(Self)
+            }
+
+            /// The stable name.
+            pub const fn name(self) -> &'static str {
+                self.0.name
+            }
+
+            /// Whether `other` names the same type.
+            pub fn is(self, other: impl Into<Self>) -> bool {
+                self == other.into()
+            }
+        }
+
+        impl<T: Names<$name>> From<T> for $name {
+            #[inline]
+            fn from(_: T) -> Self {
+                T::REF
+            }
+        }
+
+        impl PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self.0.identity == other.0.identity
+            }
+        }
+
+        impl Eq for $name {}
+
+        impl Hash for $name {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.0.id.hash(state);
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_newtype_struct(stringify!($name), self.name())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Declaration::deserialize(DeclarationKind::$kind, deserializer).map(Self)
+            }
+        }
+    )*};
+}
+
+references! {
+    /// A kind of ability.
+    AbilityRef = Ability;
+    /// A kind of effect.
+    EffectRef = Effect;
+    /// A kind of init feature.
+    FeatureRef = Feature;
+}

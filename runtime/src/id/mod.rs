@@ -1,0 +1,13 @@
+//! Handles, stable names and the registry that finds a declaration by its name.
+
+pub(crate) mod data;
+pub(crate) mod declaration;
+mod handle;
+pub(crate) mod hash;
+pub(crate) mod message;
+pub(crate) mod registry;
+
+pub use data::{GameData, Saveable};
+pub use declaration::{AbilityRef, DeclarationKind, Declared, EffectRef, FeatureRef, Names};
+pub use handle::{ActorId, EffectId, GrantId, Key, RunId, StaleActor};
+pub use registry::{NameClash, NameError, register};

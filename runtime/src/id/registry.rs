@@ -1,0 +1,163 @@
+//! Finds declarations by name. Use by type never comes here.
+
+use std::collections::BTreeMap;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+use once_cell::sync::Lazy;
+
+use super::declaration::{Declaration, DeclarationKind, Declared};
+
+/// What the macros submit to `inventory`.
+pub struct Registration(pub &'static Declaration);
+
+inventory::collect!(Registration);
+
+/// Two declarations of one kind have the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{first} and {second} are both the {kind} `{name}`; give one of them `name = \"…\"`")]
+#[non_exhaustive]
+pub struct NameClash {
+    /// What they declare.
+    pub kind: DeclarationKind,
+    /// The name that they share.
+    pub name: &'static str,
+    /// Where one is declared.
+    pub first: &'static str,
+    /// Where the other is declared.
+    pub second: &'static str,
+}
+
+/// A name does not lead to one declaration.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NameError {
+    /// Nothing registered has the name.
+    #[error(
+        "no {kind} is named `{name}`{}; if it is declared, link its crate (`use the_crate as _;`) \
+         or call `prowess::register` for it",
+        nearest.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default()
+    )]
+    #[non_exhaustive]
+    Unknown {
+        /// What was looked for.
+        kind: DeclarationKind,
+        /// The name that was asked for.
+        name: String,
+        /// A registered name that is spelt nearly alike.
+        nearest: Option<&'static str>,
+    },
+    /// More than one declaration has the name.
+    #[error(transparent)]
+    Clash(#[from] NameClash),
+}
+
+type Names = BTreeMap<&'static str, Vec<&'static Declaration>>;
+
+#[derive(Default)]
+struct Registry {
+    kinds: BTreeMap<DeclarationKind, Names>,
+}
+
+static REGISTRY: Lazy<RwLock<Registry>> = Lazy::new(|| {
+    let mut registry = Registry::default();
+    for Registration(declaration) in inventory::iter::<Registration> {
+        registry.insert(declaration);
+    }
+    RwLock::new(registry)
+});
+
+fn read() -> RwLockReadGuard<'static, Registry> {
+    REGISTRY.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn names_of(declaration: &Declaration) -> impl Iterator<Item = &'static str> {
+    declaration.renamed_from.iter().copied().chain([declaration.name])
+}
+
+impl Registry {
+    fn insert(&mut self, declaration: &'static Declaration) {
+        let names = self.kinds.entry(declaration.kind).or_default();
+        for name in names_of(declaration) {
+            let holders = names.entry(name).or_default();
+            // Sorted, so that link order never shows.
+            if let Err(place) = holders.binary_search_by_key(&declaration.origin, |d| d.origin) {
+                holders.insert(place, declaration);
+            }
+        }
+    }
+}
+
+fn only(
+    name: &'static str,
+    holders: &[&'static Declaration],
+) -> Result<&'static Declaration, NameClash> {
+    match holders {
+        [first, second, ..] => {
+            Err(NameClash { kind: first.kind, name, first: first.origin, second: second.origin })
+        }
+        _ => Ok(holders[0]),
+    }
+}
+
+/// Registers a declaration that the linker may have dropped, so that saves and packets can name it.
+///
+/// Native builds do this by themselves for every crate that the binary names. Registering twice
+/// does no harm.
+///
+/// # Errors
+/// If another declaration has its name. Nothing is registered.
+pub fn register<T: Declared>() -> Result<(), NameClash> {
+    let new = T::DECLARATION;
+    let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
+    for name in names_of(new) {
+        let holders = registry.kinds.get(&new.kind).and_then(|names| names.get(name));
+        if let Some(other) = holders.into_iter().flatten().find(|d| d.identity != new.identity) {
+            only(name, &[other, new])?;
+        }
+    }
+    registry.insert(new);
+    Ok(())
+}
+
+pub(crate) fn find(kind: DeclarationKind, name: &str) -> Result<&'static Declaration, NameError> {
+    let registry = read();
+    let names = registry.kinds.get(&kind);
+    match names.and_then(|names| names.get_key_value(name)) {
+        Some((name, holders)) => Ok(only(name, holders)?),
+        None => Err(NameError::Unknown {
+            kind,
+            name: name.to_owned(),
+            nearest: nearest(name, names.into_iter().flat_map(|names| names.keys().copied())),
+        }),
+    }
+}
+
+/// Every registered declaration of a kind, sorted by name.
+pub(crate) fn all(kind: DeclarationKind) -> Vec<&'static Declaration> {
+    let registry = read();
+    let names = registry.kinds.get(&kind).into_iter().flatten();
+    names.flat_map(|(name, holders)| holders.iter().copied().filter(|d| d.name == *name)).collect()
+}
+
+pub(crate) fn clashes() -> Vec<NameClash> {
+    let registry = read();
+    let names = registry.kinds.values().flatten();
+    names.filter_map(|(name, holders)| only(name, holders).err()).collect()
+}
+
+/// The candidate that `word` most likely misspells.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let most = word.len().div_ceil(3);
+    candidates
+        .into_iter()
+        // Also keeps a huge name from outside from costing much.
+        .filter(|name| name.len().abs_diff(word.len()) <= most)
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= most)
+        .min()
+        .map(|(_, name)| name)
+}

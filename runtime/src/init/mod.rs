@@ -1,0 +1,3 @@
+//! init
+pub(crate) mod prelude {}
+pub(crate) mod support {}

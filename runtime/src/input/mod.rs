@@ -1,0 +1,2 @@
+//! input
+pub(crate) mod prelude {}

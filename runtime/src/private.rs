@@ -1,0 +1,10 @@
+//! What generated code calls. None of it is part of the public API.
+
+pub use {inventory, serde};
+
+pub use crate::id::data::DataType;
+pub use crate::id::declaration::{Declaration, Named};
+pub use crate::id::message::ConstMessage;
+pub use crate::id::registry::Registration;
+pub use crate::init::support::*;
+pub use crate::tag::support::*;

@@ -1,0 +1,66 @@
+//! A part of a record that most records never use.
+
+use std::ops::Deref;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A type with one shared default value. The `blank!` macro implements it.
+pub(crate) trait Blank: Default + Clone + 'static {
+    fn blank() -> &'static Self;
+}
+
+/// Takes one word until it is first edited. Until then it reads, and saves, as the default.
+#[derive(Default)]
+pub(crate) struct Sparse<T>(Option<Box<T>>);
+
+impl<T: Blank> Sparse<T> {
+    #[inline]
+    pub(crate) fn edit(&mut self) -> &mut T {
+        self.0.get_or_insert_with(Box::default)
+    }
+
+    /// The value, unless it was never edited.
+    #[inline]
+    pub(crate) fn used(&self) -> Option<&T> {
+        self.0.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn used_mut(&mut self) -> Option<&mut T> {
+        self.0.as_deref_mut()
+    }
+}
+
+impl<T: Blank> Deref for Sparse<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.used().unwrap_or_else(|| T::blank())
+    }
+}
+
+impl<T: Blank> Clone for Sparse<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // The box is kept even for a blank source, so that a later copy need not allocate.
+        if self.0.is_some() || source.0.is_some() {
+            self.edit().clone_from(source);
+        }
+    }
+}
+
+impl<T: Blank + Serialize> Serialize for Sparse<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(self, serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Sparse<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::deserialize(deserializer).map(|value| Self(Some(value)))
+    }
+}

@@ -1,0 +1,3 @@
+//! tag
+pub(crate) mod prelude {}
+pub(crate) mod support {}

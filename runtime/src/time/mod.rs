@@ -1,0 +1,11 @@
+//! Ticks, turns and spans of either.
+//!
+//! Time is a tick counter that only a step advances. A thing fires on the first tick at or after
+//! the moment that it is due.
+
+mod moment;
+mod span;
+
+pub use moment::{Elapsed, Moment, Progress};
+pub(crate) use moment::{Length, NEVER, Now};
+pub use span::{InvalidSpan, Span, micros, millis, per_minute, secs, ticks, turns};

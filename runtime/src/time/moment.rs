@@ -1,0 +1,235 @@
+//! Exact points in time. A tick has a million parts, so that microseconds and ticks both add up
+//! without rounding and no period drifts.
+
+use serde::{Deserialize, Serialize};
+
+use super::span::{InvalidSpan, Span, Unit, ticks, turns};
+
+const PARTS: u64 = 1_000_000;
+const TURN_BIT: u64 = 1 << 63;
+/// Sums stop here, thousands of years away, rather than overflow.
+const FOREVER: u64 = (1 << 62) - 1;
+
+/// The tick of something that no tick will bring.
+pub(crate) const NEVER: u64 = u64::MAX;
+
+/// An exact length on the tick clock or the turn clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "Marked", from = "Marked")]
+pub(crate) struct Length(u64);
+
+/// The odd keys let a loader find every time in a save when the tick rate has changed.
+#[derive(Serialize, Deserialize)]
+enum Marked {
+    #[serde(rename = "$time")]
+    Time(u64),
+    #[serde(rename = "$turn")]
+    Turn(u64),
+}
+
+impl From<Length> for Marked {
+    fn from(length: Length) -> Self {
+        if length.is_turns() { Self::Turn(length.parts()) } else { Self::Time(length.parts()) }
+    }
+}
+
+impl From<Marked> for Length {
+    fn from(marked: Marked) -> Self {
+        match marked {
+            Marked::Time(parts) => Self::new(parts, false),
+            Marked::Turn(parts) => Self::new(parts, true),
+        }
+    }
+}
+
+impl Length {
+    #[inline]
+    fn new(parts: u64, in_turns: bool) -> Self {
+        Self(parts.min(FOREVER) | if in_turns { TURN_BIT } else { 0 })
+    }
+
+    #[inline]
+    fn parts(self) -> u64 {
+        self.0 & !TURN_BIT
+    }
+
+    #[inline]
+    fn with_parts(self, parts: u64) -> Self {
+        Self::new(parts, self.is_turns())
+    }
+
+    #[inline]
+    pub(crate) fn is_turns(self) -> bool {
+        self.0 & TURN_BIT != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_zero(self) -> bool {
+        self.parts() == 0
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        self.with_parts((self.parts() as f64 * factor + 0.5) as u64)
+    }
+
+    pub(crate) fn minus(self, other: Self) -> Self {
+        self.with_parts(self.parts().saturating_sub(other.parts()))
+    }
+}
+
+/// A point in time, or in one actor's turns. It stays right when a save changes the tick rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Moment(Length);
+
+impl Moment {
+    #[inline]
+    pub(crate) fn at_tick(tick: u64) -> Self {
+        Self(Length::new(tick.saturating_mul(PARTS), false))
+    }
+
+    /// `length` must be on this moment's clock.
+    #[inline]
+    pub(crate) fn plus(self, length: Length) -> Self {
+        Self(self.0.with_parts(self.0.parts() + length.parts()))
+    }
+
+    pub(crate) fn since(self, earlier: Self) -> Length {
+        self.0.minus(earlier.0)
+    }
+
+    #[inline]
+    pub(crate) fn is_turns(self) -> bool {
+        self.0.is_turns()
+    }
+
+    /// The tick on which it comes, or [`NEVER`] if it counts turns.
+    #[inline]
+    pub(crate) fn tick(self) -> u64 {
+        if self.is_turns() { NEVER } else { self.0.parts().div_ceil(PARTS) }
+    }
+}
+
+/// The present, as one actor sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Now {
+    pub(crate) tick: u64,
+    pub(crate) turn: u64,
+    pub(crate) rate: u32,
+}
+
+impl Now {
+    #[inline]
+    pub(crate) fn length(self, span: Span) -> Result<Length, InvalidSpan> {
+        match span.0 {
+            Unit::Micros(count) => Ok(Length::new(count.saturating_mul(self.rate.into()), false)),
+            Unit::Ticks(count) => Ok(Length::new(count.saturating_mul(PARTS), false)),
+            Unit::Turns(count) => Ok(Length::new(count.saturating_mul(PARTS), true)),
+            Unit::Invalid => Err(InvalidSpan),
+        }
+    }
+
+    /// The present on the turn clock, or else on the tick clock.
+    #[inline]
+    pub(crate) fn on(self, turn_clock: bool) -> Moment {
+        let count = if turn_clock { self.turn } else { self.tick };
+        Moment(Length::new(count.saturating_mul(PARTS), turn_clock))
+    }
+
+    #[inline]
+    pub(crate) fn after(self, length: Length) -> Moment {
+        self.on(length.is_turns()).plus(length)
+    }
+
+    #[inline]
+    pub(crate) fn has_reached(self, moment: Moment) -> bool {
+        moment <= self.on(moment.is_turns())
+    }
+
+    /// Whether `moment` came on an earlier tick or turn than this one.
+    pub(crate) fn has_passed(self, moment: Moment) -> bool {
+        moment.0.parts() + PARTS <= self.on(moment.is_turns()).0.parts()
+    }
+
+    pub(crate) fn until(self, moment: Moment) -> Length {
+        moment.since(self.on(moment.is_turns()))
+    }
+
+    pub(crate) fn elapsed(self, length: Length) -> Elapsed {
+        Elapsed { length, rate: self.rate }
+    }
+
+    pub(crate) fn since(self, moment: Moment) -> Elapsed {
+        self.elapsed(self.on(moment.is_turns()).since(moment))
+    }
+
+    pub(crate) fn progress(self, total: Length, end: Moment) -> Progress {
+        Progress { left: self.elapsed(self.until(end)), total: self.elapsed(total) }
+    }
+}
+
+/// A measured length of time, or of turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Elapsed {
+    length: Length,
+    #[serde(rename = "$rate")]
+    rate: u32,
+}
+
+impl Elapsed {
+    fn whole(self) -> u64 {
+        self.length.parts().div_ceil(PARTS)
+    }
+
+    /// In ticks, rounded up; 0 if it counts turns.
+    pub fn ticks(self) -> u64 {
+        if self.length.is_turns() { 0 } else { self.whole() }
+    }
+
+    /// In turns, rounded up; 0 if it counts time.
+    pub fn turns(self) -> u64 {
+        if self.length.is_turns() { self.whole() } else { 0 }
+    }
+
+    /// In seconds; 0 if it counts turns.
+    pub fn secs(self) -> f32 {
+        let parts = if self.length.is_turns() { 0 } else { self.length.parts() };
+        (parts as f64 / PARTS as f64 / f64::from(self.rate.max(1))) as f32
+    }
+}
+
+impl From<Elapsed> for Span {
+    fn from(elapsed: Elapsed) -> Self {
+        if elapsed.length.is_turns() { turns(elapsed.turns()) } else { ticks(elapsed.ticks()) }
+    }
+}
+
+impl std::fmt::Display for Elapsed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.length.is_turns() {
+            Span::from(*self).fmt(f)
+        } else {
+            write!(f, "{:.2} s", self.secs())
+        }
+    }
+}
+
+/// How far a cooldown, an effect or a cast has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is still to come.
+    pub left: Elapsed,
+    /// The whole length.
+    pub total: Elapsed,
+}
+
+impl Progress {
+    /// From 0 at the start to 1 at the end.
+    pub fn fraction(self) -> f32 {
+        match self.total.length.parts() {
+            0 => 1.0,
+            total => (1.0 - self.left.length.parts() as f64 / total as f64).max(0.0) as f32,
+        }
+    }
+}

@@ -1,0 +1,2 @@
+//! tuning
+pub(crate) mod prelude {}

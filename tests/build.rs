@@ -1,0 +1,27 @@
+//! Turns the README and every page of the manual into doctests.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");
+    println!("cargo::rerun-if-changed=../docs");
+    let mut pages = vec![root.join("README.md")];
+    for entry in fs::read_dir(root.join("docs"))? {
+        pages.push(entry?.path());
+    }
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    // The Bevy plugin's own crate compiles its page, so that this one need not depend on Bevy.
+    pages.retain(|page| !page.ends_with("bevy.md"));
+    pages.sort();
+
+    let mut modules = String::new();
+    for page in pages {
+        let name = page.file_stem().unwrap_or_default().to_string_lossy();
+        let name = name.to_lowercase().replace('-', "_");
+        writeln!(modules, "#[doc = include_str!({page:?})]\nmod {name}_page {{}}")?;
+    }
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("pages.rs"), modules)?;
+    Ok(())
+}

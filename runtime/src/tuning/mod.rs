@@ -1,2 +1,17 @@
-//! tuning
-pub(crate) mod prelude {}
+//! Numbers that designers change without a rebuild.
+//!
+//! A declaration names a [`Row`], and the system's [`Tuning`] gives its value at a level.
+
+mod curve;
+mod error;
+mod row;
+mod table;
+
+pub(crate) use curve::interpolate;
+pub use error::{InvalidTuning, MissingRow};
+pub use row::{Row, row};
+pub use table::Tuning;
+
+pub(crate) mod prelude {
+    pub use super::{Tuning, row};
+}

@@ -1,0 +1,185 @@
+//! The table of rows.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::curve::{self, Keys, interpolate};
+use super::row::{Row, id_of};
+use super::{InvalidTuning, MissingRow};
+use crate::id::hash::{hash_name, mix};
+use crate::id::registry::nearest;
+
+/// Named values and curves. It never changes once made, and a clone shares its rows.
+///
+/// ```
+/// use prowess::prelude::*;
+///
+/// let tuning = Tuning::from_curves([("Fireball.Damage", [(1.0, 10.0), (5.0, 18.0)])])?
+///     .merge(&Tuning::from_values([("Dash.Distance", 6.0)])?)?;
+/// assert_eq!(tuning.value(row("Fireball.Damage"), 3.0)?, 14.0);
+/// assert_eq!(tuning.value(row("Dash.Distance"), 3.0)?, 6.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Tuning(Arc<Table>);
+
+#[derive(Default)]
+struct Table {
+    /// Sorted by name.
+    entries: Vec<Entry>,
+    /// Each entry's id and place, sorted by id.
+    index: Vec<(u64, usize)>,
+    hash: u64,
+}
+
+#[derive(Clone, PartialEq)]
+struct Entry {
+    name: String,
+    keys: Keys,
+}
+
+impl Tuning {
+    /// Rows that each have one value at every level.
+    ///
+    /// # Errors
+    /// If a value is not finite, or a name is given twice.
+    pub fn from_values(
+        rows: impl IntoIterator<Item = (impl Into<String>, f32)>,
+    ) -> Result<Self, InvalidTuning> {
+        Self::from_curves(rows.into_iter().map(|(name, value)| (name, [(1.0, value)])))
+    }
+
+    /// Rows that each have `(level, value)` keys, in any order.
+    ///
+    /// # Errors
+    /// If a number is not finite, a curve is empty, or a name or a level is given twice.
+    pub fn from_curves(
+        rows: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<(f32, f32)>>)>,
+    ) -> Result<Self, InvalidTuning> {
+        let entries = rows.into_iter().map(|(name, keys)| {
+            let name = name.into();
+            Ok(Entry { keys: curve::checked(&name, keys.into())?, name })
+        });
+        Self::from_entries(entries.collect::<Result<_, _>>()?)
+    }
+
+    fn from_entries(mut entries: Vec<Entry>) -> Result<Self, InvalidTuning> {
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut index: Vec<_> = entries.iter().map(|entry| id_of(&entry.name)).zip(0..).collect();
+        index.sort_unstable();
+        if let Some(pair) = index.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(InvalidTuning::RepeatedRow { row: entries.swap_remove(pair[1].1).name });
+        }
+        let hash = entries.iter().fold(0, |hash, entry| {
+            entry.keys.iter().fold(mix(hash, hash_name(&entry.name)), |hash, (level, value)| {
+                mix(hash, u64::from(level.to_bits()) << 32 | u64::from(value.to_bits()))
+            })
+        });
+        Ok(Self(Arc::new(Table { entries, index, hash })))
+    }
+
+    /// The rows of both tables.
+    ///
+    /// # Errors
+    /// If both have a row. To let one win, use [`Self::overridden_by`].
+    pub fn merge(&self, other: &Self) -> Result<Self, InvalidTuning> {
+        Self::from_entries(self.0.entries.iter().chain(&other.0.entries).cloned().collect())
+    }
+
+    /// The rows of both tables. Where both have a row, `patch` wins: a hard mode, or a hotfix.
+    #[must_use]
+    pub fn overridden_by(&self, patch: &Self) -> Self {
+        let kept = self.0.entries.iter().filter(|entry| patch.find(id_of(&entry.name)).is_none());
+        Self::from_entries(kept.chain(&patch.0.entries).cloned().collect())
+            .expect("no row is in both")
+    }
+
+    /// The value of `row` at `level`: linear between its keys, and flat beyond them.
+    ///
+    /// # Errors
+    /// If there is no such row.
+    #[inline]
+    pub fn value(&self, row: Row, level: f32) -> Result<f32, MissingRow> {
+        match self.find(row.id) {
+            Some(keys) => Ok(interpolate(keys, level)),
+            None => Err(self.missing(row)),
+        }
+    }
+
+    /// The `(level, value)` keys of the row with this name, sorted by level.
+    pub fn keys(&self, name: &str) -> Option<&[(f32, f32)]> {
+        self.find(id_of(name))
+    }
+
+    /// Every row's name and keys, sorted by name. A plain value is one key at level 1.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = (&str, &[(f32, f32)])> {
+        self.0.entries.iter().map(|entry| (&*entry.name, &*entry.keys))
+    }
+
+    /// A hash of all names and keys, the same on every machine. It is computed once.
+    pub fn content_hash(&self) -> u64 {
+        self.0.hash
+    }
+
+    #[inline]
+    fn find(&self, id: u64) -> Option<&[(f32, f32)]> {
+        let Table { entries, index, .. } = &*self.0;
+        let place = index.binary_search_by_key(&id, |&(id, _)| id).ok()?;
+        Some(&entries[index[place].1].keys)
+    }
+
+    #[cold]
+    fn missing(&self, row: Row) -> MissingRow {
+        let nearest = nearest(row.name(), self.rows().map(|(name, _)| name));
+        MissingRow { row: row.name(), nearest: nearest.map(Box::from) }
+    }
+}
+
+impl PartialEq for Tuning {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.hash == other.0.hash && self.0.entries == other.0.entries)
+    }
+}
+
+impl Eq for Tuning {}
+
+impl fmt::Debug for Tuning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.rows()).finish()
+    }
+}
+
+impl Serialize for Tuning {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.rows())
+    }
+}
+
+impl<'de> Deserialize<'de> for Tuning {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Rows)
+    }
+}
+
+/// Unlike a map type, it sees a name that is given twice.
+struct Rows;
+
+impl<'de> Visitor<'de> for Rows {
+    type Value = Tuning;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map from row names to keys")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Tuning, A::Error> {
+        let mut rows = Vec::<(String, Vec<(f32, f32)>)>::new();
+        while let Some(row) = map.next_entry()? {
+            rows.push(row);
+        }
+        Tuning::from_curves(rows).map_err(de::Error::custom)
+    }
+}

@@ -1,3 +1,31 @@
-//! tag
-pub(crate) mod prelude {}
-pub(crate) mod support {}
+//! Gameplay tags: dotted names such as `Status.Stunned`, with sets, counts and queries over them.
+//!
+//! Declare tags with [`gameplay_tags`](crate::gameplay_tags). A tag *matches* itself and each of
+//! its ancestors, so whoever holds `Status.Stunned` also has `Status`.
+
+mod counts;
+mod error;
+mod node;
+mod query;
+mod registry;
+mod requirement;
+mod set;
+mod table;
+mod totals;
+
+pub use counts::TagCounts;
+pub use error::{InvalidTagName, TagClash, TagError, TagOverflow};
+pub use node::{Tag, Tagged};
+pub use query::{OwnedTagQuery, TagQuery};
+pub(crate) use registry::{KnownTag, add_all, all, clashes, redirects};
+pub use requirement::TagRequirement;
+pub use set::{HasTags, TagSet};
+pub use table::TagTable;
+
+pub(crate) mod prelude {
+    pub use super::{HasTags, Tag, TagQuery, TagRequirement, TagSet, Tagged};
+}
+
+pub(crate) mod support {
+    pub use super::node::TagNode;
+}

@@ -1,0 +1,18 @@
+//! The sizes past which input is refused, with [`ErrorKind::TooLarge`](crate::ErrorKind::TooLarge).
+
+/// Bytes in all the files of one read.
+pub const BYTES: usize = 64 << 20;
+/// Files in one read.
+pub const FILES: usize = 10_000;
+/// Levels of folders below one that is named.
+pub const FOLDER_DEPTH: usize = 32;
+/// Tags (parents included), redirects or tuning rows in one read.
+pub const ROWS: usize = 1_000_000;
+/// Columns of a table: as many as a spreadsheet has.
+pub const COLUMNS: usize = 16_384;
+/// Bytes in the name of a tag or a row.
+pub const NAME_BYTES: usize = 1024;
+/// Segments in a tag's name.
+pub const TAG_DEPTH: usize = 64;
+/// Redirects that lead one to the next.
+pub const REDIRECT_HOPS: usize = 64;

@@ -1,0 +1,122 @@
+//! Gets the bytes of files and folders.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::limits;
+use crate::report::{ErrorKind, FileError, Place};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Ini,
+    Sheet,
+    Json,
+}
+
+impl Format {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "ini" => Some(Self::Ini),
+            "csv" | "tsv" => Some(Self::Sheet),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+/// A file's name and bytes, for files that come from an asset system rather than a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Source {
+    /// `name` shows in messages, and its extension gives the format. Without a known extension,
+    /// the text gives it.
+    pub fn new(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// Refuses sources that are too many or too large together.
+pub(crate) fn check_size(sources: &[Source]) -> Result<(), FileError> {
+    let mut size = Size::default();
+    sources.iter().try_for_each(|source| size.add(source))
+}
+
+#[derive(Default)]
+struct Size {
+    files: usize,
+    bytes: usize,
+}
+
+impl Size {
+    fn add(&mut self, source: &Source) -> Result<(), FileError> {
+        self.files += 1;
+        self.bytes += source.bytes.len();
+        let place = Place::whole(&source.path);
+        place.within(self.files, limits::FILES, "files")?;
+        place.within(self.bytes, limits::BYTES, "bytes of input")
+    }
+}
+
+/// Reads each file once. A folder gives its files of the `wanted` formats, sorted by name.
+pub(crate) fn open(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    wanted: &[Format],
+) -> Result<Vec<Source>, FileError> {
+    let mut walk = Walk { wanted, seen: HashSet::new(), size: Size::default(), found: Vec::new() };
+    for path in paths {
+        walk.visit(path.as_ref(), 0)?;
+    }
+    Ok(walk.found)
+}
+
+struct Walk<'a> {
+    wanted: &'a [Format],
+    seen: HashSet<PathBuf>,
+    size: Size,
+    found: Vec<Source>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, path: &Path, depth: usize) -> Result<(), FileError> {
+        let place = Place::whole(path);
+        let failed = |error: io::Error| {
+            place.error(ErrorKind::Io(error.kind()), format!("cannot be read: {error}"))
+        };
+        // This also ends a loop of links. A pipe has no canonical path.
+        if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
+            return Ok(());
+        }
+        if !path.is_dir() {
+            let mut bytes = Vec::new();
+            let room = limits::BYTES - self.size.bytes;
+            let file = File::open(path).map_err(failed)?;
+            file.take(room as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+            let source = Source::new(path, bytes);
+            self.size.add(&source)?;
+            self.found.push(source);
+            return Ok(());
+        }
+
+        place.within(depth, limits::FOLDER_DEPTH, "levels of folders")?;
+        let entries = fs::read_dir(path).map_err(failed)?.map(|entry| Ok(entry?.path()));
+        let mut children = entries.collect::<io::Result<Vec<_>>>().map_err(failed)?;
+        children.retain(|child| self.wants(child));
+        // Files come before folders, as Unreal reads `DefaultGameplayTags.ini` before `Tags/`.
+        children.sort_by_cached_key(|child| (child.is_dir(), child.clone()));
+        children.iter().try_for_each(|child| self.visit(child, depth + 1))
+    }
+
+    fn wants(&self, path: &Path) -> bool {
+        // Editors and spreadsheets keep locks and backups beside an open file.
+        let scratch =
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '~']));
+        let readable = Format::of(path).is_some_and(|format| self.wanted.contains(&format));
+        !scratch && (readable || path.is_dir())
+    }
+}

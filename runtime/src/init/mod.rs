@@ -1,3 +1,32 @@
-//! init
-pub(crate) mod prelude {}
-pub(crate) mod support {}
+//! Init states: the parts of an avatar start up in a known order, whenever their data arrives.
+//!
+//! A chain lists the states, a feature moves along a chain, and its waits say what must hold
+//! before each step.
+
+mod chain;
+mod check;
+mod error;
+mod feature;
+mod progress;
+mod role;
+mod wait;
+
+pub use chain::{InitState, Transition};
+pub use error::{InitError, Obstacle, Stall};
+pub(crate) use feature::FeatureDefinition;
+pub use feature::{InitFeature, InitGroup};
+pub(crate) use progress::InitProgress;
+pub(crate) use role::Seat;
+pub use role::{Controller, Role};
+pub use wait::InitWait;
+
+pub(crate) mod prelude {
+    pub use super::{Controller, InitState, Role};
+}
+
+pub(crate) mod support {
+    pub use super::chain::InitChain;
+    pub use super::check::check_init_group;
+    pub use super::feature::{FeatureDefinition, InitPlan};
+    pub use super::wait::InitRule;
+}

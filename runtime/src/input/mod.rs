@@ -1,2 +1,29 @@
-//! input
-pub(crate) mod prelude {}
+//! Input: a game's actions become tags, which reach native handlers or start abilities.
+
+mod config;
+mod keys;
+mod state;
+mod value;
+
+use serde::{Deserialize, Serialize};
+
+pub use config::InputConfig;
+pub(crate) use keys::KeyState;
+pub(crate) use state::{InputState, Native};
+pub use value::{AxisValue, InputError, InputPhase};
+
+/// When an ability starts without being told to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Activation {
+    /// Once for each press of its input.
+    #[default]
+    OnInputTriggered,
+    /// On every tick on which its input is held and it is not running.
+    WhileInputActive,
+    /// When it is granted, and on each new avatar.
+    OnSpawn,
+}
+
+pub(crate) mod prelude {
+    pub use super::{Activation, InputConfig, InputPhase};
+}

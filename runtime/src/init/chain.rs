@@ -1,0 +1,103 @@
+//! Ordered chains of states, and single steps along them.
+
+use std::fmt::Debug;
+
+use crate::id::message::ConstMessage;
+use crate::tag::Tag;
+
+/// The states of one `#[init_states]` enum, as tags, in order. There is at least one.
+#[derive(Debug)]
+pub struct InitChain {
+    pub(crate) states: &'static [Tag],
+    id: u64,
+}
+
+impl InitChain {
+    /// Called by the macro. `origin` is the enum's full path.
+    pub const fn new(origin: &str, states: &'static [Tag]) -> Self {
+        Self { states, id: crate::id::hash::hash_name(origin) }
+    }
+
+    pub(crate) const fn is(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+
+    pub(crate) fn position(&self, state: Tag) -> Option<usize> {
+        self.states.iter().position(|&known| known == state)
+    }
+
+    /// Fails the constant unless `to` comes right after `from`.
+    #[track_caller]
+    pub const fn check_step(&self, from: usize, to: usize) {
+        if to == from + 1 {
+            return;
+        }
+        let (from_name, to_name) = (self.states[from].name(), self.states[to].name());
+        let mut message = ConstMessage::new(&["`", from_name, "` to `", to_name, "` "]);
+        if to > from {
+            message.push("skips `");
+            message.push(self.states[from + 1].name());
+            message.push("`; take one step at a time");
+        } else {
+            message.push(if to == from { "goes nowhere" } else { "goes backward" });
+            message.push("; a feature only moves on to the next state");
+        }
+        message.fail()
+    }
+}
+
+/// A state of an ordered chain. `#[init_states]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a chain of init states",
+    note = "put `#[init_states]` on the enum"
+)]
+pub trait InitState: Copy + Ord + Debug + Send + Sync + 'static {
+    #[doc(hidden)]
+    const CHAIN: &'static InitChain;
+
+    /// Every state of the chain, in order.
+    const ALL: &'static [Self];
+
+    /// The state's place in its chain, from 0.
+    fn index(self) -> usize;
+
+    /// The state's tag, such as `Init.Spawned`.
+    fn tag(self) -> Tag {
+        Self::CHAIN.states[self.index()]
+    }
+
+    /// The state that has this tag, if it is on this chain.
+    fn from_tag(tag: Tag) -> Option<Self> {
+        Self::CHAIN.position(tag).map(|index| Self::ALL[index])
+    }
+}
+
+/// One step along a chain. `transition!` makes it, and refuses a skip or a reversal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Transition<S> {
+    from: S,
+    to: S,
+}
+
+impl<S: InitState> Transition<S> {
+    /// The step out of `from`, or `None` for the chain's last state.
+    pub fn leaving(from: S) -> Option<Self> {
+        S::ALL.get(from.index() + 1).map(|&to| Self { from, to })
+    }
+
+    /// Only `from` steers the feature, so even a call that the macro did not check cannot skip.
+    #[doc(hidden)]
+    pub const fn __new(from: S, to: S) -> Self {
+        Self { from, to }
+    }
+
+    /// The state that it leaves.
+    pub const fn from(self) -> S {
+        self.from
+    }
+
+    /// The state that it enters.
+    pub const fn to(self) -> S {
+        self.to
+    }
+}

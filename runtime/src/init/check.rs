@@ -1,0 +1,188 @@
+//! Finds the waits that can never end. The same code runs in constants and while playing.
+//!
+//! It plays the features through with every fact provided and every wait in force, whatever its
+//! role or controller. A feature that is left short of its last state is in or behind a cycle.
+
+use super::error::InitError;
+use super::feature::InitPlan;
+use super::wait::Condition;
+use crate::id::FeatureRef;
+use crate::id::message::ConstMessage;
+use crate::tag::Tag;
+
+const fn position(plans: &[&InitPlan], feature: FeatureRef) -> Option<usize> {
+    let mut index = 0;
+    while index < plans.len() {
+        if plans[index].is(feature) {
+            return Some(index);
+        }
+        index += 1;
+    }
+    None
+}
+
+/// A feature that `plan` waits for and `plans` lacks.
+const fn absent(plans: &[&InitPlan], plan: &InitPlan) -> Option<FeatureRef> {
+    let mut index = 0;
+    while index < plan.rules.len() {
+        if let Condition::Feature(feature, _) = plan.rules[index].condition
+            && position(plans, feature).is_none()
+        {
+            return Some(feature);
+        }
+        index += 1;
+    }
+    None
+}
+
+struct Rehearsal<'a> {
+    plans: &'a [&'a InitPlan],
+    /// How many states each feature has entered.
+    entered: &'a mut [usize],
+}
+
+impl Rehearsal<'_> {
+    /// The feature that keeps `waiter` from its next state, and the state that it must reach.
+    const fn blocker(&self, waiter: usize) -> Option<(usize, usize)> {
+        let plan = self.plans[waiter];
+        let mut index = 0;
+        while index < plan.rules.len() {
+            let rule = &plan.rules[index];
+            let mut other = 0;
+            while rule.before == self.entered[waiter] && other < self.plans.len() {
+                let awaited = match rule.condition {
+                    Condition::Feature(feature, state) if self.plans[other].is(feature) => {
+                        Some(state)
+                    }
+                    Condition::AllFeatures(state)
+                        if other != waiter && self.plans[other].chain.is(plan.chain) =>
+                    {
+                        Some(state)
+                    }
+                    _ => None,
+                };
+                if let Some(state) = awaited
+                    && self.entered[other] <= state
+                {
+                    return Some((other, state));
+                }
+                other += 1;
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// Advances every feature as far as it can go, and returns one that is on a cycle.
+    const fn run(&mut self) -> Option<usize> {
+        loop {
+            let (mut moved, mut stuck, mut index) = (false, None, self.plans.len());
+            while index > 0 {
+                index -= 1;
+                while self.entered[index] < self.plans[index].chain.states.len() {
+                    if self.blocker(index).is_some() {
+                        stuck = Some(index);
+                        break;
+                    }
+                    self.entered[index] += 1;
+                    moved = true;
+                }
+            }
+            match stuck {
+                None => return None,
+                Some(feature) if !moved => return Some(self.cycle_ahead_of(feature)),
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// The first-listed feature of the cycle that `feature` is on or behind.
+    const fn cycle_ahead_of(&self, mut feature: usize) -> usize {
+        let count = self.plans.len();
+        let (mut first, mut steps) = (usize::MAX, 0);
+        while steps < 2 * count {
+            feature = self.link(feature).other;
+            steps += 1;
+            // No path is longer than the list, so from here on the walk stays on the cycle.
+            if steps > count && feature < first {
+                first = feature;
+            }
+        }
+        first
+    }
+
+    const fn link(&self, waiter: usize) -> Link {
+        let (other, state) = self.blocker(waiter).expect("only stuck features block for good");
+        let states = self.plans[waiter].chain.states;
+        Link { entering: states[self.entered[waiter]], other, awaited: states[state] }
+    }
+}
+
+struct Link {
+    entering: Tag,
+    other: usize,
+    awaited: Tag,
+}
+
+/// Fails the constant if the group lists a feature twice, lacks one, or has a cycle.
+#[track_caller]
+pub const fn check_init_group<const N: usize>(group: &str, plans: &[&InitPlan; N]) {
+    let mut index = 0;
+    while index < N {
+        let name = plans[index].feature.name();
+        let mut earlier = 0;
+        while earlier < index {
+            if plans[earlier].feature.0.id == plans[index].feature.0.id {
+                ConstMessage::new(&["`", group, "` has two features named `", name, "`; keep one"])
+                    .fail();
+            }
+            earlier += 1;
+        }
+        if let Some(absent) = absent(plans, plans[index]) {
+            let mut message = ConstMessage::new(&["`", name, "` waits for `", absent.name()]);
+            message.push("`, which is not in `");
+            message.push(group);
+            message.push("`; add it to the group");
+            message.fail();
+        }
+        index += 1;
+    }
+
+    let mut rehearsal = Rehearsal { plans, entered: &mut [0; N] };
+    let Some(first) = rehearsal.run() else { return };
+    let mut message = ConstMessage::new(&["`", group, "` has a wait cycle; remove one of these:"]);
+    let mut waiter = first;
+    loop {
+        let Link { entering, other, awaited } = rehearsal.link(waiter);
+        let (name, other_name) = (plans[waiter].feature.name(), plans[other].feature.name());
+        let words = ["\n`", name, "` enters `", entering.name(), "` after `", other_name];
+        let mut word = 0;
+        while word < words.len() {
+            message.push(words[word]);
+            word += 1;
+        }
+        message.push("` reaches `");
+        message.push(awaited.name());
+        message.push("`");
+        if other == first {
+            message.fail();
+        }
+        waiter = other;
+    }
+}
+
+/// Checks an avatar's features, as they would be with `added` among them.
+///
+/// An older feature may wait for one that has been removed; that is no reason to refuse these.
+pub(crate) fn check_addition(plans: &[&InitPlan], added: &[&InitPlan]) -> Result<(), InitError> {
+    for plan in added {
+        if let Some(awaited) = absent(plans, plan) {
+            return Err(InitError::AwaitsAbsent { feature: plan.feature, awaited });
+        }
+    }
+    let mut rehearsal = Rehearsal { plans, entered: &mut vec![0; plans.len()] };
+    let Some(first) = rehearsal.run() else { return Ok(()) };
+    let next = |&waiter: &usize| Some(rehearsal.link(waiter).other).filter(|&next| next != first);
+    let cycle = std::iter::successors(Some(first), next);
+    Err(InitError::Cycle { features: cycle.map(|index| plans[index].feature).collect() })
+}

@@ -1,0 +1,176 @@
+//! One avatar's features, their states, and the facts that the game has provided.
+
+use serde::{Deserialize, Serialize};
+
+use super::check::check_addition;
+use super::error::{InitError, Obstacle};
+use super::feature::{FeatureDefinition, InitPlan};
+use super::role::Seat;
+use super::wait::Condition;
+use crate::id::{DeclarationKind, FeatureRef, NameClash};
+use crate::tag::Tag;
+
+/// One feature of an avatar.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub(crate) feature: FeatureRef,
+    pub(crate) state: Option<Tag>,
+    /// Its code failed. Running it again at each change would only repeat the fault.
+    pub(crate) faulted: bool,
+}
+
+impl Member {
+    fn new(feature: FeatureRef) -> Self {
+        Self { feature, state: None, faulted: false }
+    }
+
+    fn plan(&self) -> &'static InitPlan {
+        FeatureDefinition::of(self.feature).plan
+    }
+
+    /// How many states it has entered, which is also the place of the next.
+    pub(crate) fn entered(&self) -> usize {
+        let place = self.state.and_then(|state| self.plan().chain.position(state));
+        place.map_or(0, |place| place + 1)
+    }
+
+    pub(crate) fn next(&self) -> Option<Tag> {
+        self.plan().chain.states.get(self.entered()).copied()
+    }
+
+    /// `None` if `state` is on another chain.
+    pub(crate) fn has_reached(&self, state: Tag) -> Option<bool> {
+        self.plan().chain.position(state).map(|place| place < self.entered())
+    }
+}
+
+/// How far one avatar has come.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct InitProgress {
+    /// In the order in which they advance.
+    members: Vec<Member>,
+    /// Sorted by name.
+    facts: Vec<Tag>,
+    /// Something changed since the features were last tried.
+    woken: bool,
+}
+
+clone_in_place!(InitProgress { members, facts, woken });
+blank!(InitProgress);
+
+impl InitProgress {
+    #[inline]
+    pub(crate) fn is_woken(&self) -> bool {
+        self.woken
+    }
+
+    pub(crate) fn wake(&mut self) {
+        self.woken = !self.members.is_empty();
+    }
+
+    pub(crate) fn rest(&mut self) {
+        self.woken = false;
+    }
+
+    /// The avatar is gone. The next has the same features, and starts over.
+    pub(crate) fn restart(&mut self) {
+        for member in &mut self.members {
+            *member = Member::new(member.feature);
+        }
+        self.facts.clear();
+        self.wake();
+    }
+
+    pub(crate) fn forgive_faults(&mut self) {
+        for member in &mut self.members {
+            member.faulted = false;
+        }
+    }
+
+    pub(crate) fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub(crate) fn member(&self, feature: FeatureRef) -> Option<&Member> {
+        self.members.iter().find(|member| member.feature == feature)
+    }
+
+    pub(crate) fn member_mut(&mut self, feature: FeatureRef) -> Option<&mut Member> {
+        self.members.iter_mut().find(|member| member.feature == feature)
+    }
+
+    /// Adds all of `added` or none. A feature that is there keeps its state and its place.
+    pub(crate) fn add(&mut self, added: &[&'static InitPlan]) -> Result<(), InitError> {
+        let mut plans: Vec<_> = self.members.iter().map(Member::plan).collect();
+        for plan in added {
+            let name = plan.feature.name();
+            match plans.iter().find(|known| known.feature.name() == name) {
+                None => plans.push(plan),
+                Some(known) if known.is(plan.feature) => {}
+                Some(known) => {
+                    let (first, second) = (known.feature.0.origin, plan.feature.0.origin);
+                    let kind = DeclarationKind::Feature;
+                    return Err(NameClash { kind, name, first, second }.into());
+                }
+            }
+        }
+        let new = &plans[self.members.len()..];
+        check_addition(&plans, new)?;
+        self.members.extend(new.iter().map(|plan| Member::new(plan.feature)));
+        Ok(())
+    }
+
+    pub(crate) fn remove(&mut self, feature: FeatureRef) -> bool {
+        let place = self.members.iter().position(|member| member.feature == feature);
+        place.map(|place| self.members.remove(place)).is_some()
+    }
+
+    /// Sets or clears a fact, and says whether that changed it.
+    pub(crate) fn set_fact(&mut self, fact: Tag, provided: bool) -> bool {
+        match (self.facts.binary_search_by_key(&fact.name(), |known| known.name()), provided) {
+            (Err(place), true) => self.facts.insert(place, fact),
+            (Ok(place), false) => _ = self.facts.remove(place),
+            _ => return false,
+        }
+        true
+    }
+
+    pub(crate) fn has_fact(&self, fact: Tag) -> bool {
+        self.facts.iter().any(|known| known.matches(fact))
+    }
+
+    pub(crate) fn has_reached(&self, feature: FeatureRef, state: Tag) -> bool {
+        self.member(feature).and_then(|member| member.has_reached(state)) == Some(true)
+    }
+
+    /// The features on the chain of `state` that have not reached it.
+    pub(crate) fn short_of(&self, state: Tag) -> impl Iterator<Item = FeatureRef> {
+        let short = move |member: &&Member| member.has_reached(state) == Some(false);
+        self.members.iter().filter(short).map(|member| member.feature)
+    }
+
+    /// Reports each declared wait that keeps `member` from its next state.
+    pub(crate) fn unmet_waits(&self, member: &Member, seat: Seat, mut found: impl FnMut(Obstacle)) {
+        let (plan, next) = (member.plan(), member.entered());
+        for rule in plan.rules.iter().filter(|rule| rule.before == next && rule.applies(seat)) {
+            match rule.condition {
+                Condition::Fact(fact) if self.has_fact(fact) => {}
+                Condition::Fact(fact) => found(Obstacle::Fact(fact)),
+                Condition::Transition => found(Obstacle::Transition),
+                Condition::Feature(feature, place) => match self.member(feature) {
+                    None => found(Obstacle::Removed(feature)),
+                    Some(other) if other.entered() > place => {}
+                    Some(_) => {
+                        found(Obstacle::Feature { feature, state: plan.chain.states[place] });
+                    }
+                },
+                Condition::AllFeatures(place) => {
+                    let state = plan.chain.states[place];
+                    for feature in self.short_of(state).filter(|&other| other != member.feature) {
+                        found(Obstacle::Feature { feature, state });
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a feature waits for, as data.
+
+use std::marker::PhantomData;
+
+use super::role::{Controller, Role, Seat};
+use crate::id::FeatureRef;
+use crate::tag::Tag;
+
+/// States are places in the waiting feature's chain.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Condition {
+    Fact(Tag),
+    Feature(FeatureRef, usize),
+    AllFeatures(usize),
+    Transition,
+}
+
+/// An [`InitWait`] without its chain's type.
+#[derive(Clone, Copy, Debug)]
+pub struct InitRule {
+    /// The state that is held back.
+    pub(crate) before: usize,
+    pub(crate) condition: Condition,
+    /// A bit for each role that is excused.
+    excused: u8,
+    /// A bit for each controller that it applies to; none for all.
+    controllers: u8,
+}
+
+impl InitRule {
+    pub(crate) fn applies(&self, seat: Seat) -> bool {
+        self.excused & 1 << seat.role as u8 == 0
+            && (self.controllers == 0 || self.controllers & 1 << seat.controller as u8 != 0)
+    }
+}
+
+/// Something that must hold before a feature enters a state of the chain `S`.
+///
+/// The methods `needs`, `after`, `after_all` and `manual` of a state make one.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct InitWait<S> {
+    rule: InitRule,
+    chain: PhantomData<S>,
+}
+
+impl<S> InitWait<S> {
+    /// Excuses actors with this role. Call it again to excuse another.
+    pub const fn unless(mut self, role: Role) -> Self {
+        self.rule.excused |= 1 << role as u8;
+        self
+    }
+
+    /// Applies only to actors with this controller. Call it again to add another.
+    pub const fn only_for(mut self, controller: Controller) -> Self {
+        self.rule.controllers |= 1 << controller as u8;
+        self
+    }
+
+    const fn new(before: usize, condition: Condition) -> Self {
+        let rule = InitRule { before, condition, excused: 0, controllers: 0 };
+        Self { rule, chain: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub const fn __needs(before: usize, fact: Tag) -> Self {
+        Self::new(before, Condition::Fact(fact))
+    }
+
+    #[doc(hidden)]
+    pub const fn __after(before: usize, feature: FeatureRef, state: usize) -> Self {
+        Self::new(before, Condition::Feature(feature, state))
+    }
+
+    #[doc(hidden)]
+    pub const fn __after_all(before: usize, state: usize) -> Self {
+        Self::new(before, Condition::AllFeatures(state))
+    }
+
+    #[doc(hidden)]
+    pub const fn __manual(before: usize) -> Self {
+        Self::new(before, Condition::Transition)
+    }
+
+    #[doc(hidden)]
+    pub const fn __rule(self) -> InitRule {
+        self.rule
+    }
+}

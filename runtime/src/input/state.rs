@@ -1,0 +1,212 @@
+//! One actor's configs, what it holds down, and what the next input pass will deliver.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::config::{Binding, Configs, InputConfig, Route};
+use super::keys::{KeyState, Keys};
+use super::value::{AxisValue, InputPhase};
+use crate::id::Key;
+use crate::tag::Tag;
+use crate::time::{Moment, Now};
+
+/// A native input for the game to hear.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Native {
+    pub(crate) tag: Tag,
+    pub(crate) phase: InputPhase,
+    pub(crate) value: AxisValue,
+}
+
+pub(crate) type Natives = SmallVec<[Native; 4]>;
+
+/// Something that is down. It keeps the route that it was pressed by, so its release goes the same
+/// way whatever the configs have become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Hold {
+    /// `None` if the game pressed the input tag itself.
+    action: Option<Tag>,
+    route: Route,
+}
+
+impl Hold {
+    fn through(binding: Binding) -> Self {
+        Self { action: Some(binding.action), route: binding.route }
+    }
+
+    fn binding(self) -> Option<Binding> {
+        self.action.map(|action| Binding { action, route: self.route })
+    }
+}
+
+/// A press that came too early for its grant.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Buffered {
+    grant: Key,
+    until: Moment,
+}
+
+/// The ability inputs that changed since the last pass.
+#[derive(Debug, Default)]
+pub(crate) struct Edges {
+    pub(crate) pressed: SmallVec<[Tag; 8]>,
+    pub(crate) released: SmallVec<[Tag; 8]>,
+}
+
+/// One actor's input.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct InputState {
+    configs: Configs,
+    held: Vec<Hold>,
+    pressed: Vec<Tag>,
+    released: Vec<Tag>,
+    buffer: Vec<Buffered>,
+    keys: Keys,
+}
+
+clone_in_place!(InputState { configs, held, pressed, released, buffer, keys });
+blank!(InputState);
+
+fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
+    let new = !list.contains(&item);
+    if new {
+        list.push(item);
+    }
+    new
+}
+
+impl InputState {
+    /// Whether the next input pass has anything to do.
+    #[inline]
+    pub(crate) fn needs_pass(&self) -> bool {
+        !(self.pressed.is_empty() && self.released.is_empty() && self.buffer.is_empty())
+            || self.held.iter().any(|hold| matches!(hold.route, Route::Ability(_)))
+    }
+
+    pub(crate) fn key(&self, tag: Tag) -> KeyState {
+        self.keys.get(tag)
+    }
+
+    pub(crate) fn is_held(&self, tag: Tag) -> bool {
+        self.held.iter().any(|hold| hold.route == Route::Ability(tag))
+    }
+
+    pub(crate) fn configs(&self) -> &[InputConfig] {
+        self.configs.all()
+    }
+
+    pub(crate) fn press(&mut self, tag: Tag) {
+        add_once(&mut self.held, Hold { action: None, route: Route::Ability(tag) });
+        add_once(&mut self.pressed, tag);
+    }
+
+    pub(crate) fn release(&mut self, tag: Tag) {
+        self.let_go(|_, hold| hold.route == Route::Ability(tag));
+    }
+
+    /// Only an action that leaves rest is a press, so a game may report it on every frame.
+    pub(crate) fn report(&mut self, action: Tag, value: AxisValue) -> Natives {
+        if value.is_at_rest() {
+            return self.let_go(|_, hold| hold.action == Some(action));
+        }
+        let mut natives = Natives::new();
+        for binding in self.configs.resolve(action) {
+            let new = add_once(&mut self.held, Hold::through(binding));
+            match binding.route {
+                Route::Native(tag) => {
+                    let phase = if new { InputPhase::Pressed } else { InputPhase::Held };
+                    natives.push(Native { tag, phase, value });
+                }
+                Route::Ability(tag) if new => _ = add_once(&mut self.pressed, tag),
+                Route::Ability(_) => {}
+            }
+        }
+        natives
+    }
+
+    pub(crate) fn add_config(&mut self, config: InputConfig) -> Natives {
+        self.configs.add(config);
+        self.let_go_of_unbound()
+    }
+
+    /// `None` if there is no such config.
+    pub(crate) fn remove_config(&mut self, name: Tag) -> Option<Natives> {
+        self.configs.remove(name).then(|| self.let_go_of_unbound())
+    }
+
+    fn let_go_of_unbound(&mut self) -> Natives {
+        self.let_go(|configs, hold| hold.binding().is_some_and(|bound| !configs.is_live(bound)))
+    }
+
+    /// Releases everything that is down.
+    pub(crate) fn release_all(&mut self) -> Natives {
+        self.let_go(|_, _| true)
+    }
+
+    /// Ends the chosen holds. A tag is released when the last thing that holds it lets go.
+    fn let_go(&mut self, ends: impl Fn(&Configs, Hold) -> bool) -> Natives {
+        let mut natives = Natives::new();
+        while let Some(place) = self.held.iter().position(|&hold| ends(&self.configs, hold)) {
+            match self.held.remove(place).route {
+                route if self.held.iter().any(|hold| hold.route == route) => {}
+                Route::Ability(tag) => _ = add_once(&mut self.released, tag),
+                Route::Native(tag) => {
+                    let (phase, value) = (InputPhase::Released, AxisValue::default());
+                    natives.push(Native { tag, phase, value });
+                }
+            }
+        }
+        natives
+    }
+
+    /// The avatar is gone: nothing is down or pending any more. The configs stay.
+    pub(crate) fn clear(&mut self, now: Now) -> Natives {
+        let natives = self.release_all();
+        self.pressed.clear();
+        self.released.clear();
+        self.buffer.clear();
+        self.keys.release_all(now.on(false));
+        natives
+    }
+
+    /// Starts a pass: delivers the presses, or drops them and the buffer if input is `blocked`.
+    pub(crate) fn begin_pass(&mut self, now: Now, blocked: bool) -> Edges {
+        let mut edges = Edges::default();
+        for tag in self.pressed.drain(..) {
+            if blocked {
+                self.keys.edit(tag).hold(now.on(false));
+            } else {
+                self.keys.edit(tag).press(now.on(false));
+                edges.pressed.push(tag);
+            }
+        }
+        edges.released.extend(self.released.drain(..));
+        self.buffer.retain(|press| !blocked && !now.has_passed(press.until));
+        edges
+    }
+
+    /// Ends a pass: delivers its releases.
+    pub(crate) fn end_pass(&mut self, edges: &Edges, now: Now) {
+        for &tag in &edges.released {
+            let pressed_again = self.is_held(tag);
+            let key = self.keys.edit(tag);
+            key.release(now.on(false));
+            if pressed_again {
+                key.hold(now.on(false));
+            }
+        }
+    }
+
+    pub(crate) fn is_buffered(&self, grant: Key) -> bool {
+        self.buffer.iter().any(|press| press.grant == grant)
+    }
+
+    pub(crate) fn buffer(&mut self, grant: Key, until: Moment) {
+        self.unbuffer(grant);
+        self.buffer.push(Buffered { grant, until });
+    }
+
+    pub(crate) fn unbuffer(&mut self, grant: Key) {
+        self.buffer.retain(|press| press.grant != grant);
+    }
+}

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 
 use crate::id::message::ConstMessage;
-use crate::tag::Tag;
+use crate::tag::support::TagNode;
+use crate::tag::{Tag, Tagged};
 
 /// The states of one `#[init_states]` enum, as tags, in order. There is at least one.
 #[derive(Debug)]
@@ -46,12 +47,12 @@ impl InitChain {
     }
 }
 
-/// A state of an ordered chain. `#[init_states]` implements it.
+/// A state of an ordered chain, with a tag such as `Init.Spawned`. `#[init_states]` implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a chain of init states",
     note = "put `#[init_states]` on the enum"
 )]
-pub trait InitState: Copy + Ord + Debug + Send + Sync + 'static {
+pub trait InitState: Tagged + Copy + Ord + Debug + Send + Sync + 'static {
     #[doc(hidden)]
     const CHAIN: &'static InitChain;
 
@@ -60,11 +61,6 @@ pub trait InitState: Copy + Ord + Debug + Send + Sync + 'static {
 
     /// The state's place in its chain, from 0.
     fn index(self) -> usize;
-
-    /// The state's tag, such as `Init.Spawned`.
-    fn tag(self) -> Tag {
-        Self::CHAIN.states[self.index()]
-    }
 
     /// The state that has this tag, if it is on this chain.
     fn from_tag(tag: Tag) -> Option<Self> {
@@ -99,5 +95,26 @@ impl<S: InitState> Transition<S> {
     /// The state that it enters.
     pub const fn to(self) -> S {
         self.to
+    }
+}
+
+/// Stands in for a chain that a feature failed to name, so that the mistake gives one error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnknownChain;
+
+impl Tagged for UnknownChain {
+    const TAGS: &'static [Tag] = &[TagNode::new("Unknown", None).tag()];
+
+    fn tag(&self) -> Tag {
+        Self::TAGS[0]
+    }
+}
+
+impl InitState for UnknownChain {
+    const CHAIN: &'static InitChain = &InitChain::new("", Self::TAGS);
+    const ALL: &'static [Self] = &[Self];
+
+    fn index(self) -> usize {
+        0
     }
 }

@@ -25,7 +25,7 @@ pub(crate) mod prelude {
 }
 
 pub(crate) mod support {
-    pub use super::chain::InitChain;
+    pub use super::chain::{InitChain, UnknownChain};
     pub use super::check::check_init_group;
     pub use super::feature::{FeatureDefinition, InitPlan};
     pub use super::wait::InitRule;

@@ -8,7 +8,7 @@ use super::feature::{FeatureDefinition, InitPlan};
 use super::role::Seat;
 use super::wait::Condition;
 use crate::id::{DeclarationKind, FeatureRef, NameClash};
-use crate::tag::Tag;
+use crate::tag::{HasTags, Tag, TagSet};
 
 /// One feature of an avatar.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -49,8 +49,7 @@ impl Member {
 pub(crate) struct InitProgress {
     /// In the order in which they advance.
     members: Vec<Member>,
-    /// Sorted by name.
-    facts: Vec<Tag>,
+    facts: TagSet,
     /// Something changed since the features were last tried.
     woken: bool,
 }
@@ -127,16 +126,11 @@ impl InitProgress {
 
     /// Sets or clears a fact, and says whether that changed it.
     pub(crate) fn set_fact(&mut self, fact: Tag, provided: bool) -> bool {
-        match (self.facts.binary_search_by_key(&fact.name(), |known| known.name()), provided) {
-            (Err(place), true) => self.facts.insert(place, fact),
-            (Ok(place), false) => _ = self.facts.remove(place),
-            _ => return false,
-        }
-        true
+        if provided { self.facts.insert(fact) } else { self.facts.remove(fact) }
     }
 
     pub(crate) fn has_fact(&self, fact: Tag) -> bool {
-        self.facts.iter().any(|known| known.matches(fact))
+        self.facts.has(fact)
     }
 
     pub(crate) fn has_reached(&self, feature: FeatureRef, state: Tag) -> bool {

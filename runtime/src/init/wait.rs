@@ -78,7 +78,9 @@ impl<S> InitWait<S> {
     }
 
     #[doc(hidden)]
+    #[track_caller]
     pub const fn __manual(before: usize) -> Self {
+        assert!(before > 0, "no transition leads to a chain's first state; use `needs` to hold it");
         Self::new(before, Condition::Transition)
     }
 

@@ -52,14 +52,14 @@ impl InputConfig {
 
     /// Sends `action` back to the game, as events that carry `input` and the axis value.
     #[must_use]
-    pub fn native(self, action: impl Into<Tag>, input: Tag) -> Self {
-        self.bind(Binding { action: action.into(), route: Route::Native(input) })
+    pub fn native(self, action: Tag, input: Tag) -> Self {
+        self.bind(Binding { action, route: Route::Native(input) })
     }
 
     /// Makes `action` press and release `input`, for the abilities that have it.
     #[must_use]
-    pub fn ability(self, action: impl Into<Tag>, input: Tag) -> Self {
-        self.bind(Binding { action: action.into(), route: Route::Ability(input) })
+    pub fn ability(self, action: Tag, input: Tag) -> Self {
+        self.bind(Binding { action, route: Route::Ability(input) })
     }
 
     fn bind(mut self, binding: Binding) -> Self {

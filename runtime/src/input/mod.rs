@@ -7,10 +7,23 @@ mod value;
 
 use serde::{Deserialize, Serialize};
 
+use crate::tag::support::TagNode;
+use crate::tag::{Tag, TagTable};
+
 pub use config::InputConfig;
 pub(crate) use keys::KeyState;
 pub(crate) use state::{InputState, Native};
 pub use value::{AxisValue, InputError, InputPhase};
+
+const GAMEPLAY: Tag = TagNode::new("Gameplay", None).tag();
+
+/// `Gameplay.AbilityInputBlocked`: while an actor has it, presses start nothing.
+pub const BLOCKED: Tag = TagNode::new("Gameplay.AbilityInputBlocked", Some(GAMEPLAY)).tag();
+
+pub(crate) const TAGS: TagTable =
+    TagTable::__new(module_path!(), &[GAMEPLAY, BLOCKED], &["", "Presses start nothing."], &[]);
+
+inventory::submit!(TAGS);
 
 /// When an ability starts without being told to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

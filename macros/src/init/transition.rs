@@ -1,0 +1,31 @@
+//! `transition!(Init::Spawned => Init::DataAvailable)`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
+use syn::{Expr, Token};
+
+fn parse(input: ParseStream<'_>) -> syn::Result<(Expr, Expr)> {
+    let from = input.parse()?;
+    input.parse::<Token![=>]>()?;
+    let to = input.parse()?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok((from, to))
+}
+
+pub(crate) fn transition(input: TokenStream) -> TokenStream {
+    let (from, to) = match parse.parse2(input) {
+        Ok(states) => states,
+        Err(error) => {
+            let cure = "expected two states, as in `transition!(Init::Spawned => Init::Ready)`";
+            return syn::Error::new(error.span(), cure).into_compile_error();
+        }
+    };
+    let place = Span::call_site().located_at(to.span());
+    let check = quote_spanned!(place=> #from.__check_transition(#to));
+    quote!({
+        const _: () = #check;
+        #from.__transition(#to)
+    })
+}

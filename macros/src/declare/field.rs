@@ -1,0 +1,49 @@
+//! `#[field(…)]`, which keeps a field loading from older saves.
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::{Field, LitStr};
+
+use super::item;
+use crate::args::Args;
+use crate::report::Report;
+
+/// What `#[field(…)]` says of one field.
+pub(super) struct FieldOptions {
+    /// The value that a save without the field gives it.
+    pub(super) default: Option<TokenStream>,
+    pub(super) renamed_from: Vec<LitStr>,
+}
+
+impl FieldOptions {
+    /// Takes the options off `field`.
+    pub(super) fn take(field: &mut Field, report: &mut Report) -> Self {
+        let tokens = item::take_arguments(&mut field.attrs, "field", report);
+        let mut args = Args::parse(tokens, &["default", "renamed_from"], report);
+        if let (None, Some(key)) = (&field.ident, args.key("renamed_from")) {
+            report.error(key, "a tuple field has no name to change; remove `renamed_from`");
+        }
+        let default = args.key("default").cloned().map(|key| {
+            // A bare `default` is no mistake here, so the complaint about it is dropped.
+            match args.value("default", &mut Report::default()) {
+                Some(value) => quote::quote!(#value),
+                None => quote_spanned!(key.span()=> ::core::default::Default::default()),
+            }
+        });
+        Self { default, renamed_from: old_names(&mut args, report) }
+    }
+}
+
+/// The strings of `renamed_from = ["old"]`.
+pub(super) fn old_names(args: &mut Args, report: &mut Report) -> Vec<LitStr> {
+    let names = args.list("renamed_from", report).into_iter();
+    names
+        .filter_map(|name| match crate::args::ungroup(name) {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text),
+            other => {
+                report.error(other, "`renamed_from` takes a string; put it in quotes");
+                None
+            }
+        })
+        .collect()
+}

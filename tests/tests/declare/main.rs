@@ -1,0 +1,3 @@
+//! What the declaring macros generate.
+
+mod game_data;

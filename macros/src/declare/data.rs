@@ -20,7 +20,8 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let ident = item.ident.clone();
     let declaration = if item.generics.params.is_empty() {
         let definition = quote!(const { &#rt::__private::DataType::of::<#ident>() });
-        let declared = args.naming(&ident, &mut report).declare(&rt, &ident, quote!(Data), definition);
+        let declared =
+            args.naming(&ident, &mut report).declare(&rt, &ident, quote!(Data), definition);
         quote! {
             #declared
             #[automatically_derived]
@@ -39,8 +40,10 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
 /// The item, made `Clone`, `Serialize` and `Deserialize` where the user has not derived them.
 pub(super) fn saveable(mut item: DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {
     let defaults = lower_field_options(&mut item, report);
-    let clone = (!item::derives(&item, "Clone")).then(|| clone(&mut item));
-    let wanted = ["Serialize", "Deserialize"].into_iter().filter(|name| !item::derives(&item, name));
+    let clone = item::derived(&item, "Clone").is_none().then(|| clone(&mut item));
+    let wanted = ["Serialize", "Deserialize"]
+        .into_iter()
+        .filter(|name| item::derived(&item, name).is_none());
     let wanted: Vec<_> = wanted.map(|name| format_ident!("{name}")).collect();
     let derive = (!wanted.is_empty()).then(|| {
         let serde = quote!(#rt::__private::serde);
@@ -50,21 +53,13 @@ pub(super) fn saveable(mut item: DeriveInput, rt: &Path, report: &mut Report) ->
     quote!(#derive #item #clone #defaults)
 }
 
-fn all_fields(item: &mut DeriveInput) -> Vec<&mut Field> {
-    match &mut item.data {
-        Data::Struct(data) => data.fields.iter_mut().collect(),
-        Data::Enum(data) => data.variants.iter_mut().flat_map(|variant| &mut variant.fields).collect(),
-        Data::Union(_) => Vec::new(),
-    }
-}
-
 /// Turns each `#[field]` into serde's attributes, and returns the functions that those name.
 fn lower_field_options(item: &mut DeriveInput, report: &mut Report) -> Option<TokenStream> {
     let (ident, generics) = (item.ident.clone(), item.generics.clone());
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let turbofish = arguments.as_turbofish();
     let mut functions = Vec::new();
-    for field in all_fields(item) {
+    for field in item::fields_mut(item) {
         let FieldOptions { default, renamed_from } = FieldOptions::take(field, report);
         field.attrs.extend(renamed_from.iter().map(|old| parse_quote!(#[serde(alias = #old)])));
         if let Some(value) = default {
@@ -75,7 +70,8 @@ fn lower_field_options(item: &mut DeriveInput, report: &mut Report) -> Option<To
             functions.push(quote!(#(#cfgs)* fn #function() -> #ty { #value }));
         }
     }
-    (!functions.is_empty()).then(|| quote!(impl #parameters #ident #arguments #bounds { #(#functions)* }))
+    (!functions.is_empty())
+        .then(|| quote!(impl #parameters #ident #arguments #bounds { #(#functions)* }))
 }
 
 /// A `Clone` whose `clone_from` reuses each field's buffers, which the derived one does not.
@@ -111,6 +107,7 @@ fn clone(item: &mut DeriveInput) -> TokenStream {
 
 fn has_buffers_to_reuse(item: &DeriveInput, fields: &Fields) -> bool {
     // `cfg` renumbers a tuple's fields, which only a derive gets to see.
-    let renumbered = |field: &Field| field.ident.is_none() && !item::called(&field.attrs, "cfg").is_empty();
-    !fields.is_empty() && !item::derives(item, "Copy") && !fields.iter().any(renumbered)
+    let renumbered =
+        |field: &Field| field.ident.is_none() && !item::called(&field.attrs, "cfg").is_empty();
+    !fields.is_empty() && item::derived(item, "Copy").is_none() && !fields.iter().any(renumbered)
 }

@@ -1,19 +1,18 @@
 //! The macros that declare a type: `#[attributes]`, `#[effect]`, `#[ability]` and `#[game_data]`.
+//!
+//! Each turns its arguments into calls of a `const` builder in the runtime. The macro refuses what
+//! the tokens alone reveal; the builder refuses what only the values do.
 
+mod ability;
+mod attributes;
+mod builder;
 mod data;
+mod effect;
 mod field;
 mod item;
+mod rule;
 
-use proc_macro2::TokenStream;
-
+pub(crate) use ability::ability;
+pub(crate) use attributes::attributes;
 pub(crate) use data::game_data;
-
-pub(crate) fn attributes(_args: TokenStream, item: TokenStream) -> TokenStream {
-    item
-}
-pub(crate) fn effect(_args: TokenStream, item: TokenStream) -> TokenStream {
-    item
-}
-pub(crate) fn ability(_args: TokenStream, item: TokenStream) -> TokenStream {
-    item
-}
+pub(crate) use effect::effect;

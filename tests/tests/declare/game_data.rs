@@ -66,7 +66,10 @@ fn enums_generic_types_and_recursive_types_survive_a_round_trip() {
 fn an_older_save_loads_through_defaults_and_former_names() {
     let inventory: Inventory = from_value(json!({ "things": [3] })).unwrap();
     assert_eq!(inventory, Inventory { items: vec![3], gold: 0, slots: 12 });
-    assert_eq!(from_value::<Stance>(json!({ "Aiming": {} })).unwrap(), Stance::Aiming { zoom: 2.0 });
+    assert_eq!(
+        from_value::<Stance>(json!({ "Aiming": {} })).unwrap(),
+        Stance::Aiming { zoom: 2.0 }
+    );
     assert_eq!(from_value::<Pair<bool>>(json!([true])).unwrap(), Pair(true, 7));
 }
 

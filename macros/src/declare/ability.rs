@@ -1,0 +1,89 @@
+//! `#[ability]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::builder::{self, Form, Grammar, Kind, LIST, MAGNITUDE, TIMING, VALUE};
+use super::rule::{Rule, When};
+use super::{data, item};
+use crate::report::Report;
+
+const GRAMMAR: Grammar = Grammar {
+    others: &["name", "renamed_from"],
+    methods: &[
+        ("tags", LIST),
+        ("grants", LIST),
+        ("blocks", LIST),
+        ("cancels", LIST),
+        ("cancelled_by", LIST),
+        ("requires", LIST),
+        ("blocked_by", LIST),
+        ("requires_query", VALUE),
+        ("source_requires", LIST),
+        ("source_blocked_by", LIST),
+        ("target_requires", LIST),
+        ("target_blocked_by", LIST),
+        ("input", VALUE),
+        ("activation", VALUE),
+        ("input_buffer", VALUE),
+        ("triggers", LIST),
+        ("group", VALUE),
+        ("cost", Form::List(Kind::Lifted("cost"))),
+        ("cooldown", TIMING),
+        ("charges", VALUE),
+        ("recharge_rate", VALUE),
+        ("shared_cooldowns", Form::List(Kind::Lifted("shared_cooldown"))),
+        ("range", MAGNITUDE),
+        ("manual_commit", Form::Flag),
+        ("concurrent", Form::Flag),
+        ("retrigger", Form::Flag),
+        ("uncancelable", Form::Flag),
+        ("survives_death", Form::Flag),
+        ("net", VALUE),
+        ("only_server_starts", Form::Flag),
+        ("only_server_cancels", Form::Flag),
+    ],
+    rules: &[
+        Rule {
+            refuses: &["charges", "recharge_rate"],
+            when: When::Without(&["cooldown"]),
+            because: "needs a cooldown; add `cooldown = …`, the time that one charge takes to return",
+        },
+        Rule {
+            refuses: &["retrigger"],
+            when: When::With(&["concurrent"]),
+            because: "ends the earlier run, but `concurrent` keeps it; remove one of the two",
+        },
+    ],
+};
+
+pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
+    let item = match item::parse_struct(tokens, "ability", "field") {
+        Ok(item) => item,
+        Err(refusal) => return refusal,
+    };
+    let (ident, mut report) = (item.ident.clone(), Report::default());
+    let mut args = GRAMMAR.parse(args, &ident, &mut report);
+    let rt = args.runtime(&mut report);
+    let naming = args.naming(&ident, &mut report);
+    let calls = GRAMMAR.calls(&mut args, &ident, &rt, &mut report);
+
+    let definition = builder::definition(
+        quote!(#rt::__private::AbilityDef),
+        quote!(#rt::AbilityRef::__declared::<#ident>(), || &__CODE),
+        &calls,
+        &report,
+    );
+    let declared = naming.declare(&rt, &ident, quote!(Ability), quote!(&__DEFINITION));
+    let names = item::names(&item, &rt, quote!(AbilityRef));
+    let saveable = data::saveable(item, &rt, &mut report);
+    report.beside(quote! {
+        #saveable
+        #names
+        const _: () = {
+            static __CODE: #rt::__private::AbilityCode = #rt::__private::AbilityCode::of::<#ident>();
+            #definition
+            #declared
+        };
+    })
+}

@@ -1,0 +1,193 @@
+//! `#[attributes]`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Field, Ident, Path, parse_quote};
+
+use super::builder::{self, Form, Grammar, Kind, LIST, VALUE};
+use super::item::{self, Slot};
+use super::rule::{Rule, When};
+use crate::args::{Args, ungroup};
+use crate::report::Report;
+
+const BOUND: Form = Form::One(Kind::Lifted("bound"));
+
+/// The arguments of `#[attribute]`, on a field.
+const GRAMMAR: Grammar = Grammar {
+    others: &["default", "from", "derive"],
+    methods: &[
+        ("row", VALUE),
+        ("min", BOUND),
+        ("max", BOUND),
+        ("before", VALUE),
+        ("after", VALUE),
+        ("worst_penalty_only", Form::Flag),
+        ("visibility", VALUE),
+        ("renamed_from", LIST),
+    ],
+    rules: &[
+        Rule {
+            refuses: &["derive"],
+            when: When::Without(&["from"]),
+            because: "needs its inputs; add `from = […]`",
+        },
+        Rule {
+            refuses: &["from"],
+            when: When::Without(&["derive"]),
+            because: "needs a formula; add `derive = |…| …`",
+        },
+        Rule {
+            refuses: &["default", "row"],
+            when: When::With(&["derive"]),
+            because: "is never used, since `derive` works out the value; remove it",
+        },
+    ],
+};
+
+const DERIVES: &[(&str, &str)] =
+    &[("clone", "Clone"), ("marker", "Copy"), ("fmt", "Debug"), ("cmp", "PartialEq")];
+
+pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream {
+    let mut item = match item::parse_struct(tokens, "attributes", "attribute") {
+        Ok(item) => item,
+        Err(refusal) => return refusal,
+    };
+    let (ident, mut report) = (item.ident.clone(), Report::default());
+    let mut args = Args::parse(args, &["name", "renamed_from"], &mut report);
+    let rt = args.runtime(&mut report);
+    let naming = args.naming(&ident, &mut report);
+    let (slots, count) = Slot::all(&item, "attributes", &mut report);
+    let mut set = Set::default();
+    for (slot, field) in slots.iter().zip(item::fields_mut(&mut item)) {
+        set.add(slot, field, &ident, &rt, &mut report);
+    }
+    let default = match item::derived(&item, "Default") {
+        Some(derive) => {
+            report.error(
+                derive,
+                "`#[attributes]` implements `Default` from each `default`; remove this",
+            );
+            None
+        }
+        None => Some(quote! {
+            #[automatically_derived]
+            impl ::core::default::Default for #ident {
+                fn default() -> Self {
+                    __DEFAULTS
+                }
+            }
+        }),
+    };
+    item::derive_missing(&mut item, DERIVES);
+
+    let Set { handles, defaults, definitions, places, checks } = set;
+    // With an argument left out, the rest prove nothing.
+    let checks = if report.is_clean() { checks } else { Vec::new() };
+    let declared = naming.declare(&rt, &ident, quote!(Attributes), quote!(&__DEFINITION));
+    report.beside(quote! {
+        #item
+        const _: () = {
+            impl #ident {
+                #(#handles)*
+            }
+
+            type __Set = #rt::__private::AttributeSetDef;
+            const __COUNT: ::core::primitive::usize = #count;
+            const __DEFAULTS: #ident = #ident { #(#defaults),* };
+            static __DEFINITION: __Set = __Set::new(&[#(#definitions),*]);
+            // One constant for all, so that a cycle is reported once rather than at each member.
+            const _: () = { #(#checks)* };
+
+            #default
+            #declared
+
+            #[automatically_derived]
+            impl #rt::attribute::AttributeSet for #ident {
+                fn __field(&mut self, __index: ::core::primitive::usize) -> &mut ::core::primitive::f32 {
+                    #(#places)*
+                    ::core::panic!("the set has no such field")
+                }
+            }
+        };
+    })
+}
+
+/// What each field adds to the expansion.
+#[derive(Default)]
+struct Set {
+    handles: Vec<TokenStream>,
+    defaults: Vec<TokenStream>,
+    definitions: Vec<TokenStream>,
+    places: Vec<TokenStream>,
+    checks: Vec<TokenStream>,
+}
+
+impl Set {
+    fn add(
+        &mut self,
+        slot: &Slot,
+        field: &mut Field,
+        owner: &Ident,
+        rt: &Path,
+        report: &mut Report,
+    ) {
+        let Slot { member, name, cfgs, index } = slot;
+        let tokens = item::take_arguments(&mut field.attrs, "attribute", report);
+        let mut args = GRAMMAR.parse(tokens, owner, report);
+        let mut default = args.value("default", report);
+        if !item::is_primitive(&field.ty, &["f32"]) {
+            report.error(
+                &field.ty,
+                "an attribute is an `f32`; keep other state in a `#[game_data]` type",
+            );
+            (field.ty, default) = (parse_quote!(::core::primitive::f32), None);
+        }
+        let default =
+            default.filter(|value| builder::check_literal(value, false, report).is_some());
+        let default = default.unwrap_or_else(|| parse_quote!(0.0));
+        self.defaults.push(quote!(#(#cfgs)* #member: #default));
+        self.places.push(quote!(#(#cfgs)* if __index == #index { return &mut self.#member; }));
+
+        let Some(handle) = slot.constant_name() else { return };
+        let key = quote!(#rt::__private::AttributeKey::new::<Self>(#index, #name));
+        self.handles.extend(slot.constant(
+            field,
+            quote!(#rt::attribute::Attribute),
+            quote!(#key.attribute()),
+        ));
+
+        let formula = formula(&mut args, report);
+        let calls = GRAMMAR.calls(&mut args, owner, rt, report);
+        self.definitions.push(quote! {
+            #(#cfgs)*
+            #rt::__private::AttributeDef::new(#owner::#handle, __DEFAULTS.#member) #formula #(#calls)*
+        });
+        self.checks.push(quote_spanned! {member.span()=>
+            #(#cfgs)* __Set::check::<__COUNT>(&__DEFINITION, #index);
+        });
+    }
+}
+
+/// The calls for `from` and `derive`, which takes one `f32` for each input.
+fn formula(args: &mut Args, report: &mut Report) -> Option<TokenStream> {
+    let listed = args.key("from").is_some();
+    let inputs = args.list("from", report);
+    let formula = args.value("derive", report).filter(|_| listed && report.is_clean())?;
+    if let Expr::Closure(closure) = ungroup(formula.clone())
+        && closure.inputs.len() != inputs.len()
+    {
+        let (takes, given) = (closure.inputs.len(), inputs.len());
+        report.error(formula, format!("`derive` takes {takes} and `from` lists {given}; give it one parameter for each input"));
+        return None;
+    }
+    let floats = inputs.iter().map(|_| quote!(::core::primitive::f32));
+    let positions = 0..inputs.len();
+    Some(quote_spanned! {Span::mixed_site()=>
+        .from(&[#(#inputs),*])
+        .derive(|__inputs| {
+            let __formula: fn(#(#floats),*) -> ::core::primitive::f32 = #formula;
+            __formula(#(__inputs[#positions]),*)
+        })
+    })
+}

@@ -1,0 +1,214 @@
+//! Turns a macro's arguments into calls of the builder methods of the same names.
+
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Expr, Ident, Lit, Path, UnOp};
+
+use super::rule::{self, Rule};
+use crate::args::{Args, ungroup};
+use crate::report::Report;
+
+/// How an argument is written.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// `name`
+    Flag,
+    /// `name`, where the method takes the declared type as its type argument.
+    TypeFlag,
+    /// `name = value`
+    One(Kind),
+    /// `name = [a, b]`
+    List(Kind),
+}
+
+/// What a value becomes on its way to the builder.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Plain,
+    /// It has several forms, and this method of `Lift` takes any of them.
+    Lifted(&'static str),
+    /// An effect, made on demand.
+    FollowUp,
+    /// An ability, made on demand.
+    Gift,
+}
+
+pub(super) const VALUE: Form = Form::One(Kind::Plain);
+pub(super) const LIST: Form = Form::List(Kind::Plain);
+pub(super) const TIMING: Form = Form::One(Kind::Lifted("timing"));
+pub(super) const MAGNITUDE: Form = Form::One(Kind::Lifted("magnitude"));
+
+/// All that a macro accepts.
+pub(super) struct Grammar {
+    /// The arguments that are builder methods.
+    pub(super) methods: &'static [(&'static str, Form)],
+    /// The arguments that the macro handles itself.
+    pub(super) others: &'static [&'static str],
+    pub(super) rules: &'static [Rule],
+}
+
+impl Grammar {
+    /// Parses the arguments of the type `owner`, and checks them against each other.
+    pub(super) fn parse(&self, tokens: TokenStream, owner: &Ident, report: &mut Report) -> Args {
+        let methods = self.methods.iter().map(|&(name, _)| name);
+        let known: Vec<_> = self.others.iter().copied().chain(methods).collect();
+        let args = Args::parse(resolve_self(tokens, owner), &known, report);
+        // An argument that was misspelt would look absent, and break a rule too.
+        if report.is_clean() {
+            rule::check(self.rules, &args, report);
+        }
+        args
+    }
+
+    /// The call for each argument that is given.
+    pub(super) fn calls(
+        &self,
+        args: &mut Args,
+        owner: &Ident,
+        rt: &Path,
+        report: &mut Report,
+    ) -> Vec<Call> {
+        let call = |&(name, form): &(&str, Form)| {
+            let key = args.key(name)?.clone();
+            let (tokens, end) = match form {
+                Form::Flag => args.flag(name, report).map(|_| (quote!(.#key()), key.span()))?,
+                Form::TypeFlag => args.flag(name, report).map(|_| {
+                    let mut owner = owner.clone();
+                    owner.set_span(key.span());
+                    (quote!(.#key::<#owner>()), key.span())
+                })?,
+                Form::One(kind) => {
+                    let value = args.value(name, report)?;
+                    let end = ends(&value).1;
+                    let value = kind.convert(value, rt, report)?;
+                    (quote!(.#key(#value)), end)
+                }
+                Form::List(kind) => {
+                    let values = args.list(name, report);
+                    let end = values.last().map_or(key.span(), |last| ends(last).1);
+                    let values =
+                        values.into_iter().filter_map(|value| kind.convert(value, rt, report));
+                    (quote!(.#key(&[#(#values),*])), end)
+                }
+            };
+            Some(Call { tokens, start: key.span(), end })
+        };
+        self.methods.iter().filter_map(call).collect()
+    }
+}
+
+/// `.method(value)`, and the extent of the argument that it came from.
+pub(super) struct Call {
+    tokens: TokenStream,
+    start: Span,
+    end: Span,
+}
+
+impl ToTokens for Call {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.tokens.to_tokens(tokens);
+    }
+}
+
+/// A static called `__DEFINITION`, of the type `builder`, made by `new(arguments)` and `calls`.
+///
+/// `cargo check` evaluates a static, and reports a failure once. The builder's `finish` follows
+/// every call, so that the error underlines the argument that made the definition unsound.
+pub(super) fn definition(
+    builder: TokenStream,
+    arguments: TokenStream,
+    calls: &[Call],
+    report: &Report,
+) -> TokenStream {
+    let new = quote!(__Builder::new(#arguments));
+    let value = match calls {
+        // With an argument left out, the rest prove nothing.
+        _ if !report.is_clean() => quote!(#new #(#calls)*),
+        [] => quote!(#new.finish()),
+        _ => calls.iter().fold(new, |built, call| {
+            let finish = quote_spanned!(call.start=> __Builder::finish);
+            quote_spanned!(call.end=> #finish(#built #call))
+        }),
+    };
+    quote! {
+        type __Builder = #builder;
+        static __DEFINITION: __Builder = #value;
+    }
+}
+
+impl Kind {
+    fn convert(self, value: Expr, rt: &Path, report: &mut Report) -> Option<TokenStream> {
+        let (start, end) = ends(&value);
+        Some(match self {
+            Self::Plain => value.into_token_stream(),
+            Self::Lifted(method) => {
+                check_literal(&value, method == "timing", report)?;
+                let method = Ident::new(method, start);
+                quote!(#rt::__private::Lift(#value).#method())
+            }
+            Self::FollowUp => on_demand(quote!(#rt::effect::EffectSpec::new), &value, end),
+            Self::Gift => on_demand(quote!(#rt::__private::gift), &value, end),
+        })
+    }
+}
+
+fn on_demand(function: TokenStream, value: &Expr, place: Span) -> TokenStream {
+    quote_spanned!(Span::call_site().located_at(place)=> || #function(#value))
+}
+
+/// Refuses a bare number of the wrong sort, of which rustc could only say that `Lift` lacks a method.
+pub(super) fn check_literal(value: &Expr, needs_unit: bool, report: &mut Report) -> Option<()> {
+    let (sign, unsigned) = match ungroup(value.clone()) {
+        Expr::Unary(negated) if matches!(negated.op, UnOp::Neg(_)) => ("-", ungroup(*negated.expr)),
+        other => ("", other),
+    };
+    let Expr::Lit(literal) = unsigned else { return Some(()) };
+    let float = match &literal.lit {
+        Lit::Int(int) if needs_unit || int.suffix() != "f32" => {
+            format!("{sign}{}.0", int.base10_digits())
+        }
+        Lit::Float(float) if needs_unit => format!("{sign}{}", float.base10_digits()),
+        _ => return Some(()),
+    };
+    if needs_unit {
+        report.error(value, format!("a span of time needs a unit; write `secs({float})`"));
+    } else {
+        report.error(value, format!("expected a float; write `{float}`"));
+    }
+    None
+}
+
+/// The places of the first and the last token.
+fn ends(tokens: impl ToTokens) -> (Span, Span) {
+    let mut spans = tokens.into_token_stream().into_iter().map(|token| token.span());
+    let start = spans.next().unwrap_or_else(Span::call_site);
+    (start, spans.last().unwrap_or(start))
+}
+
+/// Spells `Self` as `owner`, since a definition is a static, outside any `impl`.
+pub(super) fn resolve_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
+    let mut in_impl_header = false;
+    let resolve = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => {
+            let mut owner = owner.clone();
+            owner.set_span(ident.span());
+            owner.into()
+        }
+        TokenTree::Ident(ident) => {
+            in_impl_header |= ident == "impl";
+            ident.into()
+        }
+        // An `impl` inside a closure has a `Self` of its own.
+        TokenTree::Group(body) if in_impl_header => {
+            in_impl_header = body.delimiter() != proc_macro2::Delimiter::Brace;
+            body.into()
+        }
+        TokenTree::Group(group) => {
+            let mut resolved = Group::new(group.delimiter(), resolve_self(group.stream(), owner));
+            resolved.set_span(group.span());
+            resolved.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(resolve).collect()
+}

@@ -1,0 +1,192 @@
+//! `#[effect]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, Path};
+
+use super::builder::{self, Form, Grammar, Kind, LIST, MAGNITUDE, TIMING, VALUE};
+use super::field::FieldOptions;
+use super::item::{self, Slot};
+use super::rule::{Rule, When};
+use crate::report::Report;
+
+const FOLLOW_UPS: Form = Form::List(Kind::FollowUp);
+
+const GRAMMAR: Grammar = Grammar {
+    others: &["name", "renamed_from"],
+    methods: &[
+        ("duration", TIMING),
+        ("infinite", Form::Flag),
+        ("duration_scale", MAGNITUDE),
+        ("period", TIMING),
+        ("hit_on_apply", Form::Flag),
+        ("resume", VALUE),
+        ("modifiers", Form::List(Kind::Lifted("modifier"))),
+        ("execution", Form::TypeFlag),
+        ("stacking", VALUE),
+        ("tags", LIST),
+        ("grants", LIST),
+        ("blocks", LIST),
+        ("abilities", Form::List(Kind::Gift)),
+        ("revoke", VALUE),
+        ("cues", LIST),
+        ("requires", LIST),
+        ("blocked_by", LIST),
+        ("requires_query", VALUE),
+        ("source_requires", LIST),
+        ("source_blocked_by", LIST),
+        ("chance", MAGNITUDE),
+        ("condition", VALUE),
+        ("active_while", LIST),
+        ("inhibited_by", LIST),
+        ("active_query", VALUE),
+        ("removed_by", LIST),
+        ("removal_query", VALUE),
+        ("immune_to", LIST),
+        ("removes", LIST),
+        ("on_apply", FOLLOW_UPS),
+        ("on_overflow", FOLLOW_UPS),
+        ("on_expire", FOLLOW_UPS),
+        ("on_early_removal", FOLLOW_UPS),
+        ("visibility", VALUE),
+    ],
+    rules: &[
+        Rule {
+            refuses: &["infinite"],
+            when: When::With(&["duration"]),
+            because: "contradicts `duration`; remove one of the two",
+        },
+        Rule {
+            refuses: &["duration_scale", "on_expire"],
+            when: When::Without(&["duration"]),
+            because: "needs an effect that runs out; give it a `duration`",
+        },
+        Rule {
+            refuses: &[
+                "period",
+                "stacking",
+                "grants",
+                "blocks",
+                "abilities",
+                "immune_to",
+                "active_while",
+                "inhibited_by",
+                "active_query",
+                "removed_by",
+                "removal_query",
+                "on_early_removal",
+            ],
+            when: When::Without(&["duration", "infinite"]),
+            because: "needs an effect that lasts, and this one is instant; add `duration = …` or `infinite`",
+        },
+        Rule {
+            refuses: &["hit_on_apply", "resume"],
+            when: When::Without(&["period"]),
+            because: "needs a periodic effect; add `period = …`",
+        },
+        Rule {
+            refuses: &["execution"],
+            when: When::WithOnly("duration", "period"),
+            because: NEVER_HITS,
+        },
+        Rule {
+            refuses: &["execution"],
+            when: When::WithOnly("infinite", "period"),
+            because: NEVER_HITS,
+        },
+        Rule {
+            refuses: &["on_overflow"],
+            when: When::Without(&["stacking"]),
+            because: "needs a stack to overflow; add `stacking = Stacking::by_target(…)`",
+        },
+        Rule {
+            refuses: &["revoke"],
+            when: When::Without(&["abilities"]),
+            because: "needs abilities to take back; add `abilities = […]`",
+        },
+    ],
+};
+
+const NEVER_HITS: &str = "runs on each hit, and an effect that only lasts never hits; add `period = …`, or make it instant";
+
+pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
+    let mut item = match item::parse_struct(tokens, "effect", "field") {
+        Ok(item) => item,
+        Err(refusal) => return refusal,
+    };
+    let (ident, mut report) = (item.ident.clone(), Report::default());
+    let mut args = GRAMMAR.parse(args, &ident, &mut report);
+    let rt = args.runtime(&mut report);
+    let naming = args.naming(&ident, &mut report);
+    let calls = GRAMMAR.calls(&mut args, &ident, &rt, &mut report);
+    let fields = fields(&mut item, &rt, &mut report);
+
+    let definition = builder::definition(
+        quote!(#rt::__private::EffectDef),
+        quote!(#rt::EffectRef::__declared::<#ident>(), __FIELDS),
+        &calls,
+        &report,
+    );
+    let declared = naming.declare(&rt, &ident, quote!(Effect), quote!(&__DEFINITION));
+    let names = item::names(&item, &rt, quote!(EffectRef));
+    item::derive_missing(&mut item, &[("clone", "Clone"), ("marker", "Copy")]);
+    report.beside(quote! {
+        #item
+        #names
+        const _: () = {
+            #fields
+            #definition
+            #declared
+        };
+    })
+}
+
+/// `__FIELDS`, a magnitude for each number, and the `Effect` that packs and unpacks them all.
+fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {
+    let ident = item.ident.clone();
+    let (slots, _) = Slot::all(item, "effect", report);
+    let (mut magnitudes, mut definitions) = (Vec::new(), Vec::new());
+    let (mut packed, mut unpacked) = (Vec::new(), Vec::new());
+    for (slot, field) in slots.iter().zip(item::fields_mut(item)) {
+        let FieldOptions { default, renamed_from } = FieldOptions::take(field, report);
+        let (Slot { member, name, cfgs, index }, ty) = (slot, &field.ty);
+        if item::is_primitive(ty, &["f32", "i32", "u32"]) {
+            let magnitude = quote!(#rt::effect::Magnitude);
+            magnitudes.push(slot.constant(
+                field,
+                magnitude.clone(),
+                quote!(#magnitude::__field(#index)),
+            ));
+        }
+        let as_field = quote!(<#ty as #rt::effect::Field>);
+        let default = match default.map(|value| builder::resolve_self(value, &ident)) {
+            Some(value) => quote!(::core::option::Option::Some(|| #as_field::into_value(#value))),
+            None => quote!(::core::option::Option::None),
+        };
+        definitions.push(quote! {
+            #(#cfgs)* #rt::__private::FieldDef::new::<#ty>(#name, &[#(#renamed_from),*], #default)
+        });
+        packed.push(quote!(#(#cfgs)* #as_field::into_value(self.#member)));
+        unpacked.push(quote!(#(#cfgs)* #member: #as_field::from_value(*__values.get(#index)?)?));
+    }
+    quote! {
+        const __FIELDS: &[#rt::__private::FieldDef] = &[#(#definitions),*];
+
+        impl #ident {
+            #(#magnitudes)*
+        }
+
+        #[automatically_derived]
+        impl #rt::effect::Effect for #ident {
+            #[inline]
+            fn __values(self) -> impl ::core::iter::IntoIterator<Item = #rt::__private::Value> {
+                [#(#packed),*]
+            }
+
+            #[inline]
+            fn __from_values(__values: &[#rt::__private::Value]) -> ::core::option::Option<Self> {
+                ::core::option::Option::Some(Self { #(#unpacked),* })
+            }
+        }
+    }
+}

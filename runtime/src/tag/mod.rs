@@ -28,4 +28,5 @@ pub(crate) mod prelude {
 
 pub(crate) mod support {
     pub use super::node::TagNode;
+    pub use super::table::AmbiguousTag;
 }

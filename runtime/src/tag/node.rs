@@ -30,6 +30,11 @@ impl TagNode {
         Self { hash: hash | 1 << 63, name, parent }
     }
 
+    /// As [`Self::new`] with a parent, in fewer tokens.
+    pub const fn child(name: &'static str, parent: Tag) -> Self {
+        Self::new(name, Some(parent))
+    }
+
     /// The tag of this node.
     pub const fn tag(&'static self) -> Tag {
         Tag(self)

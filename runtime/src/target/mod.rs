@@ -1,0 +1,39 @@
+//! Choosing what an ability acts on, and the [`Game`] that is asked about the world.
+//!
+//! A [`Targeter`] is a configured value. It looks at a [`Scene`] and fills [`TargetData`]; a
+//! [`Confirmation`] says when that becomes the ability's result.
+
+mod aiming;
+mod claim;
+mod data;
+mod error;
+mod filter;
+mod flatten;
+mod game;
+mod geometry;
+mod sandbox;
+mod scene;
+mod stock;
+mod targeter;
+mod vector;
+
+pub(crate) use aiming::{Aiming, Answer, Order, Series};
+pub use aiming::{MAX_QUEUED, Preview};
+pub use claim::{ClaimCheck, MAX_CLAIMED};
+pub use data::{Hit, TargetData};
+pub use error::{Rejection, SupplyError, TargetError};
+pub use filter::Filter;
+pub(crate) use game::part;
+pub use game::{ActorQuery, Attitude, Game, OverlapQuery, Team, TraceQuery};
+pub use sandbox::Sandbox;
+pub(crate) use scene::Roster;
+pub use scene::Scene;
+pub use stock::{ConeOverlap, GroundPoint, Hitbox, LineTrace, SphereOverlap};
+pub use targeter::{Confirmation, Producer, Targeter, Verdict};
+
+pub(crate) mod prelude {
+    pub use super::{
+        ConeOverlap, Confirmation, Filter, Game, GroundPoint, Hitbox, LineTrace, Sandbox,
+        SphereOverlap, TargetData, TargetError, Targeter, Team,
+    };
+}

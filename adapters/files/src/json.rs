@@ -4,6 +4,7 @@ use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
+use crate::limits;
 use crate::report::{ErrorKind, FileError, Place, Quoted};
 use crate::text::{Text, is_one_of};
 
@@ -15,6 +16,9 @@ pub(crate) struct Json<'a> {
 
 impl<'a> Json<'a> {
     pub(crate) fn parse(text: &'a Text) -> Result<Self, FileError> {
+        // Counted first, because the tree is many times the size of the text.
+        let values = text.body.matches([',', '[', '{']).count();
+        text.file.within(values, limits::JSON_VALUES, "values")?;
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
         let parsed =
             parse_to_ast(&text.body, &CollectOptions::default(), &options).map_err(|error| {

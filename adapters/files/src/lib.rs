@@ -20,7 +20,9 @@ mod sheet;
 mod source;
 mod tags;
 mod text;
+mod tuning;
 
 pub use report::{ErrorKind, FileError, Place, Warning};
 pub use source::Source;
 pub use tags::{IniWriter, Redirect, TagList, TagRow};
+pub use tuning::{TuningRow, TuningTable};

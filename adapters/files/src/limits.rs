@@ -10,9 +10,13 @@ pub const FOLDER_DEPTH: usize = 32;
 pub const ROWS: usize = 1_000_000;
 /// Columns of a table: as many as a spreadsheet has.
 pub const COLUMNS: usize = 16_384;
+/// Members and elements in one JSON file.
+pub const JSON_VALUES: usize = 8_000_000;
 /// Bytes in the name of a tag or a row.
 pub const NAME_BYTES: usize = 1024;
 /// Segments in a tag's name.
 pub const TAG_DEPTH: usize = 64;
-/// Redirects that lead one to the next.
+/// Warnings in one read. Past this, one more says that the rest are left out.
+pub const WARNINGS: usize = 1000;
+/// Redirects that lead one to the next. A longer chain is skipped, with a warning.
 pub const REDIRECT_HOPS: usize = 64;

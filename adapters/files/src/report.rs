@@ -1,8 +1,11 @@
 //! Errors and warnings, and where they point.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+
+use crate::limits;
 
 /// A file, and mostly a line in it. It prints as `file:line`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,6 +101,20 @@ pub struct Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.place, self.cause)
+    }
+}
+
+/// The warnings of one read, up to their limit.
+#[derive(Default)]
+pub(crate) struct Warnings(pub(crate) Vec<Warning>);
+
+impl Warnings {
+    pub(crate) fn push(&mut self, warning: Warning) {
+        match self.0.len().cmp(&limits::WARNINGS) {
+            Ordering::Less => self.0.push(warning),
+            Ordering::Equal => self.0.push(warning.place.warning("later warnings are left out")),
+            Ordering::Greater => {}
+        }
     }
 }
 

@@ -87,7 +87,7 @@ impl<'a> Sheet<'a> {
             .has_headers(false)
             .flexible(true)
             .from_reader(self.body.as_bytes());
-        let records = reader.into_records().map(|cells| {
+        let records = reader.into_records().map(|cells| -> Result<Record, FileError> {
             let cells = cells.map_err(|error| self.file.malformed(error.to_string()))?;
             let start = cells.position().expect("a reader gives positions");
             // A position lies before the empty lines that the reader skipped.
@@ -96,7 +96,13 @@ impl<'a> Sheet<'a> {
             place.within(cells.len(), limits::COLUMNS, "columns")?;
             Ok(Record { place, cells })
         });
-        records.filter(|record| !matches!(record, Ok(record) if record.filled().next().is_none()))
+        let is_blank = |record: &Record| record.filled().next().is_none();
+        let filled = records.filter(move |record| !record.as_ref().is_ok_and(is_blank));
+        filled.zip(1..).map(|(record, count)| {
+            let record = record?;
+            record.place.within(count, limits::ROWS, "rows")?;
+            Ok(record)
+        })
     }
 }
 

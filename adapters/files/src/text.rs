@@ -3,7 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::report::{FileError, Place, Warning};
+use crate::report::{FileError, Place, Warnings};
 use crate::source::{Format, Source};
 
 /// A decoded file. Every line ends in `\n` alone.
@@ -14,7 +14,7 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    pub(crate) fn decode(source: &Source, warnings: &mut Vec<Warning>) -> Result<Self, FileError> {
+    pub(crate) fn decode(source: &Source, warnings: &mut Warnings) -> Result<Self, FileError> {
         let file = Place::whole(&source.path);
         if source.bytes.starts_with(b"PK\x03\x04") {
             return Err(file.malformed("this is a workbook or an archive; export the sheet as CSV"));

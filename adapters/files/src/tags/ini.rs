@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::fields::{Fields, is_comment, split_value};
 use super::{Entries, Redirect, TagRow};
-use crate::report::{FileError, Place, Quoted, Warning};
+use crate::report::{FileError, Place, Quoted, Warnings};
 use crate::text::{Text, is_one_of, trim};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +70,7 @@ struct Lists {
 pub(super) fn read(
     text: &Text,
     entries: &mut Entries,
-    warnings: &mut Vec<Warning>,
+    warnings: &mut Warnings,
 ) -> Result<(), FileError> {
     let mut lists = Lists::default();
     // Lines pasted without their heading still count.
@@ -133,7 +133,7 @@ fn check_other_line(
     line: &str,
     headed: bool,
     place: &Place,
-    warnings: &mut Vec<Warning>,
+    warnings: &mut Warnings,
 ) -> Result<(), FileError> {
     let lower = line.to_ascii_lowercase().replace(' ', "");
     if ["(tag=", ",tag=", "oldtagname="].iter().any(|field| lower.contains(field)) {
@@ -167,7 +167,7 @@ impl Lists {
         key: &str,
         value: &str,
         place: Place,
-        warnings: &mut Vec<Warning>,
+        warnings: &mut Warnings,
     ) -> Result<(), FileError> {
         if key.starts_with('!') {
             match known {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{TagRow, name};
 use crate::limits;
-use crate::report::{FileError, Quoted, Warning};
+use crate::report::{FileError, Quoted, Warnings};
 
 #[derive(Default)]
 pub(super) struct Tree {
@@ -14,10 +14,7 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn grow(
-        listed: Vec<TagRow>,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Self, FileError> {
+    pub(super) fn grow(listed: Vec<TagRow>, warnings: &mut Warnings) -> Result<Self, FileError> {
         let mut tree = Self::default();
         for tag in listed {
             match name::tidy(&tag.name, &tag.place)? {
@@ -28,7 +25,7 @@ impl Tree {
         Ok(tree)
     }
 
-    fn insert(&mut self, tag: TagRow, warnings: &mut Vec<Warning>) -> Result<(), FileError> {
+    fn insert(&mut self, tag: TagRow, warnings: &mut Warnings) -> Result<(), FileError> {
         let mut position: Option<usize> = None;
         for segment in tag.name.split('.') {
             let entry = self.children.entry((position, segment.to_ascii_lowercase()));

@@ -10,7 +10,7 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
-use crate::report::{FileError, Place, Warning};
+use crate::report::{FileError, Place, Warning, Warnings};
 use crate::source::{self, Format, Source};
 use crate::text::Text;
 
@@ -92,7 +92,7 @@ impl TagList {
     /// At the first file that is wrong, ambiguous or past a limit.
     pub fn parse(sources: &[Source]) -> Result<Self, FileError> {
         source::check_size(sources)?;
-        let (mut entries, mut warnings) = (Entries::default(), Vec::new());
+        let (mut entries, mut warnings) = (Entries::default(), Warnings::default());
         for source in sources {
             let text = Text::decode(source, &mut warnings)?;
             match text.format {
@@ -108,7 +108,7 @@ impl TagList {
             warnings.push(Place::whole(&first.path).warning("no tags were found"));
         }
         let files = sources.iter().map(|source| source.path.clone()).collect();
-        Ok(Self { tags, redirects, warnings, files })
+        Ok(Self { tags, redirects, warnings: warnings.0, files })
     }
 
     /// Every tag, sorted by lower-cased name. Parents are included, and precede their children.

@@ -6,12 +6,12 @@ use std::iter::successors;
 use super::merge::Tree;
 use super::{Redirect, name};
 use crate::limits;
-use crate::report::{FileError, Quoted, Warning};
+use crate::report::{FileError, Quoted, Warnings};
 
 pub(super) fn collapse(
     listed: Vec<Redirect>,
     tree: &Tree,
-    warnings: &mut Vec<Warning>,
+    warnings: &mut Warnings,
 ) -> Result<Vec<Redirect>, FileError> {
     let mut links = Vec::<Redirect>::new();
     let mut by_old_name = HashMap::<String, usize>::new();

@@ -32,7 +32,9 @@ fn find_header(text: &Text, top: &[Record]) -> Result<Header, FileError> {
     // A lone `Gameplay Tag` may be a title above the real header.
     let mut headers = top.iter().zip(1..).filter(|(record, _)| is_header(record));
     let wide = headers.clone().find(|(record, _)| record.filled().count() > 1);
-    let (record, end) = wide.or_else(|| headers.next()).ok_or_else(|| {
+    let is_unsplit = |below: &Record| below.cell(0).contains(SEPARATORS);
+    let lone = headers.next().filter(|&(_, end)| !top.get(end).is_some_and(is_unsplit));
+    let (record, end) = wide.or(lone).ok_or_else(|| {
         let place = top.first().map_or(&text.file, |record| &record.place);
         place.malformed("no header has a `Tag` column; start the table with `Tag,DevComment`")
     })?;
@@ -46,9 +48,10 @@ fn find_header(text: &Text, top: &[Record]) -> Result<Header, FileError> {
 pub(super) fn read_sheet(text: &Text, tags: &mut Vec<TagRow>) -> Result<(), FileError> {
     let (sheet, header) = Sheet::open(text, |top| find_header(text, top))?;
     let heading = sheet.records().nth(header.end - 1).expect("the header was found there")?;
+    let headings: Vec<_> = heading.filled().collect();
     for record in sheet.records().skip(header.end) {
         let record = record?;
-        let repeats_header = header.width > 1 && record.filled().eq(heading.filled());
+        let repeats_header = header.width > 1 && record.filled().eq(headings.iter().copied());
         if record.is_comment() || repeats_header {
             continue;
         }

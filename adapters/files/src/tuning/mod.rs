@@ -1,0 +1,135 @@
+//! Curve tables and value tables.
+
+mod header;
+mod heading;
+mod json;
+mod number;
+mod sheet;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::limits;
+use crate::report::{ErrorKind, FileError, Place, Quoted, Warning, Warnings};
+use crate::source::{self, Format, Source};
+use crate::text::{Text, trim};
+
+/// The level of the one key of a plain value.
+const PLAIN_LEVEL: f32 = 1.0;
+
+/// A row of a [`TuningTable`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TuningRow {
+    /// The name. No other row has it, whatever the ASCII case.
+    pub name: String,
+    /// Finite `(level, value)` keys at rising levels. A plain value is one key at level 1.
+    pub keys: Vec<(f32, f32)>,
+    /// Where the row is.
+    pub place: Place,
+}
+
+/// The rows of some curve tables and value tables.
+#[derive(Clone, Debug)]
+pub struct TuningTable {
+    rows: Vec<TuningRow>,
+    warnings: Vec<Warning>,
+    files: Vec<PathBuf>,
+}
+
+impl TuningTable {
+    /// Reads files, and all `.csv`, `.tsv` and `.json` files in and below folders.
+    ///
+    /// # Errors
+    /// At the first file that is unreadable, wrong, ambiguous, empty or past a limit.
+    pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, FileError> {
+        Self::parse(&source::open(paths, &[Format::Sheet, Format::Json])?)
+    }
+
+    /// Reads files that are already in memory.
+    ///
+    /// # Errors
+    /// At the first file that is wrong, ambiguous, empty or past a limit.
+    pub fn parse(sources: &[Source]) -> Result<Self, FileError> {
+        source::check_size(sources)?;
+        let mut found = Found::default();
+        for source in sources {
+            let text = Text::decode(source, &mut found.warnings)?;
+            let before = found.rows.len();
+            match text.format {
+                Format::Sheet => sheet::read(&text, &mut found)?,
+                Format::Json => json::read(&text, &mut found)?,
+                Format::Ini => return Err(text.file.malformed("tuning is read from CSV or JSON")),
+            }
+            // This is also how a file looks while an editor is saving it.
+            if found.rows.len() == before {
+                return Err(text.file.malformed("the table has no rows"));
+            }
+        }
+        let files = sources.iter().map(|source| source.path.clone()).collect();
+        Ok(Self { rows: found.rows, warnings: found.warnings.0, files })
+    }
+
+    /// Every row, in the files' order.
+    pub fn rows(&self) -> &[TuningRow] {
+        &self.rows
+    }
+
+    /// What was skipped or assumed.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The files that were read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+}
+
+#[derive(Default)]
+struct Found {
+    rows: Vec<TuningRow>,
+    /// Each row's position, by its lower-cased name.
+    positions: HashMap<String, usize>,
+    warnings: Warnings,
+}
+
+impl Found {
+    fn add(
+        &mut self,
+        name: &str,
+        mut keys: Vec<(f32, f32)>,
+        place: Place,
+    ) -> Result<(), FileError> {
+        let name = trim(name);
+        let row = Quoted(name);
+        place.within(name.len(), limits::NAME_BYTES, "bytes in a row's name")?;
+        place.within(self.rows.len() + 1, limits::ROWS, "rows")?;
+        if name.is_empty() {
+            return Err(place.malformed("the row has no name"));
+        }
+        if name.contains(char::is_control) || name.starts_with('#') {
+            return Err(place.malformed(format!("{row} is not a name for a row")));
+        }
+        if keys.is_empty() {
+            return Err(place.malformed(format!("row {row} has no values")));
+        }
+        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some(pair) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let cause = format!("row {row} has two values at level {}", pair[0].0);
+            return Err(place.error(ErrorKind::Ambiguous, cause));
+        }
+        if let Some(first) = self.positions.insert(name.to_ascii_lowercase(), self.rows.len()) {
+            let cause = format!("row {row} is also at {}; keep one", self.rows[first].place);
+            return Err(place.error(ErrorKind::Ambiguous, cause));
+        }
+        self.rows.push(TuningRow { name: name.into(), keys, place });
+        Ok(())
+    }
+}
+
+fn gap(row: &str, level: f32, place: &Place) -> Warning {
+    let row = Quoted(row);
+    place
+        .warning(format!("row {row} is empty at level {level}, so its other levels give the value"))
+}

@@ -39,6 +39,16 @@ impl Source {
     pub fn new(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { path: name.into(), bytes: bytes.into() }
     }
+
+    /// The files that [`TuningTable::read`](crate::TuningTable::read) would read, not yet parsed.
+    ///
+    /// # Errors
+    /// If one cannot be read, or they are past a limit.
+    pub fn open_tuning(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Vec<Self>, FileError> {
+        open(paths, &[Format::Sheet, Format::Json])
+    }
 }
 
 /// Refuses sources that are too many or too large together.
@@ -68,9 +78,14 @@ pub(crate) fn open(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
     wanted: &[Format],
 ) -> Result<Vec<Source>, FileError> {
-    let mut walk = Walk { wanted, seen: HashSet::new(), size: Size::default(), found: Vec::new() };
+    let mut walk =
+        Walk { wanted, seen: HashSet::new(), met: 0, size: Size::default(), found: Vec::new() };
     for path in paths {
-        walk.visit(path.as_ref(), 0)?;
+        let (path, met) = (path.as_ref(), walk.met);
+        walk.visit(path, 0)?;
+        if walk.met == met {
+            return Err(Place::whole(path).malformed("the folder has no file of a known format"));
+        }
     }
     Ok(walk.found)
 }
@@ -78,6 +93,8 @@ pub(crate) fn open(
 struct Walk<'a> {
     wanted: &'a [Format],
     seen: HashSet<PathBuf>,
+    /// Counts files, and whatever is met again.
+    met: usize,
     size: Size,
     found: Vec<Source>,
 }
@@ -90,9 +107,11 @@ impl Walk<'_> {
         };
         // This also ends a loop of links. A pipe has no canonical path.
         if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
+            self.met += 1;
             return Ok(());
         }
         if !path.is_dir() {
+            self.met += 1;
             let mut bytes = Vec::new();
             let room = limits::BYTES - self.size.bytes;
             let file = File::open(path).map_err(failed)?;

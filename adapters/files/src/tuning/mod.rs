@@ -43,7 +43,7 @@ impl TuningTable {
     /// # Errors
     /// At the first file that is unreadable, wrong, ambiguous, empty or past a limit.
     pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, FileError> {
-        Self::parse(&source::open(paths, &[Format::Sheet, Format::Json])?)
+        Self::parse(&Source::open_tuning(paths)?)
     }
 
     /// Reads files that are already in memory.

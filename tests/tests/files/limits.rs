@@ -1,0 +1,41 @@
+use prowess_files::{ErrorKind, TagList, limits};
+
+use crate::{assert_refused, tags, tuning};
+
+#[test]
+fn a_hundred_thousand_tags_are_within_the_limits() {
+    let rows: String = (0..100_000).map(|n| format!("Game.G{}.T{n}\n", n % 50)).collect();
+    assert_eq!(tags("t.csv", format!("Tag\n{rows}")).unwrap().tags().len(), 100_051);
+}
+
+#[test]
+fn a_name_may_be_as_deep_and_long_as_its_limits_and_no_more() {
+    let deep = |segments| tags("t.csv", format!("Tag\n{}", vec!["A"; segments].join(".")));
+    assert_eq!(deep(limits::TAG_DEPTH).unwrap().tags().len(), limits::TAG_DEPTH);
+    assert_refused(deep(limits::TAG_DEPTH + 1), 2, "more than 64 segments");
+
+    let long = |bytes| tags("t.csv", format!("Tag\n{}", "A".repeat(bytes)));
+    assert!(long(limits::NAME_BYTES).is_ok());
+    assert_refused(long(limits::NAME_BYTES + 1), 2, "more than 1024 bytes");
+}
+
+#[test]
+fn a_huge_file_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(4 * limits::BYTES as u64).unwrap();
+    assert_eq!(TagList::read([file.path()]).unwrap_err().kind, ErrorKind::TooLarge);
+}
+
+#[test]
+fn endless_nesting_or_columns_are_refused() {
+    assert_refused(tags("t.json", "[".repeat(100_000)), 1, "nesting");
+    assert_refused(tuning("t.json", "{\"a\":".repeat(100_000)), 1, "nesting");
+    assert_refused(tuning("t.csv", ",1".repeat(limits::COLUMNS)), 1, "columns");
+}
+
+#[test]
+fn warnings_stop_at_their_limit_and_say_so() {
+    let list = tags("t.csv", format!("Tag{}", "\nA".repeat(5000))).unwrap();
+    assert_eq!(list.warnings().len(), limits::WARNINGS + 1);
+    assert!(list.warnings()[limits::WARNINGS].cause.contains("left out"));
+}

@@ -1,0 +1,3 @@
+//! Tuning, alone and as a system's state.
+
+mod table;

@@ -14,8 +14,8 @@ pub enum InvalidTagName {
     /// It is empty, has a dot at either end, or has two dots in a row.
     #[error("it has an empty segment")]
     EmptySegment,
-    /// It starts or ends with white space.
-    #[error("it starts or ends with a space")]
+    /// A segment starts or ends with white space.
+    #[error("a segment starts or ends with a space")]
     Padded,
     /// It holds a quote, a comma or a control character.
     #[error("it holds {0:?}")]
@@ -35,7 +35,7 @@ pub(super) fn check_name(name: &str) -> Result<(), TagError> {
         InvalidTagName::Character(bad)
     } else if name.split('.').any(str::is_empty) {
         InvalidTagName::EmptySegment
-    } else if name.trim() != name {
+    } else if name.split('.').any(|segment| segment.trim() != segment) {
         InvalidTagName::Padded
     } else if name.split('.').count() > MAX_DEPTH {
         InvalidTagName::TooDeep

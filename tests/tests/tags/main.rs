@@ -2,6 +2,9 @@
 #![deny(warnings)]
 
 mod declaring;
+mod finding;
+mod importing;
+mod matching;
 
 use prowess::prelude::*;
 
@@ -23,4 +26,13 @@ mod tags {
         StunnedBriefly,
     }
     struct Z;
+}
+
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        cases: 128,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -1,0 +1,33 @@
+use prowess::prelude::*;
+
+#[gameplay_tags]
+mod tags {
+    enum Movement {
+        Walking,
+    }
+}
+
+#[tagged]
+enum Mode {
+    #[tag(tags::Movement::Walking)]
+    Walking,
+    Flying,
+}
+
+#[tagged(tags::Movement)]
+enum ByName {
+    Walking,
+    Swimming,
+}
+
+#[tagged("Movement")]
+enum Quoted {
+    Walking,
+}
+
+#[tagged]
+struct NotAnEnum;
+
+fn main() {
+    let _ = (Mode::Flying.tag(), ByName::Swimming.tag(), Quoted::Walking.tag(), NotAnEnum);
+}

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{AttrStyle, Attribute, Ident, ItemMod, Path};
+use syn::{AttrStyle, Attribute, Ident, ItemMod, Path, Token};
 
 use super::naming::old_name_marker;
 use super::tree::{Meaning, Node, Table};
@@ -24,7 +24,8 @@ pub(super) fn module(rt: &Path, module: &ItemMod, table: &Table, report: Report)
 
     let mut writer = Writer { root: &table.root, way: Vec::new(), rows: Vec::new() };
     let constants = writer.contents(&table.root);
-    let listing = listing(writer.rows, table);
+    // A broken table is left out, so that `tag!` adds no errors about what it lacks.
+    let listing = report.is_clean().then(|| listing(writer.rows, table));
     let markers = table.redirects.values().map(|(old, new)| {
         let marker = old_name_marker(old, Span::call_site());
         let note = renamed(old, new);
@@ -130,7 +131,10 @@ impl<'a> Writer<'a> {
         });
         let allow = attributes(parent, "deprecated").next().map(|_| quote!(#[allow(deprecated)]));
         let ident = ident(node);
-        quote!(#doc #(#attrs)* #allow pub const #ident: __rt::tag::Tag = #value.tag();)
+        // The item starts and ends at the user's token, so that errors and editors point there.
+        let (start, end) = (quote_spanned!(ident.span()=> pub const), Token![;](ident.span()));
+        let tag = Ident::new("Tag", ident.span());
+        quote!(#doc #(#attrs)* #allow #start #ident: __rt::tag::#tag = #value.tag() #end)
     }
 
     fn alias(&self, node: &Node, new: &str) -> TokenStream {

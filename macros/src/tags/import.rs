@@ -35,7 +35,14 @@ pub(super) fn files(value: Expr, table: &mut Table, report: &mut Report) {
     table.sources = list.files().iter().map(|file| file.display().to_string()).collect();
     let span = value.span();
     let mut warn = |message: &dyn ToString| table.warnings.push((span, relative(message)));
-    list.warnings().iter().for_each(|warning| warn(warning));
+    // The reader warns of a redirect to a tag that no file lists, but the code may declare it.
+    let into_code: Vec<_> = (list.redirects().iter())
+        .filter(|redirect| !redirect.resolved && table.root.way_to_tag(&redirect.new).is_some())
+        .map(|redirect| &redirect.place)
+        .collect();
+    for warning in list.warnings().iter().filter(|warning| !into_code.contains(&&warning.place)) {
+        warn(warning);
+    }
 
     for row in list.tags() {
         let node = table.root.reach(&row.name);

@@ -3,7 +3,7 @@
 //! An identifier depends only on its own segment, and one that two siblings could claim goes to
 //! neither. So a new tag in a file can break a build, but never changes what a name means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span};
 use syn::ext::IdentExt;
@@ -17,8 +17,7 @@ pub(super) fn name_children(parent: &mut Node) {
     // Code keeps the identifiers that it wrote. `TABLE` is only in the root.
     let written = parent.children.values().filter_map(|child| child.ident.as_ref());
     let reserved = RESERVED.into_iter().skip(usize::from(!parent.name.is_empty()));
-    let mut taken: std::collections::BTreeSet<String> =
-        written.map(key).chain(reserved.map(str::to_owned)).collect();
+    let mut taken: BTreeSet<String> = written.map(key).chain(reserved.map(str::to_owned)).collect();
 
     for attempt in 0.. {
         let mut claims: BTreeMap<String, Vec<&mut Node>> = BTreeMap::new();

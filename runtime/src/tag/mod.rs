@@ -11,7 +11,6 @@ mod registry;
 mod requirement;
 mod set;
 mod table;
-mod totals;
 
 pub use counts::TagCounts;
 pub use error::{InvalidTagName, TagClash, TagError, TagOverflow};

@@ -34,7 +34,6 @@ impl KnownTag {
     }
 }
 
-#[derive(Clone)]
 struct Redirect {
     old: String,
     new: String,

@@ -10,7 +10,20 @@ mod imported {
     }
 }
 
+#[gameplay_tags(file = "fixtures/imported/warned.ini")]
+#[expect(deprecated, reason = "the file's warnings")]
+mod warned {
+    mod Weather {}
+}
+
 use imported::{Odd, Twin};
+
+#[test]
+fn duplicates_and_case_variants_merge_and_the_first_spelling_wins() {
+    let names: Vec<_> = warned::TABLE.tags().iter().map(|tag| tag.name()).collect();
+    let zones = ["Zone", "Zone.Cave", "Zone.Cave.Dark", "Zone.Cave.Deep"];
+    assert_eq!(names, [&["Weather", "Weather.Rain"][..], &zones].concat());
+}
 
 #[test]
 fn an_odd_segment_gets_an_identifier_by_the_naming_rule() {

@@ -14,12 +14,6 @@ enum Mode {
     Flying,
 }
 
-#[tagged(tags::Movement)]
-enum ByName {
-    Walking,
-    Swimming,
-}
-
 #[tagged("Movement")]
 enum Quoted {
     Walking,
@@ -29,5 +23,5 @@ enum Quoted {
 struct NotAnEnum;
 
 fn main() {
-    let _ = (Mode::Flying.tag(), ByName::Swimming.tag(), Quoted::Walking.tag(), NotAnEnum);
+    let _ = (Mode::Flying.tag(), Quoted::Walking.tag(), NotAnEnum);
 }

@@ -1,10 +1,12 @@
 //! One actor's counted tags.
 
+mod totals;
+
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::totals::Totals;
+use self::totals::Totals;
 use super::{HasTags, Tag, TagOverflow, TagSet};
 
 /// The game's own counts stop here. The rest of a `u32` is room for effects and runs, whose counts
@@ -233,3 +235,6 @@ impl<'de> Deserialize<'de> for TagCounts {
         Ok(counts)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,4 +1,38 @@
+//! `#[script]`: lowers an `async fn` to a state that is plain data, and a function that steps it.
+//!
+//! The stages are `parse`, `jumps`, `flatten`, `locals`, `tree`, `resume` and `expand`.
+
+mod expand;
+mod flatten;
+mod jumps;
+mod locals;
+mod macro_input;
+mod operands;
+mod parse;
+mod resume;
+mod syntax;
+mod tree;
+
 use proc_macro2::TokenStream;
-pub(crate) fn expand(_args: TokenStream, item: TokenStream) -> TokenStream {
-    item
+use quote::ToTokens;
+use syn::Item;
+
+use crate::args::Args;
+use crate::report::Report;
+
+pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
+    let mut report = Report::default();
+    let rt = Args::parse(args, &[], &mut report).runtime(&mut report);
+    let output = match syn::parse2(item.clone()) {
+        Ok(Item::Impl(block)) => expand::ability(&rt, block, &mut report),
+        Ok(Item::Fn(function)) => expand::helper(&rt, function, &mut report),
+        Ok(other) => {
+            let message = "`#[script]` goes on `impl Ability for …` or on a helper `async fn`";
+            report.push(syn::Error::new(proc_macro2::Span::call_site(), message));
+            other.into_token_stream()
+        }
+        // rustc reports the syntax error better.
+        Err(_) => item,
+    };
+    report.beside(output)
 }

@@ -1,0 +1,336 @@
+//! Writes the step function: a `match` with an arm for the start and one for each await.
+//!
+//! An arm is a copy of the code from its await up to the next ones, so `?`, `return`, labels and
+//! borrow checking stay rustc's own. Code that an arm cannot reach is left out of it.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+use syn::Lifetime;
+
+use super::locals::Local;
+use super::syntax::{edit_tokens, is_word, label, private};
+use super::tree::{Kind, Node};
+
+/// A copy of some code.
+struct Code {
+    tokens: TokenStream,
+    /// It never falls through, so what follows it can be left out.
+    diverges: bool,
+}
+
+impl Code {
+    fn new(tokens: TokenStream, diverges: bool) -> Self {
+        Self { tokens, diverges }
+    }
+}
+
+pub(super) struct Machine<'a> {
+    locals: &'a [Vec<Local>],
+    spans: &'a [Span],
+    /// The awaits that some arm so far pauses at.
+    reached: BTreeSet<usize>,
+    /// Variables that carry a type from one copy of the code to another.
+    witnesses: BTreeSet<Ident>,
+    /// In the first copy of an initialiser, where even dead code may decide the value's type.
+    keep_dead_code: bool,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn new(locals: &'a [Vec<Local>], spans: &'a [Span]) -> Self {
+        let (reached, witnesses, keep_dead_code) = Default::default();
+        Self { locals, spans, reached, witnesses, keep_dead_code }
+    }
+
+    /// The pattern or expression for a state: position 0 is the start, and the awaits follow.
+    pub(super) fn state(&self, position: usize, values: &[TokenStream]) -> TokenStream {
+        let slots = |rest, value| quote!(__lowered::Slot(#value, #rest));
+        leaf(position, self.spans.len() + 1, values.iter().rfold(quote!(()), slots))
+    }
+
+    /// The body of the step closure. `finish` wraps the code of an arm.
+    pub(super) fn step(
+        mut self,
+        body: &Node,
+        arguments: &[TokenStream],
+        finish: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let (state, context, step) = (private("state"), private("context"), label("step"));
+        let unpack = |pattern: TokenStream| {
+            quote! {
+                let __lowered::Some(#pattern) = #state.take() else { __lowered::lost() };
+            }
+        };
+        let take_arguments = unpack(self.state(0, arguments));
+        let start = finish(self.enter(body).tokens);
+        let at_start = leaf(0, self.spans.len() + 1, quote!(_));
+        let mut arms = quote!(__lowered::Some(#at_start) => { #take_arguments #start });
+        for (index, &span) in self.spans.iter().enumerate() {
+            let at = |pattern| leaf(index + 1, self.spans.len() + 1, pattern);
+            if !self.reached.contains(&index) {
+                let unused = at(quote!(__never));
+                arms.extend(quote!(__lowered::Some(#unused) => __lowered::never(__never),));
+                continue;
+            }
+            let (wait, output) = (private("wait"), output_name(span));
+            let waiting = at(quote!(__lowered::Slot(ref mut #wait, _)));
+            let source = quote_spanned!(span=> ::core::file!(), ::core::line!());
+            let slots = self.saved(index).map(slot_name).map(|slot| quote!(#slot));
+            let slots: Vec<_> = [quote!(_)].into_iter().chain(slots).collect();
+            let take_locals = unpack(self.state(index + 1, &slots));
+            let rest = finish(self.resume(body, index, 0).tokens);
+            arms.extend(quote! {
+                __lowered::Some(#waiting) => {
+                    let __lowered::Ready(#output) = #context.__poll(#wait, #source) else {
+                        return __lowered::Exit::paused();
+                    };
+                    #take_locals
+                    #rest
+                }
+            });
+        }
+        let witnesses = self.witnesses.iter();
+        quote! {
+            #(let #witnesses = __lowered::Witness;)*
+            #step: loop {
+                match *#state {
+                    #arms
+                    __lowered::None => __lowered::lost(),
+                }
+            }
+        }
+    }
+
+    fn saved(&self, index: usize) -> impl Iterator<Item = &'a Local> + use<'a> {
+        self.locals[index].iter().filter(|local| local.saved)
+    }
+
+    /// Copies `node` from its beginning.
+    fn enter(&mut self, node: &Node) -> Code {
+        match &node.kind {
+            Kind::Plain { tokens, diverges } => Code::new(tokens.clone(), *diverges),
+            Kind::Item(tokens) => Code::new(tokens.clone(), false),
+            Kind::Await { wait } => self.pause(node.awaits.start, wait),
+            Kind::Block { label, statements } => {
+                self.finish_block(label.as_ref(), Code::new(TokenStream::new(), false), statements)
+            }
+            Kind::Let { pattern, value, id } => {
+                let is_first = !self.witnesses.contains(&value_witness(*id));
+                let keep = self.keep_dead_code || is_first;
+                let outer = std::mem::replace(&mut self.keep_dead_code, keep);
+                let code = self.enter(value);
+                self.keep_dead_code = outer;
+                self.bind(pattern, value, *id, code)
+            }
+            Kind::LetElse { binding, otherwise } => {
+                let otherwise = self.enter(otherwise).tokens;
+                Code::new(quote!(#binding else #otherwise;), false)
+            }
+            Kind::If { condition, then, otherwise } => {
+                let Code { tokens: then, diverges } = self.enter(then);
+                let otherwise = otherwise.as_ref().map(|otherwise| self.enter(otherwise));
+                let diverges = diverges && otherwise.as_ref().is_some_and(|it| it.diverges);
+                let otherwise = otherwise.into_iter().map(|it| it.tokens);
+                Code::new(quote!(if #condition #then #(else #otherwise)*), diverges)
+            }
+            Kind::Match { value, arms } => {
+                let bodies: Vec<_> = arms.iter().map(|(_, body)| self.enter(body)).collect();
+                let diverges = bodies.iter().all(|body| body.diverges);
+                let heads = arms.iter().map(|(head, _)| head);
+                let bodies = bodies.into_iter().map(|body| body.tokens);
+                Code::new(quote!(match #value { #(#heads => #bodies,)* }), diverges)
+            }
+            Kind::Loop { label, body } => {
+                let body = self.enter(body).tokens;
+                if jumps_to(&body, "break", label) {
+                    return Code::new(quote!(#label: loop #body), false);
+                }
+                // A macro could hide a `break`, so have rustc confirm that there is none.
+                Code::new(quote!({ __lowered::never(#label: loop #body) }), true)
+            }
+        }
+    }
+
+    /// Copies `node` from just after the await `index`. `depth` counts the scopes around it.
+    fn resume(&mut self, node: &Node, index: usize, depth: usize) -> Code {
+        let holds = |node: &Node| node.awaits.contains(&index);
+        match &node.kind {
+            Kind::Await { .. } => {
+                let output = output_name(self.spans[index]);
+                Code::new(quote!(#output), false)
+            }
+            Kind::Block { label, statements } => {
+                let (before, rest) =
+                    statements.split_at(statements.iter().take_while(|it| !holds(it)).count());
+                let (locals, items) = (self.restore(index, depth), items(before));
+                let Code { tokens, diverges } = self.resume(&rest[0], index, depth + 1);
+                let so_far = Code::new(quote!(#locals #items #tokens), diverges);
+                self.finish_block(label.as_ref(), so_far, &rest[1..])
+            }
+            Kind::Let { pattern, value, id } => {
+                let code = self.resume(value, index, depth);
+                self.bind(pattern, value, *id, code)
+            }
+            Kind::LetElse { otherwise, .. } => {
+                let otherwise = self.resume(otherwise, index, depth).tokens;
+                Code::new(quote!(__lowered::never(#otherwise);), true)
+            }
+            Kind::If { otherwise: Some(otherwise), .. } if holds(otherwise) => {
+                self.resume(otherwise, index, depth)
+            }
+            Kind::If { then, .. } => self.resume_branch(then, index, depth),
+            Kind::Match { arms, .. } => {
+                let arm = arms.iter().take_while(|(_, body)| !holds(body)).count();
+                self.resume_branch(&arms[arm].1, index, depth)
+            }
+            Kind::Loop { label: own, body } => {
+                // The rest of this round comes first, in two blocks that stand in for the loop.
+                let round = self.resume(body, index, depth);
+                let [done, next] = ["done", "next"].map(|it| label(&format!("{it}{}", own.ident)));
+                let goes_on = !round.diverges || jumps_to(&round.tokens, "continue", own);
+                let round = edit_tokens(round.tokens, &mut |tokens| {
+                    for (keyword, target) in [("break", &done), ("continue", &next)] {
+                        for at in jumps(tokens, keyword, own) {
+                            tokens[at] = Ident::new("break", tokens[at].span()).into();
+                            tokens[at + 2] = target.ident.clone().into();
+                        }
+                    }
+                });
+                let later = if goes_on { self.enter(node) } else { Code::new(quote!(), true) };
+                let diverges = later.diverges && !jumps_to(&round, "break", &done);
+                let later = later.tokens;
+                Code::new(quote!(#done: { #next: #round; #later }), diverges)
+            }
+            Kind::Plain { .. } | Kind::Item(_) => unreachable!("it holds no await"),
+        }
+    }
+
+    /// Resumes code that has the bindings of a condition or a pattern in scope.
+    fn resume_branch(&mut self, branch: &Node, index: usize, depth: usize) -> Code {
+        let locals = self.restore(index, depth);
+        let Code { tokens, diverges } = self.resume(branch, index, depth + 1);
+        Code::new(quote!({ #locals #tokens }), diverges)
+    }
+
+    fn finish_block(&mut self, label: Option<&Lifetime>, so_far: Code, rest: &[Node]) -> Code {
+        let Code { mut tokens, mut diverges } = so_far;
+        let mut left_out = TokenStream::new();
+        for statement in rest {
+            if diverges && !self.keep_dead_code {
+                left_out.extend(items(std::slice::from_ref(statement)));
+            } else {
+                let code = self.enter(statement);
+                tokens.extend(code.tokens);
+                diverges |= code.diverges;
+            }
+        }
+        let diverges = diverges && !label.is_some_and(|label| jumps_to(&tokens, "break", label));
+        let label = label.into_iter();
+        Code::new(quote!(#(#label:)* { #left_out #tokens }), diverges)
+    }
+
+    /// Most copies hold only some branches of an initialiser, so a witness supplies its type.
+    fn bind(&mut self, pattern: &TokenStream, value: &Node, id: usize, code: Code) -> Code {
+        let Code { mut tokens, diverges } = code;
+        if !matches!(value.kind, Kind::Await { .. }) {
+            let witness = value_witness(id);
+            tokens = quote!(__lowered::same_type(#witness, #tokens));
+            self.witnesses.insert(witness);
+        }
+        Code::new(quote!(let #pattern = #tokens;), diverges)
+    }
+
+    /// Saves the wait and the locals, and goes round to poll the wait.
+    fn pause(&mut self, index: usize, wait: &TokenStream) -> Code {
+        self.reached.insert(index);
+        let (state, made, step) = (private("state"), private("wait"), label("step"));
+        let kept = self
+            .saved(index)
+            .map(|Local { name, .. }| quote_spanned!(name.span()=> __lowered::keep(#name)));
+        let values: Vec<_> = [quote!(#made)].into_iter().chain(kept).collect();
+        let paused = self.state(index + 1, &values);
+        // What follows `continue` is not borrow-checked, but it does decide types.
+        let unsaved = self.locals[index].iter().filter(|local| !local.saved);
+        let types = unsaved.filter(|it| self.witnesses.insert(local_witness(it))).map(tie_type);
+        let output = quote_spanned!(self.spans[index]=> __lowered::awaited(#made));
+        let tokens = quote!({
+            let #made = #wait;
+            *#state = __lowered::Some(#paused);
+            continue #step;
+            #(#types)*
+            #output
+        });
+        Code::new(tokens, true)
+    }
+
+    /// Declares again the locals of the scope at `depth`.
+    fn restore(&self, index: usize, depth: usize) -> TokenStream {
+        let locals = self.locals[index].iter().filter(|local| local.depth == depth);
+        let declarations = locals.map(|local @ Local { name, .. }| {
+            if local.saved {
+                let slot = slot_name(local);
+                quote!(let mut #name = __lowered::Kept::restore(#slot);)
+            } else {
+                let tie = tie_type(local);
+                quote!(let mut #name; if false { __lowered::lost(); #tie })
+            }
+        });
+        declarations.collect()
+    }
+}
+
+/// Wraps `inner` in the path to one of `count` leaves of a balanced tree.
+fn leaf(position: usize, count: usize, inner: TokenStream) -> TokenStream {
+    let half = count / 2;
+    if half == 0 {
+        inner
+    } else if position < half {
+        let inner = leaf(position, half, inner);
+        quote!(__lowered::First(#inner))
+    } else {
+        let inner = leaf(position - half, count - half, inner);
+        quote!(__lowered::Second(#inner))
+    }
+}
+
+fn items(statements: &[Node]) -> TokenStream {
+    let item =
+        |node: &Node| if let Kind::Item(item) = &node.kind { Some(item.clone()) } else { None };
+    statements.iter().filter_map(item).collect()
+}
+
+fn output_name(span: Span) -> Ident {
+    format_ident!("__output", span = span)
+}
+
+fn slot_name(local: &Local) -> Ident {
+    private(&format!("slot{}", local.id))
+}
+
+fn value_witness(id: usize) -> Ident {
+    private(&format!("value_type{id}"))
+}
+
+fn local_witness(local: &Local) -> Ident {
+    private(&format!("local_type{}", local.id))
+}
+
+fn tie_type(local: &Local) -> TokenStream {
+    let (witness, name) = (local_witness(local), &local.name);
+    quote!(__lowered::same_type(#witness, #name);)
+}
+
+/// Where `keyword 'label` starts among `tokens`.
+fn jumps(tokens: &[TokenTree], keyword: &str, label: &Lifetime) -> Vec<usize> {
+    let name = label.ident.to_string();
+    let is_jump =
+        |&at: &usize| is_word(tokens.get(at), keyword) && is_word(tokens.get(at + 2), &name);
+    (0..tokens.len()).filter(is_jump).collect()
+}
+
+fn jumps_to(code: &TokenStream, keyword: &str, label: &Lifetime) -> bool {
+    let tokens: Vec<_> = code.clone().into_iter().collect();
+    let within = |token: &TokenTree| matches!(token, TokenTree::Group(group) if jumps_to(&group.stream(), keyword, label));
+    !jumps(&tokens, keyword, label).is_empty() || tokens.iter().any(within)
+}

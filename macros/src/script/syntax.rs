@@ -1,0 +1,150 @@
+//! Small questions about syntax, and the names that generated code uses.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::format_ident;
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, ExprBlock, Ident, Item, Lifetime, Macro, Stmt};
+
+/// What `self` becomes, since a closure cannot take a `self`.
+pub(super) const HOST: &str = "self_";
+
+/// A local of the generated code's own.
+pub(super) fn private(name: &str) -> Ident {
+    format_ident!("__{name}", span = Span::mixed_site())
+}
+
+pub(super) fn label(name: &str) -> Lifetime {
+    Lifetime::new(&format!("'__{name}"), Span::mixed_site())
+}
+
+/// Finds an await of the script's own, as opposed to one in a nested `async` block or item.
+#[derive(Default)]
+struct FindAwait(Option<Span>);
+
+impl Visit<'_> for FindAwait {
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            _ if self.0.is_some() || is_async(expr) => {}
+            Expr::Await(found) => self.0 = Some(found.await_token.span),
+            _ => visit::visit_expr(self, expr),
+        }
+    }
+
+    fn visit_item(&mut self, _: &Item) {}
+}
+
+pub(super) fn is_async(expr: &Expr) -> bool {
+    matches!(expr, Expr::Async(_)) || matches!(expr, Expr::Closure(it) if it.asyncness.is_some())
+}
+
+pub(super) fn find_await(expr: &Expr) -> Option<Span> {
+    let mut search = FindAwait::default();
+    search.visit_expr(expr);
+    search.0
+}
+
+pub(super) fn awaits(expr: &Expr) -> bool {
+    find_await(expr).is_some()
+}
+
+pub(super) fn statement_awaits(statement: &Stmt) -> bool {
+    let mut search = FindAwait::default();
+    search.visit_stmt(statement);
+    search.0.is_some()
+}
+
+pub(super) fn is_panic(call: &Macro) -> bool {
+    let name = call.path.segments.last().map(|last| &last.ident);
+    name.is_some_and(|name| {
+        ["panic", "todo", "unimplemented", "unreachable"].iter().any(|known| name == known)
+    })
+}
+
+/// The name, if `expr` is nothing more.
+pub(super) fn as_name(expr: &Expr) -> Option<&Ident> {
+    match expr {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        Expr::Group(group) => as_name(&group.expr),
+        _ => None,
+    }
+}
+
+/// Tells a variable from a constant or a variant, by Rust's naming convention.
+pub(super) fn is_variable(name: &Ident) -> bool {
+    !name.to_string().starts_with(char::is_uppercase)
+}
+
+pub(super) fn name_expr(name: Ident) -> Expr {
+    Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: name.into() })
+}
+
+pub(super) fn block_of(stmts: Vec<Stmt>) -> Block {
+    Block { brace_token: Default::default(), stmts }
+}
+
+pub(super) fn block_expr(block: Block) -> Expr {
+    Expr::Block(ExprBlock { attrs: Vec::new(), label: None, block })
+}
+
+pub(super) fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::PLACEHOLDER)
+}
+
+/// Lets `edit` change the tokens, and those of each group within them.
+pub(super) fn edit_tokens(
+    tokens: TokenStream,
+    edit: &mut impl FnMut(&mut [TokenTree]),
+) -> TokenStream {
+    let mut tokens: Vec<_> = tokens.into_iter().collect();
+    edit(&mut tokens);
+    for token in &mut tokens {
+        if let TokenTree::Group(group) = token {
+            let span = group.span();
+            *group = Group::new(group.delimiter(), edit_tokens(group.stream(), edit));
+            group.set_span(span);
+        }
+    }
+    tokens.into_iter().collect()
+}
+
+pub(super) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
+}
+
+pub(super) fn is_word(token: Option<&TokenTree>, word: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == word)
+}
+
+/// FNV-1a of the tokens, without what formatting changes: spacing, comments and trailing commas.
+pub(super) fn hash_tokens(tokens: TokenStream) -> u64 {
+    let mut text = String::new();
+    spell(tokens, &mut text);
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+fn spell(tokens: TokenStream, text: &mut String) {
+    let mut tokens = tokens.into_iter().peekable();
+    let is_doc = |token: &TokenTree| {
+        matches!(token, TokenTree::Group(group)
+            if is_word(group.stream().into_iter().next().as_ref(), "doc"))
+    };
+    while let Some(token) = tokens.next() {
+        match &token {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Brace => ("{", "}"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::None => ("", ""),
+                };
+                text.push_str(open);
+                spell(group.stream(), text);
+                text.push_str(close);
+            }
+            _ if is_punct(Some(&token), '#') && tokens.next_if(is_doc).is_some() => {}
+            _ if is_punct(Some(&token), ',') && tokens.peek().is_none() => {}
+            _ => text.extend([&token.to_string(), " "]),
+        }
+    }
+}

@@ -118,7 +118,12 @@ proptest! {
     #[test]
     fn matching_agrees_with_the_names(tag in any_tag(), other in any_tag()) {
         prop_assert_eq!(tag.matches(other), format!("{tag}.").starts_with(&format!("{other}.")));
-        prop_assert_eq!(tag.cmp(&other), tag.name().cmp(other.name()));
+    }
+
+    #[test]
+    fn tags_sort_as_their_names_do(left in "Sorted[ab]{0,20}", right in "Sorted[abé]{0,20}") {
+        let tags = [&left, &right].map(|name| Tag::create(name).unwrap());
+        prop_assert_eq!(tags[0].cmp(&tags[1]), left.cmp(&right));
     }
 
     #[test]

@@ -158,7 +158,7 @@ impl TagCounts {
             self.explicit[place].held += more.held;
             self.explicit[place].loose += more.loose;
         } else {
-            let place = self.explicit.partition_point(|entry| entry.tag.name() < more.tag.name());
+            let place = self.explicit.partition_point(|entry| entry.tag < more.tag);
             self.explicit.insert(place, more);
         }
         for tag in more.tag.lineage() {

@@ -1,16 +1,13 @@
 //! The items that an ability's script and a helper become.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{
     Attribute, FnArg, GenericParam, Generics, ImplItem, ItemFn, ItemImpl, Path, Type, parse_quote,
 };
 
+use super::lower::{Lowered, lower};
 use super::parse::{self, Function};
-use super::resume::Machine;
-use super::syntax::private;
-use super::{flatten, jumps, locals, tree};
 use crate::report::{Report, nearest};
 
 pub(super) fn ability(rt: &Path, mut block: ItemImpl, report: &mut Report) -> TokenStream {
@@ -117,11 +114,6 @@ pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStrea
     let names = names.iter().skip(1).take(arguments);
 
     let types: Vec<_> = sig.generics.type_params().map(|it| it.ident.clone()).collect();
-    if !types.is_empty() {
-        let bounds =
-            types.iter().map(|name| -> syn::WherePredicate { parse_quote!(#name: 'static) });
-        sig.generics.make_where_clause().predicates.extend(bounds);
-    }
     let is_kept = |parameter: &&GenericParam| !matches!(parameter, GenericParam::Lifetime(_));
     let params = sig.generics.params.iter().filter(is_kept).cloned().collect();
     let marker = Generics { params, ..sig.generics.clone() };
@@ -131,6 +123,9 @@ pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStrea
     sig.output =
         parse_quote!(-> impl #rt::Wait<Output = #output> + use<#(#types,)* #(#constants),*>);
     let lowered = quote!(#rt::__private::lowered);
+    let size = quote_spanned!(sig.ident.span()=> const _: ::core::primitive::usize);
+    let check =
+        marker.params.is_empty().then(|| quote!(#size = #lowered::reject_recursion::<__Helper>();));
     quote! {
         #(#attrs)*
         #vis #sig {
@@ -141,105 +136,8 @@ pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStrea
                 #source
             }
 
+            #check
             #lowered::helper::<__Helper #parameters, #hash>((#(#names,)*))
         }
-    }
-}
-
-struct Lowered {
-    hash: u64,
-    /// How many arguments the script takes, besides the context.
-    arguments: usize,
-    /// The items of an `impl Source`, but for `Host`.
-    source: TokenStream,
-}
-
-/// Lowers `function`, or a stub that returns `output` if anything is wrong.
-fn lower(
-    rt: &Path,
-    function: Option<Function>,
-    output: &Type,
-    attributes: &[Attribute],
-    report: &mut Report,
-) -> Lowered {
-    let wraps = !has_spare_value(output);
-    let flattened = function.map(|function| {
-        let mut body = function.body.clone();
-        jumps::label_jumps(&mut body, wraps);
-        flatten::flatten(&mut body, &function.context.pat, report);
-        (function, body)
-    });
-    let (function, mut body) = flattened.filter(|_| report.is_clean()).unwrap_or_else(|| {
-        let stub = Function::stub(rt, output.clone());
-        let body = stub.body.clone();
-        (stub, body)
-    });
-    let Function { host, context, arguments, items, hash, .. } = &function;
-
-    // Each argument goes by the span of its pattern, where an error about it belongs.
-    let slot = |(place, it): (usize, &syn::PatType)| {
-        format_ident!("__argument{place}", span = it.pat.span())
-    };
-    let slots: Vec<_> = arguments.iter().enumerate().map(slot).collect();
-    let bindings = arguments.iter().zip(&slots).map(|(syn::PatType { pat, ty, .. }, slot)| {
-        parse_quote!(let #pat: #ty = __lowered::Kept::restore(#slot);)
-    });
-    body.stmts.splice(..0, bindings);
-
-    let locals = locals::analyse(&mut body);
-    let (tree, spans) = tree::build(&body);
-    let machine = Machine::new(&locals, &spans);
-    let kept = slots.iter().map(|slot| quote_spanned!(slot.span()=> __lowered::keep(#slot)));
-    let start = machine.state(0, &kept.collect::<Vec<_>>());
-    let (state, own_context, context_name) = (private("state"), private("context"), &context.pat);
-    let patterns: Vec<_> = slots.iter().map(ToTokens::to_token_stream).collect();
-    let step = machine.step(&tree, &patterns, |code| {
-        let result = if wraps { quote!(__lowered::Ready(#code)) } else { code };
-        quote! {
-            let #context_name = &mut *#own_context;
-            return #result;
-        }
-    });
-
-    let exit = if wraps { quote!(#rt::__private::lowered::Poll<#output>) } else { quote!(#output) };
-    let types = arguments.iter().map(|argument| &argument.ty);
-    let (written_output, blocking) = (&function.output, function.blocking_body());
-    let host_name = host.clone().unwrap_or_else(|| syn::Ident::new("_", Span::call_site()));
-    let host = host.iter();
-    let source = quote! {
-        type Arguments = (#(#types,)*);
-        type Exit = #exit;
-
-        #(#attributes)*
-        fn lower() -> impl #rt::__private::lowered::Steps<Self> {
-            use #rt::__private::lowered as __lowered;
-            #(#items)*
-
-            let _ = |#(#[allow(unused_variables)] #host: &mut Self,)* #context, #(#arguments),*|
-                -> #written_output #blocking;
-
-            #[allow(
-                warnings, unused, nonstandard_style, unfulfilled_lint_expectations,
-                irrefutable_let_patterns, unused_qualifications, unused_results, let_underscore,
-                clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction,
-            )]
-            return __lowered::steps::<Self, _>(
-                |(#(#slots,)*)| #start,
-                |#state, #host_name, #own_context| { #step },
-            );
-        }
-    };
-    Lowered { hash: *hash, arguments: arguments.len(), source }
-}
-
-/// Whether the type is plainly `()`, `Outcome` or an `Option`, which a pause can return as well.
-fn has_spare_value(output: &Type) -> bool {
-    match output {
-        Type::Group(group) => has_spare_value(&group.elem),
-        Type::Tuple(tuple) => tuple.elems.is_empty(),
-        Type::Path(path) => path.path.segments.last().is_some_and(|last| {
-            last.ident == "Option" || last.ident == "Outcome" && last.arguments.is_none()
-        }),
-        _ => false,
     }
 }

@@ -6,11 +6,11 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::spanned::Spanned;
-use syn::{BinOp, Block, Expr, ExprIf, Ident, Label, Pat, Stmt, parse_quote, parse_quote_spanned};
+use syn::{BinOp, Block, Expr, ExprIf, Ident, Label, Pat, Stmt, UnOp, parse_quote};
 
 use super::operands::{Role, may_change, operands, roots};
 use super::syntax::{
-    awaits, block_expr, block_of, find_await, label, name_expr, statement_awaits, take,
+    awaits, block_expr, block_of, checked, find_await, label, name_expr, statement_awaits, take,
 };
 use crate::report::Report;
 
@@ -169,15 +169,14 @@ impl Flatten<'_> {
             Expr::ForLoop(it) if it.body.stmts.iter().any(statement_awaits) => {
                 let span = it.expr.span();
                 let cursor = self.fresh("cursor", span);
-                let mut start: syn::ExprCall = parse_quote_spanned!(span=> __lowered::cursor());
-                start.args.push(take(&mut it.expr));
+                let start = checked("cursor", &it.expr, span);
                 let (pattern, exit) = (&it.pat, it.label.as_ref().map(|label| &label.name));
                 let next = parse_quote! {
                     let __lowered::Some(#pattern) = ::core::iter::Iterator::next(&mut #cursor)
                 };
                 let round = choice(next, take_block(&mut it.body), Some(parse_quote!(break #exit)));
                 block_expr(block_of(vec![
-                    binding(quote!(mut #cursor), Expr::Call(start)),
+                    binding(quote!(mut #cursor), parse_quote!(#start)),
                     Stmt::Expr(repeat(it.label.clone(), round), None),
                 ]))
             }
@@ -241,6 +240,18 @@ impl Flatten<'_> {
             (_, Expr::Reference(it)) if roots(&it.expr).is_some_and(|names| names.len() < 2) => {}
             (_, Expr::Reference(it)) => self.hold(&mut it.expr, Role::Receiver, later),
             (_, Expr::Paren(it)) => self.hold(&mut it.expr, role, later),
+            (_, Expr::Group(it)) => self.hold(&mut it.expr, role, later),
+            // Evaluating a place would copy it, and a later change would go to the copy.
+            (_, Expr::Field(it)) if role != Role::Value => {
+                self.hold(&mut it.base, Role::Receiver, later);
+            }
+            (_, Expr::Index(it)) if role != Role::Value => {
+                self.hold(&mut it.expr, Role::Receiver, later);
+                self.hold(&mut it.index, Role::Value, later);
+            }
+            (_, Expr::Unary(it)) if role != Role::Value && matches!(it.op, UnOp::Deref(_)) => {
+                self.hold(&mut it.expr, Role::Receiver, later);
+            }
             _ => self.evaluate_now(operand),
         }
     }

@@ -8,7 +8,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Block, Expr, Ident, Item, Label, Lifetime, Macro, Pat, Stmt, parse_quote};
 
 use super::macro_input::{captures, visit_arguments, visit_words};
-use super::syntax::{as_name, is_panic, is_variable};
+use super::syntax::{as_name, is_panic, is_text, is_variable};
 
 /// A local that the code after an await names.
 pub(super) struct Local {
@@ -18,6 +18,8 @@ pub(super) struct Local {
     pub(super) depth: usize,
     /// Whether its value is needed. If not, it only has to be declared again.
     pub(super) saved: bool,
+    /// It is plainly a `&str`.
+    pub(super) is_text: bool,
 }
 
 /// The locals of each await, in source order. Renames those that an await finds shadowed.
@@ -44,6 +46,7 @@ struct Variable {
     declared: Point,
     reads: Vec<Point>,
     writes: Vec<Point>,
+    is_text: bool,
 }
 
 struct Pause {
@@ -88,12 +91,12 @@ impl Flow {
             let scopes = pause.scopes.iter().enumerate();
             let in_scope = scopes.flat_map(|(depth, ids)| ids.iter().map(move |&id| (depth, id)));
             let named = in_scope.filter_map(|(depth, id)| {
-                let Variable { name, declared, reads, writes, .. } = &self.variables[id];
+                let Variable { name, declared, reads, writes, is_text, .. } = &self.variables[id];
                 let from = pause.loops.iter().find(|&start| start > declared);
                 let is_named =
                     reads.iter().chain(writes).any(|at| at > from.unwrap_or(&pause.point));
                 let saved = live[id].contains(&pause.point);
-                is_named.then(|| Local { id, name: name.clone(), depth, saved })
+                is_named.then(|| Local { id, name: name.clone(), depth, saved, is_text: *is_text })
             });
             named.collect()
         };
@@ -254,7 +257,11 @@ impl VisitMut for Flow {
                         self.join(vec![matched]);
                     }
                 }
+                let first = self.variables.len();
                 self.visit_pat_mut(&mut local.pat);
+                if let [variable] = &mut self.variables[first..] {
+                    variable.is_text = local.init.as_ref().is_some_and(|it| is_text(&it.expr));
+                }
             }
             Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) => {
                 let aliases = self.macro_call(mac);
@@ -360,8 +367,15 @@ impl VisitMut for Flow {
                 if !self.repeating {
                     let (declared, id) = (self.advance(), self.variables.len());
                     let (written, name) = (binding.ident.unraw(), binding.ident.clone());
-                    let (reads, writes) = Default::default();
-                    self.variables.push(Variable { written, name, declared, reads, writes });
+                    let (reads, writes, is_text) = Default::default();
+                    self.variables.push(Variable {
+                        written,
+                        name,
+                        declared,
+                        reads,
+                        writes,
+                        is_text,
+                    });
                     self.scopes.last_mut().into_iter().for_each(|scope| scope.push(id));
                 }
                 let repeating = self.repeating;

@@ -1,11 +1,13 @@
 //! `#[script]`: lowers an `async fn` to a state that is plain data, and a function that steps it.
 //!
-//! The stages are `parse`, `jumps`, `flatten`, `locals`, `tree`, `resume` and `expand`.
+//! `expand` handles the annotated item and `parse` its function. `lower` then runs `jumps`,
+//! `flatten`, `locals`, `tree` and `resume`, in that order.
 
 mod expand;
 mod flatten;
 mod jumps;
 mod locals;
+mod lower;
 mod macro_input;
 mod operands;
 mod parse;

@@ -10,7 +10,7 @@ use syn::{
 
 use super::macro_input::{as_string, visit_words};
 use super::syntax::{
-    HOST, as_name, block_of, edit_tokens, hash_tokens, is_async, is_punct, is_word,
+    HOST, as_name, block_of, checked, edit_tokens, hash_tokens, is_async, is_punct, is_word,
 };
 use crate::report::Report;
 
@@ -233,13 +233,25 @@ impl VisitMut for Blocking {
         }
     }
 
+    /// A dropped result is underlined from the start of the wait, as rustc would.
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        let Stmt::Expr(expr @ Expr::Await(_), Some(_)) = statement else {
+            return visit_mut::visit_stmt_mut(self, statement);
+        };
+        let start = expr.to_token_stream().into_iter().next();
+        self.visit_expr_mut(expr);
+        let mut tokens: Vec<_> = expr.to_token_stream().into_iter().collect();
+        start.into_iter().for_each(|start| tokens[0].set_span(start.span()));
+        *expr = Expr::Verbatim(tokens.into_iter().collect());
+    }
+
     fn visit_item_mut(&mut self, _: &mut Item) {}
 }
 
-/// Every copy of the body spells a wait alike, so that rustc merges their errors into one.
+/// Leaves out parentheses, which rustc would call needless around an argument.
 pub(super) fn checked_wait(wait: &Expr, span: Span) -> proc_macro2::TokenStream {
     match wait {
         Expr::Paren(inner) => checked_wait(&inner.expr, span),
-        _ => quote_spanned!(span=> __lowered::wait(#wait)),
+        _ => checked("wait", wait, span),
     }
 }

@@ -7,10 +7,11 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
-use syn::Lifetime;
+use syn::{Expr, Lifetime};
 
 use super::locals::Local;
-use super::syntax::{edit_tokens, is_word, label, private};
+use super::parse::checked_wait;
+use super::syntax::{checked, edit_tokens, is_word, label, private};
 use super::tree::{Kind, Node};
 
 /// A copy of some code.
@@ -115,13 +116,17 @@ impl<'a> Machine<'a> {
             Kind::Block { label, statements } => {
                 self.finish_block(label.as_ref(), Code::new(TokenStream::new(), false), statements)
             }
-            Kind::Let { pattern, value, id } => {
+            Kind::Let { value, .. } if is_await(value) && !self.keep_dead_code => {
+                let pause = self.enter(value).tokens;
+                Code::new(quote!(#pause;), true)
+            }
+            Kind::Let { binding, value, id } => {
                 let is_first = !self.witnesses.contains(&value_witness(*id));
                 let keep = self.keep_dead_code || is_first;
                 let outer = std::mem::replace(&mut self.keep_dead_code, keep);
                 let code = self.enter(value);
                 self.keep_dead_code = outer;
-                self.bind(pattern, value, *id, code)
+                self.bind(binding, value, *id, code)
             }
             Kind::LetElse { binding, otherwise } => {
                 let otherwise = self.enter(otherwise).tokens;
@@ -168,9 +173,9 @@ impl<'a> Machine<'a> {
                 let so_far = Code::new(quote!(#locals #items #tokens), diverges);
                 self.finish_block(label.as_ref(), so_far, &rest[1..])
             }
-            Kind::Let { pattern, value, id } => {
+            Kind::Let { binding, value, id } => {
                 let code = self.resume(value, index, depth);
-                self.bind(pattern, value, *id, code)
+                self.bind(binding, value, *id, code)
             }
             Kind::LetElse { otherwise, .. } => {
                 let otherwise = self.resume(otherwise, index, depth).tokens;
@@ -231,29 +236,31 @@ impl<'a> Machine<'a> {
     }
 
     /// Most copies hold only some branches of an initialiser, so a witness supplies its type.
-    fn bind(&mut self, pattern: &TokenStream, value: &Node, id: usize, code: Code) -> Code {
+    fn bind(&mut self, binding: &TokenStream, value: &Node, id: usize, code: Code) -> Code {
         let Code { mut tokens, diverges } = code;
-        if !matches!(value.kind, Kind::Await { .. }) {
+        if !is_await(value) {
             let witness = value_witness(id);
             tokens = quote!(__lowered::same_type(#witness, #tokens));
             self.witnesses.insert(witness);
         }
-        Code::new(quote!(let #pattern = #tokens;), diverges)
+        Code::new(quote!(#binding = #tokens;), diverges)
     }
 
     /// Saves the wait and the locals, and goes round to poll the wait.
-    fn pause(&mut self, index: usize, wait: &TokenStream) -> Code {
-        self.reached.insert(index);
+    fn pause(&mut self, index: usize, wait: &Expr) -> Code {
+        // The first copy checks the types and fixes them. The others are kept cheap to compile.
+        let (is_first, span) = (self.reached.insert(index), self.spans[index]);
         let (state, made, step) = (private("state"), private("wait"), label("step"));
-        let kept = self
-            .saved(index)
-            .map(|Local { name, .. }| quote_spanned!(name.span()=> __lowered::keep(#name)));
+        let wait = if is_first { checked_wait(wait, span) } else { quote!(#wait) };
+        let kept = self.saved(index).map(|Local { name, .. }| {
+            if is_first { checked("kept", name, name.span()) } else { quote!(#name) }
+        });
         let values: Vec<_> = [quote!(#made)].into_iter().chain(kept).collect();
         let paused = self.state(index + 1, &values);
         // What follows `continue` is not borrow-checked, but it does decide types.
         let unsaved = self.locals[index].iter().filter(|local| !local.saved);
         let types = unsaved.filter(|it| self.witnesses.insert(local_witness(it))).map(tie_type);
-        let output = quote_spanned!(self.spans[index]=> __lowered::awaited(#made));
+        let output = self.keep_dead_code.then(|| quote_spanned!(span=> __lowered::awaited(#made)));
         let tokens = quote!({
             let #made = #wait;
             *#state = __lowered::Some(#paused);
@@ -270,7 +277,7 @@ impl<'a> Machine<'a> {
         let declarations = locals.map(|local @ Local { name, .. }| {
             if local.saved {
                 let slot = slot_name(local);
-                quote!(let mut #name = __lowered::Kept::restore(#slot);)
+                quote!(let mut #name = #slot;)
             } else {
                 let tie = tie_type(local);
                 quote!(let mut #name; if false { __lowered::lost(); #tie })
@@ -292,6 +299,10 @@ fn leaf(position: usize, count: usize, inner: TokenStream) -> TokenStream {
         let inner = leaf(position - half, count - half, inner);
         quote!(__lowered::Second(#inner))
     }
+}
+
+fn is_await(node: &Node) -> bool {
+    matches!(node.kind, Kind::Await { .. })
 }
 
 fn items(statements: &[Node]) -> TokenStream {

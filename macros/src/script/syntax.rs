@@ -1,7 +1,7 @@
 //! Small questions about syntax, and the names that generated code uses.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::format_ident;
+use quote::{ToTokens, format_ident, quote_spanned};
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprBlock, Ident, Item, Lifetime, Macro, Stmt};
 
@@ -58,6 +58,19 @@ pub(super) fn is_panic(call: &Macro) -> bool {
     name.is_some_and(|name| {
         ["panic", "todo", "unimplemented", "unreachable"].iter().any(|known| name == known)
     })
+}
+
+/// Whether the value of `expr` is plainly a string literal.
+pub(super) fn is_text(expr: &Expr) -> bool {
+    let ends_in_text =
+        |block: &Block| matches!(block.stmts.last(), Some(Stmt::Expr(last, None)) if is_text(last));
+    match expr {
+        Expr::Lit(it) => matches!(it.lit, syn::Lit::Str(_)),
+        Expr::Block(it) => ends_in_text(&it.block),
+        Expr::If(it) => ends_in_text(&it.then_branch),
+        Expr::Match(it) => it.arms.iter().any(|arm| is_text(&arm.body)),
+        _ => false,
+    }
 }
 
 /// The name, if `expr` is nothing more.
@@ -147,4 +160,13 @@ fn spell(tokens: TokenStream, text: &mut String) {
             _ => text.extend([&token.to_string(), " "]),
         }
     }
+}
+
+/// Passes `value` through the runtime's check of that name, whose error then stands at `span`.
+///
+/// Every copy of the body spells a check alike, so that rustc merges their errors into one.
+pub(super) fn checked(check: &str, value: impl ToTokens, span: Span) -> TokenStream {
+    let check = Ident::new(check, span);
+    let field = syn::Index { index: 0, span };
+    quote_spanned!(span=> __lowered::#check(__lowered::Check(#value).#check()).#field)
 }

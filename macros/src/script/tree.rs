@@ -6,7 +6,6 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Block, Expr, Lifetime, Stmt};
 
-use super::parse::checked_wait;
 use super::syntax::{awaits, is_panic, statement_awaits};
 
 pub(super) struct Node {
@@ -18,9 +17,9 @@ pub(super) struct Node {
 pub(super) enum Kind {
     Plain { tokens: TokenStream, diverges: bool },
     Item(TokenStream),
-    Await { wait: TokenStream },
+    Await { wait: Box<Expr> },
     Block { label: Option<Lifetime>, statements: Vec<Node> },
-    Let { pattern: TokenStream, value: Box<Node>, id: usize },
+    Let { binding: TokenStream, value: Box<Node>, id: usize },
     LetElse { binding: TokenStream, otherwise: Box<Node> },
     If { condition: TokenStream, then: Box<Node>, otherwise: Option<Box<Node>> },
     Match { value: TokenStream, arms: Vec<(TokenStream, Node)> },
@@ -58,7 +57,7 @@ impl Builder {
         match statement {
             Stmt::Item(item) => Kind::Item(item.to_token_stream()),
             Stmt::Expr(expr, _) if awaits(expr) => self.expr(expr).kind,
-            Stmt::Local(syn::Local { pat, init: Some(init), .. })
+            Stmt::Local(syn::Local { let_token, pat, init: Some(init), .. })
                 if statement_awaits(statement) =>
             {
                 let value = &init.expr;
@@ -67,8 +66,8 @@ impl Builder {
                     return Kind::LetElse { binding: quote!(let #pat = (#value)), otherwise };
                 }
                 self.lets += 1;
-                let (id, pattern) = (self.lets, pat.to_token_stream());
-                Kind::Let { id, pattern, value: Box::new(self.expr(value)) }
+                let (id, binding) = (self.lets, quote!(#let_token #pat));
+                Kind::Let { id, binding, value: Box::new(self.expr(value)) }
             }
             _ => Kind::Plain {
                 tokens: statement.to_token_stream(),
@@ -84,7 +83,7 @@ impl Builder {
             }
             Expr::Await(it) => {
                 builder.spans.push(it.await_token.span);
-                Kind::Await { wait: checked_wait(&it.base, it.await_token.span) }
+                Kind::Await { wait: it.base.clone() }
             }
             Expr::Block(it) => builder.block(it.label.clone().map(|it| it.name), &it.block).kind,
             Expr::If(it) => Kind::If {

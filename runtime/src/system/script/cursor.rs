@@ -12,22 +12,11 @@ use crate::id::Saveable;
 /// Something that a `for` loop can go over while its body awaits.
 ///
 /// The loop's progress is saved with the script, so it cannot be an iterator that borrows.
-#[diagnostic::on_unimplemented(
-    message = "a loop that awaits cannot go over `{Self}`",
-    label = "its progress cannot be saved",
-    note = "go over a range, an array or a `Vec` by value; `.clone()` or `.collect::<Vec<_>>()` \
-            makes one, and its items must be saveable"
-)]
 pub trait IntoCursor: IntoIterator {
     /// An iterator over the items of [`IntoIterator::into_iter`], in order, that can be saved.
     ///
     /// [`ListCursor`] serves any collection.
     fn into_cursor(self) -> impl Iterator<Item = Self::Item> + Saveable;
-}
-
-/// Starts a `for` loop. The opaque result keeps a missing bound to one error.
-pub fn cursor<I: IntoCursor>(items: I) -> impl Iterator<Item = I::Item> + Saveable {
-    items.into_cursor()
 }
 
 /// The items that a loop has yet to reach. Up to `N` of them take no allocation.
@@ -71,7 +60,6 @@ impl<T, const N: usize> Iterator for ListCursor<T, N> {
 /// Implements [`IntoCursor`] for each `[generics] type => |value| cursor`.
 macro_rules! cursors {
     ($([$($generics:tt)*] $items:ty $(where $range:ty)? => |$value:pat_param| $cursor:expr;)*) => {$(
-        #[diagnostic::do_not_recommend]
         impl<T: Saveable, $($generics)*> IntoCursor for $items
         $(where $range: DoubleEndedIterator<Item = T>)?
         {
@@ -95,7 +83,6 @@ cursors! {
     [] RangeInclusive<T> where RangeInclusive<T> => |range| Ends::<T, false>::of(range);
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Saveable> IntoCursor for Range<T>
 where
     Self: Iterator<Item = T>,
@@ -105,7 +92,6 @@ where
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Saveable> IntoCursor for RangeFrom<T>
 where
     Self: Iterator<Item = T>,
@@ -115,7 +101,6 @@ where
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Saveable> IntoCursor for Rev<Range<T>>
 where
     Range<T>: DoubleEndedIterator<Item = T>,
@@ -126,7 +111,6 @@ where
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Saveable> IntoCursor for Rev<RangeInclusive<T>>
 where
     RangeInclusive<T>: DoubleEndedIterator<Item = T>,

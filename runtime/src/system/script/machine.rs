@@ -202,10 +202,12 @@ impl<'de, M, S: State, const BODY: u64> Deserialize<'de> for Machine<M, S, BODY>
     }
 }
 
-/// Hides the type of `wait`, so that something which is not a wait is an error here alone.
-#[inline]
-pub fn wait<W: Wait>(wait: W) -> impl Wait<Output = W::Output> {
-    wait
+/// Works out the size of a helper's state, which is an error if helpers await each other.
+pub const fn reject_recursion<M: Source<Host = ()>>() -> usize {
+    const fn size_of_result<A, R>(_: &impl FnOnce(A) -> R) -> usize {
+        size_of::<R>()
+    }
+    size_of_result(&helper::<M, 0>)
 }
 
 /// Stands for `.await` in code that is checked but never run.

@@ -1,5 +1,6 @@
 //! Scripts: straight-line code whose running state is plain data.
 
+mod check;
 mod cursor;
 mod fingerprint;
 mod machine;
@@ -40,8 +41,8 @@ pub(crate) mod support {
         pub use std::task::Poll::{self, Ready};
 
         pub use super::super::Either::{First, Second};
-        pub use super::super::cursor::cursor;
+        pub use super::super::check::{Check, cursor, kept, wait};
         pub use super::super::machine::*;
-        pub use super::super::state::{Kept, Slot, Unreachable, keep};
+        pub use super::super::state::Slot;
     }
 }

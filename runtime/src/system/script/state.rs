@@ -13,43 +13,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Either;
 use crate::id::Saveable;
 
-/// Words the error for a value that is still needed after an await.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be saved, so a script cannot keep it across an `.await`",
-    label = "this is still needed after an `.await`",
-    note = "make it after the `.await`, keep an owned value or an id in its place, or put \
-            `#[game_data]` on its type",
-    note = "in mid-expression, await first: `let value = wait.await;`, then use `value`"
-)]
-pub trait Keepable: Saveable {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Saveable> Keepable for T {}
-
-/// A value in a [`Slot`].
-pub trait Kept {
-    /// The value's own type.
-    type Value;
-
-    /// Takes the value out.
-    fn restore(self) -> Self::Value;
-}
-
-impl<T> Kept for T {
-    type Value = T;
-
-    #[inline]
-    fn restore(self) -> T {
-        self
-    }
-}
-
-/// Hides the type of `value`, so that one which cannot be saved is an error here and nowhere else.
-#[inline]
-pub fn keep<T: Keepable>(value: T) -> impl Saveable + Kept<Value = T> {
-    value
-}
-
 /// A saved value, and the rest of its list, which ends in `()`.
 pub struct Slot<T, Rest>(pub T, pub Rest);
 

@@ -11,11 +11,6 @@ use crate::id::Saveable;
 ///
 /// A wait is plain data rather than a future, so a waiting script can be cloned and saved.
 #[must_use = "a wait does nothing until it is awaited"]
-#[diagnostic::on_unimplemented(
-    message = "a script cannot await `{Self}`",
-    label = "this is not a `Wait`",
-    note = "await a wait such as `cx.wait(…)`, or put `#[script]` on the `async fn` that you call"
-)]
 pub trait Wait: Saveable {
     /// What the `.await` gives.
     type Output;

@@ -95,7 +95,7 @@ pub(super) fn lower(
     let types = arguments.iter().map(|argument| &argument.ty);
     let (written_output, blocking) = (&function.output, function.blocking_body());
     let host_name = host.clone().unwrap_or_else(|| Ident::new("_", Span::call_site()));
-    let host = host.iter();
+    let (host, must_wait) = (host.iter(), private("must_wait"));
     let source = quote! {
         type Arguments = (#(#types,)*);
         type Exit = #exit;
@@ -115,7 +115,7 @@ pub(super) fn lower(
             )]
             return __lowered::steps::<Self, _>(
                 |(#(#slots,)*)| #start,
-                |#state, #host_name, #own_context| -> #exit { #step },
+                |#state, #host_name, #own_context, #must_wait| -> #exit { #step },
             );
         }
     };

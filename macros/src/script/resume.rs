@@ -58,6 +58,7 @@ impl<'a> Machine<'a> {
         finish: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (state, context, step) = (private("state"), private("context"), label("step"));
+        let must_wait = private("must_wait");
         let unpack = |pattern: TokenStream| {
             quote! {
                 let __lowered::Some(#pattern) = #state.take() else { __lowered::lost() };
@@ -84,7 +85,8 @@ impl<'a> Machine<'a> {
             arms.extend(quote! {
                 __lowered::Some(#waiting) => {
                     let __lowered::Ready(#output) = #context.__poll(#wait, #source) else {
-                        return __lowered::Exit::paused();
+                        *#must_wait = true;
+                        break #step;
                     };
                     #take_locals
                     #rest
@@ -94,12 +96,13 @@ impl<'a> Machine<'a> {
         let witnesses = self.witnesses.iter();
         quote! {
             #(let #witnesses = __lowered::Witness;)*
-            #step: loop {
+            #step: {
                 match *#state {
                     #arms
                     __lowered::None => __lowered::lost(),
                 }
             }
+            __lowered::Exit::paused()
         }
     }
 
@@ -246,7 +249,7 @@ impl<'a> Machine<'a> {
         Code::new(quote!(#binding = #tokens;), diverges)
     }
 
-    /// Saves the wait and the locals, and goes round to poll the wait.
+    /// Saves the wait and the locals, and leaves. The runtime then calls again, to poll the wait.
     fn pause(&mut self, index: usize, wait: &Expr) -> Code {
         // The first copy checks the types and fixes them. The others are kept cheap to compile.
         let (is_first, span) = (self.reached.insert(index), self.spans[index]);
@@ -257,14 +260,14 @@ impl<'a> Machine<'a> {
         });
         let values: Vec<_> = [quote!(#made)].into_iter().chain(kept).collect();
         let paused = self.state(index + 1, &values);
-        // What follows `continue` is not borrow-checked, but it does decide types.
+        // What follows `break` is not borrow-checked, but it does decide types.
         let unsaved = self.locals[index].iter().filter(|local| !local.saved);
         let types = unsaved.filter(|it| self.witnesses.insert(local_witness(it))).map(tie_type);
         let output = self.keep_dead_code.then(|| quote_spanned!(span=> __lowered::awaited(#made)));
         let tokens = quote!({
             let #made = #wait;
             *#state = __lowered::Some(#paused);
-            continue #step;
+            break #step;
             #(#types)*
             #output
         });

@@ -93,8 +93,15 @@ pub trait Steps<M: Source> {
     /// The state before the first step.
     fn start(self, arguments: M::Arguments) -> impl State;
 
-    /// Runs up to a wait that is not over, or to the end, where it leaves `None` in `state`.
-    fn step(self, state: &mut dyn Any, host: &mut M::Host, cx: &mut AbilityContext<'_>) -> M::Exit;
+    /// Polls the current wait, and sets `must_wait` if it is not over. Otherwise runs up to the
+    /// next await, or to the end, where it leaves `None` in `state`.
+    fn step(
+        self,
+        state: &mut dyn Any,
+        host: &mut M::Host,
+        cx: &mut AbilityContext<'_>,
+        must_wait: &mut bool,
+    ) -> M::Exit;
 }
 
 struct Closures<S, Start, Step>(Start, Step, PhantomData<S>);
@@ -102,7 +109,7 @@ struct Closures<S, Start, Step>(Start, Step, PhantomData<S>);
 impl<M: Source, S: State, Start, Step> Steps<M> for Closures<S, Start, Step>
 where
     Start: FnOnce(M::Arguments) -> S,
-    Step: FnOnce(&mut Option<S>, &mut M::Host, &mut AbilityContext<'_>) -> M::Exit,
+    Step: FnOnce(&mut Option<S>, &mut M::Host, &mut AbilityContext<'_>, &mut bool) -> M::Exit,
 {
     #[inline]
     fn start(self, arguments: M::Arguments) -> impl State {
@@ -110,9 +117,15 @@ where
     }
 
     #[inline]
-    fn step(self, state: &mut dyn Any, host: &mut M::Host, cx: &mut AbilityContext<'_>) -> M::Exit {
+    fn step(
+        self,
+        state: &mut dyn Any,
+        host: &mut M::Host,
+        cx: &mut AbilityContext<'_>,
+        must_wait: &mut bool,
+    ) -> M::Exit {
         let Some(state) = state.downcast_mut() else { lost() };
-        self.1(state, host, cx)
+        self.1(state, host, cx, must_wait)
     }
 }
 
@@ -120,7 +133,7 @@ where
 #[inline]
 pub fn steps<M: Source, S: State>(
     start: impl FnOnce(M::Arguments) -> S,
-    step: impl FnOnce(&mut Option<S>, &mut M::Host, &mut AbilityContext<'_>) -> M::Exit,
+    step: impl FnOnce(&mut Option<S>, &mut M::Host, &mut AbilityContext<'_>, &mut bool) -> M::Exit,
 ) -> impl Steps<M> {
     Closures(start, step, PhantomData)
 }
@@ -155,8 +168,15 @@ impl<M: Source, S: State, const BODY: u64> Machine<M, S, BODY> {
         host: &mut M::Host,
         cx: &mut AbilityContext<'_>,
     ) -> Poll<<M::Exit as Exit>::Output> {
-        let exit = M::lower().step(&mut self.progress.0, host, cx);
-        if self.progress.0.is_some() { Poll::Pending } else { Poll::Ready(exit.output()) }
+        // In the closure, this loop would make rustc's borrow check far slower.
+        let mut must_wait = false;
+        while !must_wait {
+            let exit = M::lower().step(&mut self.progress.0, host, cx, &mut must_wait);
+            if self.progress.0.is_none() {
+                return Poll::Ready(exit.output());
+            }
+        }
+        Poll::Pending
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gameplay tags, init states, abilities, targeting and effects for any Rust game.
 
+// Each module imports only from the groups above its own.
 #[macro_use]
 mod store;
 
@@ -10,10 +11,24 @@ pub mod tuning;
 
 pub mod tag;
 
+mod trigger;
+
+pub mod attribute;
+pub mod cue;
 pub mod init;
 pub mod input;
 pub mod target;
 
+pub mod effect;
+
+pub mod ability;
+
+mod system;
+
+#[cfg(feature = "files")]
+pub mod files;
+
+mod lift;
 pub mod prelude;
 
 #[doc(hidden)]
@@ -22,3 +37,5 @@ pub mod __private;
 
 pub use id::*;
 pub use prowess_macros::*;
+pub use system::*;
+pub use trigger::GameplayEvent;

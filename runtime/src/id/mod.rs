@@ -1,5 +1,6 @@
 //! Handles, stable names and the registry that finds a declaration by its name.
 
+pub(crate) mod arena;
 pub(crate) mod data;
 pub(crate) mod declaration;
 mod handle;

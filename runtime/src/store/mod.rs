@@ -30,8 +30,47 @@ macro_rules! blank {
     };
 }
 
+/// Writes `const` builder methods that each set one field.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $kind:ty)?) => $field:ident = $value:expr;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub const fn $name(mut self $(, $argument: $kind)?) -> Self {
+            self.$field = $value;
+            self
+        }
+    )*};
+}
+
+/// Writes `const` builder methods that each add a rule to a tag requirement.
+macro_rules! requirement_setters {
+    ($($name:ident($kind:ty) => $field:ident.$rule:ident;)*) => {$(
+        #[must_use]
+        pub const fn $name(mut self, rule: $kind) -> Self {
+            self.$field = self.$field.$rule(rule);
+            self
+        }
+    )*};
+}
+
+/// A `for` loop over a slice that works in a `const fn`.
+macro_rules! for_each {
+    ($item:ident in $slice:expr => $body:block) => {
+        let (items, mut index) = ($slice, 0);
+        while index < items.len() {
+            let $item = &items[index];
+            index += 1;
+            $body
+        }
+    };
+}
+
 mod guard;
 mod sparse;
+mod table;
+mod wheel;
 
 pub(crate) use guard::guard;
 pub(crate) use sparse::{Blank, Sparse};
+pub(crate) use table::{Row, Table};
+pub(crate) use wheel::Wheel;

@@ -43,6 +43,8 @@ impl From<Marked> for Length {
 }
 
 impl Length {
+    pub(crate) const ZERO: Self = Self(0);
+
     #[inline]
     fn new(parts: u64, in_turns: bool) -> Self {
         Self(parts.min(FOREVER) | if in_turns { TURN_BIT } else { 0 })
@@ -66,6 +68,11 @@ impl Length {
     #[inline]
     pub(crate) fn is_zero(self) -> bool {
         self.parts() == 0
+    }
+
+    /// Whether it would come more than a thousand times a tick.
+    pub(crate) fn is_too_short_to_repeat(self) -> bool {
+        self.parts() < PARTS / 1000
     }
 
     pub(crate) fn times(self, factor: f64) -> Self {

@@ -1,0 +1,192 @@
+//! Cooldowns and charges. They belong to the actor, so taking an ability back does not reset them.
+
+use serde::{Deserialize, Serialize};
+
+use super::definition::AbilityDef;
+use crate::attribute::{Attribute, Attributes};
+use crate::effect::Timing;
+use crate::id::{AbilityRef, ActorId};
+use crate::store::{Row, Table};
+use crate::tag::Tag;
+use crate::time::{Length, Moment, NEVER, Now, Progress};
+
+/// A cooldown that several abilities share. [`shared`] makes one.
+#[derive(Clone, Copy)]
+pub struct SharedCooldown<L = Timing> {
+    pub(crate) tag: Tag,
+    pub(crate) length: L,
+}
+
+/// The ability gives its owner `tag` for `length`, and cannot start while the owner has it.
+pub const fn shared<L: Copy>(tag: Tag, length: L) -> SharedCooldown<L> {
+    SharedCooldown { tag, length }
+}
+
+impl<L: Copy> SharedCooldown<L> {
+    pub(crate) const fn with_length(self, length: Timing) -> SharedCooldown {
+        SharedCooldown { tag: self.tag, length }
+    }
+}
+
+/// What a cooldown is for.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Subject {
+    /// Each item has its own, so two guns reload apart.
+    Ability(AbilityRef, Option<ActorId>),
+    Shared(Tag),
+}
+
+impl Subject {
+    #[inline]
+    pub(crate) fn key(self) -> u64 {
+        match self {
+            Self::Ability(ability, item) => ability.0.identity ^ item.map_or(0, ActorId::to_bits),
+            Self::Shared(tag) => tag.hash_bits(),
+        }
+    }
+
+    fn rate_attribute(self) -> Option<Attribute> {
+        let Self::Ability(ability, _) = self else { return None };
+        ability.0.definition::<AbilityDef>().recharge_rate
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Recharge {
+    Running { ready: Moment, rate: f32 },
+    Paused { work: Length },
+}
+
+impl Recharge {
+    #[inline]
+    fn new(from: Moment, work: Length, rate: f32) -> Self {
+        match rate {
+            1.0 => Self::Running { ready: from.plus(work), rate },
+            _ if rate > 0.0 => {
+                Self::Running { ready: from.plus(work.times(1.0 / f64::from(rate))), rate }
+            }
+            _ => Self::Paused { work },
+        }
+    }
+
+    fn rate(self) -> f32 {
+        if let Self::Running { rate, .. } = self { rate } else { 0.0 }
+    }
+
+    /// The time that would be left at a rate of 1.
+    fn work(self, now: Now) -> Length {
+        match self {
+            Self::Running { ready, rate } => now.until(ready).times(rate.into()),
+            Self::Paused { work } => work,
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Cooldown {
+    pub(crate) subject: Subject,
+    /// How many charges are missing. They come back one after another.
+    pub(crate) spent: u32,
+    /// What one charge takes at a rate of 1.
+    pub(crate) length: Length,
+    pub(crate) recharge: Recharge,
+}
+
+impl Row for Cooldown {
+    #[inline]
+    fn key(&self) -> u64 {
+        self.subject.key()
+    }
+
+    #[inline]
+    fn due(&self) -> u64 {
+        if let Recharge::Running { ready, .. } = self.recharge { ready.tick() } else { NEVER }
+    }
+}
+
+impl Cooldown {
+    pub(crate) fn progress(&self, now: Now) -> Progress {
+        match self.recharge {
+            Recharge::Running { ready, rate } => {
+                now.progress(self.length.times(1.0 / f64::from(rate)), ready)
+            }
+            Recharge::Paused { work } => now.progress(self.length, now.after(work)),
+        }
+    }
+
+    /// Gives back the charges whose time has come.
+    pub(crate) fn recover(&mut self, now: Now) {
+        while let Recharge::Running { ready, rate } = self.recharge
+            && self.spent > 0
+            && now.has_reached(ready)
+        {
+            self.spent -= 1;
+            self.recharge = Recharge::new(ready, self.length, rate);
+        }
+    }
+
+    /// Takes `time` off. What the next charge does not need goes to those after it.
+    pub(crate) fn reduce(&mut self, mut time: Length, now: Now) {
+        let rate = self.recharge.rate();
+        while self.spent > 0 && time.is_turns() == self.length.is_turns() {
+            let left = match self.recharge {
+                Recharge::Running { ready, .. } => now.until(ready),
+                Recharge::Paused { work } => work,
+            };
+            if time < left {
+                self.recharge = match self.recharge {
+                    Recharge::Running { .. } => {
+                        Recharge::Running { ready: now.after(left.minus(time)), rate }
+                    }
+                    Recharge::Paused { .. } => Recharge::Paused { work: left.minus(time) },
+                };
+                return;
+            }
+            time = time.minus(left);
+            self.spent -= 1;
+            self.recharge = Recharge::new(now.on(time.is_turns()), self.length, rate);
+        }
+    }
+}
+
+/// One actor's running cooldowns.
+pub(crate) type Cooldowns = Table<Cooldown>;
+
+#[inline]
+fn rate_of(attribute: Option<Attribute>, attributes: &Attributes) -> f32 {
+    attribute.and_then(|attribute| attributes.value(attribute).ok()).unwrap_or(1.0).max(0.0)
+}
+
+impl Cooldowns {
+    /// Spends a charge as of `from`, and returns the tick to come back on.
+    #[inline]
+    pub(crate) fn spend(
+        &mut self,
+        subject: Subject,
+        length: Length,
+        from: Moment,
+        rate: Option<Attribute>,
+        attributes: &Attributes,
+    ) -> u64 {
+        if let Some(cooldown) = self.get_mut(subject.key()) {
+            cooldown.spent = cooldown.spent.saturating_add(1);
+            return cooldown.due();
+        }
+        let recharge = Recharge::new(from, length, rate_of(rate, attributes));
+        let cooldown = Cooldown { subject, spent: 1, length, recharge };
+        let due = cooldown.due();
+        self.push(cooldown);
+        due
+    }
+
+    /// Brings running cooldowns up to their attributes' present rates.
+    pub(crate) fn follow_rates(&mut self, attributes: &Attributes, now: Now) {
+        let rate = |cooldown: &Cooldown| rate_of(cooldown.subject.rate_attribute(), attributes);
+        for key in self.keys_where(|cooldown| cooldown.recharge.rate() != rate(cooldown)) {
+            self.update(key, |cooldown| {
+                let work = cooldown.recharge.work(now);
+                cooldown.recharge = Recharge::new(now.on(work.is_turns()), work, rate(cooldown));
+            });
+        }
+    }
+}

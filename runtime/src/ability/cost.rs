@@ -1,0 +1,219 @@
+//! What abilities cost. Costs of one kind are summed, and all are paid or none.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::refusal::Refusal;
+use crate::attribute::{Attribute, Cause};
+use crate::effect::{Amount, Magnitude, Outbox, Record, World};
+use crate::id::data::StateMap;
+use crate::id::{ActorId, GameData};
+use crate::store::guard;
+use crate::tag::Tag;
+
+/// A kind of cost of the game's own, paid from an actor's state.
+pub trait Currency: 'static {
+    /// What a refusal calls it. Costs with the same name are summed.
+    const NAME: &'static str;
+
+    /// The per-actor state that holds it. An actor without one has the default.
+    type Purse: GameData + Default;
+
+    /// How much can be spent.
+    fn balance(purse: &Self::Purse) -> f32;
+
+    /// Takes `amount`, which is at most the balance.
+    fn spend(purse: &mut Self::Purse, amount: f32);
+}
+
+/// What a cost is paid in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Price {
+    /// An attribute of the owner.
+    Attribute(Attribute),
+    /// An attribute of the grant's item.
+    ItemAttribute(Attribute),
+    /// Stacks of a tag that the game added to the owner.
+    Tag(Tag),
+    /// Stacks of a tag that the game added to the grant's item.
+    ItemTag(Tag),
+    /// A [`Currency`], by its name.
+    Currency(&'static str),
+}
+
+impl fmt::Display for Price {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Attribute(attribute) => write!(f, "`{attribute}`"),
+            Self::ItemAttribute(attribute) => write!(f, "of its item's `{attribute}`"),
+            Self::Tag(tag) => write!(f, "`{tag}`"),
+            Self::ItemTag(tag) => write!(f, "of its item's `{tag}`"),
+            Self::Currency(name) => f.write_str(name),
+        }
+    }
+}
+
+struct Till {
+    balance: fn(&StateMap) -> f32,
+    spend: fn(&mut StateMap, f32),
+}
+
+/// One cost of an ability. [`spend`] and its siblings make one.
+#[derive(Clone, Copy)]
+pub struct Cost<A = Magnitude> {
+    pub(crate) price: Price,
+    pub(crate) amount: A,
+    till: Option<&'static Till>,
+    on_hit: bool,
+}
+
+/// Takes from an attribute's base, which may not go below its minimum or below zero.
+pub const fn spend<A: Amount>(attribute: Attribute, amount: A) -> Cost<A> {
+    Cost::new(Price::Attribute(attribute), amount)
+}
+
+/// Takes from an attribute of the item that the ability was granted with, such as a magazine.
+pub const fn spend_item<A: Amount>(attribute: Attribute, amount: A) -> Cost<A> {
+    Cost::new(Price::ItemAttribute(attribute), amount)
+}
+
+/// Takes stacks of a tag that the game added to the owner. The amount is rounded up.
+pub const fn spend_tag<A: Amount>(tag: Tag, stacks: A) -> Cost<A> {
+    Cost::new(Price::Tag(tag), stacks)
+}
+
+/// Takes stacks of a tag that the game added to the ability's item. The amount is rounded up.
+pub const fn spend_item_tag<A: Amount>(tag: Tag, stacks: A) -> Cost<A> {
+    Cost::new(Price::ItemTag(tag), stacks)
+}
+
+/// Takes from a currency of the game's own, named by its value: `spend_currency(Gold, 5.0)`.
+pub const fn spend_currency<C: Currency, A: Amount>(currency: C, amount: A) -> Cost<A> {
+    std::mem::forget(currency);
+    let till = &Till {
+        balance: |state| state.get().map_or_else(|| C::balance(&C::Purse::default()), C::balance),
+        spend: |state, amount| C::spend(state.get_or_insert_with(C::Purse::default), amount),
+    };
+    Cost { till: Some(till), ..Cost::new(Price::Currency(C::NAME), amount) }
+}
+
+impl<A: Amount> Cost<A> {
+    const fn new(price: Price, amount: A) -> Self {
+        Self { price, amount, till: None, on_hit: false }
+    }
+
+    setters! {
+        /// It must be affordable as usual, but is paid only if the run's targeting finds an actor.
+        on_hit() => on_hit = true;
+    }
+
+    pub(crate) const fn with_amount(self, amount: Magnitude) -> Cost {
+        Cost { price: self.price, amount, till: self.till, on_hit: self.on_hit }
+    }
+}
+
+/// Who pays, and at which level.
+#[derive(Clone, Copy)]
+pub(crate) struct Payer {
+    pub(crate) actor: ActorId,
+    pub(crate) item: Option<ActorId>,
+    pub(crate) level: f32,
+}
+
+impl Payer {
+    #[inline]
+    fn holder(self, price: Price) -> Option<ActorId> {
+        if matches!(price, Price::ItemAttribute(_) | Price::ItemTag(_)) {
+            self.item
+        } else {
+            Some(self.actor)
+        }
+    }
+}
+
+/// An ability's costs, worked out.
+#[derive(Default)]
+pub(crate) struct Bill(SmallVec<[(&'static Cost, f32); 4]>);
+
+impl Bill {
+    #[inline]
+    pub(crate) fn add(&mut self, cost: &'static Cost, amount: f32) {
+        let whole = matches!(cost.price, Price::Tag(_) | Price::ItemTag(_));
+        self.0.push((cost, if whole { amount.ceil() } else { amount }.max(0.0)));
+    }
+
+    /// The first cost of each kind, with the sum of that kind.
+    #[inline]
+    pub(crate) fn totals(&self) -> impl Iterator<Item = (&'static Cost, f32)> {
+        self.0.iter().enumerate().filter_map(|(index, &(cost, amount))| {
+            let (earlier, later) = (&self.0[..index], &self.0[index + 1..]);
+            let alike = |line: &&(&Cost, f32)| line.0.price == cost.price;
+            let total = later.iter().filter(alike).fold(amount, |total, line| total + line.1);
+            earlier.iter().find(alike).is_none().then_some((cost, total))
+        })
+    }
+
+    pub(crate) fn has_on_hit(&self) -> bool {
+        self.0.iter().any(|(cost, _)| cost.on_hit)
+    }
+}
+
+impl<R: Record> World<R> {
+    /// How much of a cost's kind can be spent.
+    #[inline]
+    pub(super) fn balance(&self, payer: Payer, cost: &Cost) -> Result<f32, Refusal> {
+        let Some(record) = payer.holder(cost.price).and_then(|holder| self.actors.get(holder).ok())
+        else {
+            return Ok(0.0);
+        };
+        let body = record.body();
+        Ok(match (cost.price, cost.till) {
+            (Price::Attribute(attribute) | Price::ItemAttribute(attribute), _) => {
+                body.attributes.spendable(attribute)
+            }
+            (Price::Tag(tag) | Price::ItemTag(tag), _) => body.tags.loose(tag) as f32,
+            (_, Some(till)) => {
+                guard(|| (till.balance)(record.state())).map_err(Refusal::Panicked)?
+            }
+            (_, None) => 0.0,
+        })
+    }
+
+    /// Pays the costs that depend on a hit, or else all the others. They have been checked, so
+    /// the only error is the message of a currency that panicked.
+    #[inline]
+    pub(crate) fn pay(&mut self, payer: Payer, bill: &Bill, on_hit: bool) -> Result<(), Box<str>> {
+        let mut outcome = Ok(());
+        for &(cost, amount) in
+            bill.0.iter().filter(|(cost, amount)| cost.on_hit == on_hit && *amount > 0.0)
+        {
+            let Some(holder) = payer.holder(cost.price) else { continue };
+            match (cost.price, cost.till) {
+                (Price::Attribute(attribute) | Price::ItemAttribute(attribute), _) => {
+                    let cause =
+                        Cause { source: Some(payer.actor), unstoppable: true, ..Cause::default() };
+                    // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
+                    self.write(holder, attribute, cause, |base| base - amount).ok();
+                }
+                (Price::Tag(tag) | Price::ItemTag(tag), _) => {
+                    if let Ok(record) = self.actors.edit(holder) {
+                        record.body_mut().tags.remove_loose(
+                            tag,
+                            amount as u32,
+                            self.events.tag_changes(holder),
+                        );
+                    }
+                }
+                (_, till) => {
+                    if let (Some(till), Ok(record)) = (till, self.actors.edit(holder)) {
+                        let paid = guard(|| (till.spend)(record.state_mut(), amount));
+                        outcome = outcome.and(paid);
+                    }
+                }
+            }
+        }
+        outcome
+    }
+}

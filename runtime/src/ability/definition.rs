@@ -1,0 +1,222 @@
+//! What `#[ability]` expands to.
+
+use std::any::Any;
+
+use super::cooldown::SharedCooldown;
+use super::cost::Cost;
+use crate::attribute::Attribute;
+use crate::effect::{Magnitude, Timing, check_requirement, refuse};
+use crate::id::AbilityRef;
+use crate::input::Activation;
+use crate::tag::{Tag, TagQuery, TagRequirement};
+use crate::time::Span;
+use crate::tuning::Row;
+
+/// Which other abilities may run beside an ability.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Group {
+    /// Runs beside any other.
+    #[default]
+    Independent,
+    /// Is cancelled when another exclusive ability starts.
+    ExclusiveReplaceable,
+    /// Keeps other exclusive abilities from starting.
+    ExclusiveBlocking,
+}
+
+/// Where an ability's script runs in a networked game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NetPolicy {
+    /// On the owning client at once, and on the server, which has the last word.
+    #[default]
+    Predicted,
+    /// Only on the server.
+    Server,
+    /// Only on the machine that controls the actor.
+    Local,
+}
+
+/// What starts an ability besides input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StartOn {
+    /// A gameplay event with this tag, or one under it.
+    Event(Tag),
+    /// The owner gains this tag.
+    TagAdded(Tag),
+    /// The owner gains this tag. Losing it cancels the ability.
+    TagPresent(Tag),
+}
+
+/// The definition of an ability. Each builder method is the macro argument of the same name.
+pub struct AbilityDef {
+    pub(crate) ability: AbilityRef,
+    /// How to make and decode its fields and script, which only the system understands.
+    pub(crate) code: fn() -> &'static dyn Any,
+    pub(crate) tags: &'static [Tag],
+    pub(crate) grants: &'static [Tag],
+    pub(crate) blocks: &'static [Tag],
+    pub(crate) cancels: &'static [Tag],
+    pub(crate) cancelled_by: &'static [Tag],
+    pub(crate) requires: &'static [Tag],
+    pub(crate) blocked_by: &'static [Tag],
+    pub(crate) requires_query: Option<TagQuery>,
+    pub(crate) on_source: TagRequirement,
+    pub(crate) on_target: TagRequirement,
+    pub(crate) input: Option<Tag>,
+    pub(crate) activation: Activation,
+    pub(crate) input_buffer: Option<Span>,
+    pub(crate) triggers: &'static [StartOn],
+    pub(crate) group: Group,
+    pub(crate) cost: &'static [Cost],
+    pub(crate) cooldown: Option<Timing>,
+    pub(crate) charges: u32,
+    pub(crate) recharge_rate: Option<Attribute>,
+    pub(crate) shared_cooldowns: &'static [SharedCooldown],
+    pub(crate) range: Option<Magnitude>,
+    pub(crate) manual_commit: bool,
+    pub(crate) concurrent: bool,
+    pub(crate) retrigger: bool,
+    pub(crate) uncancelable: bool,
+    pub(crate) survives_death: bool,
+    pub(crate) net: NetPolicy,
+    pub(crate) only_server_starts: bool,
+    pub(crate) only_server_cancels: bool,
+}
+
+#[allow(missing_docs)]
+impl AbilityDef {
+    pub const fn new(ability: AbilityRef, code: fn() -> &'static dyn Any) -> Self {
+        Self {
+            ability,
+            code,
+            tags: &[],
+            grants: &[],
+            blocks: &[],
+            cancels: &[],
+            cancelled_by: &[],
+            requires: &[],
+            blocked_by: &[],
+            requires_query: None,
+            on_source: TagRequirement::NONE,
+            on_target: TagRequirement::NONE,
+            input: None,
+            activation: Activation::OnInputTriggered,
+            input_buffer: None,
+            triggers: &[],
+            group: Group::Independent,
+            cost: &[],
+            cooldown: None,
+            charges: 1,
+            recharge_rate: None,
+            shared_cooldowns: &[],
+            range: None,
+            manual_commit: false,
+            concurrent: false,
+            retrigger: false,
+            uncancelable: false,
+            survives_death: false,
+            net: NetPolicy::Predicted,
+            only_server_starts: false,
+            only_server_cancels: false,
+        }
+    }
+
+    setters! {
+        tags(tags: &'static [Tag]) => tags = tags;
+        grants(tags: &'static [Tag]) => grants = tags;
+        blocks(tags: &'static [Tag]) => blocks = tags;
+        cancels(tags: &'static [Tag]) => cancels = tags;
+        cancelled_by(tags: &'static [Tag]) => cancelled_by = tags;
+        requires(tags: &'static [Tag]) => requires = tags;
+        blocked_by(tags: &'static [Tag]) => blocked_by = tags;
+        requires_query(query: TagQuery) => requires_query = Some(query);
+        input(tag: Tag) => input = Some(tag);
+        activation(activation: Activation) => activation = activation;
+        input_buffer(span: Span) => input_buffer = Some(span);
+        triggers(triggers: &'static [StartOn]) => triggers = triggers;
+        group(group: Group) => group = group;
+        cost(costs: &'static [Cost]) => cost = costs;
+        cooldown(cooldown: Timing) => cooldown = Some(cooldown);
+        charges(charges: u32) => charges = charges;
+        recharge_rate(attribute: Attribute) => recharge_rate = Some(attribute);
+        shared_cooldowns(cooldowns: &'static [SharedCooldown]) => shared_cooldowns = cooldowns;
+        range(range: Magnitude) => range = Some(range);
+        manual_commit() => manual_commit = true;
+        concurrent() => concurrent = true;
+        retrigger() => retrigger = true;
+        uncancelable() => uncancelable = true;
+        survives_death() => survives_death = true;
+        net(policy: NetPolicy) => net = policy;
+        only_server_starts() => only_server_starts = true;
+        only_server_cancels() => only_server_cancels = true;
+    }
+
+    requirement_setters! {
+        source_requires(&'static [Tag]) => on_source.all;
+        source_blocked_by(&'static [Tag]) => on_source.none;
+        target_requires(&'static [Tag]) => on_target.all;
+        target_blocked_by(&'static [Tag]) => on_target.none;
+    }
+
+    /// Fails the constant if the arguments are unsound.
+    #[must_use]
+    #[track_caller]
+    pub const fn finish(self) -> Self {
+        let name = self.ability.name();
+        check_requirement(name, &TagRequirement::NONE.all(self.requires).none(self.blocked_by));
+        check_requirement(name, &self.on_source);
+        check_requirement(name, &self.on_target);
+        for_each!(cost in self.cost => {
+            check_magnitude(name, &cost.amount);
+            if matches!(cost.amount.fixed(), Some(amount) if amount < 0.0) {
+                refuse(name, Some("has a negative cost; `spend` takes the amount to take away"));
+            }
+        });
+        for_each!(shared in self.shared_cooldowns => {
+            refuse(name, shared.length.flaw());
+        });
+        if let Some(cooldown) = &self.cooldown {
+            refuse(name, cooldown.flaw());
+        }
+        if let Some(range) = &self.range {
+            check_magnitude(name, range);
+        }
+        if self.charges == 0 {
+            refuse(name, Some("has no charges; give it at least one"));
+        }
+        if matches!(self.input_buffer, Some(span) if !span.is_valid() || span.is_turns()) {
+            refuse(name, Some("has an input buffer that is not a span of time; try `millis(150)`"));
+        }
+        if self.uncancelable && matches!(self.group, Group::ExclusiveReplaceable) {
+            refuse(
+                name,
+                Some("is replaceable, so it cannot be `uncancelable`; remove one of the two"),
+            );
+        }
+        self
+    }
+
+    /// Whether tags or events start or cancel it.
+    pub(crate) fn is_reactive(&self) -> bool {
+        !self.triggers.is_empty() || !self.cancelled_by.is_empty()
+    }
+
+    /// The tuning rows that it names.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Row> {
+        let shared = self.shared_cooldowns.iter().map(|shared| &shared.length);
+        let timings = shared.chain(&self.cooldown).filter_map(Timing::magnitude);
+        let amounts = self.cost.iter().map(|cost| &cost.amount);
+        amounts.chain(timings).chain(&self.range).filter_map(Magnitude::row)
+    }
+}
+
+#[track_caller]
+const fn check_magnitude(name: &str, magnitude: &Magnitude) {
+    refuse(name, magnitude.flaw());
+    if magnitude.reads_field() {
+        refuse(name, Some("names an effect's field; use a number, a curve or an attribute"));
+    }
+}

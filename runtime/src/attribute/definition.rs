@@ -1,0 +1,299 @@
+//! What `#[attributes]` expands to.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::hook::{Change, HookContext};
+use crate::id::declaration::Declaration;
+use crate::id::hash::{hash_name, mix};
+use crate::id::message::ConstMessage;
+use crate::id::{DeclarationKind, Declared, NameError, registry};
+use crate::tuning::{MissingRow, Row, Tuning};
+
+/// Which machines are sent a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Replication {
+    /// It never leaves the server.
+    Server,
+    /// The client that owns the actor.
+    Owner,
+    /// Every client that sees the actor.
+    #[default]
+    Everyone,
+}
+
+/// What an [`Attribute`] points to.
+pub struct AttributeKey {
+    set: &'static Declaration,
+    index: usize,
+    field: &'static str,
+    identity: u64,
+}
+
+impl AttributeKey {
+    /// The `index`th field of the set `S`.
+    pub const fn new<S: Declared>(index: usize, field: &'static str) -> Self {
+        let set = S::DECLARATION;
+        Self { set, index, field, identity: mix(set.identity, hash_name(field)) }
+    }
+
+    /// The handle.
+    pub const fn attribute(&'static self) -> Attribute {
+        Attribute(self)
+    }
+}
+
+/// A handle to one attribute, such as `Vitals::HEALTH`. It is shown as `Vitals.health`.
+#[derive(Clone, Copy)]
+pub struct Attribute(&'static AttributeKey);
+
+impl Attribute {
+    /// Finds an attribute by a name such as `Vitals.health`, following renames.
+    ///
+    /// # Errors
+    /// If no registered set has it.
+    pub fn find(name: &str) -> Result<Self, NameError> {
+        let (set, field) = name.rsplit_once('.').unwrap_or((name, ""));
+        let set = registry::find(DeclarationKind::Attributes, set)?;
+        let all = set.definition::<AttributeSetDef>().attributes;
+        let named = all.iter().find(|def| def.attribute.field() == field);
+        let found = named.or_else(|| all.iter().find(|def| def.renamed_from.contains(&field)));
+        found.map(|def| def.attribute).ok_or_else(|| NameError::Unknown {
+            kind: DeclarationKind::Attributes,
+            name: name.to_owned(),
+            nearest: registry::nearest(field, all.iter().map(|def| def.attribute.field())),
+        })
+    }
+
+    /// The name of its field, such as `health`.
+    pub const fn field(self) -> &'static str {
+        self.0.field
+    }
+
+    /// The name of its set, such as `Vitals`.
+    pub const fn set_name(self) -> &'static str {
+        self.0.set.name
+    }
+
+    #[inline]
+    pub(crate) const fn identity(self) -> u64 {
+        self.0.identity
+    }
+
+    pub(crate) fn set(self) -> &'static Declaration {
+        self.0.set
+    }
+
+    pub(crate) fn definition(self) -> &'static AttributeDef {
+        &self.0.set.definition::<AttributeSetDef>().attributes[self.0.index]
+    }
+}
+
+impl PartialEq for Attribute {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Attribute {}
+
+impl Hash for Attribute {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.set_name(), self.field()).hash(state);
+    }
+}
+
+impl fmt::Display for Attribute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.set_name(), self.field())
+    }
+}
+
+impl fmt::Debug for Attribute {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Attribute {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct("Attribute", &format_args!("{self}"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Attribute {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::find(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+/// A struct of starting values. `#[attributes]` implements it.
+#[diagnostic::on_unimplemented(note = "put `#[attributes]` on `{Self}`")]
+pub trait AttributeSet: Declared + Default {
+    #[doc(hidden)]
+    fn __field(&mut self, index: usize) -> &mut f32;
+
+    /// The defaults, except that each attribute declared with a `row` takes that row at `level`.
+    ///
+    /// # Errors
+    /// If the tuning lacks one of the rows.
+    fn tuned(tuning: &Tuning, level: f32) -> Result<Self, MissingRow> {
+        let mut values = Self::default();
+        let set: &AttributeSetDef = Self::DECLARATION.definition();
+        for (index, def) in set.attributes.iter().enumerate() {
+            if let Some(row) = def.row {
+                *values.__field(index) = tuning.value(row, level)?;
+            }
+        }
+        Ok(values)
+    }
+}
+
+/// One end of a range.
+#[derive(Clone, Copy)]
+pub enum Bound {
+    /// A number.
+    Fixed(f32),
+    /// The current value of another attribute.
+    Follows(Attribute),
+}
+
+pub(super) type Formula = fn(&[f32]) -> f32;
+pub(super) type Before = fn(&Change<'_>) -> Option<f32>;
+pub(super) type After = fn(&mut HookContext<'_>, &Change<'_>);
+
+/// The definition of one attribute. Each builder method is the macro argument of the same name.
+#[derive(Clone, Copy)]
+pub struct AttributeDef {
+    pub(crate) attribute: Attribute,
+    pub(crate) default: f32,
+    pub(crate) row: Option<Row>,
+    pub(crate) min: Bound,
+    pub(crate) max: Bound,
+    pub(super) inputs: &'static [Attribute],
+    pub(crate) formula: Option<Formula>,
+    pub(super) before: Option<Before>,
+    pub(super) after: Option<After>,
+    pub(crate) worst_penalty_only: bool,
+    pub(crate) visibility: Replication,
+    renamed_from: &'static [&'static str],
+}
+
+#[allow(missing_docs)]
+impl AttributeDef {
+    pub const fn new(attribute: Attribute, default: f32) -> Self {
+        Self {
+            attribute,
+            default,
+            row: None,
+            min: Bound::Fixed(f32::MIN),
+            max: Bound::Fixed(f32::MAX),
+            inputs: &[],
+            formula: None,
+            before: None,
+            after: None,
+            worst_penalty_only: false,
+            visibility: Replication::Everyone,
+            renamed_from: &[],
+        }
+    }
+
+    setters! {
+        row(row: Row) => row = Some(row);
+        min(min: Bound) => min = min;
+        max(max: Bound) => max = max;
+        from(inputs: &'static [Attribute]) => inputs = inputs;
+        derive(formula: Formula) => formula = Some(formula);
+        before(hook: Before) => before = Some(hook);
+        after(hook: After) => after = Some(hook);
+        worst_penalty_only() => worst_penalty_only = true;
+        visibility(visibility: Replication) => visibility = visibility;
+        renamed_from(names: &'static [&'static str]) => renamed_from = names;
+    }
+
+    /// The `nth` place where this attribute may read another: its two bounds, then its inputs.
+    const fn source(&self, nth: usize) -> Option<Attribute> {
+        match (nth, self.min, self.max) {
+            (0, Bound::Follows(other), _) | (1, _, Bound::Follows(other)) => Some(other),
+            (0 | 1, ..) => None,
+            _ => Some(self.inputs[nth - 2]),
+        }
+    }
+
+    /// The attributes that its range and its formula read.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = Attribute> {
+        (0..2 + self.inputs.len()).filter_map(|nth| self.source(nth))
+    }
+}
+
+/// The definition of a set of attributes.
+pub struct AttributeSetDef {
+    pub(crate) attributes: &'static [AttributeDef],
+}
+
+impl AttributeSetDef {
+    /// Called by the macro.
+    pub const fn new(attributes: &'static [AttributeDef]) -> Self {
+        Self { attributes }
+    }
+
+    /// Fails the constant if the `index`th attribute is unsound. `N` is the number of attributes.
+    #[track_caller]
+    pub const fn check<const N: usize>(&self, index: usize) {
+        let def = &self.attributes[index];
+        let min = self.starting(def.min, f32::MIN);
+        let max = self.starting(def.max, f32::MAX);
+        let fault = if self.reaches(index, index, &mut [false; N]) {
+            "` depends on itself through `min`, `max` or `from`; make one of them a number"
+        } else if !def.default.is_finite() || min.is_nan() || max.is_nan() {
+            "` has a default or a bound that is not a finite number; give it one"
+        } else if min > max {
+            "` has a `min` above its `max`; swap them"
+        } else if def.formula.is_none() && (def.default < min || def.default > max) {
+            "` has a default outside its range; change `default`, or widen `min` and `max`"
+        } else {
+            return;
+        };
+        ConstMessage::new(&["`", def.attribute.field(), fault]).fail()
+    }
+
+    const fn position(&self, attribute: Attribute) -> Option<usize> {
+        let index = attribute.0.index;
+        let here = index < self.attributes.len()
+            && self.attributes[index].attribute.identity() == attribute.identity();
+        if here { Some(index) } else { None }
+    }
+
+    /// A bound's value among the defaults, or `unknown` if only run time can tell.
+    const fn starting(&self, bound: Bound, unknown: f32) -> f32 {
+        match bound {
+            Bound::Fixed(value) => value,
+            Bound::Follows(other) => match self.position(other) {
+                Some(index) if self.attributes[index].formula.is_none() => {
+                    self.attributes[index].default
+                }
+                _ => unknown,
+            },
+        }
+    }
+
+    const fn reaches(&self, from: usize, goal: usize, seen: &mut [bool]) -> bool {
+        let def = &self.attributes[from];
+        let mut nth = 0;
+        while nth < 2 + def.inputs.len() {
+            if let Some(source) = def.source(nth)
+                && let Some(next) = self.position(source)
+                && !std::mem::replace(&mut seen[next], true)
+                && (next == goal || self.reaches(next, goal, seen))
+            {
+                return true;
+            }
+            nth += 1;
+        }
+        false
+    }
+}

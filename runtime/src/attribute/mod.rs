@@ -1,0 +1,24 @@
+//! Numbers such as health and speed, with ranges, modifiers and hooks.
+//!
+//! An attribute has a *base* value, which instant and periodic effects change, and a *current*
+//! value: the base with every lasting modifier applied.
+
+mod definition;
+mod error;
+mod hook;
+mod modifiers;
+mod values;
+mod write;
+
+pub(crate) use definition::Bound;
+pub use definition::{Attribute, AttributeSet, Replication};
+pub use error::AttributeError;
+pub use hook::{Change, HookContext};
+pub(crate) use modifiers::Contribution;
+pub use modifiers::Operation;
+pub(crate) use values::{Attributes, Reading};
+pub(crate) use write::{Cause, Notice, Writer};
+
+pub(crate) mod support {
+    pub use super::definition::{AttributeDef, AttributeKey, AttributeSetDef, Bound};
+}

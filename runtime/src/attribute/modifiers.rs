@@ -1,0 +1,186 @@
+//! Combines the lasting modifiers on one attribute.
+//!
+//! The result depends on which modifiers there are and never on the order in which they came and
+//! went, so it can be rebuilt from the effects, bit for bit.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// How a modifier changes a value.
+///
+/// `current = (base + add) × (1 + add_percent / 100) × multiply / divide + add_final`
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Operation {
+    /// Adds to the base.
+    Add,
+    /// Adds a percentage. Percentages sum: +50 and +50 double a value.
+    AddPercent,
+    /// Adds after every multiplier.
+    AddFinal,
+    /// Multiplies. Multipliers compound: 0.5 and 0.5 give a quarter.
+    Multiply,
+    /// Divides. A divisor of zero is skipped.
+    Divide,
+    /// Replaces the value. The newest wins.
+    Override,
+}
+
+impl Operation {
+    /// `value` after `count` stacks of a modifier.
+    #[inline]
+    pub(crate) fn execute(self, value: f32, amount: f32, count: u32) -> f32 {
+        let (value, amount) = (f64::from(value), f64::from(amount));
+        (match self {
+            Self::Add | Self::AddFinal => value + amount * f64::from(count),
+            Self::AddPercent => value * (1.0 + amount * f64::from(count) / 100.0),
+            Self::Multiply => value * power(amount, count.into()),
+            Self::Divide if amount == 0.0 => value,
+            Self::Divide => value / power(amount, count.into()),
+            Self::Override => amount,
+        }) as f32
+    }
+
+    fn is_penalty(self, amount: f32) -> bool {
+        match self {
+            Self::Add | Self::AddPercent | Self::AddFinal => amount < 0.0,
+            Self::Multiply => amount < 1.0,
+            Self::Divide => amount > 1.0,
+            Self::Override => false,
+        }
+    }
+}
+
+/// By squaring, because `powi` may differ between platforms.
+fn power(mut base: f64, mut exponent: u64) -> f64 {
+    let mut result = 1.0;
+    while exponent > 0 {
+        if exponent & 1 == 1 {
+            result *= base;
+        }
+        base *= base;
+        exponent >>= 1;
+    }
+    result
+}
+
+/// What one lasting modifier does to an attribute.
+#[derive(Clone, Copy)]
+pub(crate) struct Contribution {
+    pub(crate) operation: Operation,
+    pub(crate) amount: f32,
+    pub(crate) stacks: u32,
+    /// Greater for a newer modifier.
+    pub(crate) order: u64,
+}
+
+/// Equal modifiers, counted.
+#[derive(Clone, Copy)]
+struct Term {
+    operation: Operation,
+    rank: u64,
+    amount: f32,
+    count: u64,
+}
+
+const FRACTION_BITS: i32 = 48;
+
+/// `amount` in fixed point, if it fits exactly with room for any sum.
+#[inline]
+fn fixed(amount: f32) -> Option<i128> {
+    let bits = amount.to_bits();
+    let shift = (bits >> 23 & 0xff) as i32 - 150 + FRACTION_BITS;
+    let size = i128::from(bits & 0x7f_ffff | 0x80_0000)
+        << u32::try_from(shift).ok().filter(|&s| s < 56)?;
+    Some(if amount < 0.0 { -size } else { size })
+}
+
+#[derive(Default)]
+pub(super) struct Modifiers {
+    /// Exact sums for the three adding operations, so that one comes or goes in constant time.
+    sums: [i128; 3],
+    /// All the others, sorted.
+    terms: SmallVec<[Term; 1]>,
+}
+
+clone_in_place!(Modifiers { sums, terms });
+
+impl Modifiers {
+    pub(super) fn change(
+        &mut self,
+        modifier: Contribution,
+        present: bool,
+        worst_penalty_only: bool,
+    ) {
+        let Contribution { operation, amount, stacks, order } = modifier;
+        let competes = worst_penalty_only && operation.is_penalty(amount);
+        if let Some(sum) = self.sums.get_mut(operation as usize)
+            && let Some(size) = fixed(amount).filter(|_| !competes)
+        {
+            let size = size.wrapping_mul(stacks.into());
+            *sum = if present { sum.wrapping_add(size) } else { sum.wrapping_sub(size) };
+            return;
+        }
+        // Terms that compete are kept apart, each with its own stacks.
+        let apart = competes || operation == Operation::Override;
+        let rank = if apart { order } else { amount.to_bits().into() };
+        let key = |term: &Term| (term.operation, term.rank, term.amount.to_bits());
+        let new = Term { operation, rank, amount, count: stacks.into() };
+        match (self.terms.binary_search_by_key(&key(&new), key), present) {
+            (Ok(at), true) => self.terms[at].count += new.count,
+            (Err(at), true) => self.terms.insert(at, new),
+            (Ok(at), false) if self.terms[at].count > new.count => {
+                self.terms[at].count -= new.count
+            }
+            (Ok(at), false) => drop(self.terms.remove(at)),
+            (Err(_), false) => {}
+        }
+    }
+
+    pub(super) fn apply(&self, base: f32, worst_penalty_only: bool) -> f32 {
+        let unit = 1.0 / (1_u64 << FRACTION_BITS) as f64;
+        let mut totals = Totals {
+            sums: self.sums.map(|sum| {
+                i64::try_from(sum).map_or_else(|_| sum as f64, |small| small as f64) * unit
+            }),
+            factor: 1.0,
+            replaced: None,
+        };
+        let competes = |term: &&Term| worst_penalty_only && term.operation.is_penalty(term.amount);
+        for term in self.terms.iter().filter(|term| !competes(term)) {
+            totals = totals.with(term);
+        }
+        let penalised =
+            self.terms.iter().filter(competes).map(|term| totals.with(term).apply(base));
+        penalised.reduce(f32::min).unwrap_or_else(|| totals.apply(base))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Totals {
+    sums: [f64; 3],
+    factor: f64,
+    replaced: Option<f32>,
+}
+
+impl Totals {
+    fn with(mut self, term: &Term) -> Self {
+        let amount = f64::from(term.amount);
+        match term.operation {
+            Operation::Multiply => self.factor *= power(amount, term.count),
+            Operation::Divide if amount == 0.0 => {}
+            Operation::Divide => self.factor /= power(amount, term.count),
+            Operation::Override => self.replaced = Some(term.amount),
+            adding => self.sums[adding as usize] += amount * term.count as f64,
+        }
+        self
+    }
+
+    fn apply(self, base: f32) -> f32 {
+        let [add, percent, add_final] = self.sums;
+        let scaled = (f64::from(base) + add) * (1.0 + percent / 100.0) * self.factor;
+        // Only zero times an overflow is NaN here, and the zero wins.
+        let scaled = if scaled.is_nan() { 0.0 } else { scaled };
+        self.replaced.unwrap_or((scaled + add_final) as f32)
+    }
+}

@@ -1,0 +1,70 @@
+//! Cosmetic notices for sound, particles and animation. They never affect the game's state.
+
+mod router;
+
+pub use router::CueRouter;
+use serde::{Deserialize, Serialize};
+
+use crate::id::{ActorId, Key};
+use crate::tag::Tag;
+
+/// What happened to a cue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum CuePhase {
+    /// A lasting cue began just now: play its burst. `Active` follows.
+    Started,
+    /// A lasting cue is on: start its loop. A viewer who comes late gets only this.
+    Active,
+    /// A one-off, such as a hit.
+    Executed,
+    /// A lasting cue ended: stop its loop.
+    Removed,
+    /// A client predicted a cue that did not happen: take back what can be taken back.
+    Retracted,
+}
+
+/// One notice.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cue {
+    /// Whom it plays on.
+    pub actor: ActorId,
+    /// What to play.
+    pub tag: Tag,
+    /// What happened to it.
+    pub phase: CuePhase,
+    /// Who caused it.
+    pub source: Option<ActorId>,
+    /// How big it is. For a hit, the first real change to an attribute, so damage is negative.
+    pub magnitude: f32,
+    /// Where it happened, if that is known more exactly than by the actor.
+    pub place: Option<[f32; 3]>,
+    /// With `actor` and `tag`, the same for every phase of one cue, on every machine.
+    pub key: Key,
+}
+
+impl Cue {
+    /// A cue that an actor keeps on itself.
+    pub(crate) fn lasting(actor: ActorId, tag: Tag, key: Key) -> Self {
+        Self {
+            actor,
+            tag,
+            phase: CuePhase::Active,
+            source: Some(actor),
+            magnitude: 0.0,
+            place: None,
+            key,
+        }
+    }
+
+    /// Queues this cue as each of `phases`.
+    pub(crate) fn play(self, phases: &[CuePhase], queue: &mut Vec<Cue>) {
+        queue.extend(phases.iter().map(|&phase| Self { phase, ..self }));
+    }
+}
+
+/// The phases of a lasting cue that is switched on, or off.
+pub(crate) fn switched(on: bool) -> &'static [CuePhase] {
+    if on { &[CuePhase::Started, CuePhase::Active] } else { &[CuePhase::Removed] }
+}

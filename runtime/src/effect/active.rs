@@ -1,0 +1,129 @@
+//! A lasting effect on an actor.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::spec::EffectSpec;
+use crate::attribute::{Attribute, Contribution};
+use crate::cue::{Cue, CuePhase};
+use crate::id::hash::mix;
+use crate::id::{ActorId, Key};
+use crate::store::Row;
+use crate::tag::HasTags;
+use crate::time::{Length, Moment, NEVER};
+
+/// One modifier's worked-out number.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Applied {
+    pub(crate) amount: f32,
+    /// Whether it is part of the attribute's current value.
+    pub(crate) counted: bool,
+}
+
+pub(super) type Amounts = SmallVec<[Applied; 4]>;
+
+/// Something that comes at `at`, after `length`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    pub(crate) at: Moment,
+    pub(crate) length: Length,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ActiveEffect {
+    pub(crate) key: Key,
+    pub(crate) end: Option<Timer>,
+    pub(crate) hit: Option<Timer>,
+    pub(crate) stacks: u32,
+    /// How many periodic hits there have been.
+    pub(crate) hits: u32,
+    /// Greater than that of every effect before it on the actor.
+    pub(crate) order: u32,
+    pub(crate) inhibited: bool,
+    pub(crate) amounts: Amounts,
+    pub(crate) spec: EffectSpec,
+}
+
+impl Row for ActiveEffect {
+    #[inline]
+    fn key(&self) -> u64 {
+        self.key.0
+    }
+
+    #[inline]
+    fn group(&self) -> u64 {
+        self.spec.stack_group()
+    }
+
+    #[inline]
+    fn due(&self) -> u64 {
+        let tick = |timer: Option<Timer>| timer.map_or(NEVER, |timer| timer.at.tick());
+        tick(self.end).min(tick(self.hit))
+    }
+}
+
+impl ActiveEffect {
+    /// What it adds to current values just now.
+    #[inline]
+    pub(crate) fn contributions(&self) -> impl Iterator<Item = (Attribute, Contribution)> {
+        let counted = self.amounts.iter().enumerate().filter(|(_, applied)| applied.counted);
+        counted.map(|(index, &Applied { amount, .. })| {
+            let (attribute, operation) = self.spec.modifier(index);
+            let order = u64::from(self.order) << 32 | index as u64;
+            (attribute, Contribution { operation, amount, stacks: self.stacks, order })
+        })
+    }
+
+    /// Whether the `index`th modifier belongs in the current value, given the target's tags.
+    #[inline]
+    pub(super) fn should_count(&self, index: usize, tags: &impl HasTags) -> bool {
+        self.spec.def().is_lasting() && !self.inhibited && self.spec.allows(index, tags)
+    }
+
+    /// Its lasting cues, whether or not it is inhibited.
+    pub(crate) fn cues(&self, actor: ActorId) -> impl Iterator<Item = Cue> {
+        let magnitude = self.amounts.first().map_or(0.0, |applied| applied.amount);
+        self.spec.cues(actor, CuePhase::Active, magnitude, self.key)
+    }
+}
+
+impl EffectSpec {
+    /// The same for all applications that share a stack.
+    #[inline]
+    pub(super) fn stack_group(&self) -> u64 {
+        let identity = self.effect().0.identity;
+        match (self.def().stacking, self.source) {
+            (Some(stacking), Some(source)) if stacking.by_source => mix(identity, source.to_bits()),
+            _ => identity,
+        }
+    }
+
+    /// Whether the tag conditions of the `index`th modifier hold.
+    #[inline]
+    pub(super) fn allows(&self, index: usize, tags: &impl HasTags) -> bool {
+        self.def().modifiers.get(index).is_none_or(|modifier| {
+            !modifier.conditional
+                || modifier.on_target.is_met(tags) && modifier.on_source.is_met(self.source_tags())
+        })
+    }
+
+    #[inline]
+    pub(super) fn cues(
+        &self,
+        actor: ActorId,
+        phase: CuePhase,
+        magnitude: f32,
+        key: Key,
+    ) -> impl Iterator<Item = Cue> {
+        let Self { source, place, .. } = *self;
+        self.def().cues.iter().map(move |&tag| Cue {
+            actor,
+            tag,
+            phase,
+            source,
+            magnitude,
+            place,
+            key,
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! How lasting effects respond when tags and attributes change.
+
+use smallvec::SmallVec;
+
+use super::active::ActiveEffect;
+use super::error::EffectError;
+use super::magnitude::{Origin, Part, Side};
+use super::remove::Removal;
+use super::spec::EffectSpec;
+use super::stacking::Resume;
+use super::world::{Happening, Outbox, Record, World};
+use crate::attribute::Attribute;
+use crate::id::{ActorId, EffectId};
+
+type Place = (ActorId, Attribute);
+
+impl<R: Record> World<R> {
+    fn reactive_where(
+        &self,
+        actor: ActorId,
+        test: impl Fn(&ActiveEffect) -> bool,
+    ) -> SmallVec<[EffectId; 8]> {
+        let effects = self.body(actor).into_iter().flat_map(|body| body.reactive());
+        effects
+            .filter(|effect| test(effect))
+            .map(|effect| EffectId { actor, key: effect.key })
+            .collect()
+    }
+
+    /// Removes, inhibits and resumes the actor's effects as its tags now require.
+    pub(crate) fn follow_tags(&mut self, actor: ActorId) {
+        for id in self.reactive_where(actor, |effect| effect.spec.def().follows_tags) {
+            let (Ok(body), Some(effect)) = (self.body(actor), self.effect(id)) else { continue };
+            let def = effect.spec.def();
+            let mut amounts = effect.amounts.iter().enumerate();
+            if def.is_removed_by(&body.tags) {
+                self.remove(id, Removal::Early);
+            } else if def.ongoing.is_met(&body.tags) == effect.inhibited {
+                self.inhibit(id, !effect.inhibited);
+            } else if amounts
+                .any(|(index, applied)| applied.counted != effect.should_count(index, &body.tags))
+            {
+                self.rework(id, |_| {});
+            }
+        }
+    }
+
+    fn inhibit(&mut self, id: EffectId, inhibited: bool) {
+        self.switch(id, !inhibited);
+        let Some(spec) = self.effect(id).map(|effect| effect.spec.clone()) else { return };
+        self.events.effect(id, &spec, Happening::Inhibited(inhibited));
+        let resume = spec.def().resume;
+        if !inhibited && resume != Resume::KeepPhase {
+            let now = self.now(id.actor);
+            self.rework(id, |effect| {
+                effect.hit.iter_mut().for_each(|hit| hit.at = now.after(hit.length))
+            });
+            if resume == Resume::HitAndRestart {
+                self.hit_periodic(id);
+            }
+        }
+    }
+
+    /// Works out the live magnitudes of the actor's lasting effects again.
+    pub(crate) fn follow_attributes(&mut self, actor: ActorId) {
+        let follows =
+            |effect: &ActiveEffect| effect.spec.def().follows_attributes && effect.hit.is_none();
+        for id in self.reactive_where(actor, follows) {
+            self.update_live(id);
+        }
+    }
+
+    /// A magnitude whose source is gone, or that fails, keeps its last value.
+    pub(super) fn update_live(&mut self, id: EffectId) {
+        let (Ok(body), Some(effect)) = (self.body(id.actor), self.effect(id)) else { return };
+        let cx = self.for_effect(body, &effect.spec);
+        let (mut amounts, mut failure) = (effect.amounts.clone(), None);
+        for (modifier, applied) in effect.spec.def().modifiers.iter().zip(&mut amounts) {
+            if modifier.amount.live && !cx.has_lost_input(&modifier.amount) {
+                match cx.evaluate(&modifier.amount) {
+                    Ok(amount) => applied.amount = amount,
+                    Err(error) => failure = Some((effect.spec.clone(), error)),
+                }
+            }
+        }
+        if amounts != effect.amounts {
+            self.rework(id, |effect| effect.amounts = amounts);
+        }
+        if let Some((spec, error)) = failure {
+            self.events.effect(id, &spec, Happening::Failed(error.into()));
+        }
+    }
+
+    pub(crate) fn watch_inputs(&mut self, actor: ActorId, spec: &EffectSpec) {
+        spec.followed_actors().for_each(|input| self.watch(actor, input));
+    }
+
+    /// Refuses a live modifier that reads a value which depends on the one that it changes.
+    pub(super) fn refuse_cycles(
+        &self,
+        target: ActorId,
+        spec: &EffectSpec,
+    ) -> Result<(), EffectError> {
+        for (changed, read) in live_reads(target, spec) {
+            let mut found: SmallVec<[Place; 16]> = smallvec::smallvec![read];
+            let mut next = 0;
+            while let Some(&(actor, attribute)) = found.get(next) {
+                if (actor, attribute) == (target, changed) {
+                    return Err(EffectError::Cycle(changed));
+                }
+                next += 1;
+                let Ok(body) = self.body(actor) else { continue };
+                let specs = body
+                    .reactive()
+                    .map(|effect| &effect.spec)
+                    .chain((actor == target).then_some(spec));
+                let through_effects = specs
+                    .flat_map(|spec| live_reads(actor, spec))
+                    .filter(|link| link.0 == attribute);
+                let through_formulas =
+                    attribute.definition().sources().map(|source| (actor, source));
+                for place in through_effects.map(|link| link.1).chain(through_formulas) {
+                    if !found.contains(&place) {
+                        found.push(place);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl EffectSpec {
+    /// The other actors whose attributes it follows.
+    pub(crate) fn followed_actors(&self) -> impl Iterator<Item = ActorId> + use<> {
+        let follows = self.def().follows_attributes && self.def().is_lasting();
+        self.source.into_iter().chain(self.item).filter(move |_| follows)
+    }
+}
+
+/// Each attribute that `spec` keeps changing, with the current value that it follows.
+fn live_reads(target: ActorId, spec: &EffectSpec) -> impl Iterator<Item = (Attribute, Place)> {
+    let live = spec
+        .def()
+        .modifiers
+        .iter()
+        .filter(|modifier| modifier.amount.live && spec.def().is_lasting());
+    live.filter_map(move |modifier| {
+        let (Origin::Attribute(side, read), Part::Current | Part::Bonus) =
+            (modifier.amount.origin, modifier.amount.part)
+        else {
+            return None;
+        };
+        let actor = match side {
+            Side::Source => spec.source?,
+            Side::Item => spec.item?,
+            Side::Target => target,
+        };
+        Some((modifier.attribute, (actor, read)))
+    })
+}

@@ -1,0 +1,70 @@
+//! Why an effect was not applied.
+
+use crate::attribute::Attribute;
+use crate::id::{EffectId, EffectRef, StaleActor};
+use crate::time::InvalidSpan;
+use crate::tuning::MissingRow;
+
+/// A number in a declaration could not be worked out.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MagnitudeError {
+    /// A magnitude, field or level was NaN or infinite.
+    #[error("a magnitude, field or level is not a finite number")]
+    NotFinite,
+    /// A duration, period or cooldown was negative or not finite.
+    #[error(transparent)]
+    InvalidSpan(#[from] InvalidSpan),
+    /// The tuning lacks a row.
+    #[error(transparent)]
+    MissingRow(Box<MissingRow>),
+    /// The game's code panicked, with this message.
+    #[error("a computed magnitude or a condition panicked: {0}")]
+    Panicked(Box<str>),
+}
+
+/// An effect was not applied.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EffectError {
+    /// The target is gone.
+    #[error(transparent)]
+    Stale(#[from] StaleActor),
+    /// This effect on the target makes it immune.
+    #[error("the target is immune, through `{0}`")]
+    Immune(EffectRef),
+    /// A tag requirement or the effect's condition was not met.
+    #[error("the effect's requirements are not met")]
+    Unmet,
+    /// The effect's chance did not come up.
+    #[error("the effect missed its chance")]
+    Unlucky,
+    /// The stack is full and denies more.
+    #[error("the stack is full")]
+    StackFull,
+    /// A number could not be worked out.
+    #[error(transparent)]
+    Magnitude(#[from] MagnitudeError),
+    /// The period came to zero, or to less than a thousandth of a tick.
+    #[error("the period is zero, or under a thousandth of a tick")]
+    PeriodTooShort,
+    /// A live modifier would make this attribute depend on itself.
+    #[error("a live modifier would make `{0}` depend on itself")]
+    Cycle(Attribute),
+}
+
+impl EffectError {
+    /// Whether it shows a mistake in the game, rather than an ordinary turn of play.
+    pub(crate) fn is_fault(&self) -> bool {
+        matches!(self, Self::Magnitude(_) | Self::PeriodTooShort | Self::Cycle(_))
+    }
+}
+
+/// The effect has ended, or was instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the effect is no longer on {}", id.actor())]
+#[non_exhaustive]
+pub struct StaleEffect {
+    /// The stale id.
+    pub id: EffectId,
+}

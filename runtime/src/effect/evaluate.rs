@@ -1,0 +1,200 @@
+//! Works out magnitudes and timings.
+
+use super::active::{Amounts, Applied};
+use super::error::MagnitudeError;
+use super::field::Effect;
+use super::magnitude::{Magnitude, Origin, Part, Side, Timing};
+use super::spec::EffectSpec;
+use super::world::{Body, Record, World};
+use crate::attribute::{Attribute, Reading};
+use crate::id::ActorId;
+use crate::store::guard;
+use crate::tag::{HasTags, Tag};
+use crate::time::{Length, Now};
+use crate::tuning::{Tuning, interpolate};
+
+/// What a computed magnitude or a condition can read. An attribute that is missing reads as 0.
+///
+/// For an ability's cost, cooldown or range, the owner is both the source and the target.
+#[derive(Clone, Copy)]
+pub struct MagnitudeContext<'a> {
+    spec: Option<&'a EffectSpec>,
+    level: f32,
+    source: Option<&'a Body>,
+    item: Option<&'a Body>,
+    target: &'a Body,
+    tuning: &'a Tuning,
+    live: bool,
+}
+
+impl MagnitudeContext<'_> {
+    /// The level of the spec or of the grant.
+    pub fn level(&self) -> f32 {
+        self.level
+    }
+
+    /// The effect's fields, if it is an `E`.
+    pub fn fields<E: Effect>(&self) -> Option<E> {
+        self.spec?.fields()
+    }
+
+    /// An attribute of the source, as it was when the spec was made.
+    pub fn source_value(&self, attribute: Attribute) -> f32 {
+        self.read(Side::Source, attribute).current
+    }
+
+    /// An attribute of the item, as it was when the spec was made.
+    pub fn item_value(&self, attribute: Attribute) -> f32 {
+        self.read(Side::Item, attribute).current
+    }
+
+    /// An attribute of the target.
+    pub fn target_value(&self, attribute: Attribute) -> f32 {
+        self.read(Side::Target, attribute).current
+    }
+
+    /// Whether the source had `tag` when the spec was made.
+    pub fn source_has_tag(&self, tag: Tag) -> bool {
+        self.spec.map_or_else(|| self.target.tags.has(tag), |spec| spec.source_tags().has(tag))
+    }
+
+    /// Whether the target has `tag`.
+    pub fn target_has_tag(&self, tag: Tag) -> bool {
+        self.target.tags.has(tag)
+    }
+
+    /// The system's tuning.
+    pub fn tuning(&self) -> &Tuning {
+        self.tuning
+    }
+
+    fn read(&self, side: Side, attribute: Attribute) -> Reading {
+        let body = match side {
+            Side::Source => self.source,
+            Side::Item => self.item,
+            Side::Target => Some(self.target),
+        };
+        let present = body.and_then(|body| body.attributes.read(attribute));
+        let frozen = || {
+            let captured = &self.spec?.capture.as_ref()?.attributes;
+            captured
+                .iter()
+                .find(|entry| (entry.0, entry.1) == (side, attribute))
+                .map(|entry| entry.2)
+        };
+        if self.live { present.or_else(frozen) } else { frozen().or(present) }.unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn evaluate(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
+        let raw = match magnitude.origin {
+            Origin::Constant(value) => value,
+            _ => self.look_up(magnitude)?,
+        };
+        let value = raw * magnitude.factor + magnitude.offset;
+        if value.is_finite() { Ok(value) } else { Err(MagnitudeError::NotFinite) }
+    }
+
+    fn look_up(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
+        let cx = Self { live: magnitude.live, ..*self };
+        Ok(match magnitude.origin {
+            Origin::Constant(value) => value,
+            Origin::Curve(keys) => interpolate(keys, self.level),
+            Origin::Row(row) => self
+                .tuning
+                .value(row, self.level)
+                .map_err(|row| MagnitudeError::MissingRow(row.into()))?,
+            Origin::Field(index) => {
+                let value = self.spec.and_then(|spec| spec.effect.values.get(index));
+                value.map_or(f32::NAN, |value| value.number())
+            }
+            Origin::Attribute(side, attribute) => {
+                let Reading { base, current } = cx.read(side, attribute);
+                match magnitude.part {
+                    Part::Current => current,
+                    Part::Base => base,
+                    Part::Bonus => current - base,
+                }
+            }
+            Origin::Code(code) => guard(|| code(&cx)).map_err(MagnitudeError::Panicked)?,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn length(
+        &self,
+        timing: &Timing,
+        scale: f32,
+        now: Now,
+    ) -> Result<Length, MagnitudeError> {
+        let count = timing.count.as_ref().map_or(Ok(1.0), |count| self.evaluate(count))?;
+        let span = if count == 1.0 && scale == 1.0 {
+            timing.unit
+        } else {
+            timing.unit.times(count * scale)
+        };
+        Ok(now.length(span)?)
+    }
+
+    /// The number of each of the spec's modifiers.
+    #[inline]
+    pub(super) fn amounts(&self, spec: &EffectSpec) -> Result<Amounts, MagnitudeError> {
+        let mut amounts = Amounts::new();
+        for modifier in spec.def().modifiers {
+            amounts.push(Applied { amount: self.evaluate(&modifier.amount)?, counted: false });
+        }
+        for &(.., amount) in spec.extra_modifiers() {
+            amounts.push(Applied { amount, counted: false });
+        }
+        Ok(amounts)
+    }
+
+    /// Whether something that `magnitude` may read has been despawned.
+    pub(super) fn has_lost_input(&self, magnitude: &Magnitude) -> bool {
+        let Some(spec) = self.spec else { return false };
+        let source = spec.source.is_some() && self.source.is_none();
+        let item = spec.item.is_some() && self.item.is_none();
+        match magnitude.origin {
+            Origin::Attribute(Side::Source, _) => source,
+            Origin::Attribute(Side::Item, _) => item,
+            Origin::Code(_) => source || item,
+            _ => false,
+        }
+    }
+}
+
+impl<R: Record> World<R> {
+    #[inline]
+    pub(super) fn for_effect<'a>(
+        &'a self,
+        target: &'a Body,
+        spec: &'a EffectSpec,
+    ) -> MagnitudeContext<'a> {
+        let source = spec.source.and_then(|source| self.body(source).ok());
+        MagnitudeContext {
+            spec: Some(spec),
+            source,
+            ..self.for_ability(target, spec.item, spec.level())
+        }
+    }
+
+    #[inline]
+    pub(crate) fn for_ability<'a>(
+        &'a self,
+        owner: &'a Body,
+        item: Option<ActorId>,
+        level: f32,
+    ) -> MagnitudeContext<'a> {
+        let item = item.and_then(|item| self.body(item).ok());
+        let tuning = &self.tuning;
+        MagnitudeContext {
+            spec: None,
+            level,
+            source: Some(owner),
+            item,
+            target: owner,
+            tuning,
+            live: false,
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! The game's own code inside an effect.
+
+use super::evaluate::MagnitudeContext;
+use super::spec::EffectSpec;
+use super::world::{Body, Happening, Notice, Outbox, Record, World};
+use crate::attribute::{self, Attribute, AttributeError, Cause};
+use crate::id::{ActorId, EffectId, Key};
+use crate::random::draw;
+use crate::store::guard;
+use crate::tag::{HasTags, Tag};
+use crate::trigger::GameplayEvent;
+use crate::tuning::Tuning;
+
+/// Code that runs on each hit of an effect declared with `execution`, after its modifiers.
+#[diagnostic::on_unimplemented(note = "`execution` needs `impl Execution for {Self}`")]
+pub trait Execution {
+    /// Reads the source and the target, and writes to either.
+    fn execute(&self, cx: &mut ExecutionContext<'_>);
+}
+
+/// The little of the world that an execution reaches.
+trait Reach {
+    fn body(&self, actor: ActorId) -> Option<&Body>;
+    fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>>;
+    fn add(
+        &mut self,
+        actor: ActorId,
+        attribute: Attribute,
+        amount: f32,
+        cause: Cause<'_>,
+    ) -> Result<f32, AttributeError>;
+    fn notify(&mut self, notice: Notice);
+    fn follow_up(&mut self, id: EffectId, spec: EffectSpec);
+    fn tuning(&self) -> &Tuning;
+}
+
+impl<R: Record> Reach for World<R> {
+    fn body(&self, actor: ActorId) -> Option<&Body> {
+        World::body(self, actor).ok()
+    }
+
+    fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>> {
+        Some(self.for_effect(Reach::body(self, target)?, spec))
+    }
+
+    fn add(
+        &mut self,
+        actor: ActorId,
+        attribute: Attribute,
+        amount: f32,
+        cause: Cause<'_>,
+    ) -> Result<f32, AttributeError> {
+        self.write(actor, attribute, cause, |base| base + amount)
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        self.events.notify(notice);
+    }
+
+    fn follow_up(&mut self, id: EffectId, spec: EffectSpec) {
+        self.follow_ups.push_back((id, spec));
+    }
+
+    fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+}
+
+/// What an [`Execution`] can read and do. An attribute that is missing reads as 0 and ignores
+/// writes.
+pub struct ExecutionContext<'a> {
+    world: &'a mut dyn Reach,
+    spec: &'a EffectSpec,
+    target: ActorId,
+    /// Differs for each hit on each target.
+    key: Key,
+    ordinal: u64,
+    stacks: u32,
+    scale: f32,
+    cue_magnitude: Option<f32>,
+    cues_suppressed: bool,
+}
+
+impl ExecutionContext<'_> {
+    /// The spec, with its source, item and level.
+    pub fn spec(&self) -> &EffectSpec {
+        self.spec
+    }
+
+    /// Who applied the effect. It may have been despawned since.
+    pub fn source(&self) -> Option<ActorId> {
+        self.spec.source
+    }
+
+    /// Whom the effect hits.
+    pub fn target(&self) -> ActorId {
+        self.target
+    }
+
+    /// The system's tuning.
+    pub fn tuning(&self) -> &Tuning {
+        self.world.tuning()
+    }
+
+    fn read<T: Default>(&self, read: impl FnOnce(MagnitudeContext<'_>) -> T) -> T {
+        self.world.reader(self.target, self.spec).map(read).unwrap_or_default()
+    }
+
+    /// An attribute of the source, as it was when the spec was made.
+    pub fn source_value(&self, attribute: Attribute) -> f32 {
+        self.read(|cx| cx.source_value(attribute))
+    }
+
+    /// An attribute of the item, as it was when the spec was made.
+    pub fn item_value(&self, attribute: Attribute) -> f32 {
+        self.read(|cx| cx.item_value(attribute))
+    }
+
+    /// An attribute of the target, with this execution's writes so far.
+    pub fn target_value(&self, attribute: Attribute) -> f32 {
+        self.read(|cx| cx.target_value(attribute))
+    }
+
+    /// Whether the source had `tag` when the spec was made.
+    pub fn source_has_tag(&self, tag: Tag) -> bool {
+        self.spec.source_tags().has(tag)
+    }
+
+    /// Whether the target has `tag`.
+    pub fn target_has_tag(&self, tag: Tag) -> bool {
+        self.world.body(self.target).is_some_and(|body| body.tags.has(tag))
+    }
+
+    /// Adds `amount` for each stack to a base of the target, and returns by how much it really
+    /// changed after hooks and clamping.
+    pub fn add_to_target(&mut self, attribute: Attribute, amount: f32) -> f32 {
+        let changed_by = self.add(self.target, attribute, amount);
+        if changed_by != 0.0 && self.cue_magnitude.is_none_or(|magnitude| magnitude == 0.0) {
+            self.cue_magnitude = Some(changed_by);
+        }
+        changed_by
+    }
+
+    /// As [`Self::add_to_target`], for the source. A source that is gone changes by 0.
+    pub fn add_to_source(&mut self, attribute: Attribute, amount: f32) -> f32 {
+        self.source().map_or(0.0, |source| self.add(source, attribute, amount))
+    }
+
+    fn add(&mut self, actor: ActorId, attribute: Attribute, amount: f32) -> f32 {
+        let cause = Cause { source: self.source(), tags: self.spec.tags(), unstoppable: false };
+        match self.world.add(actor, attribute, amount * self.scale, cause) {
+            Ok(changed_by) => return changed_by,
+            Err(AttributeError::Missing(_) | AttributeError::Stale(_)) => {}
+            Err(error) => self.report(actor, attribute::Notice::Failed(error)),
+        }
+        0.0
+    }
+
+    /// Stops later writes from being multiplied by the stacks, and returns how many there are.
+    /// Call it first when one write depends on the result of another.
+    pub fn take_stacks(&mut self) -> u32 {
+        self.scale = 1.0;
+        self.stacks
+    }
+
+    /// The next draw for this hit: at least 0 and below 1.
+    pub fn random(&mut self) -> f32 {
+        self.ordinal += 1;
+        draw(self.key.0, self.ordinal)
+    }
+
+    /// True with the given probability.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.random() < probability
+    }
+
+    /// Applies another effect to `actor` from the same source, once this hit is over.
+    pub fn apply(&mut self, actor: ActorId, effect: impl Into<EffectSpec>) {
+        self.ordinal += 1;
+        let id = EffectId { actor, key: self.key.child(self.ordinal) };
+        self.world.follow_up(id, self.spec.lend_to(effect.into()));
+    }
+
+    /// Sends a gameplay event to `actor`, once this hit is over.
+    pub fn send_event(&mut self, actor: ActorId, event: impl Into<GameplayEvent>) {
+        self.report(self.target, attribute::Notice::Sent(actor, event.into()));
+    }
+
+    /// Sets the magnitude of this hit's cues.
+    pub fn set_cue_magnitude(&mut self, magnitude: f32) {
+        self.cue_magnitude = Some(magnitude);
+    }
+
+    /// Keeps this hit's cues from playing.
+    pub fn suppress_cues(&mut self) {
+        self.cues_suppressed = true;
+    }
+
+    fn report(&mut self, actor: ActorId, notice: attribute::Notice) {
+        self.world.notify(Notice::Attribute { actor, source: self.spec.source, notice });
+    }
+}
+
+impl<R: Record> World<R> {
+    /// Runs the spec's execution, and returns the magnitude of its cues if they are to play.
+    pub(super) fn execute(
+        &mut self,
+        id: EffectId,
+        hit: Key,
+        spec: &EffectSpec,
+        stacks: u32,
+        cue_magnitude: Option<f32>,
+    ) -> Option<f32> {
+        let execution = spec.def().execution?;
+        let key = hit.child(self.body(id.actor).ok()?.seed);
+        let mut cx = ExecutionContext {
+            world: self,
+            spec,
+            target: id.actor,
+            key,
+            ordinal: 0,
+            stacks,
+            scale: stacks as f32,
+            cue_magnitude,
+            cues_suppressed: false,
+        };
+        let outcome = guard(|| execution(&spec.effect.values, &mut cx));
+        let magnitude = cx.cue_magnitude.filter(|_| !cx.cues_suppressed);
+        if let Err(message) = outcome {
+            self.events.effect(id, spec, Happening::Panicked(message));
+        }
+        magnitude
+    }
+}

@@ -1,0 +1,102 @@
+//! An effect's typed parameters. They are kept inline, so that applying one allocates nothing.
+
+use serde::{Deserialize, Serialize};
+
+use crate::attribute::Attribute;
+use crate::id::{ActorId, Declared, EffectRef, Names};
+use crate::tag::Tag;
+
+/// A declared effect. `#[effect]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an effect",
+    note = "put `#[effect]` on it, and give its fields if it has any"
+)]
+pub trait Effect: Declared + Names<EffectRef> + Sized {
+    #[doc(hidden)]
+    fn __values(self) -> impl IntoIterator<Item = Value>;
+
+    #[doc(hidden)]
+    fn __from_values(values: &[Value]) -> Option<Self>;
+}
+
+/// A type that an effect's field may have: `f32`, `i32`, `u32`, `bool`, `[f32; 3]`, [`Tag`],
+/// [`Attribute`], [`ActorId`], or an `Option` of one of those.
+#[diagnostic::on_unimplemented(
+    message = "an effect's field cannot be a `{Self}`",
+    note = "use `f32`, `i32`, `u32`, `bool`, `[f32; 3]`, `Tag`, `Attribute`, `ActorId`, or an `Option` of one"
+)]
+pub trait Field: Copy {
+    #[doc(hidden)]
+    fn into_value(self) -> Value;
+
+    #[doc(hidden)]
+    fn from_value(value: Value) -> Option<Self>;
+}
+
+macro_rules! values {
+    ($($variant:ident($kind:ty),)*) => {
+        /// The value of any field.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[allow(missing_docs)]
+        #[non_exhaustive]
+        pub enum Value {
+            Nothing,
+            $($variant($kind),)*
+        }
+
+        $(
+            #[diagnostic::do_not_recommend]
+            impl Field for $kind {
+                #[inline]
+                fn into_value(self) -> Value {
+                    Value::$variant(self)
+                }
+
+                #[inline]
+                fn from_value(value: Value) -> Option<Self> {
+                    if let Value::$variant(inner) = value { Some(inner) } else { None }
+                }
+            }
+
+            #[diagnostic::do_not_recommend]
+            impl Field for Option<$kind> {
+                fn into_value(self) -> Value {
+                    self.map_or(Value::Nothing, Value::$variant)
+                }
+
+                fn from_value(value: Value) -> Option<Self> {
+                    if value == Value::Nothing { Some(None) } else { <$kind>::from_value(value).map(Some) }
+                }
+            }
+        )*
+    };
+}
+
+values! {
+    Float(f32),
+    Signed(i32),
+    Unsigned(u32),
+    Bool(bool),
+    Point([f32; 3]),
+    Tag(Tag),
+    Attribute(Attribute),
+    Actor(ActorId),
+}
+
+impl Value {
+    pub(super) fn number(self) -> f32 {
+        match self {
+            Self::Float(number) => number,
+            Self::Signed(number) => number as f32,
+            Self::Unsigned(number) => number as f32,
+            _ => 0.0,
+        }
+    }
+
+    pub(super) fn is_finite(self) -> bool {
+        match self {
+            Self::Point(point) => point.iter().all(|part| part.is_finite()),
+            other => other.number().is_finite(),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! One hit of an instant or periodic effect: its modifiers, its execution, then its cues.
+
+use super::active::Applied;
+use super::spec::EffectSpec;
+use super::world::{Body, Happening, Outbox, Record, World};
+use crate::attribute::{AttributeError, Attributes, Cause, Notice, Writer};
+use crate::cue::CuePhase;
+use crate::id::{ActorId, EffectId, Key};
+use crate::tag::TagCounts;
+
+/// Runs the modifiers in order. Returns the cues' magnitude, or `None` if there were modifiers and
+/// none of them ran.
+#[inline]
+fn run_modifiers(
+    (actor, attributes, tags): (ActorId, &mut Attributes, &TagCounts),
+    (spec, amounts, stacks): (&EffectSpec, &[Applied], u32),
+    events: &mut impl Outbox,
+) -> Option<f32> {
+    let cause = Cause { source: spec.source, tags: spec.tags(), unstoppable: false };
+    let report = &mut events.attribute_changes(actor, spec.source);
+    let mut writer = Writer { actor, attributes, tags, cause, report };
+    let mut first = amounts.is_empty().then_some(0.0);
+    for (index, applied) in
+        amounts.iter().enumerate().filter(|&(index, _)| spec.allows(index, tags))
+    {
+        let (attribute, operation) = spec.modifier(index);
+        match writer.write(attribute, |base| operation.execute(base, applied.amount, stacks)) {
+            Ok(changed_by) => first = first.or(changed_by),
+            Err(AttributeError::Missing(_)) => {}
+            Err(error) => (writer.report)(Notice::Failed(error)),
+        }
+    }
+    first
+}
+
+impl<R: Record> World<R> {
+    #[inline]
+    pub(super) fn hit_at_once(&mut self, id: EffectId, spec: &EffectSpec, amounts: &[Applied]) {
+        let Ok(record) = self.actors.edit(id.actor) else { return };
+        let Body { attributes, tags, .. } = record.body_mut();
+        let magnitude =
+            run_modifiers((id.actor, attributes, tags), (spec, amounts, 1), &mut self.events);
+        self.finish_hit(id, id.key, spec, 1, magnitude);
+    }
+
+    /// Does nothing while the effect is inhibited.
+    #[inline]
+    pub(super) fn hit_periodic(&mut self, id: EffectId) {
+        if self.effect(id).is_some_and(|effect| effect.spec.def().follows_attributes) {
+            self.update_live(id);
+        }
+        let Ok(record) = self.actors.edit(id.actor) else { return };
+        let Body { attributes, tags, effects, .. } = record.body_mut();
+        let Some(effect) = effects.get_mut(id.key.0).filter(|effect| !effect.inhibited) else {
+            return;
+        };
+        effect.hits = effect.hits.wrapping_add(1);
+        let (spec, stacks) = (&effect.spec, effect.stacks);
+        let magnitude = run_modifiers(
+            (id.actor, attributes, tags),
+            (spec, &effect.amounts, stacks),
+            &mut self.events,
+        );
+        if spec.def().execution.is_none() && spec.def().cues.is_empty() {
+            return self.events.effect(id, spec, Happening::Hit);
+        }
+        let (spec, key) = (spec.clone(), id.key.child(effect.hits.into()));
+        self.finish_hit(id, key, &spec, stacks, magnitude);
+        self.events.effect(id, &spec, Happening::Hit);
+    }
+
+    #[inline]
+    fn finish_hit(
+        &mut self,
+        id: EffectId,
+        key: Key,
+        spec: &EffectSpec,
+        stacks: u32,
+        mut magnitude: Option<f32>,
+    ) {
+        if spec.def().execution.is_some() {
+            magnitude = self.execute(id, key, spec, stacks, magnitude);
+        }
+        if let Some(magnitude) = magnitude {
+            self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, key));
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Where the numbers in a declaration come from.
+
+use super::evaluate::MagnitudeContext;
+use crate::attribute::Attribute;
+use crate::time::{Span, secs, turns};
+use crate::tuning::Row;
+
+/// Whose attribute a magnitude reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Side {
+    Source,
+    Target,
+    Item,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Current,
+    Base,
+    Bonus,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Constant(f32),
+    Curve(&'static [(f32, f32)]),
+    Row(Row),
+    Field(usize),
+    Attribute(Side, Attribute),
+    Code(fn(&MagnitudeContext<'_>) -> f32),
+}
+
+/// A number that is worked out when it is needed.
+///
+/// Where a declaration takes one, a plain `f32` or a tuning [`Row`] will also do.
+#[derive(Clone, Copy)]
+pub struct Magnitude {
+    pub(super) origin: Origin,
+    pub(super) part: Part,
+    pub(super) live: bool,
+    pub(super) factor: f32,
+    pub(super) offset: f32,
+}
+
+/// A value for each level, as `(level, value)` in rising order: linear between the keys, and flat
+/// beyond them.
+pub const fn by_level(keys: &'static [(f32, f32)]) -> Magnitude {
+    Magnitude::new(Origin::Curve(keys))
+}
+
+/// An attribute of the source, frozen when the spec is made. It is 0 if the source lacks it.
+pub const fn of_source(attribute: Attribute) -> Magnitude {
+    Magnitude::new(Origin::Attribute(Side::Source, attribute))
+}
+
+/// An attribute of the target, frozen when the effect is applied. It is 0 if the target lacks it.
+pub const fn of_target(attribute: Attribute) -> Magnitude {
+    Magnitude::new(Origin::Attribute(Side::Target, attribute))
+}
+
+/// An attribute of the item that the ability was granted with, frozen when the spec is made.
+pub const fn of_item(attribute: Attribute) -> Magnitude {
+    Magnitude::new(Origin::Attribute(Side::Item, attribute))
+}
+
+/// A number from the game's code, worked out when the effect is applied.
+pub const fn computed(code: fn(&MagnitudeContext<'_>) -> f32) -> Magnitude {
+    Magnitude::new(Origin::Code(code))
+}
+
+impl Magnitude {
+    const fn new(origin: Origin) -> Self {
+        Self { origin, part: Part::Current, live: false, factor: 1.0, offset: 0.0 }
+    }
+
+    /// A fixed number.
+    pub const fn constant(value: f32) -> Self {
+        Self::new(Origin::Constant(value))
+    }
+
+    /// A row of the tuning, at the spec's level.
+    pub const fn tuned(row: Row) -> Self {
+        Self::new(Origin::Row(row))
+    }
+
+    #[doc(hidden)]
+    pub const fn __field(index: usize) -> Self {
+        Self::new(Origin::Field(index))
+    }
+
+    /// Multiplies all that came before.
+    #[must_use]
+    pub const fn times(mut self, factor: f32) -> Self {
+        self.factor *= factor;
+        self.offset *= factor;
+        self
+    }
+
+    /// Adds to all that came before.
+    #[must_use]
+    pub const fn plus(mut self, offset: f32) -> Self {
+        self.offset += offset;
+        self
+    }
+
+    setters! {
+        /// Follows an attribute as it changes, rather than freezing it. Computed magnitudes are
+        /// worked out again whenever an attribute of the source, item or target changes.
+        live() => live = true;
+        /// Reads an attribute's base, rather than its current value.
+        base() => part = Part::Base;
+        /// Reads what modifiers add to an attribute: its current value less its base.
+        bonus() => part = Part::Bonus;
+    }
+
+    pub(crate) fn row(&self) -> Option<Row> {
+        if let Origin::Row(row) = self.origin { Some(row) } else { None }
+    }
+
+    pub(crate) const fn reads_field(&self) -> bool {
+        matches!(self.origin, Origin::Field(_))
+    }
+
+    /// The value, if the declaration alone fixes it.
+    pub(crate) const fn fixed(&self) -> Option<f32> {
+        if let Origin::Constant(value) = self.origin {
+            Some(value * self.factor + self.offset)
+        } else {
+            None
+        }
+    }
+
+    /// What is wrong with it, as far as a constant can tell.
+    pub(crate) const fn flaw(&self) -> Option<&'static str> {
+        const NOT_FINITE: Option<&str> =
+            Some("has a number that is not finite; give it a finite one");
+        if !self.factor.is_finite() || !self.offset.is_finite() {
+            return NOT_FINITE;
+        }
+        match self.origin {
+            Origin::Constant(value) if !value.is_finite() => NOT_FINITE,
+            Origin::Curve([]) => Some("has a curve with no keys; give it at least one"),
+            Origin::Curve(keys) => {
+                let mut index = 0;
+                while index < keys.len() {
+                    if !keys[index].0.is_finite() || !keys[index].1.is_finite() {
+                        return NOT_FINITE;
+                    }
+                    if index > 0 && keys[index - 1].0 >= keys[index].0 {
+                        return Some("has a curve whose levels do not rise; sort its keys");
+                    }
+                    index += 1;
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Row {
+    /// The row as a magnitude, multiplied by `factor`.
+    pub const fn times(self, factor: f32) -> Magnitude {
+        Magnitude::tuned(self).times(factor)
+    }
+}
+
+/// A duration, period or cooldown that is worked out when it is needed.
+///
+/// Where a declaration takes one, a [`Span`] will also do, as will a [`Magnitude`] or a tuning
+/// [`Row`] that counts seconds.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub(super) unit: Span,
+    pub(super) count: Option<Magnitude>,
+}
+
+impl Timing {
+    /// A fixed span.
+    pub const fn fixed(span: Span) -> Self {
+        Self { unit: span, count: None }
+    }
+
+    /// A magnitude that counts seconds.
+    pub const fn secs(count: Magnitude) -> Self {
+        Self { unit: secs(1.0), count: Some(count) }
+    }
+
+    /// A magnitude that counts turns, rounded to the nearest.
+    pub const fn turns(count: Magnitude) -> Self {
+        Self { unit: turns(1), count: Some(count) }
+    }
+
+    pub(crate) const fn magnitude(&self) -> Option<&Magnitude> {
+        self.count.as_ref()
+    }
+
+    pub(crate) const fn is_zero(&self) -> bool {
+        self.unit.is_zero()
+    }
+
+    pub(crate) const fn flaw(&self) -> Option<&'static str> {
+        match &self.count {
+            _ if !self.unit.is_valid() => {
+                Some("has a span that is negative or not finite; make it positive")
+            }
+            Some(count) => count.flaw(),
+            None => None,
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Effects change attributes and tags, at once or over time.
+
+mod active;
+mod apply;
+mod conditions;
+mod definition;
+mod error;
+mod evaluate;
+mod execution;
+mod field;
+mod hit;
+mod lasting;
+mod magnitude;
+mod modifier;
+mod query;
+mod remove;
+mod spec;
+mod stacking;
+mod timers;
+mod world;
+
+pub(crate) use active::ActiveEffect;
+pub(crate) use definition::{EffectDef, check_requirement, refuse};
+pub use error::{EffectError, MagnitudeError, StaleEffect};
+pub use evaluate::MagnitudeContext;
+pub use execution::{Execution, ExecutionContext};
+pub use field::{Effect, Field};
+pub use magnitude::{Magnitude, Timing, by_level, computed, of_item, of_source, of_target};
+pub use modifier::{Amount, Modifier, add, add_final, add_percent, divide, multiply, set_to};
+pub use query::{EffectQuery, EffectView};
+pub use remove::Removal;
+pub use spec::EffectSpec;
+pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
+pub(crate) use timers::Clock;
+pub(crate) use world::{Body, Happening, Notice, Outbox, Record, World};
+
+pub(crate) mod support {
+    pub use super::definition::{EffectDef, FieldDef, FollowUp, Gift};
+    pub use super::field::Value;
+}

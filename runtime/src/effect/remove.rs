@@ -1,0 +1,66 @@
+//! Takes effects and stacks away.
+
+use serde::{Deserialize, Serialize};
+
+use super::spec::EffectSpec;
+use super::world::{Happening, Outbox, Record, World};
+use crate::id::{ActorId, EffectId, Key};
+
+/// Why an effect ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Removal {
+    /// Its duration ran out.
+    Expired,
+    /// Something removed it first.
+    Early,
+    /// Its actor was despawned. No follow-up effects run.
+    Despawned,
+}
+
+impl<R: Record> World<R> {
+    /// Says whether the effect was there.
+    pub(crate) fn remove(&mut self, id: EffectId, why: Removal) -> bool {
+        let Some(effect) = self.effect(id) else { return false };
+        let def = effect.spec.def();
+        if !effect.inhibited {
+            self.switch(id, false);
+        }
+        let Ok(body) = self.actors.edit(id.actor).map(R::body_mut) else { return false };
+        let Some(effect) = body.effects.remove(id.key.0) else { return false };
+        if def.is_reactive() {
+            body.derived.edit().reactive.retain(|&key| key != id.key);
+        }
+        match why {
+            Removal::Expired => self.queue(id, &effect.spec, def.on_expire, 2),
+            Removal::Early => self.queue(id, &effect.spec, def.on_early_removal, 3),
+            Removal::Despawned => {}
+        }
+        self.events.effect(id, &effect.spec, Happening::Removed(why));
+        self.recycle(effect.spec);
+        true
+    }
+
+    /// Takes up to `count` stacks, and the effect with the last one. Says whether it was there.
+    pub(crate) fn remove_stacks(&mut self, id: EffectId, count: u32) -> bool {
+        if self.effect(id).is_none_or(|effect| effect.stacks <= count) {
+            return self.remove(id, Removal::Early);
+        }
+        self.rework(id, |effect| effect.stacks -= count);
+        true
+    }
+
+    /// Takes up to `stacks` from each effect that passes `test`, and counts those effects.
+    pub(crate) fn remove_where(
+        &mut self,
+        actor: ActorId,
+        stacks: u32,
+        test: impl Fn(&EffectSpec) -> bool,
+    ) -> usize {
+        let Ok(body) = self.body(actor) else { return 0 };
+        let keys = body.effects.keys_where(|effect| test(&effect.spec));
+        keys.into_iter()
+            .filter(|&key| self.remove_stacks(EffectId { actor, key: Key(key) }, stacks))
+            .count()
+    }
+}

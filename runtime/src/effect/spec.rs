@@ -1,0 +1,267 @@
+//! An effect with everything that it needs in order to be applied.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::definition::EffectDef;
+use super::field::{Effect, Value};
+use super::magnitude::Side;
+use super::modifier::Modifier;
+use crate::attribute::{Attribute, Operation, Reading};
+use crate::id::{ActorId, EffectRef};
+use crate::tag::{Tag, TagSet};
+
+/// An effect's fields, source and level, ready to be applied. Any effect converts into one.
+///
+/// A spec from `spec` also holds the source's tags and attributes as they were then, so it can be
+/// kept, saved, and applied after its source is gone.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EffectSpec {
+    pub(crate) effect: Parameters,
+    pub(crate) source: Option<ActorId>,
+    pub(crate) item: Option<ActorId>,
+    pub(crate) level: Option<f32>,
+    pub(crate) place: Option<[f32; 3]>,
+    pub(crate) capture: Option<Arc<Capture>>,
+    pub(crate) extras: Option<Arc<Extras>>,
+}
+
+/// An effect and its fields.
+#[derive(Clone)]
+pub(crate) struct Parameters {
+    pub(crate) def: &'static EffectDef,
+    pub(super) values: SmallVec<[Value; 2]>,
+}
+
+/// The source as it was.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Capture {
+    pub(super) tags: TagSet,
+    /// Empty if the effect will not read them again.
+    pub(super) attributes: Vec<(Side, Attribute, Reading)>,
+}
+
+/// What was added at run time.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Extras {
+    pub(super) tags: TagSet,
+    pub(super) modifiers: Vec<(Attribute, Operation, f32)>,
+    pub(super) duration_scale: Option<f32>,
+}
+
+impl EffectSpec {
+    /// A spec with no source. A script that applies it lends its own actor, item and level.
+    #[inline]
+    pub fn new<E: Effect>(effect: E) -> Self {
+        let mut values = SmallVec::new();
+        effect.__values().into_iter().for_each(|value| values.push(value));
+        let effect = Parameters { def: E::DECLARATION.definition(), values };
+        Self {
+            effect,
+            source: None,
+            item: None,
+            level: None,
+            place: None,
+            capture: None,
+            extras: None,
+        }
+    }
+
+    /// Says who applies it.
+    #[must_use]
+    pub fn with_source(self, source: ActorId) -> Self {
+        Self { source: Some(source), capture: None, ..self }
+    }
+
+    /// Says which item `of_item` reads.
+    #[must_use]
+    pub fn with_item(self, item: ActorId) -> Self {
+        Self { item: Some(item), ..self }
+    }
+
+    /// Sets the level at which curves are read. The default is the ability's, or else 1.
+    #[must_use]
+    pub fn with_level(self, level: f32) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Says where its cues play.
+    #[must_use]
+    pub fn with_place(self, place: [f32; 3]) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// Adds a modifier after the declared ones, such as a rolled affix.
+    #[must_use]
+    pub fn with_modifier(mut self, modifier: Modifier<f32>) -> Self {
+        self.extras_mut().modifiers.push((modifier.attribute, modifier.operation, modifier.amount));
+        self
+    }
+
+    /// Adds a tag to those that describe the effect.
+    #[must_use]
+    pub fn with_tag(mut self, tag: Tag) -> Self {
+        self.extras_mut().tags.insert(tag);
+        self
+    }
+
+    /// Multiplies the duration.
+    #[must_use]
+    pub fn with_duration_scale(mut self, factor: f32) -> Self {
+        *self.extras_mut().duration_scale.get_or_insert(1.0) *= factor;
+        self
+    }
+
+    /// Which effect it is.
+    pub fn effect(&self) -> EffectRef {
+        self.def().effect
+    }
+
+    /// The effect's fields, if it is an `E`.
+    pub fn fields<E: Effect>(&self) -> Option<E> {
+        E::__from_values(&self.effect.values).filter(|_| self.effect() == E::REF)
+    }
+
+    /// Who applies it.
+    pub fn source(&self) -> Option<ActorId> {
+        self.source
+    }
+
+    /// The item that it comes from.
+    pub fn item(&self) -> Option<ActorId> {
+        self.item
+    }
+
+    /// The level at which its curves are read.
+    pub fn level(&self) -> f32 {
+        self.level.unwrap_or(1.0)
+    }
+
+    #[inline]
+    pub(crate) fn def(&self) -> &'static EffectDef {
+        self.effect.def
+    }
+
+    fn extras_mut(&mut self) -> &mut Extras {
+        Arc::make_mut(self.extras.get_or_insert_default())
+    }
+
+    #[inline]
+    pub(super) fn tags(&self) -> [&[Tag]; 2] {
+        [self.def().tags, self.extras.as_ref().map_or(&[], |extras| extras.tags.as_slice())]
+    }
+
+    #[inline]
+    pub(super) fn source_tags(&self) -> &[Tag] {
+        self.capture.as_ref().map_or(&[], |capture| capture.tags.as_slice())
+    }
+
+    #[inline]
+    pub(super) fn extra_modifiers(&self) -> &[(Attribute, Operation, f32)] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.modifiers)
+    }
+
+    /// What the `index`th modifier changes, counting the declared ones and then the added ones.
+    #[inline]
+    pub(crate) fn modifier(&self, index: usize) -> (Attribute, Operation) {
+        match self.def().modifiers.get(index) {
+            Some(modifier) => (modifier.attribute, modifier.operation),
+            None => {
+                let (attribute, operation, _) =
+                    self.extra_modifiers()[index - self.def().modifiers.len()];
+                (attribute, operation)
+            }
+        }
+    }
+
+    pub(crate) fn modifier_count(&self) -> usize {
+        self.def().modifiers.len() + self.extra_modifiers().len()
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.level().is_finite()
+            && self.effect.values.iter().all(|value| value.is_finite())
+            && self.place.is_none_or(|place| Value::Point(place).is_finite())
+            && self.extra_modifiers().iter().all(|(.., amount)| amount.is_finite())
+    }
+
+    /// Lends this spec's source to one that follows from it, unless that has its own.
+    pub(super) fn lend_to(&self, mut next: Self) -> Self {
+        if next.source.is_none() {
+            next.source = self.source;
+            next.item = next.item.or(self.item);
+            next.capture.clone_from(&self.capture);
+        }
+        Self { level: next.level.or(self.level), place: next.place.or(self.place), ..next }
+    }
+}
+
+impl<E: Effect> From<E> for EffectSpec {
+    #[inline]
+    fn from(effect: E) -> Self {
+        Self::new(effect)
+    }
+}
+
+impl From<&EffectSpec> for EffectSpec {
+    fn from(spec: &EffectSpec) -> Self {
+        spec.clone()
+    }
+}
+
+impl fmt::Debug for EffectSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = f.debug_struct(self.effect().name());
+        for (field, value) in self.def().fields.iter().zip(&self.effect.values) {
+            out.field(field.name, value);
+        }
+        out.field("source", &self.source).field("level", &self.level()).finish_non_exhaustive()
+    }
+}
+
+/// Fields are written by name, so that a patch may add, reorder and rename them.
+#[derive(Serialize, Deserialize)]
+struct Named<Fields> {
+    #[serde(rename = "$effect")]
+    effect: EffectRef,
+    fields: Fields,
+}
+
+struct ByName<'a>(&'a Parameters);
+
+impl Serialize for ByName<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.def.fields.iter().map(|field| field.name).zip(&self.0.values))
+    }
+}
+
+impl Serialize for Parameters {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Named { effect: self.def.effect, fields: ByName(self) }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Parameters {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Named { effect, fields } = Named::<BTreeMap<String, Value>>::deserialize(deserializer)?;
+        let def: &EffectDef = effect.0.definition();
+        let values = def.fields.iter().map(|field| {
+            let mut names = std::iter::once(&field.name).chain(field.renamed_from);
+            let saved = names.find_map(|name| fields.get(*name).copied());
+            let value = saved.or(field.default.map(|default| default()));
+            value.filter(|&value| (field.accepts)(value)).ok_or_else(|| {
+                serde::de::Error::custom(format_args!(
+                    "`{effect}` has no value of the right type for its field `{}`; \
+                     give a new field `#[field(default)]`",
+                    field.name
+                ))
+            })
+        });
+        Ok(Self { def, values: values.collect::<Result<_, _>>()? })
+    }
+}

@@ -1,0 +1,218 @@
+//! The actors as effects see them: tags, attributes and effects, and somewhere to report.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::active::ActiveEffect;
+use super::error::EffectError;
+use super::remove::Removal;
+use super::spec::{Capture, EffectSpec};
+use crate::attribute::{self, Attribute, AttributeError, Attributes, Cause, Writer};
+use crate::cue::Cue;
+use crate::id::arena::Arena;
+use crate::id::data::StateMap;
+use crate::id::{ActorId, EffectId, EffectRef, Key, StaleActor};
+use crate::store::{Sparse, Table, Wheel};
+use crate::tag::{Tag, TagCounts};
+use crate::time::Now;
+use crate::tuning::Tuning;
+
+/// The part of an actor's record that effects read and write.
+#[derive(Default, Serialize)]
+pub(crate) struct Body {
+    /// The root of the actor's keys and draws.
+    pub(crate) seed: u64,
+    pub(crate) turn: u64,
+    pub(crate) has_avatar: bool,
+    pub(crate) tags: TagCounts,
+    pub(crate) attributes: Attributes,
+    pub(crate) effects: Table<ActiveEffect>,
+    #[serde(skip)]
+    pub(crate) derived: Sparse<Derived>,
+}
+
+clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived });
+
+/// What follows from the effects and runs, kept so that it need not be searched for.
+#[derive(Default)]
+pub(crate) struct Derived {
+    /// The effects that follow tags or attributes, or give immunity, oldest first.
+    pub(crate) reactive: Vec<Key>,
+    /// The ability tags that are blocked.
+    pub(crate) blocks: TagCounts,
+}
+
+clone_in_place!(Derived { reactive, blocks });
+blank!(Derived);
+
+/// What the rules report, for the system to turn into its events.
+pub(crate) enum Notice {
+    Tag { actor: ActorId, tag: Tag, old: u32, new: u32 },
+    Attribute { actor: ActorId, source: Option<ActorId>, notice: attribute::Notice },
+    Effect { id: EffectId, effect: EffectRef, source: Option<ActorId>, what: Happening },
+}
+
+/// What happened to an effect.
+pub(crate) enum Happening {
+    Applied,
+    Hit,
+    Stacked { old: u32, new: u32 },
+    Inhibited(bool),
+    Removed(Removal),
+    Blocked { by: EffectRef },
+    Failed(EffectError),
+    Panicked(Box<str>),
+}
+
+/// The queue of events, which turns each notice into one or more of them.
+pub(crate) trait Outbox: Default {
+    fn notify(&mut self, notice: Notice);
+
+    #[inline]
+    fn effect(&mut self, id: EffectId, spec: &EffectSpec, what: Happening) {
+        self.notify(Notice::Effect { id, effect: spec.effect(), source: spec.source, what });
+    }
+
+    #[inline]
+    fn tag_changes(&mut self, actor: ActorId) -> impl FnMut(Tag, u32, u32) {
+        move |tag, old, new| self.notify(Notice::Tag { actor, tag, old, new })
+    }
+
+    #[inline]
+    fn attribute_changes(
+        &mut self,
+        actor: ActorId,
+        source: Option<ActorId>,
+    ) -> impl FnMut(attribute::Notice) {
+        move |notice| self.notify(Notice::Attribute { actor, source, notice })
+    }
+}
+
+/// An actor's whole record. What it holds besides its body is the system's business.
+pub(crate) trait Record {
+    type Events: Outbox;
+
+    fn body(&self) -> &Body;
+    fn body_mut(&mut self) -> &mut Body;
+    fn state(&self) -> &StateMap;
+    fn state_mut(&mut self) -> &mut StateMap;
+}
+
+pub(crate) struct World<R: Record> {
+    pub(crate) actors: Arena<R>,
+    pub(crate) tick: u64,
+    pub(crate) rate: u32,
+    pub(crate) tuning: Tuning,
+    pub(crate) timers: Wheel,
+    /// For a slot, the slots of other actors that may care what happens to it, in rising order.
+    pub(crate) watchers: BTreeMap<u32, Vec<u32>>,
+    pub(crate) events: R::Events,
+    pub(crate) cues: Vec<Cue>,
+    /// Effects that other effects have asked for. It is empty between calls.
+    pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
+    pub(super) spare_captures: Vec<Arc<Capture>>,
+}
+
+impl<R: Record<Events: Clone> + Clone> Clone for World<R> {
+    fn clone(&self) -> Self {
+        let mut world = Self::new(self.rate);
+        world.clone_from(self);
+        world
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.actors.clone_from(&source.actors);
+        (self.tick, self.rate) = (source.tick, source.rate);
+        self.tuning.clone_from(&source.tuning);
+        self.timers.clone_from(&source.timers);
+        self.watchers.clone_from(&source.watchers);
+        self.events.clone_from(&source.events);
+        self.cues.clone_from(&source.cues);
+    }
+}
+
+impl<R: Record> World<R> {
+    pub(crate) fn new(rate: u32) -> Self {
+        Self {
+            actors: Arena::default(),
+            tick: 0,
+            rate,
+            tuning: Tuning::default(),
+            timers: Wheel::new(0),
+            watchers: BTreeMap::new(),
+            events: R::Events::default(),
+            cues: Vec::new(),
+            follow_ups: VecDeque::new(),
+            spare_captures: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, actor: ActorId) -> Result<&Body, StaleActor> {
+        self.actors.get(actor).map(R::body)
+    }
+
+    #[inline]
+    pub(crate) fn effect(&self, id: EffectId) -> Option<&ActiveEffect> {
+        self.body(id.actor).ok()?.effects.get(id.key.0)
+    }
+
+    #[inline]
+    pub(crate) fn now(&self, actor: ActorId) -> Now {
+        Now { tick: self.tick, turn: self.body(actor).map_or(0, |body| body.turn), rate: self.rate }
+    }
+
+    /// Has what happens to `watched` shown to `watcher` as well.
+    pub(crate) fn watch(&mut self, watcher: ActorId, watched: ActorId) {
+        if watcher != watched {
+            let watchers = self.watchers.entry(watched.index() as u32).or_default();
+            if let Err(at) = watchers.binary_search(&(watcher.index() as u32)) {
+                watchers.insert(at, watcher.index() as u32);
+            }
+        }
+    }
+
+    /// Counts `tags` on the actor once more, or once less.
+    #[inline]
+    pub(crate) fn hold_tags(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
+        for &tag in tags {
+            let Ok(record) = self.actors.edit(actor) else { return };
+            let (counts, report) = (&mut record.body_mut().tags, self.events.tag_changes(actor));
+            if held {
+                counts.add(tag, report)
+            } else {
+                counts.remove(tag, report)
+            };
+        }
+    }
+
+    /// Blocks the abilities with any of `tags` once more, or once less.
+    #[inline]
+    pub(crate) fn hold_blocks(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
+        for &tag in tags {
+            let Ok(record) = self.actors.edit(actor) else { return };
+            let blocks = &mut record.body_mut().derived.edit().blocks;
+            if held {
+                blocks.add(tag, |_, _, _| {})
+            } else {
+                blocks.remove(tag, |_, _, _| {})
+            };
+        }
+    }
+
+    /// Writes a base, and returns by how much it really changed.
+    #[inline]
+    pub(crate) fn write(
+        &mut self,
+        actor: ActorId,
+        attribute: Attribute,
+        cause: Cause<'_>,
+        new: impl FnOnce(f32) -> f32,
+    ) -> Result<f32, AttributeError> {
+        let Body { attributes, tags, .. } = self.actors.edit(actor)?.body_mut();
+        let report = &mut self.events.attribute_changes(actor, cause.source);
+        Ok(Writer { actor, attributes, tags, cause, report }.write(attribute, new)?.unwrap_or(0.0))
+    }
+}

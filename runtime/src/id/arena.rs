@@ -1,0 +1,151 @@
+//! Holds a record for each actor, and remembers which have changed.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::num::NonZeroU32;
+
+use super::{ActorId, StaleActor};
+
+const NONE: u32 = u32::MAX;
+
+pub(crate) struct Slot<T> {
+    /// That of the living actor, or else that of the next one.
+    pub(crate) generation: NonZeroU32,
+    pub(crate) record: Option<T>,
+    /// The epoch of its last change. Slots are linked from the newest change to the oldest.
+    changed: u64,
+    newer: u32,
+    older: u32,
+    listed_free: bool,
+}
+
+clone_in_place!(Slot<T> { generation, record, changed, newer, older, listed_free });
+
+pub(crate) struct Arena<T> {
+    pub(crate) slots: Vec<Slot<T>>,
+    /// The lowest free slot is used first, so the next id depends on no history but the slots.
+    free: BinaryHeap<Reverse<u32>>,
+    newest: u32,
+    epoch: u64,
+}
+
+clone_in_place!(Arena<T> { slots, free, newest, epoch });
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), free: BinaryHeap::new(), newest: NONE, epoch: 1 }
+    }
+}
+
+impl<T> Arena<T> {
+    /// The id that the next [`Self::put`] of a new actor should use.
+    pub(crate) fn next_id(&mut self) -> ActorId {
+        while let Some(&Reverse(index)) = self.free.peek() {
+            match self.slots.get_mut(index as usize) {
+                // A slot whose generations have run out is retired.
+                Some(slot) if slot.record.is_none() && slot.generation < NonZeroU32::MAX => {
+                    return ActorId::new(index, slot.generation);
+                }
+                Some(slot) => slot.listed_free = false,
+                None => {}
+            }
+            self.free.pop();
+        }
+        ActorId::new(self.slots.len() as u32, NonZeroU32::MIN)
+    }
+
+    /// Sets the slot of `id`, whatever it held. Without a record, `id` is the slot's next id.
+    pub(crate) fn put(&mut self, id: ActorId, record: Option<T>) -> Option<T> {
+        while self.slots.len() <= id.index() {
+            self.free.push(Reverse(self.slots.len() as u32));
+            let (generation, record) = (NonZeroU32::MIN, None);
+            self.slots.push(Slot {
+                generation,
+                record,
+                changed: 0,
+                newer: NONE,
+                older: NONE,
+                listed_free: true,
+            });
+        }
+        self.touch(id.index());
+        let slot = &mut self.slots[id.index()];
+        slot.generation = id.generation();
+        if record.is_none() && !std::mem::replace(&mut slot.listed_free, true) {
+            self.free.push(Reverse(id.index() as u32));
+        }
+        std::mem::replace(&mut slot.record, record)
+    }
+
+    pub(crate) fn remove(&mut self, id: ActorId) -> Option<T> {
+        self.get(id).ok()?;
+        self.put(ActorId::new(id.index() as u32, id.generation().saturating_add(1)), None)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, actor: ActorId) -> Result<&T, StaleActor> {
+        let slot =
+            self.slots.get(actor.index()).filter(|slot| slot.generation == actor.generation());
+        slot.and_then(|slot| slot.record.as_ref()).ok_or(StaleActor { actor })
+    }
+
+    /// Marks the actor as changed.
+    #[inline]
+    pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
+        self.get(actor)?;
+        self.touch(actor.index());
+        self.slots[actor.index()].record.as_mut().ok_or(StaleActor { actor })
+    }
+
+    /// The actor that lives in a slot.
+    #[inline]
+    pub(crate) fn id_at(&self, index: usize) -> Option<ActorId> {
+        let slot = self.slots.get(index).filter(|slot| slot.record.is_some())?;
+        Some(ActorId::new(index as u32, slot.generation))
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ActorId> {
+        (0..self.slots.len()).filter_map(|index| self.id_at(index))
+    }
+
+    #[inline]
+    pub(crate) fn touch(&mut self, index: usize) {
+        if self.slots[index].changed != self.epoch {
+            self.move_to_front(index);
+        }
+    }
+
+    fn move_to_front(&mut self, index: usize) {
+        let Slot { newer, older, .. } = self.slots[index];
+        self.slots[index].changed = self.epoch;
+        if self.newest == index as u32 {
+            return;
+        }
+        if let Some(slot) = self.slots.get_mut(newer as usize) {
+            slot.older = older;
+        }
+        if let Some(slot) = self.slots.get_mut(older as usize) {
+            slot.newer = newer;
+        }
+        if let Some(slot) = self.slots.get_mut(self.newest as usize) {
+            slot.newer = index as u32;
+        }
+        (self.slots[index].newer, self.slots[index].older) = (NONE, self.newest);
+        self.newest = index as u32;
+    }
+
+    /// Starts a new epoch and returns it.
+    pub(crate) fn mark(&mut self) -> u64 {
+        self.epoch += 1;
+        self.epoch
+    }
+
+    /// The slots changed in `epoch` or later, emptied ones too.
+    pub(crate) fn changed_since(&self, epoch: u64) -> impl Iterator<Item = usize> {
+        let mut next = self.newest as usize;
+        std::iter::from_fn(move || {
+            let slot = self.slots.get(next).filter(|slot| slot.changed >= epoch)?;
+            Some(std::mem::replace(&mut next, slot.older as usize))
+        })
+    }
+}

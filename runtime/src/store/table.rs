@@ -1,0 +1,219 @@
+//! Rows in the order they came, found by key, by group or by when they are due.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
+
+/// Up to this many rows, a scan beats an index and allocates nothing.
+const SCANNED: usize = 64;
+
+pub(crate) trait Row {
+    /// Unique within the table.
+    fn key(&self) -> u64;
+
+    /// Shared by rows that are looked up together.
+    fn group(&self) -> u64 {
+        0
+    }
+
+    /// The next tick on which it needs attention, or `u64::MAX`.
+    fn due(&self) -> u64 {
+        u64::MAX
+    }
+}
+
+pub(crate) struct Table<T> {
+    /// Only an indexed table has holes, and never at its end.
+    rows: Vec<Option<T>>,
+    index: Option<Box<Index>>,
+}
+
+clone_in_place!(Table<T> { rows, index });
+
+#[derive(Clone, Default)]
+struct Index {
+    by_key: BTreeMap<u64, usize>,
+    by_group: BTreeSet<(u64, usize)>,
+    by_due: BTreeSet<(u64, usize)>,
+}
+
+impl Index {
+    fn insert(&mut self, row: &impl Row, at: usize) {
+        self.by_key.insert(row.key(), at);
+        self.by_group.insert((row.group(), at));
+        self.by_due.insert((row.due(), at));
+    }
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), index: None }
+    }
+}
+
+impl<T: Row> Table<T> {
+    #[inline]
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
+        self.rows.iter().flatten()
+    }
+
+    /// For changes that leave keys, groups and due ticks alone.
+    #[inline]
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.rows.iter_mut().flatten()
+    }
+
+    #[inline]
+    fn position(&self, key: u64) -> Option<usize> {
+        match &self.index {
+            Some(index) => index.by_key.get(&key).copied(),
+            None => {
+                self.rows.iter().position(|row| row.as_ref().is_some_and(|row| row.key() == key))
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: u64) -> Option<&T> {
+        self.rows[self.position(key)?].as_ref()
+    }
+
+    /// For changes that leave the key, the group and the due tick alone.
+    #[inline]
+    pub(crate) fn get_mut(&mut self, key: u64) -> Option<&mut T> {
+        let at = self.position(key)?;
+        self.rows[at].as_mut()
+    }
+
+    /// For changes that may move the due tick.
+    #[inline]
+    pub(crate) fn update<U>(&mut self, key: u64, change: impl FnOnce(&mut T) -> U) -> Option<U> {
+        let at = self.position(key)?;
+        let row = self.rows[at].as_mut()?;
+        let old = self.index.is_some().then(|| row.due());
+        let result = change(row);
+        if let (Some(index), Some(old)) = (&mut self.index, old) {
+            index.by_due.remove(&(old, at));
+            index.by_due.insert((row.due(), at));
+        }
+        Some(result)
+    }
+
+    /// The row's key must be new.
+    #[inline]
+    pub(crate) fn push(&mut self, row: T) {
+        if let Some(index) = &mut self.index {
+            index.insert(&row, self.rows.len());
+        }
+        // Most tables stay tiny, so they grow by what they need.
+        if self.rows.len() < 8 {
+            self.rows.reserve_exact(1);
+        }
+        self.rows.push(Some(row));
+        if self.index.is_none() && self.rows.len() > SCANNED {
+            self.compact();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, key: u64) -> Option<T> {
+        let at = self.position(key)?;
+        let Some(index) = &mut self.index else { return self.rows.remove(at) };
+        let row = self.rows[at].take()?;
+        index.by_key.remove(&key);
+        index.by_group.remove(&(row.group(), at));
+        index.by_due.remove(&(row.due(), at));
+        while self.rows.pop_if(|row| row.is_none()).is_some() {}
+        if index.by_key.len() <= (self.rows.len() / 2).max(SCANNED / 2) {
+            self.compact();
+        }
+        Some(row)
+    }
+
+    #[cold]
+    fn compact(&mut self) {
+        self.rows.retain(Option::is_some);
+        self.index = (self.rows.len() > SCANNED).then(|| {
+            let mut index = Box::<Index>::default();
+            self.iter().enumerate().for_each(|(at, row)| index.insert(row, at));
+            index
+        });
+    }
+
+    /// The rows of a group, oldest first.
+    #[inline]
+    pub(crate) fn in_group(&self, group: u64) -> impl Iterator<Item = &T> {
+        let mut from = 0;
+        std::iter::from_fn(move || {
+            let at = match &self.index {
+                Some(index) => index.by_group.range((group, from)..=(group, usize::MAX)).next()?.1,
+                None => {
+                    from + self.rows[from..]
+                        .iter()
+                        .flatten()
+                        .position(|row| row.group() == group)?
+                }
+            };
+            from = at + 1;
+            self.rows[at].as_ref()
+        })
+    }
+
+    /// The keys of the rows that are due by `tick`, oldest row first.
+    #[inline]
+    pub(crate) fn due_by(&self, tick: u64) -> SmallVec<[u64; 8]> {
+        let Some(index) = &self.index else { return self.keys_where(|row| row.due() <= tick) };
+        let mut due: Vec<_> =
+            index.by_due.range(..=(tick, usize::MAX)).map(|&(_, at)| at).collect();
+        due.sort_unstable();
+        due.into_iter().filter_map(|at| self.rows[at].as_ref()).map(Row::key).collect()
+    }
+
+    /// Keys rather than rows, so that the caller is free to change the table.
+    #[inline]
+    pub(crate) fn keys_where(&self, mut test: impl FnMut(&T) -> bool) -> SmallVec<[u64; 8]> {
+        let mut keys = SmallVec::new();
+        self.iter().filter(|row| test(row)).for_each(|row| keys.push(row.key()));
+        keys
+    }
+
+    #[inline]
+    pub(crate) fn next_due(&self) -> u64 {
+        match &self.index {
+            Some(index) => index.by_due.first().map_or(u64::MAX, |&(due, _)| due),
+            None => self.iter().map(Row::due).min().unwrap_or(u64::MAX),
+        }
+    }
+
+    /// `wanted`, or the first key after it that is free.
+    #[inline]
+    pub(crate) fn free_key(&self, mut wanted: u64) -> u64 {
+        while self.position(wanted).is_some() {
+            wanted = wanted.wrapping_add(1);
+        }
+        wanted
+    }
+}
+
+impl<T: Row + Serialize> Serialize for Table<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeSeq;
+        let mut rows = serializer.serialize_seq(Some(self.iter().count()))?;
+        self.iter().try_for_each(|row| rows.serialize_element(row))?;
+        rows.end()
+    }
+}
+
+impl<'de, T: Row + Deserialize<'de>> Deserialize<'de> for Table<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut table = Self::default();
+        for row in Vec::<T>::deserialize(deserializer)? {
+            if table.position(row.key()).is_some() {
+                return Err(serde::de::Error::custom("two rows have the same key"));
+            }
+            table.push(row);
+        }
+        Ok(table)
+    }
+}

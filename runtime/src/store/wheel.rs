@@ -1,0 +1,135 @@
+//! Says which slots are due on each tick, at a cost that follows only those.
+//!
+//! A slot has one entry, at the earliest tick that it asked for. An entry that is no longer needed
+//! stays, and costs one needless visit. So nothing that refreshes a timer can grow the queue.
+
+const NEAR_BITS: u32 = 8;
+const NEAR: usize = 1 << NEAR_BITS;
+const FAR_BITS: u32 = 6;
+const FAR: usize = 1 << FAR_BITS;
+const LEVELS: u32 = 10;
+const BUCKETS: usize = NEAR + FAR * LEVELS as usize;
+const IDLE: u64 = u64::MAX;
+
+#[derive(Clone, Copy)]
+struct Node {
+    due: u64,
+    previous: u32,
+    next: u32,
+}
+
+impl Node {
+    fn alone(at: usize) -> Self {
+        Self { due: IDLE, previous: at as u32, next: at as u32 }
+    }
+}
+
+/// A timing wheel: a bucket for each of the next ticks, and ever coarser ones after those.
+pub(crate) struct Wheel {
+    now: u64,
+    /// The head of each bucket's ring, then a node for each slot.
+    nodes: Vec<Node>,
+}
+
+clone_in_place!(Wheel { now, nodes });
+
+impl Wheel {
+    pub(crate) fn new(now: u64) -> Self {
+        Self { now, nodes: (0..BUCKETS).map(Node::alone).collect() }
+    }
+
+    /// Makes `slot` due by `tick`, though never before the next tick.
+    #[inline]
+    pub(crate) fn schedule(&mut self, slot: usize, tick: u64) {
+        let (at, due) = (BUCKETS + slot, tick.max(self.now + 1));
+        if at >= self.nodes.len() {
+            self.nodes.extend((self.nodes.len()..=at).map(Node::alone));
+        }
+        if due < self.nodes[at].due {
+            self.cancel(slot);
+            self.link(at, due);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn cancel(&mut self, slot: usize) {
+        let at = BUCKETS + slot;
+        if let Some(&Node { previous, next, .. }) =
+            self.nodes.get(at).filter(|node| node.due != IDLE)
+        {
+            self.nodes[previous as usize].next = next;
+            self.nodes[next as usize].previous = previous;
+            self.nodes[at].due = IDLE;
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, at: usize, due: u64) {
+        let head = if due - self.now < NEAR as u64 {
+            due as usize % NEAR
+        } else {
+            far_bucket(((due ^ self.now) >> NEAR_BITS).ilog2() / FAR_BITS, due)
+        };
+        let previous = std::mem::replace(&mut self.nodes[head].previous, at as u32);
+        self.nodes[previous as usize].next = at as u32;
+        self.nodes[at] = Node { due, previous, next: head as u32 };
+    }
+
+    /// Moves on one tick, and fills `due` with its slots in rising order.
+    #[inline]
+    pub(crate) fn advance(&mut self, due: &mut Vec<u32>) {
+        self.now += 1;
+        if let Some(zeros) = self.now.trailing_zeros().checked_sub(NEAR_BITS) {
+            let head = far_bucket(zeros / FAR_BITS, self.now);
+            self.empty(head, |wheel, at| wheel.link(at, wheel.nodes[at].due));
+        }
+        due.clear();
+        self.empty(self.now as usize % NEAR, |wheel, at| {
+            wheel.nodes[at].due = IDLE;
+            due.push((at - BUCKETS) as u32);
+        });
+        due.sort_unstable();
+    }
+
+    #[inline]
+    fn empty(&mut self, head: usize, mut visit: impl FnMut(&mut Self, usize)) {
+        let mut at = std::mem::replace(&mut self.nodes[head], Node::alone(head)).next as usize;
+        while at != head {
+            let next = self.nodes[at].next as usize;
+            visit(self, at);
+            at = next;
+        }
+    }
+}
+
+fn far_bucket(level: u32, tick: u64) -> usize {
+    NEAR + level as usize * FAR + (tick >> (NEAR_BITS + level * FAR_BITS)) as usize % FAR
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::id::hash::mix;
+
+    #[test]
+    fn every_slot_comes_up_on_the_earliest_tick_that_it_asked_for() {
+        let start = (1 << 32) - 20_000;
+        let mut wheel = Wheel::new(start);
+        let mut expected = [IDLE; 50];
+        let mut due = Vec::new();
+        for now in start..start + 60_000 {
+            let roll = mix(7, now);
+            if roll.is_multiple_of(40) {
+                let slot = (roll >> 8) as usize % expected.len();
+                let tick = now + 1 + (roll >> 16) % (1 << ((roll >> 50) % 17));
+                wheel.schedule(slot, tick);
+                expected[slot] = expected[slot].min(tick);
+            }
+            wheel.advance(&mut due);
+            let wanted: Vec<u32> =
+                (0..50).filter(|&slot| expected[slot as usize] == now + 1).collect();
+            assert_eq!(due, wanted);
+            due.iter().for_each(|&slot| expected[slot as usize] = IDLE);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The game's side of an ability, and the box that holds it without its type.
+
+use std::any::Any;
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::end::{EndReason, Outcome};
+use crate::ability::AbilityDef;
+use crate::id::{AbilityRef, ActorId, Declared, Names, Saveable};
+use crate::system::{AbilityContext, AbilitySystem, RunContext, Script};
+use crate::tag::Tag;
+use crate::target::{Game, part};
+use crate::trigger::GameplayEvent;
+
+/// What an ability does. Declare the struct with `#[ability]`, and implement this under `#[script]`
+/// with an `async fn activate`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an ability with a script",
+    note = "declare it with `#[ability]` and write `#[script] impl Ability for {Self}`; to grant one that has fields, give their values"
+)]
+pub trait Ability: Saveable + Declared + Names<AbilityRef> {
+    /// The script at its start. `#[script]` writes this from `async fn activate`.
+    fn script() -> impl Script<Self>;
+
+    /// A check of the game's own, made after costs and tags. The error is the reason, as a tag.
+    ///
+    /// # Errors
+    /// If the ability should not start.
+    fn can_activate(&self, cx: &CheckContext<'_>) -> Result<(), Tag> {
+        let _ = cx;
+        Ok(())
+    }
+
+    /// Runs once when a run ends, however it ends, before what it holds is released.
+    fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason) {
+        let _ = (cx, reason);
+    }
+}
+
+/// What [`Ability::can_activate`] can read.
+pub struct CheckContext<'a> {
+    pub(super) system: &'a AbilitySystem,
+    pub(super) game: &'a dyn Game,
+    pub(super) actor: ActorId,
+    pub(super) item: Option<ActorId>,
+    pub(super) event: Option<&'a GameplayEvent>,
+}
+
+impl<'a> CheckContext<'a> {
+    /// The ability's owner.
+    pub fn actor(&self) -> ActorId {
+        self.actor
+    }
+
+    /// The item that the ability was granted with.
+    pub fn item(&self) -> Option<ActorId> {
+        self.item
+    }
+
+    /// The event that would start it.
+    pub fn event(&self) -> Option<&'a GameplayEvent> {
+        self.event
+    }
+
+    /// The whole system.
+    pub fn system(&self) -> &'a AbilitySystem {
+        self.system
+    }
+
+    /// A part of the game, if the game lends one of this type.
+    pub fn game<T: Any>(&self) -> Option<&'a T> {
+        part(self.game)
+    }
+}
+
+pub(crate) trait Code: Any + Send + Sync + erased_serde::Serialize {
+    fn restart(&mut self);
+    fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome>;
+    fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason);
+    fn can_activate(&self, cx: &CheckContext<'_>) -> Result<(), Tag>;
+    fn fields(&self) -> &dyn Any;
+    fn boxed(&self) -> Box<dyn Code>;
+    /// Overwrites `target` and says so, if it has the same type.
+    fn copy_into(&self, target: &mut dyn Any) -> bool;
+}
+
+erased_serde::serialize_trait_object!(Code);
+
+#[derive(Serialize, Deserialize)]
+struct Typed<A, S> {
+    fields: A,
+    /// `None` while nothing runs.
+    script: Option<S>,
+    /// Makes the script at its start, since its type has no name.
+    #[serde(skip, default = "Option::default")]
+    start: Option<fn() -> S>,
+}
+
+impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
+    fn restart(&mut self) {
+        self.script = self.start.map(|start| start());
+    }
+
+    fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome> {
+        self.script
+            .as_mut()
+            .map_or(Poll::Ready(Ok(())), |script| script.resume(&mut self.fields, cx))
+    }
+
+    fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason) {
+        self.script = None;
+        self.fields.end(cx, reason);
+    }
+
+    fn can_activate(&self, cx: &CheckContext<'_>) -> Result<(), Tag> {
+        self.fields.can_activate(cx)
+    }
+
+    fn fields(&self) -> &dyn Any {
+        &self.fields
+    }
+
+    fn boxed(&self) -> Box<dyn Code> {
+        Box::new(Self {
+            fields: self.fields.clone(),
+            script: self.script.clone(),
+            start: self.start,
+        })
+    }
+
+    fn copy_into(&self, target: &mut dyn Any) -> bool {
+        let Some(target) = target.downcast_mut::<Self>() else { return false };
+        target.fields.clone_from(&self.fields);
+        target.script.clone_from(&self.script);
+        true
+    }
+}
+
+/// An ability's fields and the state of its script. It is written as `{ fields, script }`.
+pub(crate) struct Instance(pub(crate) Box<dyn Code>);
+
+impl Instance {
+    pub(crate) fn new<A: Ability>(fields: A) -> Self {
+        Self(Box::new(Typed { fields, script: None, start: Some(A::script as fn() -> _) }))
+    }
+}
+
+impl Clone for Instance {
+    fn clone(&self) -> Self {
+        Self(self.0.boxed())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !source.0.copy_into(&mut *self.0) {
+            *self = source.clone();
+        }
+    }
+}
+
+impl Serialize for Instance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+type Decode = fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Instance, erased_serde::Error>;
+
+/// What can be done with an ability that is known only by name.
+pub struct AbilityCode {
+    pub(crate) decode: Decode,
+    pub(crate) fingerprint: fn() -> u64,
+}
+
+impl AbilityCode {
+    /// Called by the macro.
+    pub const fn of<A: Ability>() -> Self {
+        fn decode<A: Ability, S: Script<A>>(
+            input: &mut dyn erased_serde::Deserializer<'_>,
+            start: fn() -> S,
+        ) -> Result<Instance, erased_serde::Error> {
+            let typed: Typed<A, S> = erased_serde::deserialize(input)?;
+            Ok(Instance(Box::new(Typed { start: Some(start), ..typed })))
+        }
+        Self {
+            decode: |input| decode::<A, _>(input, A::script),
+            fingerprint: || A::script().fingerprint(),
+        }
+    }
+
+    pub(crate) fn find(def: &AbilityDef) -> &'static Self {
+        (def.code)().downcast_ref().expect("the macro gives every ability its code")
+    }
+}

@@ -1,0 +1,164 @@
+//! Starts, shortens and finishes an actor's cooldowns.
+
+use crate::ability::{AbilitySelector, Cooldown, Subject};
+use crate::attribute::Attribute;
+use crate::effect::Clock;
+use crate::id::ActorId;
+use crate::store::Row;
+use crate::system::{AbilitySystem, Event};
+use crate::tag::Tag;
+use crate::time::{InvalidSpan, Length, Progress, Span};
+
+impl AbilitySystem {
+    /// Gives an ability all its charges back. Its shared cooldowns run on.
+    #[inline]
+    pub fn reset_cooldown(&mut self, actor: ActorId, ability: impl Into<AbilitySelector>) {
+        self.change_own_cooldowns(actor, ability.into(), |cooldown| cooldown.spent = 0);
+    }
+
+    /// Takes `time` off an ability's cooldown. Turns come only off a cooldown in turns, and time
+    /// only off one in time.
+    ///
+    /// # Errors
+    /// If the span is invalid.
+    pub fn reduce_cooldown(
+        &mut self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+        time: Span,
+    ) -> Result<(), InvalidSpan> {
+        let now = self.world.now(actor);
+        let time = now.length(time)?;
+        self.change_own_cooldowns(actor, ability.into(), |cooldown| cooldown.reduce(time, now));
+        Ok(())
+    }
+
+    /// How far a shared cooldown has come, if it is running.
+    pub fn shared_cooldown(&self, actor: ActorId, tag: Tag) -> Option<Progress> {
+        Some(self.cooldown_of(actor, Subject::Shared(tag))?.progress(self.world.now(actor)))
+    }
+
+    /// Ends a shared cooldown.
+    pub fn reset_shared_cooldown(&mut self, actor: ActorId, tag: Tag) {
+        self.change_cooldown(actor, Subject::Shared(tag).key(), |cooldown| cooldown.spent = 0);
+        self.react();
+    }
+
+    /// Takes `time` off a shared cooldown.
+    ///
+    /// # Errors
+    /// If the span is invalid.
+    pub fn reduce_shared_cooldown(
+        &mut self,
+        actor: ActorId,
+        tag: Tag,
+        time: Span,
+    ) -> Result<(), InvalidSpan> {
+        let now = self.world.now(actor);
+        let time = now.length(time)?;
+        self.change_cooldown(actor, Subject::Shared(tag).key(), |cooldown| {
+            cooldown.reduce(time, now)
+        });
+        self.react();
+        Ok(())
+    }
+
+    pub(super) fn cooldown_of(&self, actor: ActorId, subject: Subject) -> Option<&Cooldown> {
+        self.world.actors.get(actor).ok()?.abilities.cooldowns.get(subject.key())
+    }
+
+    #[inline]
+    fn change_own_cooldowns(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        change: impl Fn(&mut Cooldown),
+    ) {
+        let grants = self.select(actor, which);
+        for (index, &grant) in grants.iter().enumerate() {
+            let key = |grant| self.granted(grant).map(|grant| grant.cooldown().key());
+            // Two grants of one ability share a cooldown, which must change once.
+            if let Some(own) = key(grant)
+                .filter(|&own| grants[..index].iter().all(|&other| key(other) != Some(own)))
+            {
+                self.change_cooldown(actor, own, &change);
+            }
+        }
+        self.react();
+    }
+
+    #[inline]
+    fn change_cooldown(&mut self, actor: ActorId, key: u64, change: impl FnOnce(&mut Cooldown)) {
+        let Some(own) =
+            self.world.actors.edit(actor).ok().and_then(|record| record.abilities.used_mut())
+        else {
+            return;
+        };
+        let Some((subject, before, after, due)) = own.cooldowns.update(key, |cooldown| {
+            let before = cooldown.spent;
+            change(cooldown);
+            (cooldown.subject, before, cooldown.spent, cooldown.due())
+        }) else {
+            return;
+        };
+        if after == 0 {
+            own.cooldowns.remove(key);
+        } else {
+            self.world.timers.schedule(actor.index(), due);
+        }
+        match subject {
+            Subject::Ability(ability, _) => {
+                (after..before).for_each(|_| self.emit(Event::ChargeRestored { actor, ability }))
+            }
+            Subject::Shared(tag) if after == 0 => self.world.hold_tags(actor, &[tag], false),
+            Subject::Shared(_) => {}
+        }
+    }
+
+    #[inline]
+    pub(super) fn start_cooldown(
+        &mut self,
+        actor: ActorId,
+        subject: Subject,
+        length: Length,
+        rate: Option<Attribute>,
+    ) {
+        let from = self.world.now(actor).on(length.is_turns());
+        let Some(record) = self.world.actors.edit(actor).ok().filter(|_| !length.is_zero()) else {
+            return;
+        };
+        let own = record.abilities.edit();
+        let rate = rate.filter(|_| matches!(subject, Subject::Ability(..)));
+        own.has_rates |= rate.is_some();
+        let is_new = own.cooldowns.get(subject.key()).is_none();
+        let due = own.cooldowns.spend(subject, length, from, rate, &record.body.attributes);
+        self.world.timers.schedule(actor.index(), due);
+        if let (Subject::Shared(tag), true) = (subject, is_new) {
+            self.world.hold_tags(actor, &[tag], true);
+        }
+    }
+
+    pub(crate) fn recover_cooldowns(&mut self, actor: ActorId, clock: Clock) {
+        let now = self.world.now(actor);
+        let Some(own) =
+            self.world.actors.get(actor).ok().and_then(|record| record.abilities.used())
+        else {
+            return;
+        };
+        let due = match clock {
+            Clock::Ticks => own.cooldowns.due_by(now.tick),
+            Clock::Turns => own.cooldowns.keys_where(|cooldown| cooldown.length.is_turns()),
+        };
+        due.into_iter()
+            .for_each(|key| self.change_cooldown(actor, key, |cooldown| cooldown.recover(now)));
+    }
+
+    pub(crate) fn follow_recharge_rates(&mut self, actor: ActorId) {
+        let now = self.world.now(actor);
+        if let Ok(record) = self.world.actors.edit(actor) {
+            let cooldowns = &mut record.abilities.edit().cooldowns;
+            cooldowns.follow_rates(&record.body.attributes, now);
+            self.world.timers.schedule(actor.index(), cooldowns.next_due());
+        }
+    }
+}

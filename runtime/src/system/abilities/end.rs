@@ -1,0 +1,176 @@
+//! Cancels and ends runs. Every start has exactly one end.
+
+use serde::{Deserialize, Serialize};
+
+use super::code::Instance;
+use crate::ability::{AbilitySelector, Granted, Refusal};
+use crate::attribute::AttributeError;
+use crate::cue::{Cue, CuePhase};
+use crate::effect::EffectError;
+use crate::id::{ActorId, GrantId, RunId, StaleActor};
+use crate::store::{Row, guard};
+use crate::system::run::{Held, RunIds, run_ids};
+use crate::system::{AbilitySystem, Event, Fault};
+use crate::tag::Tag;
+
+/// How a script ends.
+pub type Outcome = Result<(), Abort>;
+
+/// Why a script gave up. The errors that a script meets convert into it, so `?` works.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Abort {
+    /// The player cancelled, or the script chose to.
+    #[error("cancelled")]
+    Cancelled,
+    /// A wait ran out of time.
+    #[error("timed out")]
+    TimedOut,
+    /// Something that the script needed was gone or refused.
+    #[error("failed")]
+    Failed,
+    /// A commit or an activation was refused. An `AbilityRefused` event reports it.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
+
+macro_rules! failures {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Abort {
+            fn from(_: $error) -> Self {
+                Self::Failed
+            }
+        }
+    )*};
+}
+
+failures!(
+    StaleActor,
+    AttributeError,
+    EffectError,
+    crate::tuning::MissingRow,
+    crate::system::Interrupted
+);
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EndReason {
+    /// Its script returned `Ok`.
+    Finished,
+    /// It was cancelled, or its script returned [`Abort::Cancelled`].
+    Cancelled,
+    /// Its script returned another error.
+    Aborted,
+    /// A new run of the same grant replaced it.
+    Retriggered,
+    /// Its grant was taken back.
+    Revoked,
+    /// Its actor was despawned.
+    Despawned,
+    /// It panicked or ran away. A fault event says more.
+    Faulted,
+}
+
+impl AbilitySystem {
+    /// Cancels an ability's runs, except those that cannot be cancelled just now, and counts them.
+    pub fn cancel(&mut self, actor: ActorId, ability: impl Into<AbilitySelector>) -> usize {
+        let runs: RunIds = self
+            .select(actor, ability.into())
+            .into_iter()
+            .flat_map(|grant| self.runs_of(grant))
+            .collect();
+        runs.into_iter().filter(|&run| self.cancel_run(run)).count()
+    }
+
+    /// Cancels the running abilities that have any tag of `with` and none of `without`, and counts
+    /// them. An empty `with` means every ability.
+    pub fn cancel_tagged(&mut self, actor: ActorId, with: &[Tag], without: &[Tag]) -> usize {
+        self.cancel_where(actor, None, |grant| {
+            let any = |tags: &[Tag]| tags.iter().any(|&tag| grant.is_tagged(tag));
+            (with.is_empty() || any(with)) && !any(without)
+        })
+    }
+
+    /// Cancels one run, and says whether it was running and could be cancelled.
+    pub fn cancel_run(&mut self, run: RunId) -> bool {
+        let cancelable = self.run(run).is_some_and(|run| run.cancelable && run.ending.is_none());
+        if cancelable {
+            self.end_run(run, EndReason::Cancelled);
+            self.react();
+        }
+        cancelable
+    }
+
+    pub(crate) fn cancel_where(
+        &mut self,
+        actor: ActorId,
+        except: Option<RunId>,
+        test: impl Fn(&Granted<Instance>) -> bool,
+    ) -> usize {
+        let runs = self.runs_where(actor, |run| {
+            self.granted(GrantId { actor, key: run.grant }).is_some_and(&test)
+        });
+        runs.into_iter().filter(|&run| Some(run) != except && self.cancel_run(run)).count()
+    }
+
+    pub(crate) fn runs_of(&self, grant: GrantId) -> RunIds {
+        let record = self.world.actors.get(grant.actor).into_iter();
+        run_ids(
+            grant.actor,
+            record.flat_map(|record| record.abilities.runs.in_group(grant.key.0)).map(Row::key),
+        )
+    }
+
+    /// Ends a run now or, if its own script is executing, when that next waits.
+    pub(crate) fn end_run(&mut self, id: RunId, reason: EndReason) {
+        let Some(run) = self.run_mut(id).filter(|run| run.ending.is_none()) else { return };
+        run.ending = Some(reason);
+        if self.agenda.executing != Some(id) {
+            self.finish_run(id, reason);
+        }
+    }
+
+    pub(super) fn finish_run(&mut self, id: RunId, reason: EndReason) {
+        let actor = id.actor;
+        let Some(run) = self.run_mut(id) else { return };
+        run.ending = Some(reason);
+        let ability = run.def.ability;
+        if let Some((mut instance, mut cx)) = self.take_code(id) {
+            if let Err(message) = guard(|| instance.0.end(&mut cx, reason)) {
+                self.fault(actor, Fault::Panicked { culprit: ability.name(), message });
+            }
+            self.return_code(id, instance);
+        }
+
+        let Ok(record) = self.world.actors.edit(actor) else { return };
+        let own = record.abilities.edit();
+        let Some(run) = own.runs.remove(id.key.0) else { return };
+        let leaving = own.grants.get_mut(run.grant.0).is_some_and(|grant| {
+            grant.running -= 1;
+            grant.leaving
+        });
+        if let Some(extras) = run.extras.used() {
+            extras.held.iter().rev().for_each(|&held| self.let_go(actor, held));
+        }
+        self.world.hold_tags(actor, run.def.grants, false);
+        self.world.hold_blocks(actor, run.def.blocks, false);
+        self.emit(Event::AbilityEnded { actor, ability, run: id, reason });
+        if leaving {
+            self.drop_if_left(GrantId { actor, key: run.grant });
+        }
+        self.spares.keep(run);
+    }
+
+    pub(crate) fn let_go(&mut self, actor: ActorId, held: Held) {
+        match held {
+            Held::Effect(effect) => drop(self.world.remove_stacks(effect, 1)),
+            Held::Tag(tag) => self.world.hold_tags(actor, &[tag], false),
+            Held::Block(tag) => self.world.hold_blocks(actor, &[tag], false),
+            Held::Cue(tag, key) if self.has_avatar(actor) => {
+                Cue::lasting(actor, tag, key).play(&[CuePhase::Removed], &mut self.world.cues);
+            }
+            Held::Cue(..) => {}
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The life of an ability: granted, started, resumed, ended and revoked.
+
+mod code;
+mod cooldowns;
+mod end;
+mod grant;
+mod resume;
+mod set;
+mod start;
+mod trigger;
+mod view;
+
+pub use code::{Ability, CheckContext};
+pub(crate) use code::{AbilityCode, Instance};
+pub use end::{Abort, EndReason, Outcome};
+pub use grant::{Grant, GrantError};
+pub(crate) use set::GrantedSet;
+pub use set::{AbilitySet, SetId};
+pub use view::{AbilityView, RunView};
+
+pub(crate) mod support {
+    pub use super::code::AbilityCode;
+    pub use super::grant::gift;
+}

@@ -1,0 +1,100 @@
+//! Runs a script until it waits or ends.
+
+use std::task::Poll;
+
+use super::code::Instance;
+use super::end::{Abort, EndReason};
+use crate::ability::Refusal;
+use crate::id::RunId;
+use crate::store::guard;
+use crate::system::{AbilityContext, AbilitySystem, Fault, RunContext};
+use crate::target::Game;
+use crate::time::{Moment, NEVER};
+
+impl AbilitySystem {
+    /// Takes a run's code out of its record, so that it can be lent the whole system.
+    #[inline]
+    pub(super) fn take_code(&mut self, id: RunId) -> Option<(Instance, RunContext<'_>)> {
+        let own = self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?;
+        let run = own.runs.get_mut(id.key.0)?;
+        let grant = own.grants.get_mut(run.grant.0)?;
+        let instance =
+            if run.def.concurrent { run.instance.take() } else { grant.instance.take() }?;
+        run.wakes.clear();
+        let (def, key, item, level) = (run.def, run.grant, grant.item, grant.level);
+        Some((instance, RunContext { system: self, run: id, grant: key, def, item, level }))
+    }
+
+    /// Puts the code back, and returns the reason if the run was ended meanwhile.
+    #[inline]
+    pub(super) fn return_code(&mut self, id: RunId, instance: Instance) -> Option<EndReason> {
+        let own = self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?;
+        let run = own.runs.get_mut(id.key.0)?;
+        let home = if run.def.concurrent {
+            &mut run.instance
+        } else {
+            &mut own.grants.get_mut(run.grant.0)?.instance
+        };
+        *home = Some(instance);
+        run.ending
+    }
+
+    pub(crate) fn resume(&mut self, id: RunId, game: &dyn Game) {
+        let Some((mut instance, run)) = self.take_code(id) else { return };
+        let ability = run.def.ability;
+        run.system.agenda.executing = Some(id);
+        let mut cx = AbilityContext::new(run, game);
+        let polled = guard(|| instance.0.resume(&mut cx));
+        self.agenda.executing = None;
+        // A panic may have left a reaction half done.
+        self.agenda.reacting = false;
+        let ended_meanwhile = self.return_code(id, instance);
+
+        let reason = match polled {
+            Ok(Poll::Pending) => None,
+            Ok(Poll::Ready(Ok(()))) => Some(EndReason::Finished),
+            Ok(Poll::Ready(Err(Abort::Refused(
+                mistake @ (Refusal::NotManual | Refusal::Magnitude(_) | Refusal::Panicked(_)),
+            )))) => {
+                self.fault(
+                    id.actor,
+                    Fault::Ability { ability, problem: format!("failed: {mistake}").into() },
+                );
+                Some(EndReason::Faulted)
+            }
+            Ok(Poll::Ready(Err(Abort::Refused(refusal)))) => {
+                self.emit(crate::system::Event::AbilityRefused {
+                    actor: id.actor,
+                    ability,
+                    refusal,
+                });
+                Some(EndReason::Aborted)
+            }
+            Ok(Poll::Ready(Err(Abort::Cancelled))) => Some(EndReason::Cancelled),
+            Ok(Poll::Ready(Err(_))) => Some(EndReason::Aborted),
+            Err(message) => {
+                self.fault(id.actor, Fault::Panicked { culprit: ability.name(), message });
+                Some(EndReason::Faulted)
+            }
+        };
+        match ended_meanwhile.or(reason) {
+            Some(reason) => self.finish_run(id, reason),
+            None => self.park(id),
+        }
+        self.react();
+    }
+
+    /// Books the wake-ups of a run that is waiting.
+    fn park(&mut self, id: RunId) {
+        let Ok(record) = self.world.actors.edit(id.actor) else { return };
+        let due = record.abilities.edit().runs.update(id.key.0, |run| {
+            // Its waits have looked at all that came before it was last woken.
+            if let Some(extras) = run.extras.used_mut().filter(|_| !run.woken) {
+                extras.inbox.clear();
+            }
+            run.due = run.timers().map(Moment::tick).min().unwrap_or(NEVER);
+            run.due
+        });
+        self.world.timers.schedule(id.actor.index(), due.unwrap_or(NEVER));
+    }
+}

@@ -1,0 +1,378 @@
+//! Checks an ability, pays for it and begins a run.
+
+use smallvec::SmallVec;
+
+use super::code::{CheckContext, Instance};
+use super::end::EndReason;
+use super::grant::{Grant, GrantError};
+use crate::ability::{AbilityDef, AbilitySelector, Granted, Group, Payer, Quote, Refusal, Verdict};
+use crate::effect::Revoke;
+use crate::id::{ActorId, GrantId, Key, RunId};
+use crate::init::Role;
+use crate::store::guard;
+use crate::system::run::{Held, Run};
+use crate::system::{AbilitySystem, Event, Fault};
+use crate::tag::{Tag, TagSet};
+use crate::target::Game;
+use crate::time::Moment;
+use crate::trigger::GameplayEvent;
+
+impl AbilitySystem {
+    /// Starts an ability and runs its script up to its first wait. Given a kind of ability, it
+    /// starts the oldest grant that can start.
+    ///
+    /// # Errors
+    /// The first reason why it cannot start. Nothing changes.
+    #[inline]
+    pub fn activate(
+        &mut self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        self.activate_selected(actor, ability.into(), None, game)
+    }
+
+    /// As [`activate`](Self::activate), with an event that the script reads from `cx.event()`.
+    ///
+    /// # Errors
+    /// The first reason why it cannot start. Nothing changes.
+    pub fn activate_with(
+        &mut self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+        event: GameplayEvent,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        self.activate_selected(actor, ability.into(), Some(event), game)
+    }
+
+    fn activate_selected(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        event: Option<GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        let run = self.begin_selected(actor, which, event.as_ref(), game)?;
+        self.resume(run, game);
+        self.settle(game);
+        Ok(run)
+    }
+
+    /// Tries every ability that has all of `tags`, and counts those that start.
+    pub fn activate_tagged(&mut self, actor: ActorId, tags: &[Tag], game: &dyn Game) -> usize {
+        let Ok(record) = self.world.actors.get(actor) else { return 0 };
+        let keys = record
+            .abilities
+            .grants
+            .keys_where(|grant| tags.iter().all(|&tag| grant.is_tagged(tag)));
+        let grants = keys.into_iter().map(|key| GrantId { actor, key: Key(key) });
+        grants.filter(|&grant| self.activate(actor, grant, game).is_ok()).count()
+    }
+
+    /// Grants an ability for one run. It is revoked when that ends, or at once if it is refused.
+    ///
+    /// # Errors
+    /// The first reason why it cannot start.
+    pub fn activate_once(
+        &mut self,
+        actor: ActorId,
+        ability: impl Into<Grant>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        let grant = self.grant(actor, ability).map_err(|error| match error {
+            GrantError::Stale(stale) => Refusal::Stale(stale),
+            GrantError::Revoked(_) => Refusal::NotGranted,
+            GrantError::NotFinite(_) => crate::effect::MagnitudeError::NotFinite.into(),
+        })?;
+        let run = self.begin(grant, None, game);
+        self.revoke_as(grant, Revoke::WhenEnded).ok();
+        run.iter().for_each(|&run| self.resume(run, game));
+        self.react();
+        self.settle(game);
+        run
+    }
+
+    /// Every reason why an ability cannot start now; none if it can. Given a kind of ability with
+    /// several grants, they are the reasons of the grant that has fewest.
+    pub fn refusals(
+        &self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+        game: &dyn Game,
+    ) -> Vec<Refusal> {
+        let reasons = |grant| {
+            let mut all = Vec::new();
+            let mut keep = |refusal| {
+                all.push(refusal);
+                Ok(())
+            };
+            let last = self.check(grant, None, game, &mut Quote::default(), &mut keep).err();
+            all.extend(last);
+            all
+        };
+        let fewest =
+            self.select(actor, ability.into()).into_iter().map(reasons).min_by_key(Vec::len);
+        fewest.unwrap_or_else(|| vec![self.missing(actor)])
+    }
+
+    /// Whether an ability could start now.
+    pub fn can_activate(
+        &self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+        game: &dyn Game,
+    ) -> bool {
+        let mut grants = self.select(actor, ability.into()).into_iter();
+        grants.any(|grant| self.check(grant, None, game, &mut Quote::default(), &mut Err).is_ok())
+    }
+
+    #[inline]
+    pub(crate) fn select(&self, actor: ActorId, which: AbilitySelector) -> SmallVec<[GrantId; 2]> {
+        let mut found = SmallVec::new();
+        match (which, self.world.actors.get(actor)) {
+            (AbilitySelector::Grant(grant), _) => {
+                found.extend((grant.actor == actor).then_some(grant))
+            }
+            (AbilitySelector::Ability(ability), Ok(record)) => {
+                for grant in record.abilities.grants.in_group(ability.0.identity) {
+                    found.push(GrantId { actor, key: grant.key });
+                }
+            }
+            (_, Err(_)) => {}
+        }
+        found
+    }
+
+    fn missing(&self, actor: ActorId) -> Refusal {
+        self.world.actors.get(actor).map_or_else(Refusal::Stale, |_| Refusal::NotGranted)
+    }
+
+    #[inline]
+    pub(crate) fn begin_selected(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        let mut first = None;
+        for &grant in &self.select(actor, which) {
+            match self.begin(grant, event, game) {
+                Ok(run) => return Ok(run),
+                Err(refusal) => first = first.or(Some(refusal)),
+            }
+        }
+        Err(first.unwrap_or_else(|| self.missing(actor)))
+    }
+
+    /// Starts a grant for input or a trigger, which have no caller to hear a refusal.
+    pub(crate) fn start_or_report(
+        &mut self,
+        grant: GrantId,
+        event: Option<GameplayEvent>,
+        game: &dyn Game,
+    ) -> Option<RunId> {
+        let ability = self.granted(grant)?.def.ability;
+        match self.begin(grant, event.as_ref(), game) {
+            Ok(run) => {
+                self.resume(run, game);
+                Some(run)
+            }
+            Err(refusal) => {
+                self.emit(Event::AbilityRefused { actor: grant.actor, ability, refusal });
+                self.react();
+                None
+            }
+        }
+    }
+
+    #[inline]
+    fn check(
+        &self,
+        id: GrantId,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+        quote: &mut Quote,
+        refuse: &mut impl Verdict,
+    ) -> Result<(), Refusal> {
+        let (actor, record) = (id.actor, self.world.actors.get(id.actor)?);
+        let own = &*record.abilities;
+        let Some(grant) = own.grants.get(id.key.0).filter(|grant| !grant.leaving) else {
+            return Err(Refusal::NotGranted);
+        };
+        let def = grant.def;
+        if !record.body.has_avatar {
+            refuse(Refusal::NoAvatar)?;
+        }
+        if record.role == Role::Proxy {
+            refuse(Refusal::Network)?;
+        }
+        if own.suspended {
+            refuse(Refusal::Suspended)?;
+        }
+        self.world.check_commit(grant.payer(actor), def, &own.cooldowns, quote, refuse)?;
+        grant.check_tags(&record.body, &own.mapping, refuse)?;
+        if let Some(event) = event {
+            self.world.check_event(def, event, refuse)?;
+        }
+        if let Some(instance) = &grant.instance {
+            let cx = CheckContext { system: self, game, actor, item: grant.item, event };
+            match guard(|| instance.0.can_activate(&cx)) {
+                Ok(Ok(())) => {}
+                Ok(Err(reason)) => refuse(Refusal::Custom(reason))?,
+                Err(message) => refuse(Refusal::Panicked(message))?,
+            }
+        }
+        if def.group != Group::Independent
+            && own.runs.iter().any(|run| run.group == Group::ExclusiveBlocking)
+        {
+            refuse(Refusal::GroupBlocked)?;
+        }
+        // A run whose own code is executing cannot be replaced.
+        let replaceable = def.retrigger && grant.instance.is_some();
+        if grant.running > 0 && !def.concurrent && !replaceable {
+            refuse(Refusal::AlreadyRunning)?;
+        }
+        Ok(())
+    }
+
+    /// Begins a run without running its script. The caller resumes or wakes it.
+    pub(crate) fn begin(
+        &mut self,
+        id: GrantId,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        let mut quote = Quote::default();
+        self.check(id, event, game, &mut quote, &mut Err)?;
+        if self.granted(id).is_some_and(|grant| grant.running > 0 && grant.def.retrigger) {
+            self.runs_of(id).into_iter().for_each(|run| self.end_run(run, EndReason::Retriggered));
+            self.react();
+            // The old run's `end` hook may have changed anything.
+            quote = Quote::default();
+            self.check(id, event, game, &mut quote, &mut Err)?;
+        }
+
+        let (actor, record) = (id.actor, self.world.actors.edit(id.actor)?);
+        let own = record.abilities.edit();
+        let Some(grant) = own.grants.get_mut(id.key.0) else { return Err(Refusal::NotGranted) };
+        let (def, payer) = (grant.def, grant.payer(actor));
+        grant.activations = grant.activations.wrapping_add(1);
+        grant.running += 1;
+        let key = Key(own.runs.free_key(grant.key.child(grant.activations.into()).0));
+        let mut run = Run::new(key, id.key, def, Moment::at_tick(self.world.tick));
+        if def.concurrent {
+            run.instance =
+                grant.instance.as_ref().map(|original| self.spares.copy(def.ability, original));
+        }
+        if let Some(instance) = run.instance.as_mut().or(grant.instance.as_mut()) {
+            instance.0.restart();
+        }
+        if event.is_some() {
+            self.spares.extras(&mut run).trigger = event.cloned();
+        }
+        let is_mapped = grant.relationships(&own.mapping).next().is_some();
+        own.runs.push(run);
+
+        let run = RunId { actor, key };
+        self.world.hold_tags(actor, def.grants, true);
+        self.emit(Event::AbilityStarted { actor, ability: def.ability, run });
+        self.world.hold_blocks(actor, def.blocks, true);
+        if !def.manual_commit {
+            self.pay(run, def, payer, &quote);
+        }
+        if def.group != Group::Independent {
+            self.cancel_replaceable(run);
+        }
+        if is_mapped || !def.cancels.is_empty() {
+            self.block_and_cancel(id, run);
+        }
+        self.react();
+        Ok(run)
+    }
+
+    pub(crate) fn cancel_replaceable(&mut self, except: RunId) {
+        for run in self.runs_where(except.actor, |run| {
+            run.key != except.key && run.group == Group::ExclusiveReplaceable
+        }) {
+            self.cancel_run(run);
+        }
+    }
+
+    fn block_and_cancel(&mut self, id: GrantId, run: RunId) {
+        let (Ok(record), Some(grant)) = (self.world.actors.get(id.actor), self.granted(id)) else {
+            return;
+        };
+        let rows = || grant.relationships(&record.abilities.mapping);
+        let blocks: TagSet = rows().flat_map(|row| row.blocks.as_slice()).copied().collect();
+        let cancels: TagSet = rows()
+            .flat_map(|row| row.cancels.as_slice())
+            .chain(grant.def.cancels)
+            .copied()
+            .collect();
+        if let Some(extras) = self.run_extras(run) {
+            extras.held.extend(blocks.as_slice().iter().copied().map(Held::Block));
+            self.world.hold_blocks(id.actor, blocks.as_slice(), true);
+        }
+        let is_cancelled =
+            |grant: &Granted<Instance>| cancels.as_slice().iter().any(|&tag| grant.is_tagged(tag));
+        self.cancel_where(id.actor, Some(run), is_cancelled);
+    }
+
+    /// Checks cooldowns and costs again, and pays.
+    pub(crate) fn commit(&mut self, id: RunId) -> Result<(), Refusal> {
+        let run = self.run(id).filter(|run| run.ending.is_none()).ok_or(Refusal::NotGranted)?;
+        let own = &self.world.actors.get(id.actor)?.abilities;
+        let grant = own.grants.get(run.grant.0).ok_or(Refusal::NotGranted)?;
+        let (def, payer, mut quote) = (grant.def, grant.payer(id.actor), Quote::default());
+        if !def.manual_commit {
+            return Err(Refusal::NotManual);
+        }
+        self.world.check_commit(payer, def, &own.cooldowns, &mut quote, &mut Err)?;
+        self.pay(id, def, payer, &quote);
+        self.react();
+        Ok(())
+    }
+
+    #[inline]
+    fn pay(&mut self, run: RunId, def: &'static AbilityDef, payer: Payer, quote: &Quote) {
+        for &(subject, length) in &quote.cooldowns {
+            self.start_cooldown(run.actor, subject, length, def.recharge_rate);
+        }
+        self.pay_bill(def, payer, quote, false);
+        if quote.bill.has_on_hit()
+            && let Some(run) = self.run_mut(run)
+        {
+            run.owes_on_hit = !std::mem::take(&mut run.has_hit);
+            if !run.owes_on_hit {
+                self.pay_bill(def, payer, quote, true);
+            }
+        }
+        self.emit(Event::AbilityCommitted { actor: run.actor, ability: def.ability, run });
+    }
+
+    #[inline]
+    fn pay_bill(&mut self, def: &AbilityDef, payer: Payer, quote: &Quote, on_hit: bool) {
+        if let Err(message) = self.world.pay(payer, &quote.bill, on_hit) {
+            self.fault(payer.actor, Fault::Panicked { culprit: def.ability.name(), message });
+        }
+    }
+
+    /// Notes whether a run's latest targeting found an actor, and pays what waited for that.
+    pub(crate) fn note_targeting(&mut self, id: RunId, found_actor: bool) {
+        let Some(run) = self.run_mut(id) else { return };
+        let owed = found_actor && std::mem::take(&mut run.owes_on_hit);
+        run.has_hit = found_actor && !owed;
+        let grant = GrantId { actor: id.actor, key: run.grant };
+        if owed && let (Some(grant), Ok(owner)) = (self.granted(grant), self.world.body(id.actor)) {
+            let (def, payer, mut quote) = (grant.def, grant.payer(id.actor), Quote::default());
+            match self.world.quote(payer, def, owner, &mut quote) {
+                Ok(()) => self.pay_bill(def, payer, &quote, true),
+                Err(error) => self.abandon(id, format_args!("cannot work out its cost: {error}")),
+            }
+            self.react();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Starts and cancels abilities in response to gameplay events and tags.
+
+use smallvec::SmallVec;
+
+use crate::ability::{AbilityDef, StartOn};
+use crate::id::{ActorId, GrantId, StaleActor};
+use crate::system::actor::Task;
+use crate::system::{AbilitySystem, Event};
+use crate::tag::Tag;
+use crate::trigger::GameplayEvent;
+
+impl AbilitySystem {
+    /// Sends the actor a gameplay event. It triggers abilities, most specific tag first, and then
+    /// reaches waiting scripts. Those run in the next `step` or `settle`.
+    ///
+    /// Returns how many abilities it triggered. Each may still be refused when its turn comes.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn send_event(
+        &mut self,
+        actor: ActorId,
+        event: impl Into<GameplayEvent>,
+    ) -> Result<usize, StaleActor> {
+        self.world.actors.get(actor)?;
+        let event = event.into();
+        let triggered = self.triggered_by(actor, event.tag()).len();
+        self.emit(Event::Gameplay { actor, event });
+        self.react();
+        Ok(triggered)
+    }
+
+    fn reactive_grants(
+        &self,
+        actor: ActorId,
+    ) -> impl Iterator<Item = (GrantId, &'static AbilityDef)> {
+        let keys =
+            self.world.actors.get(actor).into_iter().flat_map(|record| &record.abilities.reactive);
+        keys.map(move |&key| GrantId { actor, key })
+            .filter_map(|id| Some((id, self.granted(id)?.def)))
+    }
+
+    fn triggered_by(&self, actor: ActorId, event: Tag) -> SmallVec<[GrantId; 4]> {
+        let mut grants = SmallVec::new();
+        for tag in event.lineage() {
+            for (grant, def) in self.reactive_grants(actor) {
+                if def.triggers.contains(&StartOn::Event(tag)) && !grants.contains(&grant) {
+                    grants.push(grant);
+                }
+            }
+        }
+        grants
+    }
+
+    pub(crate) fn trigger_on_event(&mut self, actor: ActorId, event: &GameplayEvent) {
+        for grant in self.triggered_by(actor, event.tag()) {
+            self.queue_start(grant, Some(event.clone()));
+        }
+    }
+
+    pub(crate) fn trigger_on_tag(&mut self, actor: ActorId, tag: Tag, gained: bool) {
+        let grants: SmallVec<[_; 8]> = self.reactive_grants(actor).collect();
+        for (grant, def) in grants {
+            let follows = def.triggers.contains(&StartOn::TagPresent(tag));
+            if gained && (follows || def.triggers.contains(&StartOn::TagAdded(tag))) {
+                self.queue_start(grant, None);
+            }
+            if !gained
+                && follows
+                && let Ok(record) = self.world.actors.edit(actor)
+            {
+                // The tag came and went before the ability could start.
+                let is_pending = |task: &Task| matches!(task, Task::Start { grant: key, event: None } if *key == grant.key);
+                record.abilities.edit().tasks.retain(|task| !is_pending(task));
+            }
+            if if gained { def.cancelled_by.contains(&tag) } else { follows } {
+                self.cancel(actor, grant);
+            }
+        }
+    }
+
+    pub(crate) fn queue_start(&mut self, grant: GrantId, event: Option<GameplayEvent>) {
+        self.queue_task(grant.actor, Task::Start { grant: grant.key, event });
+    }
+}

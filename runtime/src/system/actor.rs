@@ -1,0 +1,118 @@
+//! An actor's record. It holds all of the actor's state; every queue and index outside it, and
+//! every field that is not serialized, can be rebuilt from the records.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::abilities::{GrantedSet, Instance};
+use super::outbox::Events;
+use super::run::Run;
+use crate::ability::{Cooldowns, Granted, TagRelationships};
+use crate::effect::{Body, Record};
+use crate::id::Key;
+use crate::id::data::StateMap;
+use crate::init::{Controller, InitProgress, Role};
+use crate::input::InputState;
+use crate::store::{Sparse, Table};
+use crate::trigger::GameplayEvent;
+
+#[derive(Default, Serialize)]
+pub(crate) struct Actor {
+    pub(crate) body: Body,
+    pub(crate) abilities: Sparse<Abilities>,
+    pub(crate) state: Sparse<StateMap>,
+    pub(crate) input: Sparse<InputState>,
+    pub(crate) init: Sparse<InitProgress>,
+    pub(crate) role: Role,
+    pub(crate) controller: Controller,
+    /// How many keys calls from outside any script have taken.
+    pub(crate) calls: u64,
+}
+
+clone_in_place!(Actor { body, abilities, state, input, init, role, controller, calls });
+blank!(StateMap);
+
+impl Actor {
+    /// A key for something that the game gives the actor directly.
+    #[inline]
+    pub(crate) fn next_key(&mut self) -> Key {
+        self.calls = self.calls.wrapping_add(1);
+        Key(self.body.seed).child(self.calls)
+    }
+
+    /// The next tick on which a timer of the actor's is due.
+    #[inline]
+    pub(crate) fn next_due(&self) -> u64 {
+        let effects = self.body.effects.next_due();
+        self.abilities
+            .used()
+            .map_or(effects, |own| effects.min(own.cooldowns.next_due()).min(own.runs.next_due()))
+    }
+}
+
+impl Record for Actor {
+    type Events = Events;
+
+    #[inline]
+    fn body(&self) -> &Body {
+        &self.body
+    }
+
+    #[inline]
+    fn body_mut(&mut self) -> &mut Body {
+        &mut self.body
+    }
+
+    fn state(&self) -> &StateMap {
+        &self.state
+    }
+
+    fn state_mut(&mut self) -> &mut StateMap {
+        self.state.edit()
+    }
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Abilities {
+    pub(crate) grants: Table<Granted<Instance>>,
+    pub(crate) runs: Table<Run>,
+    pub(crate) cooldowns: Cooldowns,
+    pub(crate) tasks: VecDeque<Task>,
+    pub(crate) sets: Vec<GrantedSet>,
+    pub(crate) mapping: TagRelationships,
+    pub(crate) suspended: bool,
+    /// The timeline that it began last.
+    pub(crate) timeline: Option<Key>,
+    /// The grants that tags or events start or cancel.
+    #[serde(skip)]
+    pub(crate) reactive: Vec<Key>,
+    /// The kinds of topic that a run may be listening to. Bits are never cleared.
+    #[serde(skip)]
+    pub(crate) topics: u8,
+    /// Whether a cooldown may follow an attribute. It is never cleared.
+    #[serde(skip)]
+    pub(crate) has_rates: bool,
+}
+
+clone_in_place!(Abilities {
+    grants,
+    runs,
+    cooldowns,
+    tasks,
+    sets,
+    mapping,
+    suspended,
+    timeline,
+    reactive,
+    topics,
+    has_rates
+});
+blank!(Abilities);
+
+/// Work that waits for a call that has the game.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Task {
+    Resume { run: Key },
+    Start { grant: Key, event: Option<GameplayEvent> },
+}

@@ -1,0 +1,220 @@
+//! Spawning, avatars, per-actor state, and which actors have changed.
+
+use super::actor::Actor;
+use super::{AbilitySystem, EndReason, Event};
+use crate::cue::{Cue, CuePhase};
+use crate::effect::{Body, Removal};
+use crate::id::hash::mix;
+use crate::id::{ActorId, EffectId, GameData, Key, StaleActor};
+use crate::init::{Controller, Role};
+
+/// A point in a system's history of changes. The default is before everything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ChangeMark(pub(crate) u64);
+
+impl AbilitySystem {
+    /// Makes an actor, with an avatar attached.
+    pub fn spawn(&mut self) -> ActorId {
+        let actor = self.world.actors.next_id();
+        let body =
+            Body { seed: mix(self.seed, actor.to_bits()), has_avatar: true, ..Body::default() };
+        self.world.actors.put(actor, Some(Actor { body, ..Actor::default() }));
+        actor
+    }
+
+    /// Ends the actor's runs and effects, and removes it. What it applied to others stays.
+    ///
+    /// # Errors
+    /// If it is gone already.
+    pub fn despawn(&mut self, actor: ActorId) -> Result<(), StaleActor> {
+        self.world.actors.get(actor)?;
+        // Nothing should respond to the pieces coming off.
+        self.agenda.reacting = true;
+        for run in self.runs_where(actor, |_| true).into_iter().rev() {
+            self.end_run(run, EndReason::Despawned);
+        }
+        for key in self.world.body(actor)?.effects.keys_where(|_| true).into_iter().rev() {
+            self.world.remove(EffectId { actor, key: Key(key) }, Removal::Despawned);
+        }
+        self.world.actors.remove(actor);
+        self.world.timers.cancel(actor.index());
+        self.agenda.reacting = false;
+        self.emit(Event::Despawned { actor });
+        self.react();
+        Ok(())
+    }
+
+    /// Whether the actor exists.
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.world.actors.get(actor).is_ok()
+    }
+
+    /// Every actor, in the order of their indexes.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.world.actors.ids()
+    }
+
+    /// Whether the actor exists and has an avatar.
+    pub fn has_avatar(&self, actor: ActorId) -> bool {
+        self.world.body(actor).is_ok_and(|body| body.has_avatar)
+    }
+
+    /// Takes the avatar away, as on death. Abilities are cancelled unless they `survives_death`,
+    /// input is cleared, cues stop and init starts over. Grants, attributes and effects stay.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn detach(&mut self, actor: ActorId) -> Result<(), StaleActor> {
+        if !self.world.body(actor)?.has_avatar {
+            return Ok(());
+        }
+        for run in self.runs_where(actor, |run| !run.def.survives_death) {
+            self.cancel_run(run);
+        }
+        self.clear_input(actor);
+        self.replay_cues(actor, CuePhase::Removed);
+        let record = self.world.actors.edit(actor)?;
+        record.body.has_avatar = false;
+        if let Some(init) = record.init.used_mut() {
+            init.restart();
+        }
+        self.emit(Event::Detached { actor });
+        self.react();
+        Ok(())
+    }
+
+    /// Gives the actor a new avatar, unless it has one. Its init features start again, and so do
+    /// its `OnSpawn` abilities and its lasting cues.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn attach(&mut self, actor: ActorId) -> Result<(), StaleActor> {
+        if std::mem::replace(&mut self.world.actors.edit(actor)?.body.has_avatar, true) {
+            return Ok(());
+        }
+        self.replay_cues(actor, CuePhase::Active);
+        self.wake_init(actor);
+        self.start_on_spawn(actor);
+        self.emit(Event::Attached { actor });
+        self.react();
+        Ok(())
+    }
+
+    /// [`detach`](Self::detach), then [`attach`](Self::attach).
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn respawn(&mut self, actor: ActorId) -> Result<(), StaleActor> {
+        self.detach(actor)?;
+        self.attach(actor)
+    }
+
+    /// The lasting cues that are on, for a viewer who has come late.
+    pub fn active_cues(&self, actor: ActorId) -> impl Iterator<Item = Cue> {
+        self.world.actors.get(actor).into_iter().flat_map(move |record| record.cues(actor))
+    }
+
+    fn replay_cues(&mut self, actor: ActorId, phase: CuePhase) {
+        if let Ok(record) = self.world.actors.get(actor) {
+            record.cues(actor).for_each(|cue| cue.play(&[phase], &mut self.world.cues));
+        }
+    }
+
+    /// What this machine is to the actor. The default is the authority.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn role(&self, actor: ActorId) -> Result<Role, StaleActor> {
+        Ok(self.world.actors.get(actor)?.role)
+    }
+
+    /// Says what this machine is to the actor. The network layer does this by itself.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn set_role(&mut self, actor: ActorId, role: Role) -> Result<(), StaleActor> {
+        self.world.actors.edit(actor)?.role = role;
+        self.wake_init(actor);
+        Ok(())
+    }
+
+    /// Who controls the actor.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn controller(&self, actor: ActorId) -> Result<Controller, StaleActor> {
+        Ok(self.world.actors.get(actor)?.controller)
+    }
+
+    /// Says who controls the actor.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn set_controller(
+        &mut self,
+        actor: ActorId,
+        controller: Controller,
+    ) -> Result<(), StaleActor> {
+        self.world.actors.edit(actor)?.controller = controller;
+        self.wake_init(actor);
+        Ok(())
+    }
+
+    pub(crate) fn wake_init(&mut self, actor: ActorId) {
+        if let Some(init) =
+            self.world.actors.edit(actor).ok().and_then(|record| record.init.used_mut())
+        {
+            init.wake();
+            self.agenda.woken.add(actor);
+        }
+    }
+
+    /// The actor's value of one of the game's own types, if it has one.
+    pub fn state<T: GameData>(&self, actor: ActorId) -> Option<&T> {
+        self.world.actors.get(actor).ok()?.state.get()
+    }
+
+    /// The actor's value of one of the game's own types, made from its default if need be. The
+    /// system saves it, rolls it back and predicts it along with everything else.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn state_mut<T: GameData + Default>(
+        &mut self,
+        actor: ActorId,
+    ) -> Result<&mut T, StaleActor> {
+        Ok(self.world.actors.edit(actor)?.state.edit().get_or_insert_with(T::default))
+    }
+
+    /// Drops the actor's value of a type, and says whether it had one.
+    pub fn remove_state<T: GameData>(&mut self, actor: ActorId) -> bool {
+        self.world
+            .actors
+            .edit(actor)
+            .is_ok_and(|record| record.state.used_mut().is_some_and(|state| state.remove::<T>()))
+    }
+
+    /// Marks the present, for [`changed_since`](Self::changed_since). Any number of marks can be in use.
+    pub fn mark(&mut self) -> ChangeMark {
+        ChangeMark(self.world.actors.mark())
+    }
+
+    /// The living actors that may have changed since `mark`. It costs what has changed.
+    pub fn changed_since(&self, mark: ChangeMark) -> impl Iterator<Item = ActorId> {
+        self.world.actors.changed_since(mark.0).filter_map(|slot| self.world.actors.id_at(slot))
+    }
+}
+
+impl Actor {
+    /// The lasting cues that are on.
+    pub(crate) fn cues(&self, id: ActorId) -> impl Iterator<Item = Cue> {
+        let effects = self
+            .body
+            .effects
+            .iter()
+            .filter(|effect| !effect.inhibited)
+            .flat_map(move |effect| effect.cues(id));
+        let runs = self.abilities.runs.iter().flat_map(move |run| run.cues(id));
+        effects.chain(runs).filter(|_| self.body.has_avatar)
+    }
+}

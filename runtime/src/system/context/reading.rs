@@ -1,0 +1,168 @@
+//! A run's view of itself and of its owner.
+
+use std::ops::Range;
+
+use crate::ability::AbilityDef;
+use crate::attribute::Attribute;
+use crate::id::{ActorId, GameData, GrantId, Key, RunId};
+use crate::random::draw;
+use crate::system::{AbilitySystem, Run};
+use crate::tag::Tag;
+use crate::time::{Elapsed, Now};
+use crate::trigger::GameplayEvent;
+use crate::tuning::{MissingRow, Row};
+
+/// What a run can read and do without the game. An `end` hook gets this, and a script's
+/// [`AbilityContext`](super::AbilityContext) has all of it too.
+pub struct RunContext<'a> {
+    pub(crate) system: &'a mut AbilitySystem,
+    pub(crate) run: RunId,
+    pub(crate) grant: Key,
+    pub(crate) def: &'static AbilityDef,
+    pub(crate) item: Option<ActorId>,
+    pub(crate) level: f32,
+}
+
+const LIVES: &str = "a run and its actor outlive the run's code";
+
+impl RunContext<'_> {
+    /// The ability's owner.
+    pub fn actor(&self) -> ActorId {
+        self.run.actor
+    }
+
+    /// This run.
+    pub fn run(&self) -> RunId {
+        self.run
+    }
+
+    /// The grant that this is a run of.
+    pub fn grant(&self) -> GrantId {
+        GrantId { actor: self.actor(), key: self.grant }
+    }
+
+    /// The item that the ability was granted with.
+    pub fn item(&self) -> Option<ActorId> {
+        self.item
+    }
+
+    /// The grant's level.
+    pub fn level(&self) -> f32 {
+        self.level
+    }
+
+    /// The event that started this run.
+    pub fn event(&self) -> Option<&GameplayEvent> {
+        self.record().extras.trigger.as_ref()
+    }
+
+    /// How long this run has lasted.
+    pub fn elapsed(&self) -> Elapsed {
+        self.present().since(self.record().started)
+    }
+
+    /// The whole system, for reading about any actor.
+    pub fn system(&self) -> &AbilitySystem {
+        self.system
+    }
+
+    /// Whether the owner has `tag`.
+    pub fn has_tag(&self, tag: Tag) -> bool {
+        self.system.has_tag(self.actor(), tag)
+    }
+
+    /// The current value of one of the owner's attributes, or 0 if it lacks it.
+    pub fn value(&self, attribute: Attribute) -> f32 {
+        self.system.value(self.actor(), attribute).unwrap_or(0.0)
+    }
+
+    /// The current value of one of the item's attributes, or 0 if there is none.
+    pub fn item_value(&self, attribute: Attribute) -> f32 {
+        self.item.and_then(|item| self.system.value(item, attribute).ok()).unwrap_or(0.0)
+    }
+
+    /// The ability's declared `range`, or 0 if it has none.
+    pub fn range(&self) -> f32 {
+        self.system
+            .ability(self.actor(), self.grant())
+            .and_then(|ability| ability.range())
+            .unwrap_or(0.0)
+    }
+
+    /// A row of the tuning, at the grant's level.
+    ///
+    /// # Errors
+    /// If the tuning lacks it. A fault event says so too, since `?` would hide which row it was.
+    pub fn tuned(&mut self, row: Row) -> Result<f32, MissingRow> {
+        let value = self.system.world.tuning.value(row, self.level);
+        if let Err(missing) = &value {
+            let problem = format!("reads a missing row: {missing}").into();
+            self.system.fault(
+                self.actor(),
+                crate::system::Fault::Ability { ability: self.def.ability, problem },
+            );
+        }
+        value
+    }
+
+    /// The owner's value of one of the game's own types, if it has one.
+    pub fn state<T: GameData>(&self) -> Option<&T> {
+        self.system.state(self.actor())
+    }
+
+    /// The owner's value of one of the game's own types, made from its default if need be.
+    pub fn state_mut<T: GameData + Default>(&mut self) -> &mut T {
+        self.system.state_mut(self.run.actor).expect(LIVES)
+    }
+
+    /// This run's next draw: at least 0 and below 1. A client predicts the same numbers.
+    pub fn random(&mut self) -> f32 {
+        let (seed, run) = (self.run.key.0, self.record_mut());
+        run.draws = run.draws.wrapping_add(1);
+        draw(seed, run.draws.into())
+    }
+
+    /// A draw from `range`.
+    pub fn random_in(&mut self, range: Range<f32>) -> f32 {
+        range.start + (range.end - range.start) * self.random()
+    }
+
+    /// True with the given probability.
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.random() < probability
+    }
+
+    /// A draw that a client cannot foresee, for loot and the like. Use it in server abilities.
+    pub fn secret_random(&mut self) -> f32 {
+        let (seed, run) = (self.run.key.child(self.system.secret).0, self.record_mut());
+        run.secret_draws = run.secret_draws.wrapping_add(1);
+        draw(seed, run.secret_draws.into())
+    }
+
+    #[inline]
+    pub(crate) fn present(&self) -> Now {
+        self.system.world.now(self.actor())
+    }
+
+    #[inline]
+    pub(crate) fn record(&self) -> &Run {
+        self.system.run(self.run).expect(LIVES)
+    }
+
+    #[inline]
+    pub(crate) fn record_mut(&mut self) -> &mut Run {
+        self.system.run_mut(self.run).expect(LIVES)
+    }
+
+    pub(crate) fn extras(&mut self) -> &mut crate::system::run::RunExtras {
+        self.system.run_extras(self.run).expect(LIVES)
+    }
+
+    /// The key of the next thing that this run causes.
+    #[inline]
+    pub(crate) fn next_key(&mut self) -> Key {
+        let run = self.record_mut();
+        run.ordinal = run.ordinal.wrapping_add(1);
+        run.key.child(run.ordinal.into())
+    }
+}

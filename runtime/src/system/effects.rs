@@ -1,0 +1,112 @@
+//! Applies, removes and lists effects from outside a script.
+
+use super::AbilitySystem;
+use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, StaleEffect};
+use crate::id::{ActorId, EffectId, StaleActor};
+
+impl AbilitySystem {
+    /// Applies an effect or a spec to `target`. The id of an instant effect is stale at once.
+    ///
+    /// # Errors
+    /// If the target is gone or refuses it, or one of its numbers is unsound. Nothing changes,
+    /// except what an overflowing stack is declared to do.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        target: ActorId,
+        effect: impl Into<EffectSpec>,
+    ) -> Result<EffectId, EffectError> {
+        self.apply_spec(target, effect.into())
+    }
+
+    fn apply_spec(&mut self, target: ActorId, spec: EffectSpec) -> Result<EffectId, EffectError> {
+        let key = self.world.actors.edit(target)?.next_key();
+        let applied = self.world.apply(EffectId { actor: target, key }, spec);
+        // An unlucky roll must use up its key, or the next would be the same roll.
+        if applied
+            .as_ref()
+            .is_err_and(|error| !matches!(error, EffectError::Unlucky | EffectError::StackFull))
+        {
+            let calls = &mut self.world.actors.edit(target)?.calls;
+            *calls = calls.wrapping_sub(1);
+        }
+        self.react();
+        applied
+    }
+
+    /// Makes a spec from `source` that holds its tags and attributes as they are now.
+    ///
+    /// # Errors
+    /// If the source is gone.
+    pub fn spec(
+        &mut self,
+        source: ActorId,
+        effect: impl Into<EffectSpec>,
+    ) -> Result<EffectSpec, StaleActor> {
+        self.world.actors.get(source)?;
+        let mut spec = effect.into().with_source(source);
+        self.world.capture(&mut spec, true);
+        Ok(spec)
+    }
+
+    /// Removes an effect with all its stacks.
+    ///
+    /// # Errors
+    /// If it has ended already.
+    #[inline]
+    pub fn remove_effect(&mut self, id: EffectId) -> Result<(), StaleEffect> {
+        self.remove_stacks(id, u32::MAX)
+    }
+
+    /// Removes up to `count` stacks of an effect, and the effect with the last one.
+    ///
+    /// # Errors
+    /// If it has ended already.
+    pub fn remove_stacks(&mut self, id: EffectId, count: u32) -> Result<(), StaleEffect> {
+        let removed = self.world.remove_stacks(id, count);
+        self.react();
+        if removed { Ok(()) } else { Err(StaleEffect { id }) }
+    }
+
+    /// Removes the actor's effects that match, and counts them.
+    pub fn remove_effects(&mut self, actor: ActorId, query: impl Into<EffectQuery>) -> usize {
+        self.remove_stacks_of(actor, query, u32::MAX)
+    }
+
+    /// Removes up to `count` stacks from each of the actor's effects that match, and counts those
+    /// effects.
+    pub fn remove_stacks_of(
+        &mut self,
+        actor: ActorId,
+        query: impl Into<EffectQuery>,
+        count: u32,
+    ) -> usize {
+        let query = query.into();
+        let matched = self.world.remove_where(actor, count, |spec| query.matches(spec));
+        self.react();
+        matched
+    }
+
+    /// A lasting effect, unless it has ended.
+    pub fn effect(&self, id: EffectId) -> Option<EffectView<'_>> {
+        Some(EffectView {
+            actor: id.actor,
+            effect: self.world.effect(id)?,
+            now: self.world.now(id.actor),
+        })
+    }
+
+    /// The actor's lasting effects, oldest first.
+    pub fn effects(&self, actor: ActorId) -> impl Iterator<Item = EffectView<'_>> {
+        let now = self.world.now(actor);
+        let effects = self.world.body(actor).into_iter().flat_map(|body| body.effects.iter());
+        effects.map(move |effect| EffectView { actor, effect, now })
+    }
+
+    /// The stacks of all the actor's effects that match, summed.
+    pub fn stacks(&self, actor: ActorId, query: impl Into<EffectQuery>) -> u32 {
+        let query = query.into();
+        let matching = self.effects(actor).filter(|effect| query.matches(effect.spec()));
+        matching.map(EffectView::stacks).fold(0, u32::saturating_add)
+    }
+}

@@ -1,0 +1,274 @@
+//! What the system reports.
+
+use serde::{Deserialize, Serialize};
+
+use super::EndReason;
+use crate::ability::Refusal;
+use crate::attribute::{Attribute, AttributeError};
+use crate::effect::{EffectError, Removal};
+use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, GrantId, NameClash, RunId};
+use crate::input::{AxisValue, InputPhase};
+use crate::tag::{Tag, TagClash};
+use crate::trigger::GameplayEvent;
+
+macro_rules! events {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $kind:ty,)* })*) => {
+        /// Something that happened, read with [`take_events`](super::AbilitySystem::take_events).
+        ///
+        /// Events come in the order in which they happened, so the ids in one may be stale by now.
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Event {
+            $(
+                $(#[$meta])*
+                #[non_exhaustive]
+                $name {
+                    /// Whom it happened to.
+                    actor: ActorId,
+                    $($(#[$doc])* $field: $kind,)*
+                },
+            )*
+            /// Something went wrong where no call could return an error. The system is whole.
+            #[non_exhaustive]
+            #[serde(skip)]
+            Fault {
+                /// Whom it happened to, if anyone.
+                actor: Option<ActorId>,
+                /// What went wrong.
+                fault: Box<Fault>,
+            },
+        }
+
+        impl Event {
+            /// Whom it happened to. Only a fault may concern no one.
+            #[inline]
+            pub fn actor(&self) -> Option<ActorId> {
+                match *self {
+                    $(Self::$name { actor, .. })|* => Some(actor),
+                    Self::Fault { actor, .. } => actor,
+                }
+            }
+        }
+    };
+}
+
+events! {
+    /// The actor got a new avatar after it was spawned.
+    Attached {}
+    /// The actor lost its avatar.
+    Detached {}
+    /// The actor is gone.
+    Despawned {}
+    /// A tag's count changed. Its ancestors' changes follow.
+    TagChanged {
+        /// The tag.
+        tag: Tag,
+        /// The count before: 0 if the tag is new.
+        old: u32,
+        /// The count now: 0 if the tag is gone.
+        new: u32,
+    }
+    /// An attribute's current value changed.
+    AttributeChanged {
+        /// The attribute.
+        attribute: Attribute,
+        /// The value before.
+        old: f32,
+        /// The value now.
+        new: f32,
+        /// The source of the effect or cost that changed it.
+        source: Option<ActorId>,
+    }
+    /// An attribute's base changed, but an override or its range kept its current value as it was.
+    BaseChanged {
+        /// The attribute.
+        attribute: Attribute,
+        /// The base before.
+        old: f32,
+        /// The base now.
+        new: f32,
+    }
+    /// An effect was applied, or added to its stack.
+    EffectApplied {
+        /// Which effect.
+        effect: EffectRef,
+        /// Its handle, stale already if it is instant.
+        id: EffectId,
+        /// Who applied it.
+        source: Option<ActorId>,
+    }
+    /// A periodic effect hit.
+    EffectHit {
+        /// Which effect.
+        effect: EffectRef,
+        /// Its handle.
+        id: EffectId,
+        /// Who applied it.
+        source: Option<ActorId>,
+    }
+    /// An effect that stays gained or lost stacks.
+    StacksChanged {
+        /// Which effect.
+        effect: EffectRef,
+        /// Its handle.
+        id: EffectId,
+        /// The stacks before.
+        old: u32,
+        /// The stacks now.
+        new: u32,
+    }
+    /// Tags switched an effect off, or on again.
+    InhibitionChanged {
+        /// Which effect.
+        effect: EffectRef,
+        /// Its handle.
+        id: EffectId,
+        /// Whether it is off now.
+        inhibited: bool,
+    }
+    /// A lasting effect ended.
+    EffectRemoved {
+        /// Which effect.
+        effect: EffectRef,
+        /// Its handle.
+        id: EffectId,
+        /// Why.
+        reason: Removal,
+    }
+    /// Immunity refused an effect.
+    EffectBlocked {
+        /// The effect that was refused.
+        effect: EffectRef,
+        /// The effect that gives the immunity.
+        by: EffectRef,
+        /// Who tried to apply it.
+        source: Option<ActorId>,
+    }
+    /// The actor was given an ability.
+    AbilityGranted {
+        /// Which ability.
+        ability: AbilityRef,
+        /// Its handle.
+        grant: GrantId,
+    }
+    /// An ability was taken back.
+    AbilityRevoked {
+        /// Which ability.
+        ability: AbilityRef,
+        /// Its handle.
+        grant: GrantId,
+    }
+    /// A run began. Exactly one `AbilityEnded` follows.
+    AbilityStarted {
+        /// Which ability.
+        ability: AbilityRef,
+        /// The run.
+        run: RunId,
+    }
+    /// A run paid its costs and started its cooldowns.
+    AbilityCommitted {
+        /// Which ability.
+        ability: AbilityRef,
+        /// The run.
+        run: RunId,
+    }
+    /// A run ended, and has released all that it held.
+    AbilityEnded {
+        /// Which ability.
+        ability: AbilityRef,
+        /// The run.
+        run: RunId,
+        /// Why.
+        reason: EndReason,
+    }
+    /// Input or a trigger asked for an ability that could not start.
+    #[serde(skip)]
+    AbilityRefused {
+        /// Which ability.
+        ability: AbilityRef,
+        /// The first reason.
+        refusal: Refusal,
+    }
+    /// An ability's cooldown gave a charge back.
+    ChargeRestored {
+        /// Which ability.
+        ability: AbilityRef,
+    }
+    /// A run began a timeline: play its animation.
+    TimelineStarted {
+        /// The timeline's name.
+        timeline: Tag,
+        /// The run that plays it.
+        run: RunId,
+        /// How fast it plays.
+        rate: f32,
+    }
+    /// A gameplay event was sent to the actor.
+    Gameplay {
+        /// The event.
+        event: GameplayEvent,
+    }
+    /// A feature entered an init state.
+    InitStateChanged {
+        /// The feature.
+        feature: FeatureRef,
+        /// The tag of the state that it left, if it had one.
+        from: Option<Tag>,
+        /// The tag of the state that it entered.
+        to: Tag,
+    }
+    /// An action with a native binding began, moved or ended.
+    NativeInput {
+        /// The input tag.
+        tag: Tag,
+        /// What the action did.
+        phase: InputPhase,
+        /// Its axes.
+        value: AxisValue,
+    }
+}
+
+/// A mistake that the system has contained.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The game's code panicked. A script's run is ended.
+    #[error("`{culprit}` panicked: {message}")]
+    #[non_exhaustive]
+    Panicked {
+        /// The name of the ability, effect, attribute or feature.
+        culprit: &'static str,
+        /// The panic's message.
+        message: Box<str>,
+    },
+    /// An ability kept starting, waking or looping within one tick, and was stopped.
+    #[error("`{0}` is in a chain that does not end within the tick; add a wait or a cooldown")]
+    RunawayAbility(AbilityRef),
+    /// Effects kept causing or changing one another, and the chain was cut.
+    #[error("effects keep causing or changing one another; the chain was cut")]
+    RunawayEffects,
+    /// An ability did something that cannot be done.
+    #[error("`{ability}` {problem}")]
+    #[non_exhaustive]
+    Ability {
+        /// The ability.
+        ability: AbilityRef,
+        /// What it did.
+        problem: Box<str>,
+    },
+    /// An effect could not be applied or worked out.
+    #[error("`{0}` failed: {1}")]
+    Effect(EffectRef, EffectError),
+    /// A write was refused.
+    #[error(transparent)]
+    Attribute(AttributeError),
+    /// A queue passed its limit unread, and lost this many of its oldest entries.
+    #[error("{0} unread events, cues or messages were dropped; take them after each step")]
+    Overflow(usize),
+    /// Two declarations share a name.
+    #[error(transparent)]
+    NameClash(NameClash),
+    /// Two tags differ only in case.
+    #[error(transparent)]
+    TagClash(TagClash),
+}

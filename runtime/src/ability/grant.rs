@@ -51,7 +51,7 @@ pub struct StaleGrant {
 }
 
 /// `I` holds the ability's fields and script, which only the system can run.
-#[derive(serde::Serialize)]
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Granted<I> {
     pub(crate) key: Key,
     #[serde(rename = "ability")]
@@ -76,6 +76,12 @@ clone_in_place!(Granted<I> { key, def, level, item, input, extra_tags, giver, ac
 impl serde::Serialize for AbilityDef {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.ability.serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for &'static AbilityDef {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        AbilityRef::deserialize(deserializer).map(|ability| ability.0.definition())
     }
 }
 

@@ -1,6 +1,6 @@
 //! One actor's attributes.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::definition::{AttributeDef, AttributeSetDef, Bound};
 use super::modifiers::{Contribution, Modifiers};
@@ -155,5 +155,34 @@ impl Attributes {
 impl Serialize for Attributes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Attributes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> serde::de::Visitor<'de> for Attributes {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("attributes by name")
+    }
+
+    fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        use serde::de::Error;
+        while let Some((attribute, value)) = map.next_entry::<Attribute, Reading>()? {
+            if self.position(attribute).is_some() {
+                return Err(Error::custom(AttributeError::AlreadyAdded(attribute)));
+            }
+            if !(value.base.is_finite() && value.current.is_finite()) {
+                return Err(Error::custom(AttributeError::NotFinite(attribute)));
+            }
+            self.push(attribute.definition(), value);
+        }
+        self.link().map_err(Error::custom)?;
+        Ok(self)
     }
 }

@@ -32,7 +32,7 @@ pub use remove::Removal;
 pub use spec::EffectSpec;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;
-pub(crate) use world::{Body, Happening, Notice, Outbox, Record, World};
+pub(crate) use world::{Body, Derived, Happening, Notice, Outbox, Record, World};
 
 pub(crate) mod support {
     pub use super::definition::{EffectDef, FieldDef, FollowUp, Gift};

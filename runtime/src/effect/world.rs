@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::active::ActiveEffect;
 use super::error::EffectError;
@@ -20,7 +20,7 @@ use crate::time::Now;
 use crate::tuning::Tuning;
 
 /// The part of an actor's record that effects read and write.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Body {
     /// The root of the actor's keys and draws.
     pub(crate) seed: u64,

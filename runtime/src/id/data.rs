@@ -4,7 +4,6 @@ use std::any::Any;
 use std::fmt;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
-use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::declaration::{Declaration, DeclarationKind, Declared};
@@ -50,7 +49,7 @@ erased_serde::serialize_trait_object!(Erased);
 
 /// The definition behind `#[game_data]`.
 pub struct DataType {
-    decode: fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Data, erased_serde::Error>,
+    decode: Decode<Data>,
 }
 
 impl DataType {
@@ -100,42 +99,48 @@ impl fmt::Debug for Data {
 
 impl Serialize for Data {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(1))?;
-        map.serialize_entry(self.declaration.name, &*self.value)?;
-        map.end()
+        serializer.collect_map([(self.declaration.name, &*self.value)])
     }
 }
 
 impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(NamedValue)
+        let decoder = |declaration: &Declaration| declaration.definition::<DataType>().decode;
+        deserializer.deserialize_map(NamedValue { kind: DeclarationKind::Data, decoder })
     }
 }
 
-struct NamedValue;
+/// Reads a value whose type is known only at run time.
+pub(crate) type Decode<T> =
+    fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<T, erased_serde::Error>;
 
-impl<'de> Visitor<'de> for NamedValue {
-    type Value = Data;
+/// Reads a map from one declaration's name to a value that it knows how to decode.
+pub(crate) struct NamedValue<T> {
+    pub(crate) kind: DeclarationKind,
+    pub(crate) decoder: fn(&Declaration) -> Decode<T>,
+}
+
+impl<'de, T> Visitor<'de> for NamedValue<T> {
+    type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a type's name and a value")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
         let name: String = map.next_key()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
-        let declaration =
-            registry::find(DeclarationKind::Data, &name).map_err(de::Error::custom)?;
-        map.next_value_seed(ValueOf(declaration.definition()))
+        let declaration = registry::find(self.kind, &name).map_err(de::Error::custom)?;
+        map.next_value_seed(Seed((self.decoder)(declaration)))
     }
 }
 
-struct ValueOf(&'static DataType);
+struct Seed<T>(Decode<T>);
 
-impl<'de> DeserializeSeed<'de> for ValueOf {
-    type Value = Data;
+impl<'de, T> DeserializeSeed<'de> for Seed<T> {
+    type Value = T;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Data, D::Error> {
-        (self.0.decode)(&mut <dyn erased_serde::Deserializer<'_>>::erase(deserializer))
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
+        self.0(&mut <dyn erased_serde::Deserializer<'_>>::erase(deserializer))
             .map_err(de::Error::custom)
     }
 }

@@ -17,7 +17,7 @@ use crate::input::InputState;
 use crate::store::{Sparse, Table};
 use crate::trigger::GameplayEvent;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Actor {
     pub(crate) body: Body,
     pub(crate) abilities: Sparse<Abilities>,
@@ -73,7 +73,7 @@ impl Record for Actor {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Abilities {
     pub(crate) grants: Table<Granted<Instance>>,
     pub(crate) runs: Table<Run>,

@@ -181,14 +181,6 @@ events! {
         /// Why.
         reason: EndReason,
     }
-    /// Input or a trigger asked for an ability that could not start.
-    #[serde(skip)]
-    AbilityRefused {
-        /// Which ability.
-        ability: AbilityRef,
-        /// The first reason.
-        refusal: Refusal,
-    }
     /// An ability's cooldown gave a charge back.
     ChargeRestored {
         /// Which ability.
@@ -225,6 +217,15 @@ events! {
         phase: InputPhase,
         /// Its axes.
         value: AxisValue,
+    }
+    // Skipped variants come last, or formats that number variants would misread those after them.
+    /// Input or a trigger asked for an ability that could not start, or a script gave up on a refusal.
+    #[serde(skip)]
+    AbilityRefused {
+        /// Which ability.
+        ability: AbilityRef,
+        /// The first reason.
+        refusal: Refusal,
     }
 }
 

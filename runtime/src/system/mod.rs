@@ -11,6 +11,7 @@ mod init;
 mod input;
 mod outbox;
 mod react;
+mod restore;
 mod run;
 mod script;
 mod step;

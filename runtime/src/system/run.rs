@@ -98,7 +98,7 @@ pub(crate) struct Beat {
     pub(crate) struck: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Run {
     pub(crate) key: Key,
     pub(crate) grant: Key,

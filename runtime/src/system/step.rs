@@ -206,7 +206,7 @@ impl AbilitySystem {
                     }
                 }
                 Some(Task::Start { grant, event }) => {
-                    drop(self.start_or_report(GrantId { actor, key: grant }, event, game))
+                    self.start_or_report(GrantId { actor, key: grant }, event, game);
                 }
                 None => break,
             }

@@ -3,11 +3,13 @@
 use std::any::Any;
 use std::task::Poll;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::end::{EndReason, Outcome};
 use crate::ability::AbilityDef;
-use crate::id::{AbilityRef, ActorId, Declared, Names, Saveable};
+use crate::id::data::{Decode, NamedValue};
+use crate::id::declaration::Declaration;
+use crate::id::{AbilityRef, ActorId, DeclarationKind, Declared, Names, Saveable};
 use crate::system::{AbilityContext, AbilitySystem, RunContext, Script};
 use crate::tag::Tag;
 use crate::target::{Game, part};
@@ -75,6 +77,7 @@ impl<'a> CheckContext<'a> {
 }
 
 pub(crate) trait Code: Any + Send + Sync + erased_serde::Serialize {
+    fn ability(&self) -> AbilityRef;
     fn restart(&mut self);
     fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome>;
     fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason);
@@ -98,6 +101,10 @@ struct Typed<A, S> {
 }
 
 impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
+    fn ability(&self) -> AbilityRef {
+        A::REF
+    }
+
     fn restart(&mut self) {
         self.script = self.start.map(|start| start());
     }
@@ -137,7 +144,8 @@ impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
     }
 }
 
-/// An ability's fields and the state of its script. It is written as `{ fields, script }`.
+/// An ability's fields and the state of its script. It is written as a map from the ability's
+/// name to `{ fields, script }`.
 pub(crate) struct Instance(pub(crate) Box<dyn Code>);
 
 impl Instance {
@@ -160,15 +168,21 @@ impl Clone for Instance {
 
 impl Serialize for Instance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        serializer.collect_map([(self.0.ability().name(), &self.0)])
     }
 }
 
-type Decode = fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<Instance, erased_serde::Error>;
+impl<'de> Deserialize<'de> for Instance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let decoder =
+            |declaration: &Declaration| AbilityCode::find(declaration.definition()).decode;
+        deserializer.deserialize_map(NamedValue { kind: DeclarationKind::Ability, decoder })
+    }
+}
 
 /// What can be done with an ability that is known only by name.
 pub struct AbilityCode {
-    pub(crate) decode: Decode,
+    pub(crate) decode: Decode<Instance>,
     pub(crate) fingerprint: fn() -> u64,
 }
 

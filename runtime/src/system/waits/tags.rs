@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ready_or_listen;
 use crate::id::ActorId;
 use crate::system::{AbilityContext, Event, Topic, Wait};
-use crate::tag::{HasTags, OwnedTagQuery, Tag, TagQuery};
+use crate::tag::{OwnedTagQuery, Tag, TagQuery};
 
 /// Waits for a tag to be there, or to be gone.
 #[derive(Clone, Debug, Serialize, Deserialize)]

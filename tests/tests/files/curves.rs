@@ -98,7 +98,8 @@ fn an_empty_cell_is_no_key_and_is_warned_of() {
 
 #[test]
 fn a_row_named_total_is_kept_unless_it_is_the_sum() {
-    assert_eq!(tuning("t.csv", "Stat,Value\nA,1\nTotal,5").unwrap().rows().len(), 2);
+    let table = tuning("t.csv", "Stat,Value\nA,1\nTotal,5").unwrap();
+    assert_eq!((table.rows().len(), warned_lines(table.warnings())), (2, vec![3]));
 }
 
 #[test]

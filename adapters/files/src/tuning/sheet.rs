@@ -129,7 +129,8 @@ impl Table<'_> {
         }
 
         let mut keys = Vec::new();
-        let mut is_total = is_one_of(name, &["total", "totals", "sum", "grandtotal"]);
+        let says_total = is_one_of(name, &["total", "totals", "sum", "grandtotal"]);
+        let mut is_total = says_total;
         for (column, cell) in record.filled() {
             match self.columns.get(column).unwrap_or(&Column::Unheaded) {
                 Column::Level(level) => {
@@ -167,6 +168,10 @@ impl Table<'_> {
             let cause = format!("skipped {}: it sums the rows above", Quoted(name));
             found.warnings.push(place.warning(cause));
             return Ok(());
+        }
+        if says_total {
+            let cause = format!("{} does not sum the rows above, so it is a row", Quoted(name));
+            found.warnings.push(place.warning(cause));
         }
         if let Some(&(_, level)) = self.levels.iter().find(|&&(at, _)| record.cell(at).is_empty()) {
             found.warnings.push(gap(name, level, place));

@@ -1,1 +1,86 @@
-//! Tuning in the system.
+//! The system's tuning, and its check against the declarations.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::AbilitySystem;
+use crate::ability::AbilityDef;
+use crate::attribute::support::AttributeSetDef;
+use crate::effect::EffectDef;
+use crate::id::{DeclarationKind, registry};
+use crate::tuning::{MissingRow, Row, Tuning};
+
+/// The rows that declarations name and a [`Tuning`] lacks. It prints one a line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct MissingRows(Vec<(MissingRow, Vec<&'static str>)>);
+
+impl MissingRows {
+    /// Each row, sorted by name, with the names of the declarations that need it.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&MissingRow, &[&'static str])> {
+        self.0.iter().map(|(row, users)| (row, &**users))
+    }
+}
+
+impl fmt::Display for MissingRows {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.iter().map(|(row, users)| format!("{}: {row}", users.join(", ")));
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// Every row that a registered declaration names, with the declaration's name.
+fn declared_rows() -> Vec<(Row, &'static str)> {
+    let mut rows = Vec::new();
+    for ability in registry::all(DeclarationKind::Ability) {
+        rows.extend(ability.definition::<AbilityDef>().rows().map(|row| (row, ability.name)));
+    }
+    for effect in registry::all(DeclarationKind::Effect) {
+        rows.extend(effect.definition::<EffectDef>().rows().map(|row| (row, effect.name)));
+    }
+    for set in registry::all(DeclarationKind::Attributes) {
+        let attributes = set.definition::<AttributeSetDef>().attributes.iter();
+        rows.extend(attributes.filter_map(|attribute| Some((attribute.row?, set.name))));
+    }
+    rows
+}
+
+fn check(tuning: &Tuning) -> Result<(), MissingRows> {
+    let mut missing = BTreeMap::new();
+    for (row, user) in declared_rows() {
+        if let Err(error) = tuning.value(row, 1.0) {
+            let name = row.name().to_ascii_lowercase();
+            let (_, users) = missing.entry(name).or_insert((error, Vec::new()));
+            if !users.contains(&user) {
+                users.push(user);
+            }
+        }
+    }
+    if missing.is_empty() { Ok(()) } else { Err(MissingRows(missing.into_values().collect())) }
+}
+
+impl AbilitySystem {
+    /// The values that rows have now. A new system has none.
+    pub fn tuning(&self) -> &Tuning {
+        &self.world.tuning
+    }
+
+    /// Replaces the tuning, at once and for all actors.
+    ///
+    /// Whatever is worked out from now on takes the new values. Effects and cooldowns that are
+    /// running keep the numbers that they began with, except for magnitudes marked `live`.
+    ///
+    /// # Errors
+    /// If a declared ability, effect or attribute names a row that `tuning` lacks. The old values
+    /// stay in force.
+    pub fn set_tuning(&mut self, tuning: Tuning) -> Result<(), MissingRows> {
+        check(&tuning)?;
+        if tuning != self.world.tuning {
+            self.world.tuning = tuning;
+            for actor in self.actors().collect::<Vec<_>>() {
+                self.world.follow_attributes(actor);
+            }
+            self.react();
+        }
+        Ok(())
+    }
+}

@@ -4,6 +4,7 @@ mod curves;
 mod folders;
 mod invariants;
 mod limits;
+mod loading;
 mod properties;
 mod tag_ini;
 mod tag_tables;

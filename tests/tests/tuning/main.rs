@@ -1,3 +1,4 @@
 //! Tuning, alone and as a system's state.
 
+mod system;
 mod table;

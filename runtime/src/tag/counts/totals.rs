@@ -1,6 +1,6 @@
 //! A count for each tag hash, in a cuckoo table.
 //!
-//! A hash can only be in one of four slots, so a look-up has no loop and no branch to mispredict,
+//! A hash can only be in one of four slots, so a look-up takes at most four comparisons,
 //! even in a table that is four fifths full. The layout depends on history, and never shows.
 
 const FIRST_SIZE: usize = 4;
@@ -35,7 +35,7 @@ impl Totals {
         }
         let [first, second] = self.homes(hash);
         let ([a, b], [c, d]) = (self.buckets[first].hashes, self.buckets[second].hashes);
-        (a == hash) | (b == hash) | (c == hash) | (d == hash)
+        [a, b, c, d].contains(&hash)
     }
 
     /// The bucket and slot that hold `wanted`, among the homes of `hash`.

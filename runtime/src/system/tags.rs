@@ -5,7 +5,7 @@ use super::run::Held;
 use crate::ability::Subject;
 use crate::effect::Outbox;
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, RunId, StaleActor};
-use crate::tag::{HasTags, Tag, TagCounts, TagOverflow};
+use crate::tag::{Tag, TagCounts, TagOverflow, Tagged};
 
 /// Tags could not be added. Nothing changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,6 +100,44 @@ impl AbilitySystem {
         let removed = tags.remove_loose(tag, count, self.world.events.tag_changes(actor));
         self.react();
         Ok(removed)
+    }
+
+    /// Shows `value` on the actor as its tag, in place of the other tags of its type.
+    ///
+    /// Setting the same value again changes nothing. What an effect or an ability grants is left
+    /// alone.
+    ///
+    /// # Errors
+    /// If the actor is gone, or the count is at its limit.
+    pub fn set_tagged<T: Tagged>(&mut self, actor: ActorId, value: &T) -> Result<(), AddTagError> {
+        let shown = value.tag();
+        let tags = &mut self.world.actors.edit(actor)?.body.tags;
+        // The new tag comes first, so that a parent which the two share never lapses.
+        if tags.loose(shown) == 0 {
+            tags.add_loose(shown, 1, self.world.events.tag_changes(actor))?;
+        }
+        Ok(self.remove_all_stacks(actor, T::TAGS.iter().filter(|tag| !tag.is(shown)))?)
+    }
+
+    /// Takes off the tag that [`set_tagged`](Self::set_tagged) shows for `T`.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn clear_tagged<T: Tagged>(&mut self, actor: ActorId) -> Result<(), StaleActor> {
+        self.remove_all_stacks(actor, T::TAGS.iter())
+    }
+
+    fn remove_all_stacks<'a>(
+        &mut self,
+        actor: ActorId,
+        unwanted: impl Iterator<Item = &'a Tag>,
+    ) -> Result<(), StaleActor> {
+        let tags = &mut self.world.actors.edit(actor)?.body.tags;
+        for &tag in unwanted {
+            tags.remove_loose(tag, u32::MAX, self.world.events.tag_changes(actor));
+        }
+        self.react();
+        Ok(())
     }
 
     /// Who gives the actor `tag` or a tag under it, each with the tag that it gives.

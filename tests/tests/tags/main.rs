@@ -1,6 +1,7 @@
 //! Tags: declaring, matching, counting and finding them.
 #![deny(warnings)]
 
+mod counting;
 mod declaring;
 mod finding;
 mod importing;

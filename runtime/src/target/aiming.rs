@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::claim::require;
-use super::{MAX_CLAIMED, SupplyError, TargetData};
+use super::{Confirmation, MAX_CLAIMED, SupplyError, TargetData};
 use crate::id::ActorId;
 use crate::time::Moment;
 
@@ -25,7 +25,8 @@ pub struct Preview {
 
 clone_in_place!(Preview { targets, can_confirm });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Of two answers to one wait the greater counts, so a cancel beats a confirm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Answer {
     Confirm,
     Cancel,
@@ -62,16 +63,25 @@ impl Order {
 /// What lasts from one result of `CustomMulti` targeting to the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Series {
-    pub(crate) started: Moment,
+    started: Moment,
     /// The actors of its results so far, sorted.
-    pub(crate) targeted: SmallVec<[ActorId; 4]>,
+    targeted: SmallVec<[ActorId; 8]>,
+    /// Confirms that no wait has taken yet. A cancel comes after them.
+    confirms: u32,
+    cancelled: bool,
 }
 
 impl Series {
-    pub(crate) fn note(&mut self, result: &TargetData) {
-        self.targeted.extend(result.actors());
-        self.targeted.sort_unstable();
-        self.targeted.dedup();
+    pub(crate) fn targeted(&self) -> &[ActorId] {
+        &self.targeted
+    }
+
+    fn next_answer(&mut self) -> Option<Answer> {
+        let Some(left) = self.confirms.checked_sub(1) else {
+            return self.cancelled.then_some(Answer::Cancel);
+        };
+        self.confirms = left;
+        Some(Answer::Confirm)
     }
 }
 
@@ -80,10 +90,10 @@ impl Series {
 pub(crate) struct Aiming {
     /// Oldest first. Each is taken once.
     orders: VecDeque<Order>,
-    /// The player's answer, for a wait that was open to it when it came.
-    pub(crate) input: Option<Answer>,
-    /// The game's answer, for a wait of any type that was open when it came.
-    pub(crate) direct: Option<Answer>,
+    /// The player's answer, for the wait that was open when it came.
+    player: Option<Answer>,
+    /// The game's answer, for the wait that was open when it came.
+    game: Option<Answer>,
     pub(crate) series: Option<Series>,
     /// How many of the run's waits for targets have finished. It numbers the next result.
     pub(crate) finished: u32,
@@ -92,10 +102,52 @@ pub(crate) struct Aiming {
     pub(crate) preview: Option<Preview>,
 }
 
-clone_in_place!(Aiming { orders, input, direct, series, finished, preview });
-blank!(Aiming);
+clone_in_place!(Aiming { orders, player, game, series, finished, preview });
 
 impl Aiming {
+    /// Begins a wait, forgetting answers meant for an earlier one. Says when its targeting began.
+    pub(crate) fn open(&mut self, now: Moment, is_series: bool) -> Moment {
+        (self.player, self.game) = (None, None);
+        if !is_series {
+            self.series = None;
+            return now;
+        }
+        let fresh =
+            Series { started: now, targeted: SmallVec::new(), confirms: 0, cancelled: false };
+        self.series.get_or_insert(fresh).started
+    }
+
+    /// Ends a wait for targets. Only a result of the series keeps the series going.
+    pub(crate) fn finish(&mut self, of_series: Option<&TargetData>) {
+        self.finished = self.finished.wrapping_add(1);
+        (self.player, self.game, self.preview) = (None, None, None);
+        match (&mut self.series, of_series) {
+            (Some(Series { targeted, .. }), Some(result)) => {
+                targeted.extend(result.actors());
+                targeted.sort_unstable();
+                targeted.dedup();
+            }
+            _ => self.series = None,
+        }
+    }
+
+    pub(crate) fn hear_player(&mut self, answer: Answer) {
+        self.player = self.player.max(Some(answer));
+    }
+
+    pub(crate) fn hear_game(&mut self, answer: Answer) -> Result<(), SupplyError> {
+        match (&mut self.series, answer) {
+            (None, _) => self.game = self.game.max(Some(answer)),
+            (Some(series), Answer::Cancel) => series.cancelled = true,
+            (Some(series), Answer::Confirm) if !series.cancelled => {
+                require((series.confirms as usize) < MAX_QUEUED, SupplyError::Full)?;
+                series.confirms += 1;
+            }
+            (Some(_), Answer::Confirm) => {}
+        }
+        Ok(())
+    }
+
     pub(crate) fn queue(&mut self, order: Order) -> Result<(), SupplyError> {
         order.check()?;
         require(self.orders.len() < MAX_QUEUED, SupplyError::Full)?;
@@ -103,8 +155,21 @@ impl Aiming {
         Ok(())
     }
 
-    pub(crate) fn next_order(&mut self) -> Option<Order> {
-        self.orders.pop_front()
+    /// Takes what a wait for targets should act on now.
+    pub(crate) fn next_order(&mut self, confirmation: Confirmation) -> Option<Order> {
+        self.orders.pop_front().or_else(|| {
+            let player = self.player.take_if(|_| confirmation == Confirmation::UserConfirmed);
+            let live = player.max(self.game.take());
+            live.or_else(|| self.series.as_mut()?.next_answer()).map(Order::Answer)
+        })
+    }
+
+    /// Takes what a wait for a bare confirm should act on now. Data is left for a later wait.
+    pub(crate) fn next_answer(&mut self) -> Option<Answer> {
+        match self.orders.pop_front_if(|order| matches!(order, Order::Answer(_))) {
+            Some(Order::Answer(early)) => Some(early),
+            _ => self.player.take().max(self.game.take()),
+        }
     }
 
     /// Makes it ready for another run, keeping its buffers.

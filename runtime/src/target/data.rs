@@ -242,3 +242,28 @@ impl FromIterator<ActorId> for TargetData {
         data
     }
 }
+
+impl IntoIterator for TargetData {
+    type Item = ActorId;
+    type IntoIter = IntoActors;
+
+    fn into_iter(self) -> IntoActors {
+        IntoActors(self.actors.into_iter())
+    }
+}
+
+/// The actors of a [`TargetData`], by value.
+#[derive(Clone, Debug)]
+pub struct IntoActors(smallvec::IntoIter<[ActorId; 8]>);
+
+impl Iterator for IntoActors {
+    type Item = ActorId;
+
+    fn next(&mut self) -> Option<ActorId> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}

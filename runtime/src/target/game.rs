@@ -25,7 +25,7 @@ pub trait Game {
     }
 
     /// The direction in which an actor aims, at any length.
-    fn aim(&self, query: &ActorQuery) -> Option<[f32; 3]> {
+    fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
         None
     }
 

@@ -20,7 +20,7 @@ mod vector;
 pub(crate) use aiming::{Aiming, Answer, Order, Series};
 pub use aiming::{MAX_QUEUED, Preview};
 pub use claim::{ClaimCheck, MAX_CLAIMED};
-pub use data::{Hit, TargetData};
+pub use data::{Hit, IntoActors, TargetData};
 pub use error::{Rejection, SupplyError, TargetError};
 pub use filter::Filter;
 pub(crate) use game::part;

@@ -143,7 +143,7 @@ impl Game for Sandbox {
         self.bodies.get(&query.actor)?.position(query.seen_at)
     }
 
-    fn aim(&self, query: &ActorQuery) -> Option<[f32; 3]> {
+    fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
         Some(self.bodies.get(&query.actor)?.aim)
     }
 

@@ -120,7 +120,7 @@ impl<'a> Scene<'a> {
     /// # Errors
     /// [`TargetError::Unplaced`] if the game does not know.
     pub fn aim(&self) -> Result<[f32; 3], TargetError> {
-        self.game.aim(&self.about(self.actor)).and_then(unit).ok_or(TargetError::Unplaced)
+        self.game.aim_direction(&self.about(self.actor)).and_then(unit).ok_or(TargetError::Unplaced)
     }
 
     /// The direction away from the ground.

@@ -1,1 +1,0 @@
-//! Targeting in the system.

@@ -1,0 +1,186 @@
+//! The wait for targets. Every result is made by `produce` and leaves through `deliver`.
+
+use std::cell::Cell;
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+use super::confirm::{ConfirmWhen, Opening};
+use crate::id::hash::mix;
+use crate::system::{AbilityContext, Fault, Wait};
+use crate::target::{
+    Answer, Confirmation, Order, Scene, Series, TargetData, TargetError, Targeter, Verdict,
+};
+use crate::time::{Moment, Span, ticks};
+
+pub(super) type Targeted = Result<TargetData, TargetError>;
+
+/// Waits for a targeter's result. [`AbilityContext::wait_target`] makes one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use = "a wait does nothing until it is awaited"]
+pub struct WaitTarget<T> {
+    targeter: T,
+    confirmation: Confirmation,
+    opening: Opening,
+}
+
+/// How much a selection is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Demand {
+    /// Only for the preview.
+    Look,
+    /// As the result. If it is refused, the wait stays open.
+    Confirm,
+    /// As the result, by something that cannot ask again.
+    Insist,
+}
+
+impl AbilityContext<'_> {
+    /// Aims with `targeter` until its selection is confirmed.
+    ///
+    /// The output works with `?`, which ends the ability if targeting is cancelled or fails.
+    pub fn wait_target<T: Targeter>(
+        &self,
+        targeter: T,
+        confirmation: Confirmation,
+    ) -> WaitTarget<T> {
+        WaitTarget { targeter, confirmation, opening: Opening::default() }
+    }
+}
+
+impl<T: Targeter> WaitTarget<T> {
+    /// Gives [`TargetError::TimedOut`] if there is no result within `span`.
+    pub fn timeout(self, span: Span) -> Self {
+        Self { opening: Opening::with_timeout(span), ..self }
+    }
+
+    /// Also confirms when `trigger` is over, such as the release of the key that was held to aim.
+    pub fn confirm_when<W: Wait>(self, trigger: W) -> ConfirmWhen<T, W> {
+        ConfirmWhen { wait: self, trigger: Some(trigger) }
+    }
+
+    pub(super) fn poll_with(
+        &mut self,
+        cx: &mut AbilityContext<'_>,
+        demand: Demand,
+    ) -> Poll<Targeted> {
+        let is_series = self.confirmation == Confirmation::CustomMulti;
+        let started = self.opening.open(cx, is_series);
+        let timed_out = self.opening.has_timed_out(cx).then_some(Err(TargetError::TimedOut));
+        if let Some(result) = self.produce(cx, started, demand).or(timed_out) {
+            return Poll::Ready(deliver(cx, result, is_series));
+        }
+        self.opening.stay_open(cx);
+        // The world changes without telling the system, so the targeter looks on every tick.
+        let next_tick = cx.after(ticks(1));
+        cx.wake_at(next_tick);
+        Poll::Pending
+    }
+
+    /// The result, if there is one now: from the oldest order, or else from the targeter.
+    fn produce(
+        &self,
+        cx: &mut AbilityContext<'_>,
+        started: Moment,
+        demand: Demand,
+    ) -> Option<Targeted> {
+        match cx.extras().aiming.next_order(self.confirmation) {
+            Some(Order::Answer(Answer::Cancel)) => Some(Err(TargetError::Cancelled)),
+            Some(Order::Supplied(data)) => Some(Ok(data)),
+            Some(Order::Claimed { data, seen_at }) => {
+                Some(self.validate(cx, started, data, seen_at))
+            }
+            _ if self.confirmation == Confirmation::Instant => {
+                self.select(cx, started, Demand::Insist)
+            }
+            Some(Order::Answer(Answer::Confirm)) if demand == Demand::Look => {
+                self.select(cx, started, Demand::Confirm)
+            }
+            _ => self.select(cx, started, demand),
+        }
+    }
+
+    /// Asks the targeter. What does not become the result becomes the preview.
+    fn select(
+        &self,
+        cx: &mut AbilityContext<'_>,
+        started: Moment,
+        demand: Demand,
+    ) -> Option<Targeted> {
+        let mut preview = cx.extras().aiming.preview.take().unwrap_or_default();
+        preview.targets.clear();
+        let scene = Scene { confirming: demand != Demand::Look, ..scene(cx, started) };
+        let selected = self.targeter.select(&scene, &mut preview.targets);
+        match (selected, demand) {
+            (Err(error), _) => return Some(Err(error)),
+            _ if !preview.targets.is_finite() => return Some(Err(TargetError::InvalidNumber)),
+            (Ok(Verdict::Confirm), _) | (Ok(Verdict::Ready), Demand::Confirm | Demand::Insist) => {
+                return Some(Ok(preview.targets));
+            }
+            (Ok(Verdict::Refuse), Demand::Insist) => return Some(Err(TargetError::Refused)),
+            (Ok(verdict), _) => preview.can_confirm = verdict == Verdict::Ready,
+        }
+        cx.extras().aiming.preview = Some(preview);
+        None
+    }
+
+    fn validate(
+        &self,
+        cx: &AbilityContext<'_>,
+        started: Moment,
+        mut claim: TargetData,
+        seen_at: Option<Moment>,
+    ) -> Targeted {
+        // An honest client may have hit an actor that has been despawned since.
+        claim.retain_actors(|actor| cx.system().contains(actor));
+        let scene =
+            Scene { seen_at: seen_at.map(Moment::tick), confirming: true, ..scene(cx, started) };
+        self.targeter.validate(&scene, &mut claim)?;
+        if claim.is_finite() { Ok(claim) } else { Err(TargetError::InvalidNumber) }
+    }
+}
+
+impl<T: Targeter> Wait for WaitTarget<T> {
+    type Output = Result<TargetData, TargetError>;
+
+    fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
+        self.poll_with(cx, Demand::Look)
+    }
+}
+
+fn scene<'a>(cx: &'a AbilityContext<'_>, started: Moment) -> Scene<'a> {
+    // Keeps a targeter's draws apart from the keys and draws of its run.
+    const STREAM: u64 = 0x7461_7267_6574_7321;
+    let aiming = &cx.record().extras.aiming;
+    Scene {
+        game: cx.game,
+        roster: cx.system(),
+        actor: cx.actor(),
+        now: cx.present(),
+        started,
+        seen_at: None,
+        confirming: false,
+        targeted: aiming.series.as_ref().map_or(&[], Series::targeted),
+        seed: mix(cx.run().key.0 ^ STREAM, aiming.finished.into()),
+        draws: Cell::new(0),
+    }
+}
+
+/// Closes the wait, and gives the script its result without any despawned actor.
+fn deliver(cx: &mut AbilityContext<'_>, mut result: Targeted, is_series: bool) -> Targeted {
+    let (run, ability) = (cx.run(), cx.def.ability);
+    match &mut result {
+        Ok(data) => {
+            data.retain_actors(|actor| cx.system().contains(actor));
+            cx.system.note_targeting(run, data.actor().is_some());
+        }
+        // These are the game's mistakes, and `?` would hide them.
+        Err(error @ (TargetError::InvalidNumber | TargetError::Unplaced)) => {
+            let problem = format!("cannot aim: {error}").into();
+            cx.system.fault(run.actor, Fault::Ability { ability, problem });
+        }
+        Err(_) => {}
+    }
+    cx.extras().aiming.finish(result.as_ref().ok().filter(|_| is_series));
+    result
+}

@@ -1,0 +1,10 @@
+//! Targeting on one machine.
+
+mod claims;
+mod confirmation;
+mod data;
+mod filters;
+mod own_targeters;
+mod rig;
+mod shapes;
+mod supplied;

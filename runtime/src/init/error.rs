@@ -28,6 +28,8 @@ pub enum Obstacle {
     Transition,
     /// The feature's guard refuses, for this reason.
     Guard(Cow<'static, str>),
+    /// The feature's handler is running, and has asked about its own feature.
+    Entering,
     /// The feature's guard or handler failed, and it rests until the game retries it.
     Fault,
 }
@@ -41,6 +43,7 @@ impl fmt::Display for Obstacle {
             Self::Removed(feature) => write!(f, "{feature} has been removed"),
             Self::Transition => f.write_str("it takes an explicit transition"),
             Self::Guard(reason) => f.write_str(reason),
+            Self::Entering => f.write_str("its handler is running"),
             Self::Fault => f.write_str("its guard or handler failed"),
         }
     }

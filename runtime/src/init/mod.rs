@@ -15,7 +15,7 @@ pub use chain::{InitState, Transition};
 pub use error::{InitError, Obstacle, Stall};
 pub(crate) use feature::FeatureDefinition;
 pub use feature::{InitFeature, InitGroup};
-pub(crate) use progress::InitProgress;
+pub(crate) use progress::{InitProgress, Member, Status};
 pub(crate) use role::Seat;
 pub use role::{Controller, Role};
 pub use wait::InitWait;

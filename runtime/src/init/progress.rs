@@ -10,18 +10,27 @@ use super::wait::Condition;
 use crate::id::{DeclarationKind, FeatureRef, NameClash};
 use crate::tag::{HasTags, Tag, TagSet};
 
+/// Whether a feature is free to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Status {
+    Idle,
+    /// Its handler is running. It is never so between calls.
+    Entering,
+    /// Its code failed. Running it again at each change would only repeat the fault.
+    Faulted,
+}
+
 /// One feature of an avatar.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Member {
     pub(crate) feature: FeatureRef,
     pub(crate) state: Option<Tag>,
-    /// Its code failed. Running it again at each change would only repeat the fault.
-    pub(crate) faulted: bool,
+    pub(crate) status: Status,
 }
 
 impl Member {
     fn new(feature: FeatureRef) -> Self {
-        Self { feature, state: None, faulted: false }
+        Self { feature, state: None, status: Status::Idle }
     }
 
     fn plan(&self) -> &'static InitPlan {
@@ -32,6 +41,10 @@ impl Member {
     pub(crate) fn entered(&self) -> usize {
         let place = self.state.and_then(|state| self.plan().chain.position(state));
         place.map_or(0, |place| place + 1)
+    }
+
+    pub(crate) fn steps_left(&self) -> usize {
+        self.plan().chain.states.len() - self.entered()
     }
 
     pub(crate) fn next(&self) -> Option<Tag> {
@@ -81,8 +94,8 @@ impl InitProgress {
     }
 
     pub(crate) fn forgive_faults(&mut self) {
-        for member in &mut self.members {
-            member.faulted = false;
+        for member in self.members.iter_mut().filter(|member| member.status == Status::Faulted) {
+            member.status = Status::Idle;
         }
     }
 
@@ -131,10 +144,6 @@ impl InitProgress {
 
     pub(crate) fn has_fact(&self, fact: Tag) -> bool {
         self.facts.has(fact)
-    }
-
-    pub(crate) fn has_reached(&self, feature: FeatureRef, state: Tag) -> bool {
-        self.member(feature).and_then(|member| member.has_reached(state)) == Some(true)
     }
 
     /// The features on the chain of `state` that have not reached it.

@@ -109,9 +109,8 @@ impl Configs {
         self.stack.insert(place, config);
     }
 
-    pub(crate) fn remove(&mut self, name: Tag) -> bool {
-        let place = self.stack.iter().position(|config| config.name == name);
-        place.map(|place| self.stack.remove(place)).is_some()
+    pub(crate) fn remove(&mut self, name: Tag) {
+        self.stack.retain(|config| config.name != name);
     }
 
     /// The bindings that hear `action`.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::tag::Tag;
-use crate::time::{Length, Moment};
+use crate::time::Moment;
 
 /// What has been delivered of one input tag. A wait compares counts, so it misses no tap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,8 +11,6 @@ pub(crate) struct KeyState {
     pub(crate) presses: u32,
     pub(crate) releases: u32,
     pub(crate) down_since: Option<Moment>,
-    /// How long it was down before the latest release.
-    pub(crate) last_hold: Option<Length>,
 }
 
 impl KeyState {
@@ -25,10 +23,9 @@ impl KeyState {
         self.hold(now);
     }
 
-    pub(crate) fn release(&mut self, now: Moment) {
-        if let Some(since) = self.down_since.take() {
+    pub(crate) fn release(&mut self) {
+        if self.down_since.take().is_some() {
             self.releases = self.releases.wrapping_add(1);
-            self.last_hold = Some(now.since(since));
         }
     }
 }
@@ -60,9 +57,9 @@ impl Keys {
         &mut self.keys[place].1
     }
 
-    pub(crate) fn release_all(&mut self, now: Moment) {
+    pub(crate) fn release_all(&mut self) {
         for (_, key) in &mut self.keys {
-            key.release(now);
+            key.release();
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::tag::{Tag, TagTable};
 
 pub use config::InputConfig;
 pub(crate) use keys::KeyState;
-pub(crate) use state::{InputState, Native};
+pub(crate) use state::{Edges, InputCommand, InputState, Native, Natives};
 pub use value::{AxisValue, InputError, InputPhase};
 
 const GAMEPLAY: Tag = TagNode::new("Gameplay", None).tag();

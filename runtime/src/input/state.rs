@@ -10,6 +10,15 @@ use crate::id::Key;
 use crate::tag::Tag;
 use crate::time::{Moment, Now};
 
+/// One thing that a player does, as data that can be sent and replayed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum InputCommand {
+    Press(Tag),
+    Release(Tag),
+    ReleaseAll,
+    Action(Tag, AxisValue),
+}
+
 /// A native input for the game to hear.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Native {
@@ -53,6 +62,12 @@ pub(crate) struct Edges {
     pub(crate) released: SmallVec<[Tag; 8]>,
 }
 
+impl Edges {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pressed.is_empty() && self.released.is_empty()
+    }
+}
+
 /// One actor's input.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InputState {
@@ -79,8 +94,13 @@ impl InputState {
     /// Whether the next input pass has anything to do.
     #[inline]
     pub(crate) fn needs_pass(&self) -> bool {
+        self.has_pending() || self.held.iter().any(|hold| matches!(hold.route, Route::Ability(_)))
+    }
+
+    /// Whether a press or a release is still to be dealt with.
+    #[inline]
+    pub(crate) fn has_pending(&self) -> bool {
         !(self.pressed.is_empty() && self.released.is_empty() && self.buffer.is_empty())
-            || self.held.iter().any(|hold| matches!(hold.route, Route::Ability(_)))
     }
 
     pub(crate) fn key(&self, tag: Tag) -> KeyState {
@@ -95,17 +115,21 @@ impl InputState {
         self.configs.all()
     }
 
-    pub(crate) fn press(&mut self, tag: Tag) {
-        add_once(&mut self.held, Hold { action: None, route: Route::Ability(tag) });
-        add_once(&mut self.pressed, tag);
-    }
-
-    pub(crate) fn release(&mut self, tag: Tag) {
-        self.let_go(|_, hold| hold.route == Route::Ability(tag));
+    pub(crate) fn apply(&mut self, command: InputCommand) -> Natives {
+        match command {
+            InputCommand::Press(tag) => {
+                add_once(&mut self.held, Hold { action: None, route: Route::Ability(tag) });
+                add_once(&mut self.pressed, tag);
+                Natives::new()
+            }
+            InputCommand::Release(tag) => self.let_go(|_, hold| hold.route == Route::Ability(tag)),
+            InputCommand::ReleaseAll => self.let_go(|_, _| true),
+            InputCommand::Action(action, value) => self.report(action, value),
+        }
     }
 
     /// Only an action that leaves rest is a press, so a game may report it on every frame.
-    pub(crate) fn report(&mut self, action: Tag, value: AxisValue) -> Natives {
+    fn report(&mut self, action: Tag, value: AxisValue) -> Natives {
         if value.is_at_rest() {
             return self.let_go(|_, hold| hold.action == Some(action));
         }
@@ -129,18 +153,13 @@ impl InputState {
         self.let_go_of_unbound()
     }
 
-    /// `None` if there is no such config.
-    pub(crate) fn remove_config(&mut self, name: Tag) -> Option<Natives> {
-        self.configs.remove(name).then(|| self.let_go_of_unbound())
+    pub(crate) fn remove_config(&mut self, name: Tag) -> Natives {
+        self.configs.remove(name);
+        self.let_go_of_unbound()
     }
 
     fn let_go_of_unbound(&mut self) -> Natives {
         self.let_go(|configs, hold| hold.binding().is_some_and(|bound| !configs.is_live(bound)))
-    }
-
-    /// Releases everything that is down.
-    pub(crate) fn release_all(&mut self) -> Natives {
-        self.let_go(|_, _| true)
     }
 
     /// Ends the chosen holds. A tag is released when the last thing that holds it lets go.
@@ -160,12 +179,12 @@ impl InputState {
     }
 
     /// The avatar is gone: nothing is down or pending any more. The configs stay.
-    pub(crate) fn clear(&mut self, now: Now) -> Natives {
-        let natives = self.release_all();
+    pub(crate) fn clear(&mut self) -> Natives {
+        let natives = self.apply(InputCommand::ReleaseAll);
         self.pressed.clear();
         self.released.clear();
         self.buffer.clear();
-        self.keys.release_all(now.on(false));
+        self.keys.release_all();
         natives
     }
 
@@ -190,23 +209,19 @@ impl InputState {
         for &tag in &edges.released {
             let pressed_again = self.is_held(tag);
             let key = self.keys.edit(tag);
-            key.release(now.on(false));
+            key.release();
             if pressed_again {
                 key.hold(now.on(false));
             }
         }
     }
 
-    pub(crate) fn is_buffered(&self, grant: Key) -> bool {
-        self.buffer.iter().any(|press| press.grant == grant)
+    pub(crate) fn buffered_until(&self, grant: Key) -> Option<Moment> {
+        self.buffer.iter().find(|press| press.grant == grant).map(|press| press.until)
     }
 
-    pub(crate) fn buffer(&mut self, grant: Key, until: Moment) {
-        self.unbuffer(grant);
-        self.buffer.push(Buffered { grant, until });
-    }
-
-    pub(crate) fn unbuffer(&mut self, grant: Key) {
+    pub(crate) fn set_buffered(&mut self, grant: Key, until: Option<Moment>) {
         self.buffer.retain(|press| press.grant != grant);
+        self.buffer.extend(until.map(|until| Buffered { grant, until }));
     }
 }

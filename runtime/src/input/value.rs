@@ -1,6 +1,6 @@
 //! What an action reports.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::id::StaleActor;
 use crate::tag::Tag;
@@ -8,7 +8,7 @@ use crate::tag::Tag;
 /// The position of a button, a trigger, a stick or a mouse: up to three axes, all 0 at rest.
 ///
 /// It is made from a `bool`, an `f32`, an `[f32; 2]` or an `[f32; 3]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct AxisValue([f32; 3]);
 
@@ -35,6 +35,13 @@ impl AxisValue {
 
     pub(crate) fn is_finite(self) -> bool {
         self.0.iter().all(|axis| axis.is_finite())
+    }
+}
+
+impl<'de> Deserialize<'de> for AxisValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Self::from(<[f32; 3]>::deserialize(deserializer)?);
+        if value.is_finite() { Ok(value) } else { Err(de::Error::custom("an axis is not finite")) }
     }
 }
 

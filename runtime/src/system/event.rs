@@ -257,6 +257,15 @@ pub enum Fault {
         /// What it did.
         problem: Box<str>,
     },
+    /// An init feature's handler failed. The feature rests until the game retries it.
+    #[error("`{feature}` {problem}")]
+    #[non_exhaustive]
+    Feature {
+        /// The feature.
+        feature: FeatureRef,
+        /// What went wrong.
+        problem: Box<str>,
+    },
     /// An effect could not be applied or worked out.
     #[error("`{0}` failed: {1}")]
     Effect(EffectRef, EffectError),

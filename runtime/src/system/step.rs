@@ -228,10 +228,8 @@ impl AbilitySystem {
     /// Drops the actor's pending starts and ends its woken runs, with a fault for each ability.
     #[cold]
     fn cut_runaway(&mut self, actor: ActorId) {
+        self.cut_init(actor);
         let Ok(record) = self.world.actors.edit(actor) else { return };
-        if record.init.is_woken() {
-            self.agenda.woken.add(actor);
-        }
         let mut culprits = Vec::new();
         for task in std::mem::take(&mut record.abilities.edit().tasks) {
             let def = match task {

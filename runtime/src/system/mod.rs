@@ -27,7 +27,6 @@ pub use attributes::{Breakdown, Part};
 pub use context::{AbilityContext, RunContext, Targets};
 pub use event::{Event, Fault};
 pub use init::*;
-pub use input::*;
 pub use outbox::Emitted;
 pub use run::Topic;
 pub(crate) use run::{Run, Wake};

@@ -9,8 +9,8 @@ use crate::id::hash::{hash_name, mix};
 /// and lifetimes are left out: they change when code moves, and between compilers.
 pub(super) fn fingerprint(body: u64, state_type: &str) -> u64 {
     state_type
-        .split(|c: char| !c.is_alphanumeric() && !"_:'".contains(c))
-        .filter_map(|path| path.rsplit("::").next())
+        .split_inclusive(|c: char| !c.is_alphanumeric() && !"_:'".contains(c))
+        .filter_map(|path| path.trim().rsplit("::").next())
         .filter(|name| !name.is_empty() && !name.starts_with('\''))
         .fold(body, |hash, name| mix(hash, hash_name(name)))
 }

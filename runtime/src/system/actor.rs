@@ -26,11 +26,13 @@ pub(crate) struct Actor {
     pub(crate) init: Sparse<InitProgress>,
     pub(crate) role: Role,
     pub(crate) controller: Controller,
+    /// How many avatars it has lost, so that a client notices a respawn between two updates.
+    pub(crate) deaths: u32,
     /// How many keys calls from outside any script have taken.
     pub(crate) calls: u64,
 }
 
-clone_in_place!(Actor { body, abilities, state, input, init, role, controller, calls });
+clone_in_place!(Actor { body, abilities, state, input, init, role, controller, deaths, calls });
 blank!(StateMap);
 
 impl Actor {

@@ -75,6 +75,7 @@ impl AbilitySystem {
         self.replay_cues(actor, CuePhase::Removed);
         let record = self.world.actors.edit(actor)?;
         record.body.has_avatar = false;
+        record.deaths = record.deaths.wrapping_add(1);
         if let Some(init) = record.init.used_mut() {
             init.restart();
         }

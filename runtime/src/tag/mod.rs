@@ -16,7 +16,7 @@ pub use counts::TagCounts;
 pub use error::{InvalidTagName, TagClash, TagError, TagOverflow};
 pub use node::{Tag, Tagged};
 pub use query::{OwnedTagQuery, TagQuery};
-pub(crate) use registry::{KnownTag, add_all, all, clashes, redirects};
+pub(crate) use registry::{add_all, all, clashes, redirects};
 pub use requirement::TagRequirement;
 pub use set::{HasTags, TagSet};
 pub use table::TagTable;

@@ -3,6 +3,7 @@
 mod claims;
 mod confirmation;
 mod data;
+mod endings;
 mod filters;
 mod own_targeters;
 mod rig;

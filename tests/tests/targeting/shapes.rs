@@ -169,3 +169,11 @@ fn a_body_or_wall_at_no_real_place_is_not_hit() {
     assert_eq!(rig.selected(LineTrace::new(9.0)), [real]);
     assert_eq!(rig.selected(SphereOverlap::new(9.0)), [real]);
 }
+
+#[test]
+fn precise_aim_is_the_clients_to_produce_and_volumes_are_the_servers() {
+    use prowess::target::Producer::{Client, Server};
+    assert_eq!([LineTrace::new(1.0).producer(), GroundPoint::new(1.0).producer()], [Client; 2]);
+    assert_eq!(SphereOverlap::new(1.0).producer(), Server);
+    assert_eq!(LineTrace::new(1.0).produced_by(Server).producer(), Server);
+}

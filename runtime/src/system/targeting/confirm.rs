@@ -44,9 +44,15 @@ impl Opening {
         matches!(*self, Self::Open { deadline: Some(deadline), .. } if cx.has_reached(deadline))
     }
 
-    pub(super) fn stay_open(&self, cx: &mut AbilityContext<'_>) {
+    /// Listens for an answer, and books the deadline unless `next_look` comes first anyway.
+    pub(super) fn stay_open(&self, cx: &mut AbilityContext<'_>, next_look: Option<Moment>) {
         cx.listen(cx.actor(), Topic::Target);
-        if let Self::Open { deadline: Some(deadline), .. } = *self {
+        if let Some(next_look) = next_look {
+            cx.wake_at(next_look);
+        }
+        if let Self::Open { deadline: Some(deadline), .. } = *self
+            && (next_look.is_none() || deadline.is_turns())
+        {
             cx.wake_at(deadline);
         }
     }
@@ -102,7 +108,7 @@ impl Wait for WaitConfirm {
             Some(Answer::Cancel) => Poll::Ready(Err(TargetError::Cancelled)),
             None if self.opening.has_timed_out(cx) => Poll::Ready(Err(TargetError::TimedOut)),
             None => {
-                self.opening.stay_open(cx);
+                self.opening.stay_open(cx, None);
                 Poll::Pending
             }
         }

@@ -70,10 +70,9 @@ impl<T: Targeter> WaitTarget<T> {
         if let Some(result) = self.produce(cx, started, demand).or(timed_out) {
             return Poll::Ready(deliver(cx, result, is_series));
         }
-        self.opening.stay_open(cx);
         // The world changes without telling the system, so the targeter looks on every tick.
         let next_tick = cx.after(ticks(1));
-        cx.wake_at(next_tick);
+        self.opening.stay_open(cx, Some(next_tick));
         Poll::Pending
     }
 

@@ -5,7 +5,7 @@ pub use {inventory, serde};
 pub use crate::ability::support::*;
 pub use crate::attribute::support::*;
 pub use crate::effect::support::*;
-pub use crate::id::data::DataType;
+pub use crate::id::data::{DataType, Kept};
 pub use crate::id::declaration::{Declaration, Named};
 pub use crate::id::message::ConstMessage;
 pub use crate::id::registry::Registration;

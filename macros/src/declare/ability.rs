@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::builder::{self, Form, Grammar, Kind, LIST, MAGNITUDE, TIMING, VALUE};
 use super::rule::{Rule, When};
-use super::{data, item};
+use super::{item, saveable};
 use crate::report::Report;
 
 const GRAMMAR: Grammar = Grammar {
@@ -76,7 +76,7 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
     );
     let declared = naming.declare(&rt, &ident, quote!(Ability), quote!(&__DEFINITION));
     let names = item::names(&item, &rt, quote!(AbilityRef));
-    let saveable = data::saveable(item, &rt, &mut report);
+    let saveable = saveable::derive(item, &rt, &mut report);
     report.beside(quote! {
         #saveable
         #names

@@ -136,7 +136,7 @@ impl Set {
         let tokens = item::take_arguments(&mut field.attrs, "attribute", report);
         let mut args = GRAMMAR.parse(tokens, owner, report);
         let mut default = args.value("default", report);
-        if !item::is_primitive(&field.ty, &["f32"]) {
+        if !item::is_spelt(&field.ty, &["f32"]) {
             report.error(
                 &field.ty,
                 "an attribute is an `f32`; keep other state in a `#[game_data]` type",

@@ -129,12 +129,13 @@ pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
     );
     let declared = naming.declare(&rt, &ident, quote!(Effect), quote!(&__DEFINITION));
     let names = item::names(&item, &rt, quote!(EffectRef));
-    item::derive_missing(&mut item, &[("clone", "Clone"), ("marker", "Copy")]);
+    let copy = copy(&mut item);
     report.beside(quote! {
         #item
         #names
         const _: () = {
             #fields
+            #copy
             #definition
             #declared
         };
@@ -150,7 +151,7 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
     for (slot, field) in slots.iter().zip(item::fields_mut(item)) {
         let FieldOptions { default, renamed_from } = FieldOptions::take(field, report);
         let (Slot { member, name, cfgs, index }, ty) = (slot, &field.ty);
-        if item::is_primitive(ty, &["f32", "i32", "u32"]) {
+        if item::is_spelt(ty, &["f32", "i32", "u32"]) {
             let magnitude = quote!(#rt::effect::Magnitude);
             magnitudes.push(slot.constant(
                 field,
@@ -164,7 +165,11 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
             None => quote!(::core::option::Option::None),
         };
         definitions.push(quote! {
-            #(#cfgs)* #rt::__private::FieldDef::new::<#ty>(#name, &[#(#renamed_from),*], #default)
+            #(#cfgs)* {
+                // A wrong type fails here as it does below, and rustc merges errors that are alike.
+                let _ = #as_field::into_value;
+                #rt::__private::FieldDef::new::<#ty>(#name, &[#(#renamed_from),*], #default)
+            }
         });
         packed.push(quote!(#(#cfgs)* #as_field::into_value(self.#member)));
         unpacked.push(quote!(#(#cfgs)* #member: #as_field::from_value(*__values.get(#index)?)?));
@@ -189,4 +194,30 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
             }
         }
     }
+}
+
+/// `Clone` and `Copy`, unless the user derives them.
+fn copy(item: &mut DeriveInput) -> Option<TokenStream> {
+    let fields = item::fields_mut(item).into_iter();
+    let doubtful = fields.filter(|field| !item::is_plain(&field.ty, &[]));
+    let (cfgs, types): (Vec<_>, Vec<_>) =
+        doubtful.map(|field| (item::called(&field.attrs, "cfg"), field.ty.clone())).unzip();
+    let derives_one = ["Clone", "Copy"].iter().any(|name| item::derived(item, name).is_some());
+    if types.is_empty() || derives_one || cfgs.iter().any(|cfgs| !cfgs.is_empty()) {
+        item::derive_missing(item, &[("clone", "Clone"), ("marker", "Copy")]);
+        return None;
+    }
+    // A bound under `for` may be false, so a wrong type is reported only as not being a `Field`.
+    let (ident, bounds) = (&item.ident, quote!(where #(for<'any> #types: ::core::marker::Copy),*));
+    Some(quote! {
+        #[automatically_derived]
+        impl ::core::marker::Copy for #ident #bounds {}
+
+        #[automatically_derived]
+        impl ::core::clone::Clone for #ident #bounds {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+    })
 }

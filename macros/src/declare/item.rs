@@ -1,6 +1,6 @@
 //! The type that a macro is put on.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -99,15 +99,46 @@ pub(super) fn take_arguments(
     arguments
 }
 
-/// Whether `ty` is spelt as one of the primitives in `names`.
-pub(super) fn is_primitive(ty: &Type, names: &[&str]) -> bool {
+/// Whether the last name in `ty` is one of `names`.
+pub(super) fn is_spelt(ty: &Type, names: &[&str]) -> bool {
     match ty {
-        Type::Group(group) => is_primitive(&group.elem, names),
+        Type::Group(group) => is_spelt(&group.elem, names),
         Type::Path(ty) => {
             ty.path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
         }
         _ => false,
     }
+}
+
+/// Whether `ty` is spelt with nothing but primitives, handles, `Option` and the names in `also`.
+pub(super) fn is_plain(ty: &Type, also: &[&str]) -> bool {
+    const PLAIN: &[&str] = &[
+        "bool",
+        "f32",
+        "f64",
+        "i8",
+        "i16",
+        "i32",
+        "i64",
+        "u8",
+        "u16",
+        "u32",
+        "u64",
+        "usize",
+        "Option",
+        "Tag",
+        "Attribute",
+        "ActorId",
+    ];
+    fn all_known(tokens: TokenStream, also: &[&str]) -> bool {
+        tokens.into_iter().all(|token| match token {
+            TokenTree::Group(group) => all_known(group.stream(), also),
+            TokenTree::Ident(ident) => PLAIN.iter().chain(also).any(|name| ident == name),
+            TokenTree::Punct(punct) => "<>,;".contains(punct.as_char()),
+            TokenTree::Literal(_) => true,
+        })
+    }
+    all_known(quote!(#ty), also)
 }
 
 /// A name for a generated item. An editor finds it at `origin`, but lints know it is not the user's.

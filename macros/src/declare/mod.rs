@@ -11,6 +11,7 @@ mod effect;
 mod field;
 mod item;
 mod rule;
+mod saveable;
 
 pub(crate) use ability::ability;
 pub(crate) use attributes::attributes;

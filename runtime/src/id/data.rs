@@ -20,6 +20,39 @@ pub trait Saveable: Clone + Send + Sync + Serialize + DeserializeOwned + 'static
 #[diagnostic::do_not_recommend]
 impl<T: Clone + Send + Sync + Serialize + DeserializeOwned + 'static> Saveable for T {}
 
+/// How the macros reach a field. With no supertraits, a field that cannot be saved gives one error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be saved",
+    label = "this would be kept by the system",
+    note = "put `#[game_data]` on the type, or keep an id or a plain value in its place"
+)]
+#[allow(missing_docs)]
+pub trait Kept: Sized {
+    fn __clone(&self) -> Self;
+    fn __clone_from(&mut self, source: &Self);
+    fn __save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
+    fn __load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Saveable> Kept for T {
+    fn __clone(&self) -> Self {
+        self.clone()
+    }
+
+    fn __clone_from(&mut self, source: &Self) {
+        self.clone_from(source);
+    }
+
+    fn __save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.serialize(serializer)
+    }
+
+    fn __load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}
+
 /// A named type of the game's, which can be an actor's state or an event's payload.
 ///
 /// `#[game_data]` implements it.

@@ -87,3 +87,42 @@ fn cloning_into_a_struct_reuses_its_buffers() {
     assert_eq!(snapshot, source);
     assert!(snapshot.items.capacity() >= 64);
 }
+
+#[game_data]
+#[derive(Debug, PartialEq)]
+enum Route {
+    Nowhere,
+    Through(Vec<Stance>),
+    Towards { stance: Option<Stance> },
+}
+
+macro_rules! wrapper {
+    ($name:ident) => {
+        #[game_data(crate = $crate::engine)]
+        #[derive(Debug, PartialEq)]
+        struct $name($crate::engine::ActorId, Stance);
+    };
+}
+
+wrapper!(Posed);
+
+#[test]
+fn cloning_into_an_enum_reuses_its_buffers_or_changes_its_variant() {
+    let mut snapshot = Route::Through(Vec::with_capacity(64));
+    snapshot.clone_from(&Route::Through(vec![Stance::Standing]));
+    assert!(matches!(&snapshot, Route::Through(path) if path.len() == 1 && path.capacity() >= 64));
+    snapshot.clone_from(&Route::Nowhere);
+    assert_eq!(snapshot, Route::Nowhere);
+}
+
+#[test]
+fn an_option_that_a_save_lacks_is_none() {
+    let route: Route = from_value(json!({ "Towards": {} })).unwrap();
+    assert_eq!(route, Route::Towards { stance: None });
+}
+
+#[test]
+fn game_data_can_be_declared_through_a_macro_that_names_its_own_crate() {
+    let posed = Posed(ActorId::from_bits(1 << 32).unwrap(), Stance::Standing);
+    assert_eq!(round_trip(&posed), posed);
+}

@@ -1,3 +1,7 @@
 //! What the declaring macros generate.
 
+mod declarations;
 mod game_data;
+mod hygiene;
+
+use prowess as engine;

@@ -1,5 +1,3 @@
-use prowess::cue::CuePhase;
-
 use crate::rig::*;
 
 #[ability(input = tags::Button::Fire)]
@@ -117,7 +115,8 @@ fn detaching_stops_cues_but_keeps_attributes_and_effects() {
 #[test]
 fn a_set_is_granted_once_however_often_the_player_respawns() {
     let (mut rig, hero) = rig![];
-    let kit = AbilitySet::new("Kit").with_ability(Trigger).with_ability(Spray).with_ability(Regenerate);
+    let kit =
+        AbilitySet::new("Kit").with_ability(Trigger).with_ability(Spray).with_ability(Regenerate);
     rig.grant_set(hero, &kit).unwrap();
     for _ in 0..2 {
         rig.respawn(hero).unwrap();

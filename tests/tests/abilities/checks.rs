@@ -145,7 +145,10 @@ fn retriggering_ends_the_old_run_without_cancelling_it() {
     let (mut rig, _) = rig![Restartable];
     let old = rig.start(Restartable).unwrap();
     let story = rig.story_of(|rig| assert_ne!(rig.start(Restartable).unwrap(), old));
-    assert_eq!(story, ["-Status.Aiming", "Retriggered Restartable", "+Status.Aiming", "start Restartable"]);
+    assert_eq!(
+        story,
+        ["-Status.Aiming", "Retriggered Restartable", "+Status.Aiming", "start Restartable"]
+    );
 }
 
 #[test]

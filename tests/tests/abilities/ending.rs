@@ -1,5 +1,3 @@
-use prowess::cue::CuePhase;
-
 use crate::rig::*;
 
 #[effect(infinite)]

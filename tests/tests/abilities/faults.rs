@@ -135,7 +135,9 @@ fn every_call_refuses_a_despawned_actor_even_when_its_slot_is_reused() {
     assert!(rig.revoke(grant).is_err() && rig.revoke_set(set).is_err());
     assert!(rig.send_event(gone, tags::Signal::Finish).is_err());
     assert!(rig.attach(gone).is_err() && rig.detach(gone).is_err() && rig.despawn(gone).is_err());
-    assert!(!rig.cancel_run(run) && !rig.is_running(gone, Idle) && !rig.can_activate(gone, Idle, &game));
+    assert!(
+        !rig.cancel_run(run) && !rig.is_running(gone, Idle) && !rig.can_activate(gone, Idle, &game)
+    );
     assert_eq!(rig.cancel(gone, Idle) + rig.cancel_tagged(gone, &[], &[]), 0);
     assert_eq!(rig.activate_tagged(gone, &[], &game), 0);
     rig.steps(1);
@@ -156,7 +158,9 @@ fn a_revoked_grants_id_never_names_a_later_grant() {
 
 #[test]
 fn a_panic_is_a_fault_that_ends_its_own_run_and_no_other() {
-    for (panics_at, end) in [(Stage::Start, "Faulted"), (Stage::Later, "Faulted"), (Stage::End, "Finished")] {
+    for (panics_at, end) in
+        [(Stage::Start, "Faulted"), (Stage::Later, "Faulted"), (Stage::End, "Finished")]
+    {
         let (mut rig, _) = rig![Idle, Buggy { panics_at }];
         rig.start(Idle).unwrap();
         // The second round shows that the grant is still whole.
@@ -165,7 +169,8 @@ fn a_panic_is_a_fault_that_ends_its_own_run_and_no_other() {
             rig.start(Buggy).unwrap();
             rig.steps(1);
             let end = format!("{end} Buggy");
-            let aftermath = ["fault: `Buggy` panicked: a bug", "remove Stance", "-Status.Aiming", &end];
+            let aftermath =
+                ["fault: `Buggy` panicked: a bug", "remove Stance", "-Status.Aiming", &end];
             assert_eq!(rig.story()[3..], aftermath);
         }
         assert_eq!(rig.running(), ["Idle"]);

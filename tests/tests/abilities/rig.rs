@@ -2,9 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-pub use prowess::ability::{Group, Refusal, Relationship, StartOn, TagRelationships};
 pub use prowess::prelude::*;
-pub use prowess::{Event, Fault, GameplayEvent};
+pub use prowess::{Event, Fault};
 
 #[gameplay_tags]
 pub mod tags {
@@ -117,7 +116,10 @@ impl Rig {
         (rig, hero)
     }
 
-    pub fn start(&mut self, ability: impl Into<prowess::ability::AbilitySelector>) -> Result<RunId, Refusal> {
+    pub fn start(
+        &mut self,
+        ability: impl Into<prowess::ability::AbilitySelector>,
+    ) -> Result<RunId, Refusal> {
         self.system.activate(self.hero, ability, &Sandbox::default())
     }
 
@@ -191,7 +193,9 @@ impl Rig {
             Event::AbilityRevoked { ability, .. } => Some(format!("revoke {ability}")),
             Event::AbilityStarted { ability, .. } => Some(format!("start {ability}")),
             Event::AbilityEnded { ability, reason, .. } => Some(format!("{reason:?} {ability}")),
-            Event::AbilityRefused { ability, refusal, .. } => Some(format!("refuse {ability}: {refusal}")),
+            Event::AbilityRefused { ability, refusal, .. } => {
+                Some(format!("refuse {ability}: {refusal}"))
+            }
             Event::EffectApplied { effect, .. } => Some(format!("apply {effect}")),
             Event::EffectRemoved { effect, .. } => Some(format!("remove {effect}")),
             Event::Attached { .. } => Some("attach".to_owned()),

@@ -38,7 +38,10 @@ impl Ability for Survey {
 }
 
 fn sword() -> AbilitySet {
-    AbilitySet::new("Sword").with_ability(Slash).with_effect(Sturdy).with_attributes(Vitals::default())
+    AbilitySet::new("Sword")
+        .with_ability(Slash)
+        .with_effect(Sturdy)
+        .with_attributes(Vitals::default())
 }
 
 #[test]
@@ -63,7 +66,10 @@ fn a_set_gives_each_ability_its_level_input_and_item() {
     let slash = Grant::new(Slash).with_level(4.0).with_input(tags::Button::Fire);
     rig.grant_set(hero, &AbilitySet::new("Blade").with_ability(slash).with_item(blade)).unwrap();
     let view = rig.ability(hero, Slash).unwrap();
-    assert_eq!((view.level(), view.input(), view.item()), (4.0, Some(tags::Button::Fire), Some(blade)));
+    assert_eq!(
+        (view.level(), view.input(), view.item()),
+        (4.0, Some(tags::Button::Fire), Some(blade))
+    );
 }
 
 #[test]

@@ -109,14 +109,21 @@ fn a_start_grants_tags_then_announces_blocks_and_cancels_before_the_script_runs(
     rig.start(Sprint).unwrap();
     let story = rig.story_of(|rig| rig.start(Draw));
     let refusal = "refuse Draw: abilities tagged `Action.Fire` are blocked";
-    assert_eq!(story[..5], ["+Status.Armed", "start Draw", "Cancelled Sprint", "+Status.Burning", refusal]);
+    assert_eq!(
+        story[..5],
+        ["+Status.Armed", "start Draw", "Cancelled Sprint", "+Status.Burning", refusal]
+    );
 }
 
 #[test]
 fn cancelling_by_tags_takes_any_of_one_list_and_none_of_the_other() {
     let (mut rig, hero) = rig![Fire, Lunge, Sprint, Meditate];
     rig.activate_tagged(hero, &[], &Sandbox::default());
-    let cancelled = rig.cancel_tagged(hero, &[tags::Action::Fire, tags::Action::Move], &[tags::Action::Fire::Alt]);
+    let cancelled = rig.cancel_tagged(
+        hero,
+        &[tags::Action::Fire, tags::Action::Move],
+        &[tags::Action::Fire::Alt],
+    );
     assert_eq!((cancelled, rig.running()), (2, vec!["Lunge", "Meditate"]));
     assert_eq!(rig.cancel_tagged(hero, &[], &[tags::Action]), 1);
     assert_eq!(rig.cancel_tagged(hero, &[], &[]), 1);
@@ -156,7 +163,9 @@ fn an_ability_gains_the_requirements_of_every_relationship_that_matches() {
 #[test]
 fn a_relationships_block_lasts_as_long_as_the_run_even_if_the_mapping_changes() {
     let (mut rig, hero) = rig![Fire, Sprint];
-    let row = Relationship::new(tags::Action::Fire).blocks([tags::Action::Move]).cancels([tags::Action::Move]);
+    let row = Relationship::new(tags::Action::Fire)
+        .blocks([tags::Action::Move])
+        .cancels([tags::Action::Move]);
     rig.set_tag_relationships(hero, TagRelationships::new([row])).unwrap();
     rig.start(Sprint).unwrap();
     assert_eq!(rig.story_of(|rig| rig.start(Fire)), ["start Fire", "Cancelled Sprint"]);

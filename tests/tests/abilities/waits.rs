@@ -285,3 +285,24 @@ fn an_ability_that_a_script_starts_runs_once_that_script_waits() {
     rig.start(Combo).unwrap();
     assert_eq!(rig.notes(), ["asked", "Hop", "landed at 0"]);
 }
+
+#[test]
+fn a_confirm_wait_hears_the_player_or_a_call_that_names_its_run() {
+    waiter!(Ask, |cx| {
+        cx.wait_confirm().await?;
+        Ok(())
+    });
+    let (mut asking, hero) = rig![Ask {}];
+    let run = asking.start(Ask).unwrap();
+    let answer = |act: &dyn Fn(&mut Rig)| {
+        asking.clone().story_of(|rig| {
+            act(rig);
+            rig.steps(1);
+        })
+    };
+    assert_eq!(answer(&|_| ()), NOTHING);
+    assert_eq!(answer(&|rig| rig.confirm(hero).unwrap()), ["Finished Ask"]);
+    assert_eq!(answer(&|rig| rig.cancel_targeting(hero).unwrap()), ["Cancelled Ask"]);
+    assert_eq!(answer(&|rig| rig.confirm_run(run).unwrap()), ["Finished Ask"]);
+    assert_eq!(answer(&|rig| rig.cancel_run_targeting(run).unwrap()), ["Cancelled Ask"]);
+}

@@ -1,5 +1,4 @@
 use prowess::Declared;
-use prowess::attribute::Attribute;
 use prowess::prelude::*;
 
 fn product(a: f32, b: f32) -> f32 {

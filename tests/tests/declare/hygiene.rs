@@ -5,9 +5,8 @@
 
 use ::prowess as engine;
 
-#[allow(dead_code, non_camel_case_types)]
+#[allow(dead_code)]
 mod shadows {
-    pub struct usize;
     pub struct Option;
     pub struct Some;
     pub struct Clone;

@@ -63,7 +63,21 @@ macro_rules! does_nothing {
     )*};
 }
 
-does_nothing!(Misspelt, Twice, FlagWithValue, NoValue, NotAList, NoUnit, WholeNumber, Nameless, ChargesAlone, RateAlone, BothWays, WrongType, UnknownTag);
+does_nothing!(
+    Misspelt,
+    Twice,
+    FlagWithValue,
+    NoValue,
+    NotAList,
+    NoUnit,
+    WholeNumber,
+    Nameless,
+    ChargesAlone,
+    RateAlone,
+    BothWays,
+    WrongType,
+    UnknownTag
+);
 
 fn main() {
     let _ = AbilityRef::of(Misspelt);

@@ -42,7 +42,7 @@ struct NoCharges;
 #[ability(input_buffer = turns(1))]
 struct BuffersTurns;
 
-#[ability(group = prowess::ability::Group::ExclusiveReplaceable, uncancelable)]
+#[ability(group = Group::ExclusiveReplaceable, uncancelable)]
 struct Stubborn;
 
 #[ability(range = f32::INFINITY)]
@@ -62,7 +62,19 @@ macro_rules! does_nothing {
     )*};
 }
 
-does_nothing!(BlocksItself, BlockedByParent, NoSuchSource, NoSuchTarget, Refund, Backwards, NoCharges, BuffersTurns, Stubborn, Endless, Borrows);
+does_nothing!(
+    BlocksItself,
+    BlockedByParent,
+    NoSuchSource,
+    NoSuchTarget,
+    Refund,
+    Backwards,
+    NoCharges,
+    BuffersTurns,
+    Stubborn,
+    Endless,
+    Borrows
+);
 
 fn main() {
     let _ = AbilityRef::of(BlocksItself);

@@ -3,8 +3,8 @@ use prowess::prelude::*;
 #[effect]
 struct Nothing;
 
-impl prowess::effect::Execution for NeverHits {
-    fn execute(&self, _: &mut prowess::effect::ExecutionContext<'_>) {}
+impl Execution for NeverHits {
+    fn execute(&self, _: &mut ExecutionContext<'_>) {}
 }
 
 #[effect(durration = secs(3.0), period = secs(1.0))]
@@ -22,7 +22,7 @@ struct NeverExpires;
 #[effect(duration = secs(1.0), hit_on_apply)]
 struct HitsOnce;
 
-#[effect(duration = secs(1.0), resume = prowess::effect::Resume::Restart)]
+#[effect(duration = secs(1.0), resume = Resume::Restart)]
 struct Resumes;
 
 #[effect(duration = secs(1.0), execution)]
@@ -31,7 +31,7 @@ struct NeverHits;
 #[effect(duration = secs(1.0), on_overflow = [Nothing])]
 struct Overflows;
 
-#[effect(duration = secs(1.0), revoke = prowess::effect::Revoke::Never)]
+#[effect(duration = secs(1.0), revoke = Revoke::Never)]
 struct Revokes;
 
 #[effect(duration = 3)]

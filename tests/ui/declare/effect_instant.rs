@@ -14,7 +14,7 @@ struct Nothing;
 #[effect(period = secs(1.0))]
 struct Periodic;
 
-#[effect(stacking = prowess::effect::Stacking::by_target(3))]
+#[effect(stacking = Stacking::by_target(3))]
 struct Stacks;
 
 #[effect(grants = [tags::Status::Burning])]

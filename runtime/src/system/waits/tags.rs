@@ -25,8 +25,9 @@ impl Wait for WaitTag {
         let Self { actor, tag, present } = *self;
         // The event catches a tag that came and went before the script could run.
         let happened = cx.take_event(|event| match *event {
-            Event::TagChanged { actor: who, tag: which, new, .. } => {
-                ((who, which, new > 0) == (actor, tag, present)).then_some(())
+            Event::TagChanged { actor: who, tag: which, old, new } => {
+                let turned = if present { old == 0 } else { new == 0 };
+                (turned && (who, which) == (actor, tag)).then_some(())
             }
             _ => None,
         });

@@ -298,6 +298,7 @@ pub(crate) fn all() -> Vec<KnownTag> {
 }
 
 /// Every redirect as (old, new), sorted by the old name.
+#[cfg_attr(not(feature = "files"), allow(dead_code, reason = "for writing tag files"))]
 pub(crate) fn redirects() -> Vec<(String, String)> {
     read().redirects.values().map(|redirect| (redirect.old.clone(), redirect.new.clone())).collect()
 }

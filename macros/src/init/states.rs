@@ -187,8 +187,8 @@ fn wait_methods(rt: &Path, chain: &ItemEnum) -> TokenStream {
             }
 
             #[doc(hidden)]
-            pub const fn __transition(self, to: Self) -> #rt::init::Transition<Self> {
-                #rt::init::Transition::__new(self, to)
+            pub const fn __transition(self) -> #rt::init::Transition<Self> {
+                #rt::init::Transition::__new(self)
             }
 
             #[doc(hidden)]

@@ -26,6 +26,6 @@ pub(crate) fn transition(input: TokenStream) -> TokenStream {
     let check = quote_spanned!(place=> #from.__check_transition(#to));
     quote!({
         const _: () = #check;
-        #from.__transition(#to)
+        #from.__transition()
     })
 }

@@ -72,19 +72,17 @@ pub trait InitState: Tagged + Copy + Ord + Debug + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transition<S> {
     from: S,
-    to: S,
 }
 
 impl<S: InitState> Transition<S> {
     /// The step out of `from`, or `None` for the chain's last state.
     pub fn leaving(from: S) -> Option<Self> {
-        S::ALL.get(from.index() + 1).map(|&to| Self { from, to })
+        S::ALL.get(from.index() + 1).map(|_| Self { from })
     }
 
-    /// Only `from` steers the feature, so even a call that the macro did not check cannot skip.
     #[doc(hidden)]
-    pub const fn __new(from: S, to: S) -> Self {
-        Self { from, to }
+    pub const fn __new(from: S) -> Self {
+        Self { from }
     }
 
     /// The state that it leaves.
@@ -93,8 +91,8 @@ impl<S: InitState> Transition<S> {
     }
 
     /// The state that it enters.
-    pub const fn to(self) -> S {
-        self.to
+    pub fn to(self) -> S {
+        S::ALL[self.from.index() + 1]
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::chain::InitChain;
 use super::check::check_addition;
 use super::error::{InitError, Obstacle};
 use super::feature::{FeatureDefinition, InitPlan};
@@ -49,11 +50,6 @@ impl Member {
 
     pub(crate) fn next(&self) -> Option<Tag> {
         self.plan().chain.states.get(self.entered()).copied()
-    }
-
-    /// `None` if `state` is on another chain.
-    pub(crate) fn has_reached(&self, state: Tag) -> Option<bool> {
-        self.plan().chain.position(state).map(|place| place < self.entered())
     }
 }
 
@@ -146,9 +142,9 @@ impl InitProgress {
         self.facts.has(fact)
     }
 
-    /// The features on the chain of `state` that have not reached it.
-    pub(crate) fn short_of(&self, state: Tag) -> impl Iterator<Item = FeatureRef> {
-        let short = move |member: &&Member| member.has_reached(state) == Some(false);
+    /// The features on `chain` that have not reached its state at `place`.
+    pub(crate) fn short_of(&self, chain: &InitChain, place: usize) -> impl Iterator<Item = FeatureRef> {
+        let short = move |member: &&Member| member.plan().chain.is(chain) && member.entered() <= place;
         self.members.iter().filter(short).map(|member| member.feature)
     }
 
@@ -169,7 +165,8 @@ impl InitProgress {
                 },
                 Condition::AllFeatures(place) => {
                     let state = plan.chain.states[place];
-                    for feature in self.short_of(state).filter(|&other| other != member.feature) {
+                    let short = self.short_of(plan.chain, place);
+                    for feature in short.filter(|&other| other != member.feature) {
                         found(Obstacle::Feature { feature, state });
                     }
                 }

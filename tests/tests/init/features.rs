@@ -173,6 +173,43 @@ fn all_reached_may_leave_one_out_and_ignores_other_chains() {
 }
 
 #[test]
+fn two_chains_whose_states_are_spelt_alike_stay_apart() {
+    #[init_states(name = "Init")]
+    enum Namesake {
+        DataAvailable,
+    }
+
+    #[init_feature(Namesake, waits = [Namesake::DataAvailable.needs(Has)])]
+    struct Stranger;
+    impl Feature for Stranger {}
+
+    let mut rig = Rig::new(Leader);
+    rig.system.add_features(rig.hero, Stranger).unwrap();
+    assert_eq!(rig.state(Leader), Some(GameplayReady));
+    assert!(rig.system.all_reached(rig.hero, DataAvailable));
+}
+
+#[test]
+fn whatever_is_accepted_in_any_order_reaches_the_last_state() {
+    let additions: [fn(&mut Rig) -> Result<(), InitError>; 5] = [
+        |rig| rig.system.add_features(rig.hero, Slow),
+        |rig| rig.system.add_features(rig.hero, Follower),
+        |rig| rig.system.add_features(rig.hero, Leader),
+        |rig| rig.system.add_features(rig.hero, Rival),
+        |rig| rig.system.add_features(rig.hero, Three),
+    ];
+    for order in 0..5_usize.pow(4) {
+        let mut rig = Rig::new(Free);
+        for digit in 0..4 {
+            additions[order / 5_usize.pow(digit) % 5](&mut rig).ok();
+        }
+        rig.provide(&[Has::Input]);
+        assert_eq!(rig.stalls(), [""; 0], "order {order}");
+        assert!(rig.system.all_reached(rig.hero, GameplayReady));
+    }
+}
+
+#[test]
 fn a_stale_actor_is_an_error_and_has_reached_nothing() {
     let Rig { mut system, game, hero } = Rig::new(Free);
     system.despawn(hero).unwrap();

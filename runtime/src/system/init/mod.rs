@@ -107,7 +107,7 @@ impl AbilitySystem {
 
     /// Whether the actor exists, and none of its features on the chain of `state` is short of it.
     pub fn all_reached(&self, actor: ActorId, state: impl InitState) -> bool {
-        self.progress_of(actor).is_some_and(|all| all.short_of(state.tag()).next().is_none())
+        self.short_of(actor, state).is_some_and(|mut short| short.next().is_none())
     }
 
     /// As [`all_reached`](Self::all_reached), leaving one feature out.
@@ -118,8 +118,11 @@ impl AbilitySystem {
         except: impl Into<FeatureRef>,
     ) -> bool {
         let except = except.into();
-        self.progress_of(actor)
-            .is_some_and(|all| all.short_of(state.tag()).all(|one| one == except))
+        self.short_of(actor, state).is_some_and(|mut short| short.all(|feature| feature == except))
+    }
+
+    fn short_of<S: InitState>(&self, actor: ActorId, state: S) -> Option<impl Iterator<Item = FeatureRef>> {
+        Some(self.progress_of(actor)?.short_of(S::CHAIN, state.index()))
     }
 
     fn progress_of(&self, actor: ActorId) -> Option<&InitProgress> {

@@ -143,8 +143,13 @@ impl InitProgress {
     }
 
     /// The features on `chain` that have not reached its state at `place`.
-    pub(crate) fn short_of(&self, chain: &InitChain, place: usize) -> impl Iterator<Item = FeatureRef> {
-        let short = move |member: &&Member| member.plan().chain.is(chain) && member.entered() <= place;
+    pub(crate) fn short_of(
+        &self,
+        chain: &InitChain,
+        place: usize,
+    ) -> impl Iterator<Item = FeatureRef> {
+        let short =
+            move |member: &&Member| member.plan().chain.is(chain) && member.entered() <= place;
         self.members.iter().filter(short).map(|member| member.feature)
     }
 

@@ -121,7 +121,11 @@ impl AbilitySystem {
         self.short_of(actor, state).is_some_and(|mut short| short.all(|feature| feature == except))
     }
 
-    fn short_of<S: InitState>(&self, actor: ActorId, state: S) -> Option<impl Iterator<Item = FeatureRef>> {
+    fn short_of<S: InitState>(
+        &self,
+        actor: ActorId,
+        state: S,
+    ) -> Option<impl Iterator<Item = FeatureRef>> {
         Some(self.progress_of(actor)?.short_of(S::CHAIN, state.index()))
     }
 

@@ -80,7 +80,7 @@ impl Feature for Wild {
             Some(ways::Handler) => panic!("a bad handler"),
             Some(ways::Despawn) => system.despawn(actor)?,
             Some(ways::Leave) => _ = system.remove_features(actor, Wild)?,
-            Some(ways::Fail) => _ = system.add_features(actor, Follower)?,
+            Some(ways::Fail) => system.add_features(actor, Follower)?,
             Some(ways::Restart) => {
                 system.detach(actor)?;
                 system.attach(actor)?;
@@ -191,7 +191,8 @@ fn two_chains_whose_states_are_spelt_alike_stay_apart() {
 
 #[test]
 fn whatever_is_accepted_in_any_order_reaches_the_last_state() {
-    let additions: [fn(&mut Rig) -> Result<(), InitError>; 5] = [
+    type Addition = fn(&mut Rig) -> Result<(), InitError>;
+    let additions: [Addition; 5] = [
         |rig| rig.system.add_features(rig.hero, Slow),
         |rig| rig.system.add_features(rig.hero, Follower),
         |rig| rig.system.add_features(rig.hero, Leader),

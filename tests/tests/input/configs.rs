@@ -1,7 +1,6 @@
 //! Actions, and the configs that turn them into input tags.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use prowess::input::{AxisValue, BLOCKED, InputError};
 use prowess::prelude::*;
 
@@ -155,12 +154,7 @@ fn looking_up_an_input_gives_its_first_action() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn no_order_of_config_changes_leaves_an_input_stuck(

@@ -3,6 +3,7 @@
 mod configs;
 mod pass;
 
+use proptest::test_runner::{Config, RngSeed};
 use prowess::Event;
 use prowess::prelude::*;
 
@@ -72,6 +73,15 @@ impl Ability for Charge {
         let held = cx.wait_release().await;
         cx.state_mut::<Charges>().0.push(held.ticks());
         Ok(())
+    }
+}
+
+fn seeded() -> Config {
+    Config {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
     }
 }
 

@@ -1,7 +1,6 @@
 //! What presses and releases do to abilities.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use prowess::input::BLOCKED;
 use prowess::prelude::*;
 
@@ -307,12 +306,7 @@ fn play(rig: &mut Rig, moves: &[(u8, usize)]) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_rollback_at_any_point_replays_the_same(

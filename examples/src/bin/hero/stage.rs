@@ -105,13 +105,10 @@ impl Stage {
 
     /// Keeps exactly one movement tag on a living hero, for abilities to test.
     fn show_mode(&mut self) -> Played {
-        let shown = self.system.has_avatar(self.hero).then(|| self.body.mode().tag());
-        for &tag in Mode::TAGS {
-            if shown != Some(tag) {
-                self.system.remove_tag(self.hero, tag)?;
-            } else if !self.system.has_tag(self.hero, tag) {
-                self.system.add_tag(self.hero, tag)?;
-            }
+        if self.system.has_avatar(self.hero) {
+            self.system.set_tagged(self.hero, &self.body.mode())?;
+        } else {
+            self.system.clear_tagged::<Mode>(self.hero)?;
         }
         Ok(())
     }

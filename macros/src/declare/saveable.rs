@@ -52,7 +52,8 @@ impl Route {
         let text = resolve_self(quote!(#ty), owner).to_string();
         let customised = !item::called(&field.attrs, "serde").is_empty();
         let direct = customised || text.contains('$') || item::is_plain(ty, &["String", "Vec"]);
-        (!direct).then(|| Self(LitStr::new(&format!("<{text} as {rt}::__private::Kept>"), ty.span())))
+        (!direct)
+            .then(|| Self(LitStr::new(&format!("<{text} as {rt}::__private::Kept>"), ty.span())))
     }
 
     fn method(&self, name: &str) -> LitStr {

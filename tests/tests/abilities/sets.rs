@@ -114,3 +114,13 @@ fn a_set_with_a_bad_number_or_a_stale_item_gives_nothing() {
     assert_eq!(rig.story(), NOTHING);
     assert!(rig.value(hero, Vitals::HEALTH).is_err());
 }
+
+#[test]
+fn attributes_that_two_sets_list_leave_with_the_last_of_them() {
+    let (mut rig, hero) = rig![];
+    let [first, second] = [(); 2].map(|()| rig.grant_set(hero, &sword()).unwrap());
+    rig.revoke_set(first).unwrap();
+    assert_eq!(rig.value(hero, Vitals::HEALTH), Ok(105.0));
+    rig.revoke_set(second).unwrap();
+    assert!(rig.value(hero, Vitals::HEALTH).is_err());
+}

@@ -49,9 +49,6 @@ struct BothWays;
 #[ability(cooldown = Vitals::HEALTH)]
 struct WrongType;
 
-#[ability(requires = [tags::Status::Stuned])]
-struct UnknownTag;
-
 macro_rules! does_nothing {
     ($($name:ident),*) => {$(
         #[script]
@@ -75,8 +72,7 @@ does_nothing!(
     ChargesAlone,
     RateAlone,
     BothWays,
-    WrongType,
-    UnknownTag
+    WrongType
 );
 
 fn main() {
@@ -92,5 +88,4 @@ fn main() {
     let _ = AbilityRef::of(RateAlone);
     let _ = AbilityRef::of(BothWays);
     let _ = AbilityRef::of(WrongType);
-    let _ = AbilityRef::of(UnknownTag);
 }

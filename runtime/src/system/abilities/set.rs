@@ -76,7 +76,7 @@ pub(crate) struct GrantedSet {
     pub(crate) key: Key,
     pub(crate) name: String,
     pub(crate) item: Option<ActorId>,
-    /// One attribute of each set that it added.
+    /// One attribute of each set that it added, or shares with another that did.
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) effects: Vec<Key>,
     /// All that it listed, so that one which the game revoked is not taken for new.
@@ -105,12 +105,13 @@ impl AbilitySystem {
         };
 
         for (declaration, bases) in &set.attributes {
+            let first = declaration.definition::<AttributeSetDef>().attributes.first();
+            let first = first.map(|def| def.attribute);
             match self.world.add_attributes(actor, declaration, bases) {
-                Ok(()) => {
-                    let first = declaration.definition::<AttributeSetDef>().attributes.first();
-                    given.attributes.extend(first.map(|def| def.attribute));
+                Ok(()) => given.attributes.extend(first),
+                Err(AttributeError::AlreadyAdded(_)) => {
+                    given.attributes.extend(first.filter(|&first| self.set_holds(actor, first)));
                 }
-                Err(AttributeError::AlreadyAdded(_)) => {}
                 Err(error) => self.fault(actor, Fault::Attribute(error)),
             }
         }
@@ -149,6 +150,7 @@ impl AbilitySystem {
     }
 
     /// Takes back exactly what a set gave: its abilities, then its effects, then its attributes.
+    /// Attributes that another of the actor's sets lists stay until that one goes.
     ///
     /// # Errors
     /// If it has been taken back already.
@@ -164,9 +166,17 @@ impl AbilitySystem {
             self.world.remove_stacks(EffectId { actor, key }, 1);
         }
         for attribute in given.attributes {
-            self.world.remove_attributes(actor, attribute.set());
+            if !self.set_holds(actor, attribute) {
+                self.world.remove_attributes(actor, attribute.set());
+            }
         }
         self.react();
         Ok(())
+    }
+
+    fn set_holds(&self, actor: ActorId, attribute: Attribute) -> bool {
+        self.world.actors.get(actor).is_ok_and(|record| {
+            record.abilities.sets.iter().any(|set| set.attributes.contains(&attribute))
+        })
     }
 }

@@ -131,6 +131,7 @@ impl Args {
         Naming {
             name: given.map_or_else(|| ident.unraw().to_string(), |name| name.value()),
             ident: ident.unraw().to_string(),
+            shape: 0,
             renamed_from: old_names
                 .filter_map(|old| string_literal(old, "renamed_from", report))
                 .collect(),
@@ -143,9 +144,15 @@ pub(crate) struct Naming {
     pub(crate) name: String,
     ident: String,
     renamed_from: Vec<LitStr>,
+    shape: u64,
 }
 
 impl Naming {
+    /// Sets the hash of what the declaration says, which the network handshake compares.
+    pub(crate) fn with_shape(self, shape: u64) -> Self {
+        Self { shape, ..self }
+    }
+
     /// Implements `Declared` for `ident` and registers it. `definition` is an expression for a
     /// `&'static` definition; it is evaluated lazily, so declarations may name each other.
     pub(crate) fn declare(
@@ -155,7 +162,7 @@ impl Naming {
         kind: TokenStream,
         definition: TokenStream,
     ) -> TokenStream {
-        let Self { name, ident: type_name, renamed_from } = self;
+        let Self { name, ident: type_name, renamed_from, shape } = self;
         quote! {
             #[automatically_derived]
             impl #rt::Declared for #ident {
@@ -168,7 +175,8 @@ impl Naming {
                         ),
                         &[#(#renamed_from),*],
                         || #definition,
-                    );
+                    )
+                    .with_shape(#shape);
             }
             #rt::__private::inventory::submit! {
                 #rt::__private::Registration(<#ident as #rt::Declared>::DECLARATION)
@@ -185,7 +193,7 @@ pub(crate) fn ungroup(expr: Expr) -> Expr {
     }
 }
 
-fn string_literal(value: Expr, key: &str, report: &mut Report) -> Option<LitStr> {
+pub(crate) fn string_literal(value: Expr, key: &str, report: &mut Report) -> Option<LitStr> {
     match ungroup(value) {
         Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text),
         other => {

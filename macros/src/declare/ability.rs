@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::builder::{self, Form, Grammar, Kind, LIST, MAGNITUDE, TIMING, VALUE};
+use super::builder::{self, Form, Grammar, Header, Kind, LIST, MAGNITUDE, TIMING, VALUE};
 use super::rule::{Rule, When};
 use super::{item, saveable};
 use crate::report::Report;
@@ -63,10 +63,7 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let mut args = GRAMMAR.parse(args, &ident, &mut report);
-    let rt = args.runtime(&mut report);
-    let naming = args.naming(&ident, &mut report);
-    let calls = GRAMMAR.calls(&mut args, &ident, &rt, &mut report);
+    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &mut report);
 
     let definition = builder::definition(
         quote!(#rt::__private::AbilityDef),

@@ -5,13 +5,16 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Field, Ident, Path, parse_quote};
 
-use super::builder::{self, Form, Grammar, Kind, LIST, VALUE};
+use super::builder::{self, Form, Grammar, Header, Kind, LIST, VALUE};
 use super::item::{self, Slot};
 use super::rule::{Rule, When};
 use crate::args::{Args, ungroup};
 use crate::report::Report;
 
 const BOUND: Form = Form::One(Kind::Lifted("bound"));
+
+const SET_GRAMMAR: Grammar =
+    Grammar { others: &["name", "renamed_from"], methods: &[], rules: &[] };
 
 /// The arguments of `#[attribute]`, on a field.
 const GRAMMAR: Grammar = Grammar {
@@ -54,9 +57,7 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let mut args = Args::parse(args, &["name", "renamed_from"], &mut report);
-    let rt = args.runtime(&mut report);
-    let naming = args.naming(&ident, &mut report);
+    let Header { rt, naming, .. } = SET_GRAMMAR.header(args, &item, &mut report);
     let (slots, count) = Slot::all(&item, "attributes", &mut report);
     let mut set = Set::default();
     for (slot, field) in slots.iter().zip(item::fields_mut(&mut item)) {

@@ -2,10 +2,11 @@
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Expr, Ident, Lit, Path, UnOp};
+use syn::{DeriveInput, Expr, Ident, Lit, Path, UnOp};
 
 use super::rule::{self, Rule};
-use crate::args::{Args, ungroup};
+use super::shape;
+use crate::args::{Args, Naming, ungroup};
 use crate::report::Report;
 
 /// How an argument is written.
@@ -47,7 +48,29 @@ pub(super) struct Grammar {
     pub(super) rules: &'static [Rule],
 }
 
+/// What the arguments of a declared type come to.
+pub(super) struct Header {
+    pub(super) rt: Path,
+    pub(super) naming: Naming,
+    pub(super) calls: Vec<Call>,
+}
+
 impl Grammar {
+    /// Reads all the arguments of a macro that is put on `item`.
+    pub(super) fn header(
+        &self,
+        tokens: TokenStream,
+        item: &DeriveInput,
+        report: &mut Report,
+    ) -> Header {
+        let shape = shape::of(&tokens, item);
+        let mut args = self.parse(tokens, &item.ident, report);
+        let rt = args.runtime(report);
+        let naming = args.naming(&item.ident, report).with_shape(shape);
+        let calls = self.calls(&mut args, &item.ident, &rt, report);
+        Header { rt, naming, calls }
+    }
+
     /// Parses the arguments of the type `owner`, and checks them against each other.
     pub(super) fn parse(&self, tokens: TokenStream, owner: &Ident, report: &mut Report) -> Args {
         let methods = self.methods.iter().map(|&(name, _)| name);

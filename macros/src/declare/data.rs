@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{item, saveable};
+use super::{item, saveable, shape};
 use crate::args::Args;
 use crate::report::Report;
 
@@ -13,13 +13,18 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let mut report = Report::default();
+    let shape = shape::of(&args, &item);
     let mut args = Args::parse(args, &["name", "renamed_from"], &mut report);
     let rt = args.runtime(&mut report);
     let ident = item.ident.clone();
     let declaration = if item.generics.params.is_empty() {
         let definition = quote!(const { &#rt::__private::DataType::of::<#ident>() });
-        let declared =
-            args.naming(&ident, &mut report).declare(&rt, &ident, quote!(Data), definition);
+        let declared = args.naming(&ident, &mut report).with_shape(shape).declare(
+            &rt,
+            &ident,
+            quote!(Data),
+            definition,
+        );
         quote! {
             #declared
             #[automatically_derived]

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Path};
 
-use super::builder::{self, Form, Grammar, Kind, LIST, MAGNITUDE, TIMING, VALUE};
+use super::builder::{self, Form, Grammar, Header, Kind, LIST, MAGNITUDE, TIMING, VALUE};
 use super::field::FieldOptions;
 use super::item::{self, Slot};
 use super::rule::{Rule, When};
@@ -115,10 +115,7 @@ pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let mut args = GRAMMAR.parse(args, &ident, &mut report);
-    let rt = args.runtime(&mut report);
-    let naming = args.naming(&ident, &mut report);
-    let calls = GRAMMAR.calls(&mut args, &ident, &rt, &mut report);
+    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &mut report);
     let fields = fields(&mut item, &rt, &mut report);
 
     let definition = builder::definition(

@@ -5,7 +5,7 @@ use quote::quote_spanned;
 use syn::{Field, LitStr};
 
 use super::item;
-use crate::args::Args;
+use crate::args::{Args, string_literal};
 use crate::report::Report;
 
 /// What `#[field(…)]` says of one field.
@@ -30,20 +30,8 @@ impl FieldOptions {
                 None => quote_spanned!(key.span()=> ::core::default::Default::default()),
             }
         });
-        Self { default, renamed_from: old_names(&mut args, report) }
+        let old_names = args.list("renamed_from", report).into_iter();
+        let renamed_from = old_names.filter_map(|old| string_literal(old, "renamed_from", report));
+        Self { default, renamed_from: renamed_from.collect() }
     }
-}
-
-/// The strings of `renamed_from = ["old"]`.
-pub(super) fn old_names(args: &mut Args, report: &mut Report) -> Vec<LitStr> {
-    let names = args.list("renamed_from", report).into_iter();
-    names
-        .filter_map(|name| match crate::args::ungroup(name) {
-            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text),
-            other => {
-                report.error(other, "`renamed_from` takes a string; put it in quotes");
-                None
-            }
-        })
-        .collect()
 }

@@ -12,6 +12,7 @@ mod field;
 mod item;
 mod rule;
 mod saveable;
+mod shape;
 
 pub(crate) use ability::ability;
 pub(crate) use attributes::attributes;

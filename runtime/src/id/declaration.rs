@@ -50,6 +50,8 @@ pub struct Declaration {
     pub(crate) id: u64,
     /// Tells apart two types that share a name. It never leaves the process.
     pub(crate) identity: u64,
+    /// The hash of its arguments and fields as they are written, or 0 if its macro gives none.
+    pub(crate) shape: u64,
     /// A function, because constants that name each other directly are a cycle.
     definition: fn() -> &'static dyn Any,
 }
@@ -64,7 +66,14 @@ impl Declaration {
         definition: fn() -> &'static dyn Any,
     ) -> Self {
         let id = hash_name(name);
-        Self { kind, name, origin, renamed_from, id, identity: id ^ hash_name(origin), definition }
+        let identity = id ^ hash_name(origin);
+        Self { kind, name, origin, renamed_from, id, identity, shape: 0, definition }
+    }
+
+    /// Called by the macros.
+    #[must_use]
+    pub const fn with_shape(self, shape: u64) -> Self {
+        Self { shape, ..self }
     }
 
     #[inline]

@@ -60,13 +60,13 @@ fn act(rig: &mut Rig, action: u8, choice: usize) {
     let kind = kinds[choice % kinds.len()].clone();
     let grant = rig.ability(hero, kind.ability()).map(|grant| grant.id());
     match action {
-        0 | 1 => drop(rig.start(kind.ability())),
-        2 => drop(rig.grant(hero, kind)),
-        3 => drop(rig.activate_once(hero, kind, &Sandbox::default())),
-        4 => drop(grant.map(|grant| rig.revoke(grant))),
-        5 => drop(grant.map(|grant| rig.revoke_when_ended(grant))),
-        6 => drop(rig.cancel(hero, kind.ability())),
-        7 => drop(rig.send_event(hero, tags::Signal::Ping)),
+        0 | 1 => _ = rig.start(kind.ability()),
+        2 => _ = rig.grant(hero, kind),
+        3 => _ = rig.activate_once(hero, kind, &Sandbox::default()),
+        4 => _ = grant.map(|grant| rig.revoke(grant)),
+        5 => _ = grant.map(|grant| rig.revoke_when_ended(grant)),
+        6 => _ = rig.cancel(hero, kind.ability()),
+        7 => _ = rig.send_event(hero, tags::Signal::Ping),
         8 => rig.respawn(hero).unwrap(),
         9 => {
             rig.gain(tags::Status::Stunned);
@@ -112,7 +112,9 @@ proptest! {
 
         let grants: Vec<_> = rig.abilities(hero).map(|grant| grant.id()).collect();
         // Some were on loan, and go with the runs that lent them.
-        grants.into_iter().for_each(|grant| drop(rig.revoke(grant)));
+        for grant in grants {
+            rig.revoke(grant).ok();
+        }
         rig.steps(1);
         prop_assert!(follow(rig.events()).is_empty());
         prop_assert!(!rig.has_tag(hero, tags::Status));

@@ -72,6 +72,6 @@ fn declarations_work_with_no_prelude_and_a_renamed_crate() {
     let hero = system.spawn();
     system.add_attributes(hero, <Vitals as ::core::default::Default>::default()).unwrap();
     let _ = system.apply(hero, Rage { boost: 3.0, unread: 0 }).unwrap();
-    ::core::assert_eq!(system.value(hero, Vitals::MAX_HEALTH).unwrap(), 50.0);
+    ::core::assert_eq!(system.value(hero, Vitals::MAX_HEALTH), ::core::result::Result::Ok(50.0));
     ::core::assert!(system.activate(hero, Roar, &game).is_ok());
 }

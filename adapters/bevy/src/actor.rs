@@ -1,0 +1,95 @@
+//! Ties entities to actors.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use bevy_platform::collections::HashMap;
+use prowess::ActorId;
+
+use crate::{ActorAttributes, ActorTags, Prowess};
+
+/// Makes its entity an actor. Removing it, or despawning the entity, ends the actor's abilities
+/// and effects.
+///
+/// The tie holds both ways: an actor that the system gains, from a save or a server, gets a new
+/// entity with this component, and one that it loses has its entity despawned.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(ActorTags, ActorAttributes)]
+#[component(on_add = join, on_remove = leave)]
+pub struct Actor;
+
+fn join(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(mut prowess) = world.get_resource_mut::<Prowess>() else {
+        log::error!("{entity} cannot be an `Actor`: add `ProwessPlugin` first");
+        return;
+    };
+    if prowess.actors.actor(entity).is_err() {
+        let actor = prowess.system.spawn();
+        prowess.actors_mut().tie(actor, entity);
+    }
+}
+
+fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut prowess) = world.get_resource_mut::<Prowess>()
+        && let Some(actor) = prowess.actors_mut().untie(entity)
+    {
+        // If the system lost the actor first, there is nothing left to end.
+        prowess.system.despawn(actor).ok();
+    }
+}
+
+/// An entity is despawned, or has no [`Actor`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("entity {0} is not an actor: it is despawned, or has no `Actor` yet")]
+pub struct NotAnActor(pub Entity);
+
+/// Which entity is which actor. A script borrows it with `cx.game::<Actors>()`.
+#[derive(Debug, Default)]
+pub struct Actors {
+    by_entity: EntityHashMap<ActorId>,
+    by_actor: HashMap<ActorId, Entity>,
+    /// Those that are gone, until their last events have been published.
+    departed: HashMap<ActorId, Entity>,
+}
+
+impl Actors {
+    /// An entity's actor.
+    ///
+    /// # Errors
+    /// If it has none.
+    pub fn actor(&self, entity: Entity) -> Result<ActorId, NotAnActor> {
+        self.by_entity.get(&entity).copied().ok_or(NotAnActor(entity))
+    }
+
+    /// An actor's entity, unless it is gone.
+    pub fn entity(&self, actor: ActorId) -> Option<Entity> {
+        self.by_actor.get(&actor).copied()
+    }
+
+    pub(crate) fn last_entity(&self, actor: ActorId) -> Option<Entity> {
+        self.entity(actor).or_else(|| self.departed.get(&actor).copied())
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (ActorId, Entity)> {
+        self.by_actor.iter().map(|(&actor, &entity)| (actor, entity))
+    }
+
+    pub(crate) fn tie(&mut self, actor: ActorId, entity: Entity) {
+        self.by_entity.insert(entity, actor);
+        self.by_actor.insert(actor, entity);
+    }
+
+    fn untie(&mut self, entity: Entity) -> Option<ActorId> {
+        let actor = self.by_entity.remove(&entity)?;
+        self.by_actor.remove(&actor);
+        self.departed.insert(actor, entity);
+        Some(actor)
+    }
+
+    pub(crate) fn forget_departed(&mut self) {
+        if !self.departed.is_empty() {
+            self.departed.clear();
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What the system reports, as Bevy messages and as events for observers.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemId;
+use prowess::cue::{Cue, CueRouter};
+use prowess::prelude::Refusal;
+use prowess::{Emitted, Fault, Key};
+
+use crate::{Prowess, mirror};
+
+/// Something that happened to an actor. Read it as a message, or observe it.
+#[derive(Message, EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct ActorEvent {
+    /// Whom it happened to. It may be despawned by now.
+    pub entity: Entity,
+    /// What happened. Faults come as [`FaultEvent`] instead.
+    pub kind: prowess::Event,
+}
+
+/// A cue to play. Read it as a message, observe it, or
+/// [handle it by tag](crate::ProwessApp::add_cue_handler).
+#[derive(Message, EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CueEvent {
+    /// Whom it plays on. It may be despawned by now.
+    pub entity: Entity,
+    /// Who caused it.
+    pub source: Option<Entity>,
+    /// What to play.
+    pub cue: Cue,
+}
+
+/// What a script sent with `cx.emit`, for a type given to
+/// [`add_ability_message`](crate::ProwessApp::add_ability_message).
+#[derive(Message, EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct AbilityMessage<M: Send + Sync + 'static> {
+    /// Whose script sent it.
+    pub entity: Entity,
+    /// The same on the client that predicts it and on the server.
+    pub key: Key,
+    /// What the script said.
+    pub message: M,
+}
+
+/// A mistake that the system has contained. It is also logged as an error.
+#[derive(Message, Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct FaultEvent {
+    /// Whom it happened to, if anyone.
+    pub entity: Option<Entity>,
+    /// What went wrong.
+    pub fault: Fault,
+}
+
+/// The system was replaced, and entities now match it. Rebuild what is drawn from past events,
+/// such as the loops of `active_cues`.
+#[derive(Message, Event, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Restored;
+
+/// A queued call changed nothing. Unless it is a refusal, it is also logged as a warning.
+#[derive(Message, EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CallFailed {
+    /// Whom it was for.
+    pub entity: Entity,
+    /// [`NotAnActor`](crate::NotAnActor), or the error of the runtime's call.
+    pub error: Arc<dyn Error + Send + Sync>,
+}
+
+impl CallFailed {
+    /// Why an ability did not start, if that is what failed.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.error.downcast_ref()
+    }
+
+    pub(crate) fn send(
+        world: &mut World,
+        entity: Entity,
+        error: impl Error + Send + Sync + 'static,
+    ) {
+        let failed = Self { entity, error: Arc::new(error) };
+        if failed.refusal().is_none() {
+            log::warn!("a call on {entity} failed: {}", failed.error);
+        }
+        announce(world, failed);
+    }
+}
+
+/// Sends `news` both ways.
+pub(crate) fn announce<E>(world: &mut World, news: E)
+where
+    E: Message + Clone + for<'a> Event<Trigger<'a>: Default>,
+{
+    world.write_message(news.clone());
+    world.trigger(news);
+    world.flush();
+}
+
+/// One type of script message on its way out.
+trait Relay: Send + Sync {
+    fn take(&mut self, prowess: &mut Prowess);
+    fn send(&mut self, world: &mut World);
+}
+
+struct RelayOf<M: Send + Sync + 'static> {
+    taken: Vec<Emitted<M>>,
+    addressed: Vec<AbilityMessage<M>>,
+}
+
+impl<M: Clone + Send + Sync + 'static> Relay for RelayOf<M> {
+    fn take(&mut self, prowess: &mut Prowess) {
+        prowess.system.take_messages(&mut self.taken);
+        self.addressed.extend(self.taken.drain(..).filter_map(|emitted| {
+            let Emitted { actor, key, message, .. } = emitted;
+            Some(AbilityMessage { entity: prowess.actors.last_entity(actor)?, key, message })
+        }));
+    }
+
+    fn send(&mut self, world: &mut World) {
+        self.addressed.drain(..).for_each(|message| announce(world, message));
+    }
+}
+
+/// Buffers that are reused from frame to frame, and where their contents go.
+#[derive(Resource, Default)]
+pub(crate) struct Outbox {
+    events: Vec<prowess::Event>,
+    cues: Vec<Cue>,
+    addressed_events: Vec<(Option<Entity>, prowess::Event)>,
+    addressed_cues: Vec<CueEvent>,
+    relays: Vec<Box<dyn Relay>>,
+    pub(crate) cue_handlers: CueRouter<SystemId<In<CueEvent>>>,
+}
+
+impl Outbox {
+    pub(crate) fn relay<M: Clone + Send + Sync + 'static>(&mut self) {
+        self.relays.push(Box::new(RelayOf::<M> { taken: Vec::new(), addressed: Vec::new() }));
+    }
+
+    /// Finds every entity before any observer runs, since an observer may despawn one.
+    fn take(&mut self, prowess: &mut Prowess) {
+        prowess.system.take_events(&mut self.events);
+        prowess.system.take_cues(&mut self.cues);
+        self.relays.iter_mut().for_each(|relay| relay.take(prowess));
+        let entity = |actor| prowess.actors.last_entity(actor);
+        let events = self.events.drain(..);
+        self.addressed_events.extend(events.map(|event| (event.actor().and_then(entity), event)));
+        self.addressed_cues.extend(self.cues.drain(..).filter_map(|cue| {
+            Some(CueEvent { entity: entity(cue.actor)?, source: cue.source.and_then(entity), cue })
+        }));
+        prowess.actors_mut().forget_departed();
+    }
+
+    fn send(&mut self, world: &mut World) {
+        let mut gone = Vec::new();
+        for addressed in self.addressed_events.drain(..) {
+            match addressed {
+                (entity, prowess::Event::Fault { fault, .. }) => {
+                    log::error!("{fault}");
+                    announce(world, FaultEvent { entity, fault: *fault });
+                }
+                (Some(entity), kind) => {
+                    if let prowess::Event::Despawned { actor, .. } = kind
+                        && world.resource::<Prowess>().entity(actor).is_some()
+                    {
+                        gone.push(actor);
+                    }
+                    announce(world, ActorEvent { entity, kind });
+                }
+                // The actor came and went without ever having an entity.
+                (None, _) => {}
+            }
+        }
+        for event in self.addressed_cues.drain(..) {
+            announce(world, event);
+            for &handler in self.cue_handlers.route(event.cue.tag) {
+                if let Err(error) = world.run_system_with(handler, event) {
+                    log::warn!("a handler of the cue {} did not run: {error}", event.cue.tag);
+                }
+            }
+        }
+        self.relays.iter_mut().for_each(|relay| relay.send(world));
+        mirror::despawn_lost(world, gone);
+    }
+}
+
+/// Brings entities up to date with the system, then sends what it has reported.
+pub(crate) fn publish(world: &mut World) {
+    mirror::follow_system(world);
+    let mut outbox = std::mem::take(&mut *world.resource_mut::<Outbox>());
+    outbox.take(world.resource_mut::<Prowess>().bypass_change_detection());
+    outbox.send(world);
+    *world.resource_mut::<Outbox>() = outbox;
+}

@@ -1,0 +1,106 @@
+//! Answers the runtime's questions about the world from entities.
+
+mod bodies;
+mod components;
+mod physics;
+mod transforms;
+
+use std::any::{Any, TypeId};
+use std::sync::{Mutex, PoisonError};
+
+use bevy_ecs::prelude::*;
+use bodies::{Ball, Bodies, BodyData};
+pub use components::{Aim, Hurtbox, Obstacle, OnTeam, TargetSpace};
+use physics::Backend;
+pub use physics::Physics;
+use prowess::target::Game;
+pub use transforms::TransformGame;
+
+use crate::{Actor, Actors, Prowess};
+
+type Lender = (TypeId, fn(&World) -> Option<&dyn Any>);
+
+/// What a [`TransformGame`] is made from. The lock lets `&World` make one.
+#[derive(Resource)]
+pub(crate) struct GameState(Mutex<Parts>);
+
+struct Parts {
+    bodies: QueryState<BodyData, With<Actor>>,
+    obstacles: QueryState<(Entity, &'static Obstacle)>,
+    sorted: Vec<Ball>,
+    lenders: Vec<Lender>,
+    physics: Option<Box<dyn Backend>>,
+}
+
+impl FromWorld for GameState {
+    fn from_world(world: &mut World) -> Self {
+        Self(Mutex::new(Parts {
+            bodies: world.query_filtered(),
+            obstacles: world.query(),
+            sorted: Vec::new(),
+            lenders: Vec::new(),
+            physics: None,
+        }))
+    }
+}
+
+impl GameState {
+    fn parts(&mut self) -> &mut Parts {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn lend<R: Resource>(&mut self) {
+        let lender: Lender = (TypeId::of::<R>(), |world| Some(world.get_resource::<R>()?));
+        self.parts().lenders.push(lender);
+    }
+
+    pub(crate) fn use_physics(&mut self, physics: Box<dyn Backend>) {
+        self.parts().physics = Some(physics);
+    }
+}
+
+fn play<T>(world: &World, actors: &Actors, call: impl FnOnce(&dyn Game) -> T) -> T {
+    let mut parts = world.resource::<GameState>().0.lock().unwrap_or_else(PoisonError::into_inner);
+    let Parts { bodies, obstacles, sorted, lenders, physics } = &mut *parts;
+    let space = *world.resource::<TargetSpace>();
+    let game = TransformGame {
+        world,
+        actors,
+        space,
+        lenders,
+        obstacles: obstacles.query(world),
+        bodies: Bodies::new(bodies.query(world), std::mem::take(sorted)),
+    };
+    let (mut call, mut answer) = (Some(call), None);
+    let mut ask = |game: &dyn Game| answer = call.take().map(|call| call(game));
+    match physics {
+        Some(physics) => physics.answer(&game, &mut ask),
+        None => ask(&game),
+    }
+    *sorted = game.bodies.into_buffer();
+    answer.expect("a backend asks exactly once")
+}
+
+/// Calls on `World` for the parts of the runtime that take the game.
+pub trait ProwessWorld {
+    /// Lends the game to `call`, for `activate`, `settle` and their kin.
+    fn with_game<T>(&mut self, call: impl FnOnce(&mut Prowess, &dyn Game) -> T) -> T;
+
+    /// Lends the game to `call`, for `refusals`, `can_activate` and reports. Do not nest it, or
+    /// call it from a script.
+    fn view_game<T>(&self, call: impl FnOnce(&Prowess, &dyn Game) -> T) -> T;
+}
+
+impl ProwessWorld for World {
+    fn with_game<T>(&mut self, call: impl FnOnce(&mut Prowess, &dyn Game) -> T) -> T {
+        self.resource_scope(|world, mut prowess: Mut<Prowess>| {
+            let actors = std::sync::Arc::clone(&prowess.actors);
+            play(world, &actors, |game| call(&mut prowess, game))
+        })
+    }
+
+    fn view_game<T>(&self, call: impl FnOnce(&Prowess, &dyn Game) -> T) -> T {
+        let prowess = self.resource::<Prowess>();
+        play(self, &prowess.actors, |game| call(prowess, game))
+    }
+}

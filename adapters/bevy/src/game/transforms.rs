@@ -1,0 +1,130 @@
+//! The game that needs no set-up.
+
+use std::any::{Any, TypeId};
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_transform::components::Transform;
+use prowess::ActorId;
+use prowess::target::{ActorQuery, Game, Hit, OverlapQuery, Team, TraceQuery};
+
+use super::bodies::Bodies;
+use super::{Aim, Lender, Obstacle, OnTeam, TargetSpace};
+use crate::Actors;
+
+/// The world as scripts see it: each actor with a `Transform` is a ball, and each [`Obstacle`] a
+/// box. It reads entities as they are at that moment, and keeps no copy.
+///
+/// It lends scripts the `World` (without the `Prowess` resource) and [`Actors`].
+pub struct TransformGame<'a> {
+    pub(super) world: &'a World,
+    pub(super) actors: &'a Actors,
+    pub(super) space: TargetSpace,
+    pub(super) lenders: &'a [Lender],
+    pub(super) bodies: Bodies<'a>,
+    pub(super) obstacles: Query<'a, 'a, (Entity, &'static Obstacle)>,
+}
+
+impl TransformGame<'_> {
+    /// An entity's actor, if it has one.
+    pub fn actor(&self, entity: Entity) -> Option<ActorId> {
+        self.actors.actor(entity).ok()
+    }
+
+    /// An actor's entity, unless it is gone.
+    pub fn entity(&self, actor: ActorId) -> Option<Entity> {
+        self.actors.entity(actor)
+    }
+
+    fn component<C: Component>(&self, actor: ActorId) -> Option<&C> {
+        self.world.get(self.entity(actor)?)
+    }
+
+    /// `GlobalTransform` will not do: it is a frame old during a fixed step.
+    fn in_world(&self, mut entity: Entity) -> Option<Transform> {
+        /// Deeper than any scene, so that only a cycle of parents reaches it.
+        const MOST_ANCESTORS: usize = 256;
+        let mut transform = *self.world.get::<Transform>(entity)?;
+        for _ in 0..MOST_ANCESTORS {
+            let Some(child_of) = self.world.get::<ChildOf>(entity) else { break };
+            entity = child_of.parent();
+            let Some(parent) = self.world.get::<Transform>(entity) else { break };
+            transform = parent.mul_transform(transform);
+        }
+        Some(transform)
+    }
+
+    pub(super) fn center(&self, entity: Entity) -> Option<Vec3> {
+        Some(self.space.place(self.in_world(entity)?.translation))
+    }
+
+    fn balls(&self, a: Vec3, b: Vec3, mut visit: impl FnMut(ActorId, [f32; 3], f32)) {
+        self.bodies.near(self, a, b, |ball| {
+            if let Some(actor) = self.actor(ball.entity) {
+                visit(actor, ball.center.into(), ball.radius);
+            }
+        });
+    }
+}
+
+impl Game for TransformGame<'_> {
+    fn position(&self, query: &ActorQuery) -> Option<[f32; 3]> {
+        self.center(self.entity(query.actor)?).map(Vec3::into)
+    }
+
+    fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
+        let direction = match self.component::<Aim>(query.actor) {
+            Some(&Aim(direction)) if direction != Vec3::ZERO => direction,
+            _ => self.in_world(self.entity(query.actor)?)?.rotation * *self.space.forward,
+        };
+        Some(direction.into())
+    }
+
+    fn trace(&self, query: &TraceQuery<'_>) -> Option<Hit> {
+        let up = *self.space.up;
+        let ground = self.space.ground.map(|height| (up * height).into());
+        let ground = ground.and_then(|point| query.against_plane(point, up.into()));
+        let obstacles = self.obstacles.iter().filter_map(|(entity, obstacle)| {
+            let (center, half) = (self.center(entity)?, obstacle.half_size);
+            query.against_box((center - half).into(), (center + half).into())
+        });
+        let mut first = query.nearest(obstacles.chain(ground));
+        let origin = Vec3::from(query.origin);
+        // An endless ray along an axis would otherwise end at 0 times infinity.
+        let end = origin + Vec3::from(query.direction) * query.range.min(f32::MAX);
+        self.balls(origin, end, |actor, center, radius| {
+            if let Some(hit) = query.against_ball(actor, center, radius) {
+                first = query.nearest(first.into_iter().chain([hit]));
+            }
+        });
+        first
+    }
+
+    fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {
+        let center = Vec3::from(query.center);
+        self.balls(center - query.radius, center + query.radius, |actor, center, radius| {
+            if query.touches_ball(center, radius) {
+                found(actor);
+            }
+        });
+    }
+
+    fn team(&self, query: &ActorQuery) -> Option<Team> {
+        self.component::<OnTeam>(query.actor).map(|team| Team(team.0))
+    }
+
+    fn up(&self) -> [f32; 3] {
+        self.space.up.to_array()
+    }
+
+    fn lend(&self, part: TypeId) -> Option<&dyn Any> {
+        if part == TypeId::of::<World>() {
+            Some(self.world)
+        } else if part == TypeId::of::<Actors>() {
+            Some(self.actors)
+        } else {
+            let (_, lend) = self.lenders.iter().find(|(lent, _)| *lent == part)?;
+            lend(self.world)
+        }
+    }
+}

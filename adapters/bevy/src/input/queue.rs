@@ -1,0 +1,124 @@
+//! Holds input until a tick can take it. The system merges presses between two steps, so a second
+//! press of one input waits here for the tick after.
+
+use std::collections::VecDeque;
+
+use prowess::input::AxisValue;
+use prowess::tag::Tag;
+use prowess::{AbilitySystem, ActorId};
+
+/// An actor's backlog past which presses are dropped. It is seconds of the fastest tapping.
+const MOST_QUEUED: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Order {
+    Press(Tag),
+    Release(Tag),
+    Action(Tag, AxisValue),
+    Confirm,
+    Cancel,
+}
+
+/// What an order is about. Inputs and actions are apart, even if they share a tag.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Input(Tag),
+    Action(Tag),
+    Aiming,
+}
+
+impl Order {
+    fn subject(self) -> Subject {
+        match self {
+            Self::Press(tag) | Self::Release(tag) => Subject::Input(tag),
+            Self::Action(tag, _) => Subject::Action(tag),
+            Self::Confirm | Self::Cancel => Subject::Aiming,
+        }
+    }
+
+    fn lets_go(self) -> bool {
+        match self {
+            Self::Release(_) => true,
+            Self::Action(_, value) => value.is_at_rest(),
+            _ => false,
+        }
+    }
+
+    /// It can only fail if the actor is gone, and then the order no longer matters.
+    fn give(self, system: &mut AbilitySystem, actor: ActorId) {
+        match self {
+            Self::Press(input) => _ = system.press(actor, input),
+            Self::Release(input) => _ = system.release(actor, input),
+            Self::Action(action, value) => _ = system.set_action(actor, action, value),
+            Self::Confirm => _ = system.confirm(actor),
+            Self::Cancel => _ = system.cancel_targeting(actor),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Backlog {
+    actor: Option<ActorId>,
+    orders: VecDeque<Order>,
+}
+
+#[derive(Default)]
+pub(crate) struct InputQueue {
+    /// By the actor's index.
+    backlogs: Vec<Backlog>,
+    /// The indexes of those that have an actor.
+    waiting: Vec<usize>,
+    pressed: Vec<Subject>,
+}
+
+impl InputQueue {
+    pub(crate) fn push(&mut self, actor: ActorId, order: Order) {
+        if self.backlogs.len() <= actor.index() {
+            self.backlogs.resize_with(actor.index() + 1, Backlog::default);
+        }
+        let Backlog { actor: owner, orders } = &mut self.backlogs[actor.index()];
+        match owner.replace(actor) {
+            None => self.waiting.push(actor.index()),
+            Some(previous) if previous != actor => orders.clear(),
+            Some(_) => {}
+        }
+        let is_full = orders.len() >= MOST_QUEUED;
+        match orders.iter_mut().rfind(|queued| queued.subject() == order.subject()) {
+            Some(last) if last.lets_go() && order.lets_go() => {}
+            // A stick that moves on is not pressed again.
+            Some(last @ Order::Action(..)) if !last.lets_go() && !order.lets_go() => *last = order,
+            _ if is_full && !order.lets_go() => {}
+            _ => orders.push_back(order),
+        }
+    }
+
+    /// Gives each actor as much of its backlog as one tick can tell apart.
+    pub(crate) fn deliver(&mut self, system: &mut AbilitySystem) {
+        self.waiting.retain(|&index| {
+            let Backlog { actor: owner, orders } = &mut self.backlogs[index];
+            let Some(actor) = *owner else { return false };
+            self.pressed.clear();
+            while let Some(&order) = orders.front() {
+                let must_wait = match order.subject() {
+                    // An answer reaches only waits that are open, and a press may be opening one.
+                    Subject::Aiming => !self.pressed.is_empty() && !system.is_aiming(actor),
+                    _ => false,
+                };
+                if !order.lets_go() {
+                    if must_wait || self.pressed.contains(&order.subject()) {
+                        return true;
+                    }
+                    self.pressed.push(order.subject());
+                }
+                order.give(system, actor);
+                orders.pop_front();
+            }
+            *owner = None;
+            false
+        });
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.waiting.drain(..).for_each(|index| self.backlogs[index] = Backlog::default());
+    }
+}

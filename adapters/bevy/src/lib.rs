@@ -1,0 +1,42 @@
+//! Prowess as a Bevy plugin.
+//!
+//! Add [`ProwessPlugin`], put [`Actor`] on an entity, and grant it abilities through
+//! [`ProwessCommands`] or [`Abilities`]. The guide is `docs/bevy.md` in the repository.
+
+mod actor;
+mod app;
+mod calls;
+mod commands;
+mod events;
+mod game;
+mod input;
+mod mirror;
+mod plugin;
+mod resource;
+mod synced;
+mod tick;
+
+pub use actor::{Actor, Actors, NotAnActor};
+pub use app::ProwessApp;
+pub use calls::CallError;
+pub use commands::{Abilities, ProwessCommands};
+pub use events::{AbilityMessage, ActorEvent, CallFailed, CueEvent, FaultEvent, Restored};
+pub use game::{Aim, Hurtbox, Obstacle, OnTeam, Physics, ProwessWorld, TargetSpace, TransformGame};
+pub use input::{AxisSource, ButtonSource, InputAxes, InputBindings};
+pub use mirror::{ActorAttributes, ActorTags};
+pub use plugin::{ProwessPlugin, ProwessSystems};
+pub use resource::Prowess;
+pub use synced::{Pose, SyncTransform};
+pub use tick::{ProwessTick, TickSystems, replaying};
+
+/// The names that most games need, with `prowess::prelude`. None clashes with Bevy's prelude.
+pub mod prelude {
+    pub use prowess::prelude::*;
+
+    pub use crate::{
+        Abilities, AbilityMessage, Actor, ActorAttributes, ActorEvent, ActorTags, Aim, AxisSource,
+        CallFailed, CueEvent, FaultEvent, Hurtbox, InputAxes, InputBindings, Obstacle, OnTeam,
+        Prowess, ProwessApp, ProwessCommands, ProwessPlugin, ProwessSystems, ProwessTick,
+        ProwessWorld, Restored, SyncTransform, TargetSpace, TickSystems, replaying,
+    };
+}

@@ -1,0 +1,109 @@
+//! The plugin and its system sets.
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_input::InputSystems;
+use bevy_time::{Fixed, Time};
+use bevy_transform::TransformSystems;
+use prowess::AbilitySystem;
+
+use crate::events::{Outbox, publish};
+use crate::game::GameState;
+use crate::mirror::MirrorQuery;
+use crate::synced::{Keepers, keep};
+use crate::tick::{Driver, drive, simulate, step};
+use crate::{
+    ActorEvent, CallFailed, CueEvent, FaultEvent, Prowess, ProwessTick, Restored, SyncTransform,
+    TargetSpace, TickSystems, input,
+};
+
+/// Runs an ability system, one tick in each `FixedUpdate`. Add it after Bevy's own plugins.
+///
+/// The default takes its tick rate from `Time<Fixed>`, rounded to a whole number.
+#[derive(Debug, Default)]
+pub struct ProwessPlugin {
+    system: Option<AbilitySystem>,
+}
+
+impl ProwessPlugin {
+    /// Takes `tick_rate` steps a second, and sets `Time<Fixed>` to match.
+    ///
+    /// # Panics
+    /// If `tick_rate` is zero.
+    pub fn new(tick_rate: u32) -> Self {
+        Self::from_system(AbilitySystem::new(tick_rate))
+    }
+
+    /// Runs a system that the game has given a seed, a tuning or actors, and sets `Time<Fixed>`
+    /// to its tick rate.
+    pub fn from_system(system: AbilitySystem) -> Self {
+        Self { system: Some(system) }
+    }
+}
+
+/// The plugin's work in Bevy's schedules. [`TickSystems`] has the parts of a tick.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ProwessSystems {
+    /// In `PreUpdate`: [`InputBindings`](crate::InputBindings) read the devices.
+    Input,
+    /// In `FixedUpdate`: [`ProwessTick`] runs.
+    Simulate,
+    /// In `FixedUpdate` after `Simulate`, and in `PostStartup` and `PostUpdate`: components catch
+    /// up with the system, and its events and cues are sent.
+    Publish,
+}
+
+impl Plugin for ProwessPlugin {
+    fn build(&self, app: &mut App) {
+        let mut time = app.world_mut().get_resource_or_init::<Time<Fixed>>();
+        let system = self.system.clone().unwrap_or_else(|| AbilitySystem::new(rate_of(&time)));
+        time.set_timestep_hz(system.tick_rate().into());
+
+        let mut tick = Schedule::new(ProwessTick);
+        // A replay runs many short ticks, which waking other threads would only slow.
+        tick.set_executor(SingleThreadedExecutor::new())
+            .configure_sets(
+                (TickSystems::BeforeStep, TickSystems::Step, TickSystems::AfterStep).chain(),
+            )
+            .add_systems(step.in_set(TickSystems::Step));
+
+        app.insert_resource(Prowess::new(system))
+            .insert_resource(Driver(simulate))
+            .init_resource::<Outbox>()
+            .init_resource::<MirrorQuery>()
+            .init_resource::<Keepers>()
+            .init_resource::<TargetSpace>()
+            .init_resource::<GameState>()
+            .add_message::<ActorEvent>()
+            .add_message::<CueEvent>()
+            .add_message::<FaultEvent>()
+            .add_message::<CallFailed>()
+            .add_message::<Restored>()
+            .add_schedule(tick)
+            .configure_sets(PreUpdate, ProwessSystems::Input.after(InputSystems))
+            .configure_sets(FixedUpdate, ProwessSystems::Publish.after(ProwessSystems::Simulate))
+            .configure_sets(PostUpdate, ProwessSystems::Publish.before(TransformSystems::Propagate))
+            .add_systems(PreUpdate, input::read_devices.in_set(ProwessSystems::Input))
+            .add_systems(FixedUpdate, drive.in_set(ProwessSystems::Simulate))
+            .add_systems(FixedUpdate, publish.in_set(ProwessSystems::Publish))
+            .add_systems(PostStartup, (check_rate, publish).in_set(ProwessSystems::Publish))
+            .add_systems(PostUpdate, publish.in_set(ProwessSystems::Publish));
+        keep::<SyncTransform>(app.world_mut());
+    }
+}
+
+fn rate_of(time: &Time<Fixed>) -> u32 {
+    (time.timestep().as_secs_f64().recip().round() as u32).max(1)
+}
+
+fn check_rate(time: Res<Time<Fixed>>, prowess: Res<Prowess>) {
+    let (fixed, own) = (rate_of(&time), prowess.system.tick_rate());
+    if fixed != own {
+        log::warn!(
+            "`Time<Fixed>` takes {fixed} steps a second and Prowess counts {own}, so durations \
+             will be wrong; use `ProwessPlugin::new({fixed})`"
+        );
+    }
+}

@@ -1,0 +1,90 @@
+//! The resource that owns the ability system.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use prowess::{AbilitySystem, ActorId, ChangeMark};
+
+use crate::input::InputQueue;
+use crate::{Actors, NotAnActor};
+
+/// The ability system, addressed by [`Entity`].
+///
+/// Read it with `Res<Prowess>`, and change it with [`Abilities`](crate::Abilities). The common
+/// calls are here; [`system`](Self::system) and [`actor`](Self::actor) reach the rest.
+#[derive(Resource)]
+pub struct Prowess {
+    pub(crate) system: AbilitySystem,
+    /// Shared with the game while scripts run.
+    pub(crate) actors: Arc<Actors>,
+    pub(crate) input: InputQueue,
+    /// What [`ActorTags`](crate::ActorTags) and its kin have caught up with.
+    pub(crate) mirrored: ChangeMark,
+    /// What synced components have caught up with.
+    pub(crate) fetched: ChangeMark,
+    /// How often the system has been replaced.
+    pub(crate) restores: u32,
+    /// Whether entities have yet to follow the last replacement.
+    pub(crate) is_restoring: bool,
+    pub(crate) is_replaying: bool,
+}
+
+impl Prowess {
+    pub(crate) fn new(system: AbilitySystem) -> Self {
+        Self {
+            system,
+            actors: Arc::default(),
+            input: InputQueue::default(),
+            mirrored: ChangeMark::default(),
+            fetched: ChangeMark::default(),
+            restores: 0,
+            is_restoring: false,
+            is_replaying: false,
+        }
+    }
+
+    /// The whole runtime, addressed by [`ActorId`].
+    pub fn system(&self) -> &AbilitySystem {
+        &self.system
+    }
+
+    /// The whole runtime, to change. Leave stepping it and taking its events to the plugin, and
+    /// replace it only through [`restore`](Self::restore).
+    pub fn system_mut(&mut self) -> &mut AbilitySystem {
+        &mut self.system
+    }
+
+    /// An entity's actor.
+    ///
+    /// # Errors
+    /// If it has none.
+    pub fn actor(&self, entity: Entity) -> Result<ActorId, NotAnActor> {
+        self.actors.actor(entity)
+    }
+
+    /// An actor's entity, unless it is gone.
+    pub fn entity(&self, actor: ActorId) -> Option<Entity> {
+        self.actors.entity(actor)
+    }
+
+    /// Goes back to a clone of [`system`](Self::system), and drops queued input.
+    ///
+    /// By the end of the frame, entities whose actors it lacks are despawned, actors without an
+    /// entity get one, and [`Restored`](crate::Restored) is sent.
+    pub fn restore(&mut self, system: AbilitySystem) {
+        self.system = system;
+        self.follow_replacement();
+    }
+
+    pub(crate) fn actors_mut(&mut self) -> &mut Actors {
+        Arc::get_mut(&mut self.actors).expect("it is shared only while the world is")
+    }
+
+    pub(crate) fn follow_replacement(&mut self) {
+        self.input.clear();
+        self.mirrored = ChangeMark::default();
+        self.fetched = ChangeMark::default();
+        self.restores = self.restores.wrapping_add(1);
+        self.is_restoring = true;
+    }
+}

@@ -1,0 +1,58 @@
+//! One simulated tick, and the game's place in it.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
+
+use crate::{Prowess, ProwessWorld, mirror, synced};
+
+/// The schedule of one simulated tick. Put movement here.
+///
+/// It runs once in each `FixedUpdate`. On a client it also runs for each tick of a replay, so its
+/// systems should change only state that is rolled back.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProwessTick;
+
+/// The parts of [`ProwessTick`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TickSystems {
+    /// The game's systems that scripts should see the results of: movement, and bots' presses.
+    BeforeStep,
+    /// Queued input is delivered, and the ability system steps.
+    Step,
+    /// The game's systems that follow what scripts did.
+    AfterStep,
+}
+
+/// A run condition: whether this tick was simulated before, and is being replayed.
+pub fn replaying(prowess: Res<Prowess>) -> bool {
+    prowess.is_replaying
+}
+
+/// What a `FixedUpdate` does. The network plugins put their own loops here.
+#[derive(Resource)]
+pub(crate) struct Driver(pub(crate) fn(&mut World));
+
+pub(crate) fn drive(world: &mut World) {
+    (world.resource::<Driver>().0)(world);
+}
+
+pub(crate) fn simulate(world: &mut World) {
+    if world.resource::<Prowess>().is_restoring {
+        mirror::follow_system(world);
+    }
+    synced::fetch(world);
+    world.run_schedule(ProwessTick);
+    synced::store(world);
+}
+
+pub(crate) fn step(world: &mut World) {
+    synced::store(world);
+    world.with_game(|prowess, game| {
+        if !prowess.is_replaying {
+            prowess.input.deliver(&mut prowess.system);
+        }
+        prowess.system.step(game);
+    });
+    synced::fetch(world);
+}

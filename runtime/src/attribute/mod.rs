@@ -17,7 +17,7 @@ pub use hook::{Change, HookContext};
 pub(crate) use modifiers::Contribution;
 pub use modifiers::Operation;
 pub(crate) use values::{Attributes, Reading};
-pub(crate) use write::{Cause, Notice, Writer};
+pub(crate) use write::{Cause, Notice, Stale, Writer};
 
 pub(crate) mod support {
     pub use super::definition::{AttributeDef, AttributeKey, AttributeSetDef, Bound};

@@ -20,10 +20,12 @@ pub(crate) struct Slot {
     pub(crate) value: Reading,
     /// Whether another attribute's range or formula reads this one.
     pub(super) followed: bool,
+    /// Greater than that of every attribute that it reads.
+    pub(super) depth: u32,
     pub(super) modifiers: Option<Box<Modifiers>>,
 }
 
-clone_in_place!(Slot { identity, def, value, followed, modifiers });
+clone_in_place!(Slot { identity, def, value, followed, depth, modifiers });
 
 #[derive(Default)]
 pub(crate) struct Attributes {
@@ -101,13 +103,17 @@ impl Attributes {
 
     pub(crate) fn push(&mut self, def: &'static AttributeDef, value: Reading) {
         let identity = def.attribute.identity();
-        self.slots.push(Slot { identity, def, value, followed: false, modifiers: None });
+        self.slots.push(Slot { identity, def, value, followed: false, depth: 0, modifiers: None });
     }
 
     pub(crate) fn remove_set(&mut self, set: &Declaration) -> bool {
         let before = self.slots.len();
-        self.slots.retain(|slot| slot.def.attribute.set().identity != set.identity);
+        self.retain(|def| def.attribute.set().identity != set.identity);
         self.slots.len() < before
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&AttributeDef) -> bool) {
+        self.slots.retain(|slot| keep(slot.def));
     }
 
     /// Notes which attributes others follow, and refuses a cycle that spans several sets.
@@ -123,7 +129,21 @@ impl Attributes {
                 }
             }
         }
+        self.measure_depths();
         Ok(())
+    }
+
+    /// There must be no cycle.
+    fn measure_depths(&mut self) {
+        let mut settled = false;
+        while !std::mem::replace(&mut settled, true) {
+            for at in 0..self.slots.len() {
+                let sources =
+                    self.slots[at].def.sources().filter_map(|source| self.position(source));
+                let depth = sources.map(|from| self.slots[from].depth + 1).max().unwrap_or(0);
+                settled &= std::mem::replace(&mut self.slots[at].depth, depth) == depth;
+            }
+        }
     }
 
     fn reaches(&self, from: usize, goal: usize, seen: &mut [bool]) -> bool {

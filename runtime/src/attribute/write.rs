@@ -15,6 +15,9 @@ const HOOK_DEPTH: u32 = 16;
 /// How many times one write may run hooks in all.
 const HOOK_CALLS: u32 = 1024;
 
+/// The positions of attributes that need recomputing.
+pub(crate) type Stale = SmallVec<[usize; 8]>;
+
 /// What a write reports.
 pub(crate) enum Notice {
     Changed { attribute: Attribute, old: Reading, new: Reading },
@@ -94,34 +97,21 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
         }
     }
 
-    /// Recomputes the attribute at `at` after its modifiers, range or inputs changed.
+    /// Recomputes attributes whose modifiers, ranges or inputs changed, and those that follow
+    /// them. Each comes after all that it reads, so none is clamped to a bound that has not settled.
     #[inline]
-    pub(crate) fn refresh(&mut self, at: usize) {
-        let base = self.derived(at).unwrap_or(self.attributes.slots[at].value.base);
-        self.store(at, base);
+    pub(crate) fn refresh(&mut self, stale: &mut Stale) {
+        while let Some(next) =
+            (0..stale.len()).min_by_key(|&nth| self.attributes.slots[stale[nth]].depth)
+        {
+            let at = stale.remove(next);
+            let base = self.derived(at).unwrap_or(self.attributes.slots[at].value.base);
+            self.store_alone(at, base, stale);
+        }
     }
 
-    /// Recomputes every attribute, each after those that it reads, so that none
-    /// is clamped to a bound that has not settled.
     pub(crate) fn refresh_all(&mut self) {
-        let mut waiting: SmallVec<[usize; 16]> = (0..self.attributes.slots.len()).collect();
-        let followed: SmallVec<[bool; 16]> = self
-            .attributes
-            .slots
-            .iter_mut()
-            .map(|slot| std::mem::take(&mut slot.followed))
-            .collect();
-        while let Some(next) = waiting.iter().position(|&at| {
-            let sources = self.attributes.slots[at].def.sources();
-            sources
-                .filter_map(|source| self.attributes.position(source))
-                .all(|from| !waiting.contains(&from))
-        }) {
-            self.refresh(waiting.remove(next));
-        }
-        for (slot, followed) in self.attributes.slots.iter_mut().zip(followed) {
-            slot.followed = followed;
-        }
+        self.refresh(&mut (0..self.attributes.slots.len()).collect());
     }
 
     #[inline]
@@ -140,6 +130,17 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
 
     #[inline]
     fn store(&mut self, at: usize, base: f32) -> f32 {
+        let mut stale = Stale::new();
+        let changed_by = self.store_alone(at, base, &mut stale);
+        if !stale.is_empty() {
+            self.refresh(&mut stale);
+        }
+        changed_by
+    }
+
+    /// Leaves the attribute's followers in `stale`.
+    #[inline]
+    fn store_alone(&mut self, at: usize, base: f32, stale: &mut Stale) -> f32 {
         let range = self.attributes.range(at);
         let slot = &mut self.attributes.slots[at];
         let base = clamp(base, range);
@@ -153,16 +154,17 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
             let (attribute, followed) = (slot.def.attribute, slot.followed);
             (self.report)(Notice::Changed { attribute, old, new });
             if followed && old.current != current {
-                self.refresh_followers(attribute);
+                self.list_followers(attribute, stale);
             }
         }
-        base - old.base
+        // The ends of a range can be further apart than an `f32` holds.
+        (base - old.base).clamp(f32::MIN, f32::MAX)
     }
 
-    fn refresh_followers(&mut self, changed: Attribute) {
-        for at in 0..self.attributes.slots.len() {
-            if self.attributes.slots[at].def.sources().any(|source| source == changed) {
-                self.refresh(at);
+    fn list_followers(&self, changed: Attribute, stale: &mut Stale) {
+        for (at, slot) in self.attributes.slots.iter().enumerate() {
+            if slot.def.sources().any(|source| source == changed) && !stale.contains(&at) {
+                stale.push(at);
             }
         }
     }

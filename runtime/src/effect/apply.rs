@@ -10,11 +10,12 @@ use super::remove::Removal;
 use super::spec::EffectSpec;
 use super::stacking::{StackOverflow, Stacking};
 use super::world::{Body, Happening, Outbox, Record, World};
+use crate::cue::CuePhase;
 use crate::id::{EffectId, Key};
 use crate::random::draw;
 use crate::store::{Row, guard};
 use crate::tag::HasTags;
-use crate::time::Now;
+use crate::time::{InvalidSpan, Now};
 
 impl<R: Record> World<R> {
     /// Applies `spec` under the key of `id`, and returns the id that it really has.
@@ -23,6 +24,9 @@ impl<R: Record> World<R> {
         id: EffectId,
         mut spec: EffectSpec,
     ) -> Result<EffectId, EffectError> {
+        if self.is_proxy(id.actor) {
+            return self.play_cues_only(id, spec);
+        }
         let def = spec.def();
         if spec.source.is_some() {
             self.capture(&mut spec, !def.is_instant() && def.reads_source_later());
@@ -39,7 +43,7 @@ impl<R: Record> World<R> {
         };
         if def.is_instant() {
             self.hit_at_once(id, &spec, &amounts);
-            self.announce(id, &spec);
+            self.announce(id, id.key, &spec);
             self.recycle(spec);
             return Ok(id);
         }
@@ -52,6 +56,23 @@ impl<R: Record> World<R> {
             Some((rule, key)) => self.restack(EffectId { key, ..id }, effect, rule),
             None => self.add(id, effect),
         }
+    }
+
+    /// All that a client can predict of an effect on an actor that it does not own.
+    #[cold]
+    fn play_cues_only(&mut self, id: EffectId, spec: EffectSpec) -> Result<EffectId, EffectError> {
+        if !spec.is_finite() {
+            return Err(MagnitudeError::NotFinite.into());
+        }
+        if spec.def().is_instant() {
+            // The numbers may rest on values that this machine is never sent.
+            let amounts =
+                self.for_effect(self.body(id.actor)?, &spec).amounts(&spec).unwrap_or_default();
+            let magnitude = amounts.first().map_or(0.0, |applied| applied.amount);
+            self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, id.key));
+        }
+        self.recycle(spec);
+        Ok(id)
     }
 
     /// As [`Self::apply`], for callers that cannot return an error: a mistake becomes a fault.
@@ -171,6 +192,9 @@ impl<R: Record> World<R> {
                 def.duration_scale.as_ref().map_or(Ok(1.0), |scale| cx.evaluate(scale))?;
             let added =
                 spec.extras.as_ref().and_then(|extras| extras.duration_scale).unwrap_or(1.0);
+            if declared < 0.0 || added < 0.0 {
+                return Err(MagnitudeError::from(InvalidSpan).into());
+            }
             end = Some(timer(cx.length(duration, declared * added, now)?));
         }
         if let Some(period) = &def.period {
@@ -209,7 +233,7 @@ impl<R: Record> World<R> {
         if !inhibited {
             self.switch(id, true);
         }
-        self.finish_lasting(id, def.hit_on_apply);
+        self.finish_lasting(id, id.key, def.hit_on_apply);
         Ok(id)
     }
 
@@ -238,12 +262,12 @@ impl<R: Record> World<R> {
             effect.hit = if rule.restarts_period { new.hit } else { effect.hit };
         });
         self.recycle(new.spec);
-        self.finish_lasting(id, def.hit_on_apply && rule.restarts_period);
+        self.finish_lasting(id, new.key, def.hit_on_apply && rule.restarts_period);
         Ok(id)
     }
 
     #[inline]
-    fn finish_lasting(&mut self, id: EffectId, hit_now: bool) {
+    fn finish_lasting(&mut self, id: EffectId, application: Key, hit_now: bool) {
         if hit_now {
             self.hit_periodic(id);
         }
@@ -258,19 +282,20 @@ impl<R: Record> World<R> {
         }
         let spec = effect.spec.clone();
         self.watch_inputs(id.actor, &spec);
-        self.announce(id, &spec);
+        self.announce(id, application, &spec);
     }
 
-    /// The last steps of every application.
+    /// The last steps of every application. Those that join one stack share `id`, so their
+    /// follow-ups take their keys, and with them their draws, from `application`.
     #[inline]
-    fn announce(&mut self, id: EffectId, spec: &EffectSpec) {
+    fn announce(&mut self, id: EffectId, application: Key, spec: &EffectSpec) {
         let def = spec.def();
         if !def.removes.is_empty() {
             self.remove_where(id.actor, u32::MAX, |other| {
                 other.effect() != def.effect && def.removes.iter().any(|query| query.matches(other))
             });
         }
-        self.queue(id, spec, def.on_apply, 0);
+        self.queue(EffectId { key: application, ..id }, spec, def.on_apply, 0);
         self.events.effect(id, spec, Happening::Applied);
     }
 

@@ -218,6 +218,12 @@ impl EffectDef {
                     ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
                 }
             });
+            for_each!(inhibitor in self.ongoing.forbidden() => {
+                if granted.matches(*inhibitor) {
+                    let cure = "`, which also inhibits it; take the tag out of one list";
+                    ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
+                }
+            });
         });
         self
     }

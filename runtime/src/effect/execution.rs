@@ -1,5 +1,6 @@
 //! The game's own code inside an effect.
 
+use super::error::MagnitudeError;
 use super::evaluate::MagnitudeContext;
 use super::spec::EffectSpec;
 use super::world::{Body, Happening, Notice, Outbox, Record, World};
@@ -228,6 +229,10 @@ impl<R: Record> World<R> {
         let magnitude = cx.cue_magnitude.filter(|_| !cx.cues_suppressed);
         if let Err(message) = outcome {
             self.events.effect(id, spec, Happening::Panicked(message));
+        }
+        if magnitude.is_some_and(|magnitude| !magnitude.is_finite()) {
+            self.events.effect(id, spec, Happening::Failed(MagnitudeError::NotFinite.into()));
+            return None;
         }
         magnitude
     }

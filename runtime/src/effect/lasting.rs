@@ -1,19 +1,15 @@
 //! Keeps tags, cues and current values in step with the effects that hold them.
 
-use smallvec::SmallVec;
-
 use super::active::ActiveEffect;
 use super::world::{Body, Happening, Outbox, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Writer};
+use crate::attribute::{AttributeError, Attributes, Cause, Stale, Writer};
 use crate::cue::switched;
 use crate::id::declaration::Declaration;
 use crate::id::{ActorId, EffectId};
 use crate::store::Row;
 
-type Touched = SmallVec<[usize; 8]>;
-
 #[inline]
-fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touched: &mut Touched) {
+fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touched: &mut Stale) {
     for (attribute, contribution) in effect.contributions() {
         if let Some(at) = attributes.position(attribute) {
             attributes.modify(at, contribution, present);
@@ -46,7 +42,7 @@ impl<R: Record> World<R> {
         let Ok(record) = self.actors.edit(id.actor) else { return };
         let Body { effects, attributes, tags, .. } = record.body_mut();
         effects.update(id.key.0, |effect| {
-            let mut touched = Touched::new();
+            let mut touched = Stale::new();
             count(effect, false, attributes, &mut touched);
             let old = effect.stacks;
             change(effect);
@@ -65,7 +61,7 @@ impl<R: Record> World<R> {
             let report = &mut self.events.attribute_changes(id.actor, effect.spec.source);
             let mut writer =
                 Writer { actor: id.actor, attributes, tags, cause: Cause::default(), report };
-            touched.into_iter().for_each(|at| writer.refresh(at));
+            writer.refresh(&mut touched);
         });
     }
 
@@ -108,7 +104,7 @@ impl Body {
     pub(crate) fn count_modifiers(&mut self) {
         self.attributes.clear_modifiers();
         for effect in self.effects.iter() {
-            count(effect, true, &mut self.attributes, &mut Touched::new());
+            count(effect, true, &mut self.attributes, &mut Stale::new());
         }
     }
 

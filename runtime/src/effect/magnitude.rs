@@ -163,6 +163,11 @@ impl Row {
     pub const fn times(self, factor: f32) -> Magnitude {
         Magnitude::tuned(self).times(factor)
     }
+
+    /// The row as a magnitude that follows the tuning when that is swapped.
+    pub const fn live(self) -> Magnitude {
+        Magnitude::tuned(self).live()
+    }
 }
 
 /// A duration, period or cooldown that is worked out when it is needed.

@@ -1,5 +1,7 @@
 //! Picks out effects, and shows them.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::active::ActiveEffect;
 use super::spec::EffectSpec;
 use crate::attribute::Attribute;
@@ -9,7 +11,7 @@ use crate::tag::{HasTags, Tag};
 use crate::time::{Now, Progress};
 
 /// Picks out effects. Every part that is set must match. An effect's name converts into one.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct EffectQuery {
     effect: Option<EffectRef>,
     tag: Option<Tag>,
@@ -18,18 +20,26 @@ pub struct EffectQuery {
     attribute: Option<Attribute>,
     source: Option<ActorId>,
     item: Option<ActorId>,
-    #[serde(
-        skip_deserializing,
-        skip_serializing_if = "Option::is_none",
-        serialize_with = "unsaveable"
-    )]
-    test: Option<fn(&EffectSpec) -> bool>,
+    test: Option<Test>,
 }
 
-fn unsaveable<T, S: serde::Serializer>(_: &T, _: S) -> Result<S::Ok, S::Error> {
-    Err(serde::ser::Error::custom(
-        "a query that is `matching` a function cannot be saved; make it after the wait",
-    ))
+/// A query is saved with the script that keeps it, but a function cannot be.
+#[derive(Clone, Copy, Debug)]
+struct Test(fn(&EffectSpec) -> bool);
+
+const UNSAVEABLE: &str =
+    "a query that is `matching` a function cannot be saved; make it after the wait";
+
+impl Serialize for Test {
+    fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+        Err(serde::ser::Error::custom(UNSAVEABLE))
+    }
+}
+
+impl<'de> Deserialize<'de> for Test {
+    fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+        Err(serde::de::Error::custom(UNSAVEABLE))
+    }
 }
 
 impl EffectQuery {
@@ -66,7 +76,7 @@ impl EffectQuery {
         /// It comes from `item`.
         from_item(item: ActorId) => item = Some(item);
         /// It passes `test`. A test that panics counts as failed.
-        matching(test: fn(&EffectSpec) -> bool) => test = Some(test);
+        matching(test: fn(&EffectSpec) -> bool) => test = Some(Test(test));
     }
 
     /// Whether `spec` matches.
@@ -81,7 +91,7 @@ impl EffectQuery {
             && self.attribute.is_none_or(modifies)
             && self.source.is_none_or(|source| spec.source == Some(source))
             && self.item.is_none_or(|item| spec.item == Some(item))
-            && self.test.is_none_or(|test| guard(|| test(spec)).unwrap_or(false))
+            && self.test.is_none_or(|Test(test)| guard(|| test(spec)).unwrap_or(false))
     }
 }
 

@@ -22,6 +22,9 @@ impl<R: Record> World<R> {
     /// Says whether the effect was there.
     pub(crate) fn remove(&mut self, id: EffectId, why: Removal) -> bool {
         let Some(effect) = self.effect(id) else { return false };
+        if why != Removal::Despawned && self.is_proxy(id.actor) {
+            return false;
+        }
         let def = effect.spec.def();
         if !effect.inhibited {
             self.switch(id, false);
@@ -43,7 +46,7 @@ impl<R: Record> World<R> {
 
     /// Takes up to `count` stacks, and the effect with the last one. Says whether it was there.
     pub(crate) fn remove_stacks(&mut self, id: EffectId, count: u32) -> bool {
-        if self.effect(id).is_none_or(|effect| effect.stacks <= count) {
+        if self.effect(id).is_none_or(|effect| effect.stacks <= count) || self.is_proxy(id.actor) {
             return self.remove(id, Removal::Early);
         }
         self.rework(id, |effect| effect.stacks -= count);

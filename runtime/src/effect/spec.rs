@@ -79,7 +79,12 @@ impl EffectSpec {
 
     /// Says which item `of_item` reads.
     #[must_use]
-    pub fn with_item(self, item: ActorId) -> Self {
+    pub fn with_item(mut self, item: ActorId) -> Self {
+        if let Some(capture) =
+            self.capture.as_mut().filter(|_| self.item.is_some_and(|old| old != item))
+        {
+            Arc::make_mut(capture).attributes.retain(|&(side, ..)| side != Side::Item);
+        }
         Self { item: Some(item), ..self }
     }
 
@@ -188,6 +193,27 @@ impl EffectSpec {
             && self.effect.values.iter().all(|value| value.is_finite())
             && self.place.is_none_or(|place| Value::Point(place).is_finite())
             && self.extra_modifiers().iter().all(|(.., amount)| amount.is_finite())
+            && self
+                .extras
+                .as_ref()
+                .and_then(|extras| extras.duration_scale)
+                .is_none_or(f32::is_finite)
+    }
+
+    /// Forgets what was captured of the source and the item, except what the tests keep.
+    #[allow(dead_code, reason = "only the network layer hides captures")]
+    pub(crate) fn retain_captured(
+        &mut self,
+        keep_tag: impl Fn(Tag) -> bool,
+        keep_attribute: impl Fn(Attribute) -> bool,
+    ) {
+        let Some(capture) = self.capture.as_mut().map(Arc::make_mut) else { return };
+        capture.tags =
+            capture.tags.as_slice().iter().copied().filter(|&tag| keep_tag(tag)).collect();
+        capture.attributes.retain(|&(_, attribute, _)| keep_attribute(attribute));
+        if capture.tags.is_empty() && capture.attributes.is_empty() {
+            self.capture = None;
+        }
     }
 
     /// Lends this spec's source to one that follows from it, unless that has its own.

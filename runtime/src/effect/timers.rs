@@ -32,7 +32,8 @@ impl ActiveEffect {
 impl<R: Record> World<R> {
     #[inline]
     fn effects_due(&self, actor: ActorId, clock: Clock) -> impl Iterator<Item = EffectId> + use<R> {
-        let keys = self.body(actor).map(|body| match clock {
+        let own = self.actors.get(actor).ok().filter(|record| !record.is_proxy());
+        let keys = own.map(R::body).map(|body| match clock {
             Clock::Ticks => body.effects.due_by(self.tick),
             Clock::Turns => body.effects.keys_where(|effect| {
                 [effect.end, effect.hit].iter().flatten().any(|timer| timer.at.is_turns())

@@ -96,6 +96,8 @@ pub(crate) trait Record {
 
     fn body(&self) -> &Body;
     fn body_mut(&mut self) -> &mut Body;
+    /// Whether this machine only watches the actor, and so may not change it.
+    fn is_proxy(&self) -> bool;
     fn state(&self) -> &StateMap;
     fn state_mut(&mut self) -> &mut StateMap;
 }
@@ -155,6 +157,11 @@ impl<R: Record> World<R> {
     }
 
     #[inline]
+    pub(super) fn is_proxy(&self, actor: ActorId) -> bool {
+        self.actors.get(actor).is_ok_and(R::is_proxy)
+    }
+
+    #[inline]
     pub(crate) fn effect(&self, id: EffectId) -> Option<&ActiveEffect> {
         self.body(id.actor).ok()?.effects.get(id.key.0)
     }
@@ -211,6 +218,9 @@ impl<R: Record> World<R> {
         cause: Cause<'_>,
         new: impl FnOnce(f32) -> f32,
     ) -> Result<f32, AttributeError> {
+        if self.is_proxy(actor) {
+            return Ok(0.0);
+        }
         let Body { attributes, tags, .. } = self.actors.edit(actor)?.body_mut();
         let report = &mut self.events.attribute_changes(actor, cause.source);
         Ok(Writer { actor, attributes, tags, cause, report }.write(attribute, new)?.unwrap_or(0.0))

@@ -66,6 +66,11 @@ impl Record for Actor {
         &mut self.body
     }
 
+    fn is_proxy(&self) -> bool {
+        self.role == Role::Proxy
+    }
+
+    #[inline]
     fn state(&self) -> &StateMap {
         &self.state
     }

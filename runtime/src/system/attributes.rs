@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::AbilitySystem;
+use super::{AbilitySystem, Topic};
 use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, AttributeError, AttributeSet, Cause, Operation};
 use crate::id::{ActorId, EffectId, EffectRef};
@@ -55,6 +55,7 @@ impl AbilitySystem {
         values: S,
     ) -> Result<(), AttributeError> {
         self.world.add_attributes(actor, S::DECLARATION, &bases_of(values))?;
+        self.follow_attribute_sets(actor);
         self.react();
         Ok(())
     }
@@ -62,8 +63,26 @@ impl AbilitySystem {
     /// Takes a set of attributes away, and says whether the actor had it.
     pub fn remove_attributes<S: AttributeSet>(&mut self, actor: ActorId) -> bool {
         let removed = self.world.remove_attributes(actor, S::DECLARATION);
+        self.follow_attribute_sets(actor);
         self.react();
         removed
+    }
+
+    /// Tells all that reads the actor's attributes that a set has come or gone, which no event does.
+    pub(super) fn follow_attribute_sets(&mut self, actor: ActorId) {
+        if self.world.actors.get(actor).is_ok_and(|record| record.abilities.has_rates) {
+            self.follow_recharge_rates(actor);
+        }
+        let slots = self.world.watchers.get(&(actor.index() as u32)).into_iter().flatten();
+        let watchers = slots.filter_map(|&slot| self.world.actors.id_at(slot as usize));
+        let readers: SmallVec<[ActorId; 8]> = std::iter::once(actor).chain(watchers).collect();
+        let is_read = |(watched, topic)| watched == actor && matches!(topic, Topic::Attribute(_));
+        for reader in readers {
+            self.world.follow_attributes(reader);
+            for run in self.runs_where(reader, |run| run.interests().any(is_read)) {
+                self.wake_run(run);
+            }
+        }
     }
 
     /// An attribute's current value.

@@ -132,6 +132,7 @@ impl AbilitySystem {
             self.add_grant(GrantId { actor, key: key.child(1).child(ordinal) }, grant, Some(key))?;
         }
         self.world.actors.edit(actor)?.abilities.edit().sets.push(given);
+        self.follow_attribute_sets(actor);
         self.react();
         Ok(SetId { actor, key })
     }
@@ -170,6 +171,7 @@ impl AbilitySystem {
                 self.world.remove_attributes(actor, attribute.set());
             }
         }
+        self.follow_attribute_sets(actor);
         self.react();
         Ok(())
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::id::Key;
 use crate::system::{AbilityContext, Event, Topic, Wait};
 use crate::tag::Tag;
-use crate::time::{Moment, Span};
+use crate::time::{Length, Moment, Span};
 
 /// A named length of time with tagged markers along it.
 #[derive(Clone, Copy, Debug)]
@@ -16,13 +16,37 @@ pub struct Timeline {
     name: Tag,
     length: Span,
     markers: &'static [(Span, Tag)],
+    start: Option<Span>,
 }
 
 impl Timeline {
-    /// Each marker is its distance from the start and its tag.
+    /// Each marker is its distance from the start and its tag. One past the end comes at the end.
+    ///
+    /// # Panics
+    /// If some of the spans count turns and others do not. In a constant, that fails the build.
     pub const fn new(name: Tag, length: Span, markers: &'static [(Span, Tag)]) -> Self {
-        Self { name, length, markers }
+        for_each!(marker in markers => {
+            assert_same_clock(length, marker.0);
+        });
+        Self { name, length, markers, start: None }
     }
+
+    /// The same timeline without its first `skipped`, and without the markers before that.
+    ///
+    /// # Panics
+    /// As [`Self::new`].
+    #[must_use]
+    pub const fn starting_at(self, skipped: Span) -> Self {
+        assert_same_clock(self.length, skipped);
+        Self { start: Some(skipped), ..self }
+    }
+}
+
+const fn assert_same_clock(a: Span, b: Span) {
+    assert!(
+        a.is_turns() == b.is_turns(),
+        "a timeline's spans must all count time, or all count turns"
+    );
 }
 
 /// The owner began another timeline before this one got there.
@@ -42,7 +66,7 @@ pub struct Playback {
 
 impl Playback {
     /// Waits for the next marker with `tag`, or one under it, or else for the end. Markers before
-    /// that one are passed over.
+    /// that one are passed over, and so is that one if the wait loses a race.
     pub fn until(&mut self, tag: Tag) -> WaitMarker {
         let skipped = self.markers.iter().take_while(|(_, marker)| !marker.matches(tag)).count();
         self.markers.drain(..skipped);
@@ -103,15 +127,29 @@ impl AbilityContext<'_> {
         self.play_at_rate(timeline, 1.0)
     }
 
-    /// As [`play`](Self::play), `rate` times as fast. A rate that is not above zero ends the run
-    /// with a fault.
+    /// As [`play`](Self::play), `rate` times as fast. A rate that is not a finite number above zero
+    /// ends the run with a fault.
     pub fn play_at_rate(&mut self, timeline: Timeline, rate: f32) -> Playback {
-        let (run, key) = (self.run, self.next_key());
-        let mut moment = |span: Span| self.after(span.times(1.0 / rate));
-        let end = moment(timeline.length);
+        let (run, key, now) = (self.run, self.next_key(), self.present());
+        if !(rate > 0.0 && rate.is_finite()) {
+            self.system
+                .abandon(run, "plays a timeline at a rate that is not a finite number above zero");
+        }
+        let length = self.length(timeline.length);
+        let skipped = timeline.start.map_or(Length::ZERO, |start| self.length(start));
+        let moment = |at: Length| {
+            let ahead = at.min(length).minus(skipped);
+            now.after(if rate == 1.0 { ahead } else { ahead.times(1.0 / f64::from(rate)) })
+        };
+        let offsets = timeline.markers.iter().map(|&(at, tag)| (self.length(at), tag));
         let mut markers: SmallVec<[_; 4]> =
-            timeline.markers.iter().map(|&(at, tag)| (moment(at), tag)).collect();
+            offsets.filter(|&(at, _)| at >= skipped).map(|(at, tag)| (moment(at), tag)).collect();
         markers.sort_by_key(|&(at, _)| at);
+        let end = moment(length);
+        // A run that is over must not interrupt the timeline of one that goes on.
+        if self.record().ending.is_some() {
+            return Playback { key, end, markers };
+        }
         if let Ok(record) = self.system.world.actors.edit(run.actor) {
             record.abilities.edit().timeline = Some(key);
         }

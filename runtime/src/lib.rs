@@ -27,6 +27,8 @@ mod system;
 
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(feature = "net")]
+pub mod net;
 
 mod lift;
 pub mod prelude;

@@ -107,6 +107,12 @@ impl Data {
         (&*self.value as &dyn Any).downcast_ref()
     }
 
+    /// The value without its type's name.
+    #[cfg(feature = "net")]
+    pub(crate) fn value(&self) -> &(impl Serialize + ?Sized) {
+        &*self.value
+    }
+
     pub(crate) fn get_mut<T: GameData>(&mut self) -> Option<&mut T> {
         (&mut *self.value as &mut dyn Any).downcast_mut()
     }
@@ -199,6 +205,13 @@ impl StateMap {
             place
         });
         self.values[place].get_mut().expect("the value there has this type")
+    }
+
+    pub(crate) fn insert(&mut self, data: Data) {
+        match self.values.binary_search_by_key(&data.declaration.name, |old| old.declaration.name) {
+            Ok(at) => self.values[at] = data,
+            Err(at) => self.values.insert(at, data),
+        }
     }
 
     pub(crate) fn remove<T: GameData>(&mut self) -> bool {

@@ -69,7 +69,7 @@ impl AbilitySystem {
             return Ok(());
         }
         for run in self.runs_where(actor, |run| !run.def.survives_death) {
-            self.cancel_run(run);
+            self.try_cancel(run);
         }
         self.clear_input(actor);
         self.replay_cues(actor, CuePhase::Removed);
@@ -112,7 +112,10 @@ impl AbilitySystem {
 
     /// The lasting cues that are on, for a viewer who has come late.
     pub fn active_cues(&self, actor: ActorId) -> impl Iterator<Item = Cue> {
-        self.world.actors.get(actor).into_iter().flat_map(move |record| record.cues(actor))
+        let foreign = self.predicting().and_then(|client| client.foreign_cues.get(&actor));
+        let own =
+            self.world.actors.get(actor).into_iter().flat_map(move |record| record.cues(actor));
+        own.chain(foreign.into_iter().flatten().copied())
     }
 
     fn replay_cues(&mut self, actor: ActorId, phase: CuePhase) {

@@ -100,7 +100,10 @@ impl AbilitySystem {
 
     /// The actor's input configs, in the order in which they are asked. One that is gone has none.
     pub fn input_configs(&self, actor: ActorId) -> &[InputConfig] {
-        self.world.actors.get(actor).map_or(&[], |record| record.input.configs())
+        let device = self.predicting().and_then(|client| client.devices.get(&actor));
+        device
+            .or(self.world.actors.get(actor).ok().map(|record| &*record.input))
+            .map_or(&[], InputState::configs)
     }
 
     /// Whether an ability input is down.
@@ -116,7 +119,7 @@ impl AbilitySystem {
 
     pub(crate) fn clear_input(&mut self, actor: ActorId) {
         if self.world.actors.get(actor).is_ok_and(|record| record.input.used().is_some()) {
-            self.change_input(actor, InputState::clear).ok();
+            self.change_own_input(actor, InputState::clear).ok();
             // A run that outlives the avatar must not wait for a release that will never come.
             self.wake(actor, Topic::Input);
         }
@@ -127,16 +130,34 @@ impl AbilitySystem {
         actor: ActorId,
         change: impl FnOnce(&mut InputState) -> Natives,
     ) -> Result<(), StaleActor> {
+        if self.predicting().is_none() {
+            return self.change_own_input(actor, change);
+        }
+        self.world.actors.get(actor)?;
+        let natives = self.change_device(actor, change);
+        self.announce_natives(actor, natives);
+        Ok(())
+    }
+
+    pub(crate) fn change_own_input(
+        &mut self,
+        actor: ActorId,
+        change: impl FnOnce(&mut InputState) -> Natives,
+    ) -> Result<(), StaleActor> {
         let state = self.world.actors.edit(actor)?.input.edit();
         let natives = change(state);
         if state.needs_pass() {
             self.agenda.input.add(actor);
         }
+        self.announce_natives(actor, natives);
+        Ok(())
+    }
+
+    fn announce_natives(&mut self, actor: ActorId, natives: Natives) {
         for Native { tag, phase, value } in natives {
             self.emit(Event::NativeInput { actor, tag, phase, value });
         }
         self.react();
-        Ok(())
     }
 
     fn input_mut(&mut self, actor: ActorId) -> Option<&mut InputState> {
@@ -171,7 +192,9 @@ impl AbilitySystem {
         let Ok(record) = self.world.actors.get(actor) else { return requests };
         let mut held = 0;
         for granted in record.abilities.grants.iter().filter(|granted| !granted.leaving) {
-            let Some(input) = granted.input else { continue };
+            let Some(input) = granted.input.filter(|_| record.input_may_start(granted.def)) else {
+                continue;
+            };
             let fresh = edges.pressed.contains(&input);
             let request = Request { grant: GrantId { actor, key: granted.key }, fresh };
             match granted.def.activation {

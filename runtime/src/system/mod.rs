@@ -11,6 +11,7 @@ mod init;
 mod input;
 mod outbox;
 mod react;
+mod remote;
 mod restore;
 mod run;
 mod script;
@@ -35,6 +36,13 @@ pub use tags::*;
 pub use targeting::*;
 pub use tuning::*;
 pub use waits::*;
+#[cfg(feature = "net")]
+pub(crate) use {
+    abilities::support::AbilityCode,
+    actor::Task,
+    remote::{Command, Predicting, Remote, Serving, Start},
+    run::Held,
+};
 
 use crate::effect::World;
 use crate::id::hash::mix;
@@ -59,10 +67,20 @@ pub struct AbilitySystem {
     pub(crate) agenda: step::Agenda,
     pub(crate) messages: outbox::Messages,
     pub(crate) queue_limit: usize,
+    pub(crate) remote: Option<Box<remote::Remote>>,
     spares: run::Spares,
 }
 
-clone_in_place!(AbilitySystem { world, seed, secret, agenda, messages, queue_limit, spares });
+clone_in_place!(AbilitySystem {
+    world,
+    seed,
+    secret,
+    agenda,
+    messages,
+    queue_limit,
+    remote,
+    spares
+});
 
 impl AbilitySystem {
     /// An empty system that takes `tick_rate` steps a second.
@@ -81,6 +99,7 @@ impl AbilitySystem {
             agenda: step::Agenda::default(),
             messages: outbox::Messages::default(),
             queue_limit: outbox::DEFAULT_LIMIT,
+            remote: None,
             spares: run::Spares::default(),
         };
         let names = registry::clashes().into_iter().map(Fault::NameClash);

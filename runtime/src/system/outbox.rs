@@ -7,7 +7,7 @@ use super::event::{Event, Fault};
 use crate::attribute;
 use crate::cue::Cue;
 use crate::effect::{Happening, Notice, Outbox};
-use crate::id::{ActorId, Key};
+use crate::id::{ActorId, Key, RunId};
 
 pub(super) const DEFAULT_LIMIT: usize = 1 << 20;
 
@@ -138,14 +138,22 @@ impl AbilitySystem {
     /// Moves the unread events to the end of `events`. Reuse the buffer to avoid allocating.
     #[inline]
     pub fn take_events(&mut self, events: &mut Vec<Event>) {
-        hand_over(&mut self.world.events.queue, events);
-        self.world.events.seen = 0;
+        if !self.is_replaying() {
+            hand_over(&mut self.world.events.queue, events);
+            self.world.events.seen = 0;
+        }
     }
 
     /// Moves the unread cues to the end of `cues`.
     #[inline]
     pub fn take_cues(&mut self, cues: &mut Vec<Cue>) {
-        hand_over(&mut self.world.cues, cues);
+        self.copy_cues();
+        self.serving_mut().into_iter().for_each(|server| server.cues_copied = 0);
+        match self.predicting_mut() {
+            Some(client) if client.replaying => {}
+            Some(client) => hand_over(&mut client.cues, cues),
+            None => hand_over(&mut self.world.cues, cues),
+        }
     }
 
     /// Moves the unread messages of one type to the end of `messages`.
@@ -168,7 +176,18 @@ impl AbilitySystem {
         self.world.events.queue.push(event);
     }
 
-    pub(super) fn post<M: Clone + Send + Sync + 'static>(&mut self, message: Emitted<M>) {
+    pub(super) fn post<M: Clone + Send + Sync + 'static>(
+        &mut self,
+        run: RunId,
+        message: Emitted<M>,
+    ) {
+        let tick = self.tick();
+        if self
+            .predicting_mut()
+            .is_some_and(|client| client.posted.insert((run, message.key), tick).is_some())
+        {
+            return;
+        }
         let queue = self.messages.queue();
         queue.push(message);
         match queue.trim(self.queue_limit) {
@@ -183,7 +202,7 @@ impl AbilitySystem {
 
     /// Call it only when every event has been reacted to.
     #[cold]
-    pub(super) fn trim_queues(&mut self) {
+    pub(crate) fn trim_queues(&mut self) {
         let limit = self.queue_limit;
         let dropped = self.world.cues.trim(limit) + self.world.events.queue.trim(limit);
         if dropped > 0 {

@@ -99,6 +99,9 @@ impl AbilitySystem {
                 self.trigger_on_event(actor, &event);
                 (actor, Topic::Event(event.tag()))
             }
+            Event::AbilityRefused { actor, ability, ref refusal } if self.remote.is_some() => {
+                return self.note_refusal(actor, ability, refusal.clone());
+            }
             Event::Despawned { actor } => return self.tell_watchers_gone(actor),
             _ => return,
         };

@@ -1,6 +1,6 @@
 //! Advances time, and runs the scripts that are due or woken.
 
-use super::actor::Task;
+use super::actor::{Actor, Task};
 use super::run::run_ids;
 use super::{AbilitySystem, EndReason, Fault};
 use crate::effect::Clock;
@@ -65,17 +65,22 @@ pub(crate) struct Agenda {
     /// The run whose script is executing.
     pub(crate) executing: Option<RunId>,
     pub(crate) reacting: bool,
+    pub(crate) stepping: bool,
 }
 
-clone_in_place!(Agenda { woken, input, due, executing, reacting });
+clone_in_place!(Agenda { woken, input, due, executing, reacting, stepping });
 
 impl AbilitySystem {
     /// Advances one tick: periodic hits, expiries and cooldowns, scripts whose timers are due, the
     /// input pass, then woken scripts until none is left. It costs what is due, not what exists.
     pub fn step(&mut self, game: &dyn Game) {
         self.world.tick += 1;
+        self.agenda.stepping = true;
         let mut due = std::mem::take(&mut self.agenda.due);
         self.world.timers.advance(&mut due);
+        // An entry that is no longer needed must not let its actor in, or a system that was
+        // rebuilt from its records would differ.
+        due.retain(|&slot| self.serve_timers(slot, |_, _| {}));
         due.retain(|&slot| {
             self.serve_timers(slot, |system, actor| system.world.run_periods(actor, Clock::Ticks))
         });
@@ -89,6 +94,7 @@ impl AbilitySystem {
 
         self.pass_input(game);
         self.settle(game);
+        self.agenda.stepping = false;
     }
 
     /// Runs one phase for a slot. Says whether it has more that is due, or else books its next visit.
@@ -120,7 +126,8 @@ impl AbilitySystem {
         if self.agenda.input.slots.is_empty() {
             return;
         }
-        let slots = self.agenda.input.begin();
+        let mut slots = self.agenda.input.begin();
+        self.keep_slots(&mut slots, |record| record.input.needs_pass());
         for &slot in &slots {
             let Some(actor) = self.world.actors.id_at(slot as usize) else { continue };
             let needs_pass = |system: &Self| {
@@ -170,11 +177,22 @@ impl AbilitySystem {
         }
     }
 
+    /// Drops those listed needlessly, which could otherwise be served before their turn.
+    fn keep_slots(&self, slots: &mut Vec<u32>, has_work: impl Fn(&Actor) -> bool) {
+        let actors = &self.world.actors;
+        slots.retain(|&slot| {
+            actors.id_at(slot as usize).is_some_and(|actor| actors.get(actor).is_ok_and(&has_work))
+        });
+    }
+
     fn serve_woken(&mut self, game: &dyn Game) {
         let (mut served, mut allowed) = (0, usize::MAX);
         for round in 0.. {
             let runaway = round == MOST_ROUNDS || served > allowed;
-            let slots = self.agenda.woken.begin();
+            let mut slots = self.agenda.woken.begin();
+            self.keep_slots(&mut slots, |record| {
+                !record.abilities.tasks.is_empty() || record.init.is_woken()
+            });
             for &slot in &slots {
                 match self.world.actors.id_at(slot as usize) {
                     Some(actor) if runaway => self.cut_runaway(actor),

@@ -44,18 +44,20 @@ fn declared_rows() -> Vec<(Row, &'static str)> {
     rows
 }
 
-fn check(tuning: &Tuning) -> Result<(), MissingRows> {
-    let mut missing = BTreeMap::new();
-    for (row, user) in declared_rows() {
-        if let Err(error) = tuning.value(row, 1.0) {
-            let name = row.name().to_ascii_lowercase();
-            let (_, users) = missing.entry(name).or_insert((error, Vec::new()));
-            if !users.contains(&user) {
-                users.push(user);
+impl MissingRows {
+    pub(crate) fn check(tuning: &Tuning) -> Result<(), Self> {
+        let mut missing = BTreeMap::new();
+        for (row, user) in declared_rows() {
+            if let Err(error) = tuning.value(row, 1.0) {
+                let name = row.name().to_ascii_lowercase();
+                let (_, users) = missing.entry(name).or_insert((error, Vec::new()));
+                if !users.contains(&user) {
+                    users.push(user);
+                }
             }
         }
+        if missing.is_empty() { Ok(()) } else { Err(Self(missing.into_values().collect())) }
     }
-    if missing.is_empty() { Ok(()) } else { Err(MissingRows(missing.into_values().collect())) }
 }
 
 impl AbilitySystem {
@@ -73,7 +75,12 @@ impl AbilitySystem {
     /// If a declared ability, effect or attribute names a row that `tuning` lacks. The old values
     /// stay in force.
     pub fn set_tuning(&mut self, tuning: Tuning) -> Result<(), MissingRows> {
-        check(&tuning)?;
+        MissingRows::check(&tuning)?;
+        self.install_tuning(tuning);
+        Ok(())
+    }
+
+    pub(crate) fn install_tuning(&mut self, tuning: Tuning) {
         if tuning != self.world.tuning {
             self.world.tuning = tuning;
             for actor in self.actors().collect::<Vec<_>>() {
@@ -81,6 +88,5 @@ impl AbilitySystem {
             }
             self.react();
         }
-        Ok(())
     }
 }

@@ -16,7 +16,10 @@ pub use counts::TagCounts;
 pub use error::{InvalidTagName, TagClash, TagError, TagOverflow};
 pub use node::{Tag, Tagged};
 pub use query::{OwnedTagQuery, TagQuery};
-#[cfg_attr(not(feature = "files"), allow(unused_imports, reason = "tag files use most of these"))]
+#[cfg_attr(
+    not(feature = "files"),
+    allow(unused_imports, reason = "tag files use most of these")
+)]
 pub(crate) use registry::{add_all, all, clashes, redirects};
 pub use requirement::TagRequirement;
 pub use set::{HasTags, TagSet};

@@ -106,6 +106,9 @@ impl AbilitySystem {
         } else {
             self.world.timers.schedule(actor.index(), due);
         }
+        if after < before {
+            self.note_recovery(actor, subject);
+        }
         match subject {
             Subject::Ability(ability, _) => {
                 (after..before).for_each(|_| self.emit(Event::ChargeRestored { actor, ability }))
@@ -123,7 +126,7 @@ impl AbilitySystem {
         length: Length,
         rate: Option<Attribute>,
     ) {
-        let from = self.world.now(actor).on(length.is_turns());
+        let from = self.cooldown_date(actor, subject, self.world.now(actor).on(length.is_turns()));
         let Some(record) = self.world.actors.edit(actor).ok().filter(|_| !length.is_zero()) else {
             return;
         };

@@ -70,23 +70,34 @@ pub enum EndReason {
     Despawned,
     /// It panicked or ran away. A fault event says more.
     Faulted,
+    /// On a client: the server's state shows that it is over, or never began.
+    Corrected,
 }
+
+/// `cancel_run` for the game's calls, which a client must send on, or `try_cancel` for the rules'.
+type Cancel = fn(&mut AbilitySystem, RunId) -> bool;
 
 impl AbilitySystem {
     /// Cancels an ability's runs, except those that cannot be cancelled just now, and counts them.
     pub fn cancel(&mut self, actor: ActorId, ability: impl Into<AbilitySelector>) -> usize {
-        let runs: RunIds = self
-            .select(actor, ability.into())
-            .into_iter()
-            .flat_map(|grant| self.runs_of(grant))
-            .collect();
-        runs.into_iter().filter(|&run| self.cancel_run(run)).count()
+        self.cancel_selected(actor, ability.into(), Self::cancel_run)
+    }
+
+    pub(crate) fn cancel_selected(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        cancel: Cancel,
+    ) -> usize {
+        let runs: RunIds =
+            self.select(actor, which).into_iter().flat_map(|grant| self.runs_of(grant)).collect();
+        runs.into_iter().filter(|&run| cancel(self, run)).count()
     }
 
     /// Cancels the running abilities that have any tag of `with` and none of `without`, and counts
     /// them. An empty `with` means every ability.
     pub fn cancel_tagged(&mut self, actor: ActorId, with: &[Tag], without: &[Tag]) -> usize {
-        self.cancel_where(actor, None, |grant| {
+        self.cancel_where(actor, None, Self::cancel_run, |grant| {
             let any = |tags: &[Tag]| tags.iter().any(|&tag| grant.is_tagged(tag));
             (with.is_empty() || any(with)) && !any(without)
         })
@@ -94,6 +105,10 @@ impl AbilitySystem {
 
     /// Cancels one run, and says whether it was running and could be cancelled.
     pub fn cancel_run(&mut self, run: RunId) -> bool {
+        self.permit_cancel(run) && self.try_cancel(run)
+    }
+
+    pub(crate) fn try_cancel(&mut self, run: RunId) -> bool {
         let cancelable = self.run(run).is_some_and(|run| run.cancelable && run.ending.is_none());
         if cancelable {
             self.end_run(run, EndReason::Cancelled);
@@ -106,12 +121,13 @@ impl AbilitySystem {
         &mut self,
         actor: ActorId,
         except: Option<RunId>,
+        cancel: Cancel,
         test: impl Fn(&Granted<Instance>) -> bool,
     ) -> usize {
         let runs = self.runs_where(actor, |run| {
             self.granted(GrantId { actor, key: run.grant }).is_some_and(&test)
         });
-        runs.into_iter().filter(|&run| Some(run) != except && self.cancel_run(run)).count()
+        runs.into_iter().filter(|&run| Some(run) != except && cancel(self, run)).count()
     }
 
     pub(crate) fn runs_of(&self, grant: GrantId) -> RunIds {

@@ -8,7 +8,7 @@ use super::grant::{Grant, GrantError};
 use crate::ability::{AbilityDef, AbilitySelector, Granted, Group, Payer, Quote, Refusal, Verdict};
 use crate::effect::Revoke;
 use crate::id::{ActorId, GrantId, Key, RunId};
-use crate::init::Role;
+
 use crate::store::guard;
 use crate::system::run::{Held, Run};
 use crate::system::{AbilitySystem, Event, Fault};
@@ -54,10 +54,26 @@ impl AbilitySystem {
         event: Option<GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        let run = self.begin_selected(actor, which, event.as_ref(), game)?;
+        let run = self.begin_for_game(actor, which, event.as_ref(), game)?;
         self.resume(run, game);
         self.settle(game);
         Ok(run)
+    }
+
+    /// Begins a run that the game asks for. A client also asks the server, which takes no event from it.
+    #[inline]
+    pub(crate) fn begin_for_game(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        match (self.predicts(actor), event) {
+            (false, _) => self.begin_selected(actor, which, event, game),
+            (true, None) => self.predict_activation(actor, which, game),
+            (true, Some(_)) => Err(Refusal::Network),
+        }
     }
 
     /// Tries every ability that has all of `tags`, and counts those that start.
@@ -206,7 +222,7 @@ impl AbilitySystem {
         if !record.body.has_avatar {
             refuse(Refusal::NoAvatar)?;
         }
-        if record.role == Role::Proxy {
+        if !record.may_start(def) {
             refuse(Refusal::Network)?;
         }
         if own.suspended {
@@ -273,10 +289,12 @@ impl AbilitySystem {
         if event.is_some() {
             self.spares.extras(&mut run).trigger = event.cloned();
         }
+        let count = grant.activations;
         let is_mapped = grant.relationships(&own.mapping).next().is_some();
         own.runs.push(run);
 
         let run = RunId { actor, key };
+        self.note_start(run, def, id.key, count);
         self.world.hold_tags(actor, def.grants, true);
         self.emit(Event::AbilityStarted { actor, ability: def.ability, run });
         self.world.hold_blocks(actor, def.blocks, true);
@@ -297,7 +315,7 @@ impl AbilitySystem {
         for run in self.runs_where(except.actor, |run| {
             run.key != except.key && run.group == Group::ExclusiveReplaceable
         }) {
-            self.cancel_run(run);
+            self.try_cancel(run);
         }
     }
 
@@ -318,7 +336,7 @@ impl AbilitySystem {
         }
         let is_cancelled =
             |grant: &Granted<Instance>| cancels.as_slice().iter().any(|&tag| grant.is_tagged(tag));
-        self.cancel_where(id.actor, Some(run), is_cancelled);
+        self.cancel_where(id.actor, Some(run), Self::try_cancel, is_cancelled);
     }
 
     /// Checks cooldowns and costs again, and pays.

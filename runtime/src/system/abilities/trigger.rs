@@ -74,12 +74,18 @@ impl AbilitySystem {
                 record.abilities.edit().tasks.retain(|task| !is_pending(task));
             }
             if if gained { def.cancelled_by.contains(&tag) } else { follows } {
-                self.cancel(actor, grant);
+                self.cancel_selected(actor, grant.into(), Self::try_cancel);
             }
         }
     }
 
     pub(crate) fn queue_start(&mut self, grant: GrantId, event: Option<GameplayEvent>) {
-        self.queue_task(grant.actor, Task::Start { grant: grant.key, event });
+        let record = self.world.actors.get(grant.actor).ok();
+        if record
+            .zip(self.granted(grant))
+            .is_some_and(|(record, granted)| record.may_start(granted.def))
+        {
+            self.queue_task(grant.actor, Task::Start { grant: grant.key, event });
+        }
     }
 }

@@ -5,8 +5,8 @@ use crate::ability::{AbilitySelector, Group, Refusal};
 use crate::cue::{Cue, CuePhase, switched};
 use crate::effect::{EffectQuery, EffectSpec};
 use crate::id::{ActorId, EffectId, Key};
-use crate::system::Emitted;
 use crate::system::run::Held;
+use crate::system::{AbilitySystem, Emitted};
 use crate::tag::Tag;
 use crate::target::TargetData;
 use crate::time::Span;
@@ -194,7 +194,7 @@ impl RunContext<'_> {
     /// [`take_messages`](crate::AbilitySystem::take_messages), under the key that this returns.
     pub fn emit<M: Clone + Send + Sync + 'static>(&mut self, message: M) -> Key {
         let (actor, key) = (self.actor(), self.next_key());
-        self.system.post(Emitted { actor, key, message });
+        self.system.post(self.run, Emitted { actor, key, message });
         key
     }
 
@@ -212,12 +212,14 @@ impl RunContext<'_> {
 
     /// Cancels the runs of one of the owner's abilities, and counts them.
     pub fn cancel(&mut self, ability: impl Into<AbilitySelector>) -> usize {
-        self.system.cancel(self.run.actor, ability)
+        self.system.cancel_selected(self.run.actor, ability.into(), AbilitySystem::try_cancel)
     }
 
     /// Cancels an actor's running abilities that have `tag`, except this run, and counts them.
     pub fn cancel_tagged(&mut self, actor: ActorId, tag: Tag) -> usize {
-        self.system.cancel_where(actor, Some(self.run), |grant| grant.is_tagged(tag))
+        self.system.cancel_where(actor, Some(self.run), AbilitySystem::try_cancel, |grant| {
+            grant.is_tagged(tag)
+        })
     }
 
     /// Gives one of the owner's abilities all its charges back.

@@ -127,7 +127,7 @@ impl AbilitySystem {
     ) -> Result<RunId, TargetedRefusal> {
         let order = Order::Supplied(targets);
         order.check()?;
-        let run = self.begin_selected(actor, ability.into(), None, game)?;
+        let run = self.begin_for_game(actor, ability.into(), None, game)?;
         // It fails only if a reaction to the start has ended the run already.
         self.order(run, order).ok();
         self.resume(run, game);
@@ -166,6 +166,18 @@ impl AbilitySystem {
 
     /// Every answer from outside a script passes through here.
     pub(crate) fn command_targeting(
+        &mut self,
+        actor: ActorId,
+        command: TargetCommand,
+    ) -> Result<(), SupplyError> {
+        if self.permit_answer(actor, &command) {
+            self.answer_targeting(actor, command)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn answer_targeting(
         &mut self,
         actor: ActorId,
         command: TargetCommand,

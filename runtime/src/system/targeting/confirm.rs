@@ -32,7 +32,8 @@ impl Opening {
         match *self {
             Self::Open { started, .. } => started,
             Self::Unpolled { timeout } => {
-                let now = cx.now();
+                let (now, timeout) =
+                    (cx.now(), timeout.or_else(|| cx.system.patience(cx.actor(), cx.def)));
                 let started = cx.extras().aiming.open(now, is_series);
                 *self = Self::Open { started, deadline: timeout.map(|span| cx.after(span)) };
                 started

@@ -4,6 +4,7 @@ mod calls;
 mod confirm;
 mod wait;
 
+pub(super) use calls::TargetCommand;
 pub use calls::TargetedRefusal;
 pub use confirm::{ConfirmWhen, WaitConfirm};
 pub use wait::WaitTarget;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::confirm::{ConfirmWhen, Opening};
 use crate::id::hash::mix;
+use crate::system::remote::Supply;
 use crate::system::{AbilityContext, Fault, Wait};
 use crate::target::{
     Answer, Confirmation, Order, Scene, Series, TargetData, TargetError, Targeter, Verdict,
@@ -76,27 +77,34 @@ impl<T: Targeter> WaitTarget<T> {
         Poll::Pending
     }
 
-    /// The result, if there is one now: from the oldest order, or else from the targeter.
+    /// The result, if there is one now: from the oldest order, a client, or else the targeter.
     fn produce(
         &self,
         cx: &mut AbilityContext<'_>,
         started: Moment,
         demand: Demand,
     ) -> Option<Targeted> {
-        match cx.extras().aiming.next_order(self.confirmation) {
-            Some(Order::Answer(Answer::Cancel)) => Some(Err(TargetError::Cancelled)),
-            Some(Order::Supplied(data)) => Some(Ok(data)),
-            Some(Order::Claimed { data, seen_at }) => {
-                Some(self.validate(cx, started, data, seen_at))
+        let order = cx.extras().aiming.next_order(self.confirmation);
+        let demand = match order {
+            Some(Order::Answer(Answer::Cancel)) => return Some(Err(TargetError::Cancelled)),
+            _ if self.confirmation == Confirmation::Instant => Demand::Insist,
+            Some(Order::Answer(Answer::Confirm)) if demand == Demand::Look => Demand::Confirm,
+            _ => demand,
+        };
+        let (producer, confirming) = (self.targeter.producer(), demand != Demand::Look);
+        let result = match (order, cx.target_supply(producer, confirming)) {
+            (Some(Order::Supplied(data)), _) => Ok(data),
+            (Some(Order::Claimed { data, seen_at }), _) => {
+                self.validate(cx, started, data, seen_at)
             }
-            _ if self.confirmation == Confirmation::Instant => {
-                self.select(cx, started, Demand::Insist)
-            }
-            Some(Order::Answer(Answer::Confirm)) if demand == Demand::Look => {
-                self.select(cx, started, Demand::Confirm)
-            }
-            _ => self.select(cx, started, demand),
-        }
+            (_, Supply::Here) => self.select(cx, started, demand)?,
+            (_, Supply::NotYet) => return None,
+            (_, Supply::Recorded(result)) => return Some(result),
+            (_, Supply::Claimed(result, seen)) => result
+                .and_then(|data| self.validate(cx, started, data, Some(Moment::at_tick(seen)))),
+        };
+        cx.record_targets(producer, confirming, &result);
+        Some(result)
     }
 
     /// Asks the targeter. What does not become the result becomes the preview.

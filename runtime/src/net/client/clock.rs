@@ -1,0 +1,73 @@
+//! Says which tick a client should be at, so that its commands reach the server just in time.
+//!
+//! Each echo tells on which tick a datagram came that was sent at a known time. That depends on
+//! the link alone and not on the present lead, so steering by it cannot oscillate.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// Ticks to spare, beyond the slowest recent datagram.
+const MARGIN: f64 = 2.5;
+const SAMPLES: usize = 64;
+const REMEMBERED: usize = 1024;
+/// The share of its speed that the clock gives up while it is too far ahead.
+const SLOWING: f64 = 0.02;
+
+pub(super) struct Clock {
+    rate: f64,
+    sent: VecDeque<(u32, Duration)>,
+    /// For recent datagrams, the server's tick on arrival less our time of sending, in ticks.
+    offsets: VecDeque<f64>,
+    /// The offset in use, and when it was last steered.
+    offset: Option<(f64, Duration)>,
+    pub(super) round_trip: Duration,
+}
+
+impl Clock {
+    pub(super) fn new(rate: u32) -> Self {
+        Self {
+            rate: rate.into(),
+            sent: VecDeque::new(),
+            offsets: VecDeque::new(),
+            offset: None,
+            round_trip: Duration::ZERO,
+        }
+    }
+
+    pub(super) fn note_sent(&mut self, number: u32, now: Duration) {
+        self.sent.push_back((number, now));
+        if self.sent.len() > REMEMBERED {
+            self.sent.pop_front();
+        }
+    }
+
+    /// The datagram `number` came `held` ticks before the server's `tick`.
+    pub(super) fn note_echo(&mut self, number: u32, held: u32, tick: u64, now: Duration) {
+        let Some(at) = self.sent.iter().position(|sent| sent.0 == number) else { return };
+        let Some((_, sent)) = self.sent.drain(..=at).next_back() else { return };
+        let trip = now
+            .saturating_sub(sent)
+            .saturating_sub(Duration::from_secs_f64(f64::from(held) / self.rate));
+        self.round_trip =
+            if self.offsets.is_empty() { trip } else { self.round_trip / 8 * 7 + trip / 8 };
+        self.offsets
+            .push_back(tick.saturating_sub(held.into()) as f64 - sent.as_secs_f64() * self.rate);
+        if self.offsets.len() > SAMPLES {
+            self.offsets.pop_front();
+        }
+    }
+
+    /// The tick to have simulated by `now`, once there has been an echo.
+    pub(super) fn target(&mut self, now: Duration) -> Option<u64> {
+        let wanted = self.offsets.iter().copied().reduce(f64::max)? + MARGIN;
+        let offset = match self.offset {
+            // Falling behind makes commands late, so it is mended at once. Being ahead only adds lag.
+            Some((offset, then)) if offset > wanted && offset - wanted < self.rate / 4.0 => {
+                (offset - now.saturating_sub(then).as_secs_f64() * self.rate * SLOWING).max(wanted)
+            }
+            _ => wanted,
+        };
+        self.offset = Some((offset, now));
+        Some((now.as_secs_f64() * self.rate + offset) as u64)
+    }
+}

@@ -1,0 +1,169 @@
+//! Gives the game each cue once, whether it was predicted, replayed or sent by the server.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::cue::{Cue, CuePhase};
+use crate::id::{ActorId, Key, RunId};
+use crate::net::config::{Audience, Rules};
+use crate::system::AbilitySystem;
+use crate::tag::Tag;
+
+/// How long a cue is remembered, in seconds. It is well past any replay or late datagram.
+const MEMORY: u64 = 8;
+/// How many of a rejected run's first keys are looked for. Time retracts the rest.
+const FIRST_KEYS: u64 = 64;
+const MOST_WAITING: usize = 1 << 16;
+
+type Name = (ActorId, Key, Tag);
+
+fn name(cue: &Cue) -> Name {
+    (cue.actor, cue.key, cue.tag)
+}
+
+/// A one-off, or the start of a lasting cue, that the game has been given.
+struct Played {
+    cue: Cue,
+    tick: u64,
+    /// Whether it is a prediction that the server has yet to bear out.
+    doubtful: bool,
+    /// Whether a replay has failed to bring it about again.
+    missing: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    played: BTreeMap<(Name, bool), Played>,
+    /// The lasting cues that the game has on.
+    showing: BTreeMap<ActorId, Vec<Cue>>,
+    /// The actors whose lasting cues may differ from those, and whether each has just appeared.
+    to_review: BTreeMap<ActorId, bool>,
+    from_server: Vec<Cue>,
+    /// No cue of the server's since this tick has been lost.
+    whole_since: u64,
+    tidied: u64,
+}
+
+fn give(system: &mut AbilitySystem, cue: Cue, phase: CuePhase) {
+    let limit = system.queue_limit;
+    if let Some(client) = system.predicting_mut() {
+        if client.cues.len() >= limit {
+            client.cues.drain(..limit / 2);
+        }
+        client.cues.push(Cue { phase, ..cue });
+    }
+}
+
+fn is_shown(system: &AbilitySystem, rules: &Rules, cue: &Cue) -> bool {
+    rules.shows_tag(
+        cue.tag,
+        if system.predicts(cue.actor) { Audience::Owner } else { Audience::Everyone },
+    )
+}
+
+impl Ledger {
+    pub(super) fn hear(&mut self, cues: Vec<Cue>, tick: u64, some_lost: bool) {
+        let room = MOST_WAITING.saturating_sub(self.from_server.len());
+        if some_lost || cues.len() > room {
+            self.whole_since = self.whole_since.max(tick);
+        }
+        self.from_server
+            .extend(cues.into_iter().filter(|cue| cue.phase == CuePhase::Executed).take(room));
+    }
+
+    pub(super) fn review(&mut self, actor: ActorId, has_appeared: bool) {
+        *self.to_review.entry(actor).or_default() |= has_appeared;
+    }
+
+    /// Gives the game a one-off or a start, unless it has had it.
+    fn play(&mut self, system: &mut AbilitySystem, cue: Cue, doubtful: bool) {
+        let key = (name(&cue), cue.phase == CuePhase::Executed);
+        if let Some(played) = self.played.get_mut(&key) {
+            played.missing = false;
+            played.doubtful &= doubtful;
+        } else {
+            self.played.insert(key, Played { cue, tick: system.tick(), doubtful, missing: false });
+            give(system, cue, cue.phase);
+        }
+    }
+
+    fn switch(&mut self, system: &mut AbilitySystem, cue: Cue, on: bool) {
+        let showing = self.showing.entry(cue.actor).or_default();
+        match (showing.iter().position(|shown| name(shown) == name(&cue)), on) {
+            (None, true) => {
+                showing.push(cue);
+                give(system, cue, CuePhase::Active);
+            }
+            (Some(at), false) => give(system, showing.remove(at), CuePhase::Removed),
+            _ => {}
+        }
+    }
+
+    /// Takes the cues that the client's own system has made.
+    pub(super) fn sift(&mut self, system: &mut AbilitySystem, rules: &Rules) {
+        let replaying = system.is_replaying();
+        for cue in std::mem::take(&mut system.world.cues) {
+            match cue.phase {
+                _ if !is_shown(system, rules, &cue) => {}
+                CuePhase::Executed => self.play(system, cue, true),
+                // Lasting cues are reviewed once the replay is over.
+                _ if replaying => {}
+                CuePhase::Started => self.play(system, cue, false),
+                phase => self.switch(system, cue, phase == CuePhase::Active),
+            }
+        }
+    }
+
+    pub(super) fn begin_replay(&mut self, from: u64) {
+        for played in self.played.values_mut() {
+            played.missing |= played.doubtful && played.tick > from;
+        }
+    }
+
+    pub(super) fn retract_run(&mut self, system: &mut AbilitySystem, run: RunId) {
+        let keys: BTreeSet<Key> = (1..=FIRST_KEYS).map(|ordinal| run.key.child(ordinal)).collect();
+        self.retract(system, |played| keys.contains(&played.cue.key));
+    }
+
+    fn retract(&mut self, system: &mut AbilitySystem, is_wrong: impl Fn(&Played) -> bool) {
+        for (_, played) in self.played.extract_if(.., |_, played| is_wrong(played)) {
+            give(system, played.cue, CuePhase::Retracted);
+        }
+    }
+
+    /// Brings the game up to date. The server has had time to bear out all before `settled`.
+    pub(super) fn show(&mut self, system: &mut AbilitySystem, rules: &Rules, settled: u64) {
+        for (actor, has_appeared) in std::mem::take(&mut self.to_review) {
+            let active: Vec<Cue> =
+                system.active_cues(actor).filter(|cue| is_shown(system, rules, cue)).collect();
+            let shown = self.showing.get(&actor).cloned().unwrap_or_default();
+            let is_among =
+                |cue: &Cue, others: &[Cue]| others.iter().any(|other| name(other) == name(cue));
+            for &cue in shown.iter().filter(|cue| !is_among(cue, &active)) {
+                self.switch(system, cue, false);
+            }
+            for &cue in active.iter().filter(|cue| !is_among(cue, &shown)) {
+                if !has_appeared {
+                    self.play(system, Cue { phase: CuePhase::Started, ..cue }, false);
+                }
+                self.switch(system, cue, true);
+            }
+            if active.is_empty() {
+                self.showing.remove(&actor);
+            }
+        }
+        for cue in std::mem::take(&mut self.from_server) {
+            self.play(system, cue, false);
+        }
+        if std::mem::replace(&mut self.tidied, settled) != settled {
+            // A cue that the server may have sent and lost is wrong only if a replay says so too.
+            let whole_since = self.whole_since;
+            self.retract(system, |played| {
+                played.doubtful
+                    && played.tick < settled
+                    && (played.missing || played.tick > whole_since)
+            });
+            let long_ago = settled.saturating_sub(MEMORY * u64::from(system.tick_rate()));
+            self.played.retain(|_, played| played.tick >= long_ago);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Puts the server's records into the client's system.
+
+use super::{Client, ClientEvent, news};
+use crate::cue::{Cue, CuePhase};
+use crate::id::ActorId;
+use crate::init::Role;
+use crate::net::view::View;
+use crate::store::Wheel;
+use crate::system::{AbilitySystem, Actor, Event};
+
+/// Empties a system, and returns the cues that the game must still be given.
+pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
+    let mut cues = Vec::new();
+    system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
+    system.take_cues(&mut cues);
+    for actor in system.actors().collect::<Vec<_>>() {
+        system.active_cues(actor).for_each(|cue| cue.play(&[CuePhase::Removed], &mut cues));
+        remove(system, actor);
+    }
+    system.world.cues.clear();
+    system.world.timers = Wheel::new(system.tick());
+    cues
+}
+
+fn remove(system: &mut AbilitySystem, actor: ActorId) {
+    system.world.actors.remove(actor);
+    system.world.timers.cancel(actor.index());
+    if let Some(client) = system.predicting_mut() {
+        client.devices.remove(&actor);
+        client.foreign_cues.remove(&actor);
+    }
+    news::push(system, Event::Despawned { actor });
+}
+
+pub(super) fn set_foreign_cues(system: &mut AbilitySystem, actor: ActorId, cues: &[Cue]) {
+    if let Some(client) = system.predicting_mut() {
+        client.foreign_cues.insert(
+            actor,
+            cues.iter().map(|&cue| Cue { actor, phase: CuePhase::Active, ..cue }).collect(),
+        );
+    }
+}
+
+impl Client {
+    /// Shows the latest state of a slot that the client does not own.
+    pub(super) fn mirror_other(
+        &mut self,
+        system: &mut AbilitySystem,
+        slot: u32,
+        view: Option<View>,
+    ) {
+        let Some(View { id, record, cues }) = view else {
+            return self.vacate(system, slot as usize, None);
+        };
+        if let Some(old) = self.install(system, id, record) {
+            news::tell(system, id, &old);
+        }
+        set_foreign_cues(system, id, &cues);
+    }
+
+    /// Despawns the actor in a slot, unless it is `except`.
+    fn vacate(&mut self, system: &mut AbilitySystem, slot: usize, except: Option<ActorId>) {
+        if let Some(old) = system.world.actors.id_at(slot).filter(|&old| Some(old) != except) {
+            self.prediction.owned.remove(&old);
+            self.cues.review(old, false);
+            remove(system, old);
+        }
+    }
+
+    /// Replaces an actor's record, keeping its init, and returns the old one if it was there.
+    pub(super) fn install(
+        &mut self,
+        system: &mut AbilitySystem,
+        id: ActorId,
+        mut record: Actor,
+    ) -> Option<Actor> {
+        self.vacate(system, id.index(), Some(id));
+        let mut old = system.world.actors.put(id, None);
+        if let Some(old) = &mut old {
+            record.init = std::mem::take(&mut old.init);
+            let has_died = record.deaths != old.deaths;
+            record.init.used_mut().into_iter().filter(|_| has_died).for_each(|init| init.restart());
+        } else {
+            self.report(ClientEvent::Appeared(id));
+        }
+        self.cues.review(id, old.is_none());
+
+        let is_owned = record.role == Role::Owner;
+        if is_owned && self.prediction.owned.insert(id) {
+            self.report(ClientEvent::Gained(id));
+        } else if !is_owned && self.prediction.owned.remove(&id) {
+            self.report(ClientEvent::Yielded(id));
+        }
+        if is_owned {
+            system.install(id, record);
+        } else {
+            // Only the server moves it on, so none of its timers is booked.
+            system.world.actors.put(id, Some(record));
+            system.world.timers.cancel(id.index());
+            system.predicting_mut().map(|client| client.devices.remove(&id));
+        }
+        system.wake_init(id);
+        old
+    }
+}

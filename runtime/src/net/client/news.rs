@@ -1,0 +1,126 @@
+//! Turns the difference between two records of an actor into the events that would explain it.
+
+use std::collections::BTreeSet;
+
+use crate::effect::Removal;
+use crate::id::{ActorId, EffectId, GrantId, RunId};
+use crate::system::{AbilitySystem, Actor, EndReason, Event};
+
+/// Queues an event for the game. The system does not react: the server has done that.
+pub(super) fn push(system: &mut AbilitySystem, event: Event) {
+    system.emit(event);
+    system.world.events.seen = system.world.events.queue.len();
+    system.trim_queues();
+}
+
+/// Tells the game how the actor differs from `old`.
+pub(super) fn tell(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
+    let Ok(new) = system.world.actors.get(actor) else { return };
+    let mut events = Vec::new();
+    let has_died = new.deaths != old.deaths;
+    events.extend(
+        (old.body.has_avatar && (has_died || !new.body.has_avatar))
+            .then_some(Event::Detached { actor }),
+    );
+    events.extend(
+        (new.body.has_avatar && (has_died || !old.body.has_avatar))
+            .then_some(Event::Attached { actor }),
+    );
+    values(actor, old, new, &mut events);
+    effects(actor, old, new, system.world.now(actor), &mut events);
+    abilities(actor, old, new, &mut events);
+    events.into_iter().for_each(|event| push(system, event));
+}
+
+fn values(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
+    let (before, after) = (&before.body, &after.body);
+    let tags: BTreeSet<_> =
+        before.tags.iter().chain(after.tags.iter()).flat_map(|(tag, _)| tag.lineage()).collect();
+    for tag in tags.into_iter().rev() {
+        let (old, new) = (before.tags.count(tag), after.tags.count(tag));
+        events.extend((old != new).then_some(Event::TagChanged { actor, tag, old, new }));
+    }
+    for (attribute, new) in after.attributes.iter() {
+        if let Some(old) = before.attributes.value(attribute).ok().filter(|&old| old != new.current)
+        {
+            events.push(Event::AttributeChanged {
+                actor,
+                attribute,
+                old,
+                new: new.current,
+                source: None,
+            });
+        }
+    }
+}
+
+fn effects(
+    actor: ActorId,
+    before: &Actor,
+    after: &Actor,
+    now: crate::time::Now,
+    events: &mut Vec<Event>,
+) {
+    for gone in before.body.effects.iter().filter(|old| after.body.effects.get(old.key.0).is_none())
+    {
+        let reason = if gone.end.is_some_and(|end| now.has_reached(end.at)) {
+            Removal::Expired
+        } else {
+            Removal::Early
+        };
+        events.push(Event::EffectRemoved {
+            actor,
+            effect: gone.spec.effect(),
+            id: EffectId { actor, key: gone.key },
+            reason,
+        });
+    }
+    for new in after.body.effects.iter() {
+        let (effect, id) = (new.spec.effect(), EffectId { actor, key: new.key });
+        let Some(old) = before.body.effects.get(new.key.0) else {
+            events.push(Event::EffectApplied { actor, effect, id, source: new.spec.source });
+            continue;
+        };
+        if old.stacks != new.stacks {
+            events.push(Event::StacksChanged {
+                actor,
+                effect,
+                id,
+                old: old.stacks,
+                new: new.stacks,
+            });
+        }
+        if old.inhibited != new.inhibited {
+            events.push(Event::InhibitionChanged { actor, effect, id, inhibited: new.inhibited });
+        }
+    }
+}
+
+fn abilities(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
+    let (before, after) = (&*before.abilities, &*after.abilities);
+    for run in before.runs.iter().filter(|run| after.runs.get(run.key.0).is_none()) {
+        let (ability, run) = (run.def.ability, RunId { actor, key: run.key });
+        events.push(Event::AbilityEnded { actor, ability, run, reason: EndReason::Corrected });
+    }
+    for grant in before.grants.iter().filter(|grant| after.grants.get(grant.key.0).is_none()) {
+        events.push(Event::AbilityRevoked {
+            actor,
+            ability: grant.def.ability,
+            grant: GrantId { actor, key: grant.key },
+        });
+    }
+    for grant in after.grants.iter().filter(|grant| before.grants.get(grant.key.0).is_none()) {
+        events.push(Event::AbilityGranted {
+            actor,
+            ability: grant.def.ability,
+            grant: GrantId { actor, key: grant.key },
+        });
+    }
+    for run in after.runs.iter().filter(|run| before.runs.get(run.key.0).is_none()) {
+        events.push(Event::AbilityStarted {
+            actor,
+            ability: run.def.ability,
+            run: RunId { actor, key: run.key },
+        });
+    }
+}

@@ -1,0 +1,299 @@
+//! Hands out ticks, checks each prediction against the server, and replays after a wrong one.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::replica::Checkpoint;
+use super::{Client, ClientEvent, Stage, Tick, mirror, news};
+use crate::id::ActorId;
+use crate::net::config::{GRACE, MOST_LEAD, in_ticks};
+use crate::net::view::{comparable, graft_local};
+use crate::store::Wheel;
+use crate::system::{AbilitySystem, Actor, ChangeMark, Event};
+use crate::target::Game;
+use crate::tuning::Tuning;
+
+/// The client's own actors on one tick. Ticks share a record that has not changed.
+type Frame = BTreeMap<ActorId, Arc<Actor>>;
+
+struct Replay {
+    until: u64,
+    /// The first pending command that has not been performed again.
+    next_command: usize,
+    /// The actors as the game last saw them, and the events that it had not taken.
+    before: BTreeMap<ActorId, Actor>,
+    unread: Vec<Event>,
+}
+
+#[derive(Default)]
+pub(super) struct Prediction {
+    pub(super) owned: BTreeSet<ActorId>,
+    history: VecDeque<(u64, Frame)>,
+    mark: ChangeMark,
+    /// The tick that was handed out and has not been recorded.
+    open: Option<u64>,
+    replay: Option<Replay>,
+    /// The tick of the latest state that was checked. `None` until the clock has been set.
+    checked: Option<u64>,
+    /// Each holds from the step that makes its tick.
+    tunings: BTreeMap<u64, Tuning>,
+}
+
+impl Prediction {
+    pub(super) fn plan_tuning(&mut self, tick: u64, tuning: Tuning) {
+        self.tunings.insert(tick, tuning);
+    }
+
+    fn tuning_on(&self, tick: u64) -> Option<(&u64, &Tuning)> {
+        self.tunings.range(..=tick).next_back()
+    }
+
+    fn record(&mut self, system: &mut AbilitySystem) {
+        let changed: BTreeSet<ActorId> = system.changed_since(self.mark).collect();
+        let last = self.history.back().map(|(_, frame)| frame);
+        let records = self.owned.iter().filter_map(|&actor| {
+            let same = last
+                .and_then(|frame| frame.get(&actor))
+                .filter(|_| !changed.contains(&actor))
+                .cloned();
+            Some((
+                actor,
+                same.or_else(|| Some(Arc::new(system.world.actors.get(actor).ok()?.clone())))?,
+            ))
+        });
+        self.history.push_back((system.tick(), records.collect()));
+        self.mark = system.mark();
+    }
+
+    fn frame(&self, tick: u64) -> Option<&Frame> {
+        self.history.iter().find(|(recorded, _)| *recorded == tick).map(|(_, frame)| frame)
+    }
+}
+
+impl Client {
+    /// The next tick to simulate, if one is due. Call it until it gives none, and for each tick
+    /// move the world and then step the system exactly once.
+    ///
+    /// This is where the server's news reaches the system. After a wrong prediction it restores the
+    /// client's own actors and hands out the ticks since then again, so movement that keeps its
+    /// state in the system is replayed too.
+    pub fn next_tick(
+        &mut self,
+        system: &mut AbilitySystem,
+        now: Duration,
+        game: &dyn Game,
+    ) -> Option<Tick> {
+        if self.prediction.open.take() == Some(system.tick()) {
+            self.prediction.record(system);
+            system.remote.iter_mut().for_each(|remote| remote.late.clear());
+        }
+        self.collect(system);
+        if self.prediction.replay.is_none() {
+            let timeout = in_ticks(self.rules.timeout, self.rate) as f64 / f64::from(self.rate);
+            if self.heard.is_some_and(|heard| now.saturating_sub(heard).as_secs_f64() > timeout) {
+                self.end(ClientEvent::Lost);
+            }
+            if self.stage != Stage::Playing {
+                return None;
+            }
+            self.take_news(system);
+        }
+        let replay = self.continue_replay(system, game);
+        if !replay {
+            self.show(system);
+            let furthest = self.replica.tick + in_ticks(MOST_LEAD, self.rate);
+            self.prediction.checked?;
+            self.clock.target(now).filter(|&target| system.tick() < target.min(furthest))?;
+            self.tune(system);
+        }
+        self.prediction.open = Some(system.tick() + 1);
+        self.prediction.open.map(|number| Tick { number, replay })
+    }
+
+    /// Takes what the system has noted since the last call.
+    fn collect(&mut self, system: &mut AbilitySystem) {
+        self.cues.sift(system, &self.rules);
+        let Some(client) = system.predicting_mut() else { return };
+        let (journal, starts) =
+            (std::mem::take(&mut client.journal), std::mem::take(&mut client.starts));
+        self.verdicts.expect(starts);
+        self.send(journal);
+    }
+
+    fn take_news(&mut self, system: &mut AbilitySystem) {
+        if let Some(remote) = &mut system.remote {
+            remote.patience = Some(self.rules.patience);
+            remote
+                .predicting
+                .iter_mut()
+                .for_each(|client| client.seen = self.seen.unwrap_or(self.replica.tick));
+        }
+        for (slot, view) in std::mem::take(&mut self.replica.arrived) {
+            self.mirror_other(system, slot, view);
+        }
+        self.judge_refusals(system);
+        if let Some(checkpoint) = self.replica.checkpoint.take() {
+            self.check(system, checkpoint);
+        }
+        // Checkpoints may fail to come for a long time, as while a large state is on its way.
+        let excess = self
+            .prediction
+            .history
+            .len()
+            .saturating_sub(2 * in_ticks(MOST_LEAD, self.rate) as usize);
+        self.prediction.history.drain(..excess);
+    }
+
+    fn check(&mut self, system: &mut AbilitySystem, Checkpoint { tick, performed }: Checkpoint) {
+        let grace = in_ticks(GRACE, self.rate);
+        self.uplink.forget(performed);
+        // A state that lacks a late command is about to change, so correcting to it would jerk twice.
+        let awaits_command =
+            self.uplink.pending.front().is_some_and(|pending| pending.stamp <= tick);
+        if self
+            .prediction
+            .checked
+            .is_some_and(|checked| tick <= checked || awaits_command && tick < checked + grace)
+        {
+            return;
+        }
+        let was_running = self.prediction.checked.replace(tick).is_some();
+        self.judge_starts(system, tick);
+        self.forget_before(system, tick, grace);
+
+        let own = || self.replica.own.values();
+        let frame = self.prediction.frame(tick).filter(|frame| {
+            frame.len() == own().len() && own().all(|view| frame.contains_key(&view.id))
+        });
+        let agrees = |frame: &Frame| {
+            own().all(|view| {
+                comparable(view.id, &frame[&view.id], &self.rules)
+                    == comparable(view.id, &view.record, &self.rules)
+            })
+        };
+        match frame.map(agrees) {
+            Some(true) => self.stats.agreed_tick = tick,
+            wrong => {
+                if wrong.is_some() {
+                    self.stats.corrections += 1;
+                    self.report(ClientEvent::Corrected { tick });
+                }
+                self.rewind(system, tick, if was_running { system.tick().max(tick) } else { tick });
+            }
+        }
+        for view in self.replica.own.values() {
+            mirror::set_foreign_cues(system, view.id, &view.cues);
+            self.cues.review(view.id, false);
+        }
+    }
+
+    fn forget_before(&mut self, system: &mut AbilitySystem, tick: u64, grace: u64) {
+        let prediction = &mut self.prediction;
+        while prediction.history.pop_front_if(|(recorded, _)| *recorded < tick).is_some() {}
+        if let Some((&current, _)) = prediction.tuning_on(tick) {
+            prediction.tunings = prediction.tunings.split_off(&current);
+        }
+        let Some(remote) = &mut system.remote else { return };
+        let own = |actor: ActorId| {
+            self.replica.own.get(&(actor.index() as u32)).filter(|view| view.id == actor)
+        };
+        let since = self
+            .uplink
+            .pending
+            .front()
+            .map_or(tick, |pending| pending.stamp.min(tick))
+            .saturating_sub(grace);
+        remote.claims.prune(since, |actor| own(actor).map(|view| &view.record));
+        let long_ago = tick.saturating_sub(in_ticks(MOST_LEAD, self.rate));
+        remote
+            .predicting
+            .iter_mut()
+            .for_each(|client| client.posted.retain(|_, posted| *posted >= long_ago));
+    }
+
+    /// Puts the client's own actors back to the server's state on `tick`.
+    fn rewind(&mut self, system: &mut AbilitySystem, tick: u64, until: u64) {
+        let views: Vec<_> = self.replica.own.values().cloned().collect();
+        let frame = self.prediction.frame(tick).cloned().unwrap_or_default();
+        system.world.tick = tick;
+        system.world.timers = Wheel::new(tick);
+        if let Some((_, tuning)) = self.prediction.tuning_on(tick) {
+            system.world.tuning = tuning.clone();
+        }
+        let mut before = BTreeMap::new();
+        for mut view in views {
+            let present = system
+                .world
+                .actors
+                .get(view.id)
+                .ok()
+                .filter(|_| self.prediction.owned.contains(&view.id));
+            let plain = view.record.clone();
+            graft_local(&mut view.record, frame.get(&view.id).map(|record| &**record).or(present));
+            let record = if view.record.rebuild().is_ok() { view.record } else { plain };
+            before.extend(self.install(system, view.id, record).map(|old| (view.id, old)));
+        }
+        self.prediction.history.clear();
+        self.prediction.record(system);
+        self.cues.begin_replay(tick);
+        let unread = std::mem::take(&mut system.world.events).queue;
+        self.prediction.replay = Some(Replay { until, next_command: 0, before, unread });
+        system.predicting_mut().into_iter().for_each(|client| client.replaying = true);
+    }
+
+    /// Performs the next tick's commands again. Says whether that tick is part of a replay.
+    fn continue_replay(&mut self, system: &mut AbilitySystem, game: &dyn Game) -> bool {
+        let Some(mut replay) = self.prediction.replay.take() else { return false };
+        let goes_on = system.tick() < replay.until;
+        if goes_on {
+            self.tune(system);
+        }
+        let (coming, grace) = (system.tick() + 1, in_ticks(GRACE, self.rate));
+        while let Some(pending) =
+            self.uplink.pending.get(replay.next_command).filter(|pending| pending.stamp <= coming)
+        {
+            replay.next_command += 1;
+            if system.predicts(pending.actor) {
+                system.perform_stamped(pending.actor, &pending.command, pending.stamp, grace, game);
+            }
+        }
+        if goes_on {
+            self.stats.replayed_ticks += 1;
+            self.prediction.replay = Some(replay);
+            return true;
+        }
+
+        self.collect(system);
+        // The game has had these ticks' events. It is told how the outcome differs, and of init,
+        // which is never replayed.
+        let happened = std::mem::replace(&mut system.world.events.queue, replay.unread);
+        let fresh =
+            happened.into_iter().filter(|event| matches!(event, Event::InitStateChanged { .. }));
+        system.world.events.queue.extend(fresh);
+        for (actor, old) in &replay.before {
+            news::tell(system, *actor, old);
+            self.cues.review(*actor, false);
+        }
+        system.world.events.seen = system.world.events.queue.len();
+        system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
+        false
+    }
+
+    fn tune(&self, system: &mut AbilitySystem) {
+        if let Some((_, tuning)) = self
+            .prediction
+            .tuning_on(system.tick() + 1)
+            .filter(|(_, tuning)| *tuning != system.tuning())
+        {
+            system.install_tuning(tuning.clone());
+        }
+    }
+
+    fn show(&mut self, system: &mut AbilitySystem) {
+        self.stats.lead = system.tick().saturating_sub(self.replica.tick);
+        let settled =
+            self.prediction.checked.unwrap_or(0).saturating_sub(in_ticks(GRACE, self.rate));
+        self.cues.show(system, &self.rules, settled);
+    }
+}

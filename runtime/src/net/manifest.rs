@@ -1,0 +1,171 @@
+//! What a build declares, so that two which differ can say how.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::attribute::support::AttributeSetDef;
+use crate::id::hash::{hash_name, mix};
+use crate::id::{DeclarationKind, registry};
+use crate::system::AbilityCode;
+
+const PROTOCOL: u32 = 1;
+/// Both sides pack datagrams against this many bytes of names. More would cost time for each one.
+const MOST_NAMES: usize = 8 << 10;
+
+/// A manifest in brief.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Digest {
+    protocol: u32,
+    tick_rate: u32,
+    declarations: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    pub(super) digest: Digest,
+    /// The hash of each declaration, by its kind and name.
+    declarations: BTreeMap<(String, String), u64>,
+}
+
+impl Manifest {
+    pub(super) fn of_this_build(tick_rate: u32) -> Self {
+        use DeclarationKind::{Ability, Attributes, Data, Effect};
+        let mut declarations = BTreeMap::new();
+        for kind in [Ability, Effect, Attributes, Data] {
+            for declared in registry::all(kind) {
+                let script = (kind == Ability)
+                    .then(|| (AbilityCode::find(declared.definition()).fingerprint)());
+                declarations.insert(
+                    (kind.to_string(), declared.name.to_owned()),
+                    mix(declared.shape, script.unwrap_or(0)),
+                );
+            }
+        }
+        for known in crate::tag::all().into_iter().filter(|known| known.origin.is_some()) {
+            declarations.insert(("tag".to_owned(), known.tag.name().to_owned()), 0);
+        }
+        let hashes = declarations
+            .iter()
+            .flat_map(|((kind, name), &hash)| [hash_name(kind), hash_name(name), hash]);
+        Self {
+            digest: Digest { protocol: PROTOCOL, tick_rate, declarations: hashes.fold(0, mix) },
+            declarations,
+        }
+    }
+
+    /// The names as postcard writes them, for packing datagrams against.
+    pub(super) fn names(&self) -> Vec<u8> {
+        let sets = registry::all(DeclarationKind::Attributes);
+        let attributes = sets.iter().flat_map(|set| set.definition::<AttributeSetDef>().attributes);
+        let attributes = attributes.map(|def| def.attribute.to_string());
+        let names = attributes.chain(self.declarations.keys().map(|(_, name)| name.clone()));
+        names.flat_map(|name| super::packet::encode(&name)).take(MOST_NAMES).collect()
+    }
+
+    /// What the client's build, which is this one, and the server's do not share.
+    pub(super) fn compare(&self, server: &Self) -> Mismatch {
+        let mut differences = server.digest.compare(self.digest).differences;
+        differences.retain(|difference| *difference != Difference::Declarations);
+        let name = |(kind, name): &(String, String)| format!("{kind} `{name}`");
+        for (key, hash) in &self.declarations {
+            match server.declarations.get(key) {
+                None => differences.push(Difference::OnlyOnClient(name(key))),
+                Some(other) if other != hash => differences.push(Difference::Changed(name(key))),
+                Some(_) => {}
+            }
+        }
+        let missing = server.declarations.keys().filter(|key| !self.declarations.contains_key(key));
+        differences.extend(missing.map(|key| Difference::OnlyOnServer(name(key))));
+        Mismatch { differences }
+    }
+}
+
+impl Digest {
+    /// What the server's build, which is this one, and the client's do not share.
+    pub(super) fn compare(self, client: Self) -> Mismatch {
+        let all = [
+            (
+                self.protocol != client.protocol,
+                Difference::Protocol { server: self.protocol, client: client.protocol },
+            ),
+            (
+                self.tick_rate != client.tick_rate,
+                Difference::TickRate { server: self.tick_rate, client: client.tick_rate },
+            ),
+            (self.declarations != client.declarations, Difference::Declarations),
+        ];
+        Mismatch {
+            differences: all
+                .into_iter()
+                .filter(|(differs, _)| *differs)
+                .map(|(_, what)| what)
+                .collect(),
+        }
+    }
+}
+
+/// One way in which two builds differ.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Difference {
+    /// They use different versions of the protocol.
+    #[error("the server speaks protocol {server} and the client {client}")]
+    #[non_exhaustive]
+    Protocol {
+        /// The server's.
+        server: u32,
+        /// The client's.
+        client: u32,
+    },
+    /// They tick at different rates.
+    #[error("the server ticks {server} times a second and the client {client}")]
+    #[non_exhaustive]
+    TickRate {
+        /// The server's.
+        server: u32,
+        /// The client's.
+        client: u32,
+    },
+    /// Their declarations differ. The server learns only this; the client learns which.
+    #[error("their declarations differ")]
+    Declarations,
+    /// The client lacks this declaration.
+    #[error("only the server has the {0}")]
+    OnlyOnServer(String),
+    /// The server lacks this declaration.
+    #[error("only the client has the {0}")]
+    OnlyOnClient(String),
+    /// This declaration has other arguments, fields or script.
+    #[error("the {0} differs")]
+    Changed(String),
+}
+
+/// The server and the client are different builds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    differences: Vec<Difference>,
+}
+
+impl Mismatch {
+    /// All that differs.
+    pub fn differences(&self) -> &[Difference] {
+        &self.differences
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 8;
+        let shown: Vec<_> =
+            self.differences.iter().take(SHOWN).map(Difference::to_string).collect();
+        write!(f, "the builds do not match: {}", shown.join("; "))?;
+        match self.differences.len() - shown.len() {
+            0 => Ok(()),
+            more => write!(f, "; and {more} more"),
+        }
+    }
+}
+
+impl std::error::Error for Mismatch {}

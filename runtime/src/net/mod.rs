@@ -1,0 +1,26 @@
+//! Multiplayer: a server in charge, and clients that predict the actors they own.
+//!
+//! A [`Server`] or a [`Client`] is driven beside an [`AbilitySystem`](crate::AbilitySystem). They
+//! own no socket and no clock: datagrams of at most [`MAX_DATAGRAM`] bytes go in and come out, and
+//! may be lost, repeated or reordered on the way. The transport must say truly who sent each one.
+//!
+//! A [`Rig`] joins a server and its clients over simulated [`Link`]s, for tests.
+
+mod client;
+mod config;
+mod link;
+mod manifest;
+mod packet;
+mod reason;
+mod rig;
+mod server;
+mod stream;
+mod view;
+
+pub use client::{Client, ClientEvent, ClientStats, Tick};
+pub use config::ServerConfig;
+pub use link::{InvalidConditions, Link, LinkConditions, LinkStats};
+pub use manifest::{Difference, Mismatch};
+pub use packet::{MAX_DATAGRAM, PacketError, Traffic};
+pub use rig::{Machine, Rig, Seat};
+pub use server::{ClientId, Departure, PeerStats, Server, ServerEvent};

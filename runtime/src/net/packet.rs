@@ -1,0 +1,302 @@
+//! The datagrams: a form byte, a body in postcard, and a CRC-32 of the epoch and both.
+
+use lz4_flex::block;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::config::Rules;
+use super::manifest::{Digest, Manifest};
+use super::reason::Reason;
+use crate::cue::Cue;
+use crate::id::{AbilityRef, ActorId, Key};
+use crate::system::Command;
+use crate::tuning::Tuning;
+
+/// The most bytes in a datagram.
+pub const MAX_DATAGRAM: usize = 1200;
+/// What a datagram has room for besides its header.
+pub(super) const ROOM: usize = 1100;
+/// The most bytes in a piece of a command or a chunk of the stream.
+pub(super) const PIECE: usize = 1000;
+/// The most bytes in one command.
+pub(super) const MOST_COMMAND: usize = 8 * PIECE;
+/// How many pieces of commands may be on their way or waiting for their tick.
+pub(super) const COMMAND_WINDOW: u32 = 1024;
+/// The most bytes in one actor's state, or in any other message from the server.
+pub(super) const MOST_MESSAGE: usize = 16 << 20;
+
+const HELLO: u8 = 0;
+const PLAIN: u8 = 1;
+const PACKED: u8 = 2;
+
+/// Why a datagram was dropped. Nothing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PacketError {
+    /// It is damaged, or belongs to another connection.
+    #[error("the datagram is damaged or belongs to another connection")]
+    Corrupt,
+    /// It is whole, but makes no sense.
+    #[error("the datagram is malformed")]
+    Malformed,
+    /// It has come before, or too late to be of use. This is ordinary.
+    #[error("the datagram is a repeat, or too old")]
+    Stale,
+    /// Its sender is not connected.
+    #[error("the sender is not connected")]
+    NotConnected,
+    /// Its sender has sent too many within one tick.
+    #[error("the sender is sending too fast")]
+    TooFast,
+}
+
+/// What has crossed one connection, as one side counts it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Datagrams sent.
+    pub sent: u64,
+    /// The bytes in those.
+    pub bytes_sent: u64,
+    /// Datagrams received.
+    pub received: u64,
+    /// The bytes in those.
+    pub bytes_received: u64,
+    /// Datagrams received and dropped.
+    pub dropped: u64,
+}
+
+impl Traffic {
+    pub(super) fn count_sent(&mut self, datagram: &[u8]) {
+        self.sent += 1;
+        self.bytes_sent += datagram.len() as u64;
+    }
+
+    pub(super) fn count_received(&mut self, datagram: &[u8], outcome: Result<(), PacketError>) {
+        self.received += 1;
+        self.bytes_received += datagram.len() as u64;
+        self.dropped += u64::from(outcome.is_err());
+    }
+}
+
+/// A client's first datagram. Its layout never changes, so that any two builds can tell that they
+/// differ.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub(super) epoch: u32,
+    pub(super) digest: Digest,
+}
+
+/// Which of the other side's datagrams have come. They are numbered from 1.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Receipts {
+    pub(super) latest: u32,
+    /// Bit `n` is set if `latest - 1 - n` has not come, so that a good link costs one byte.
+    missing: u64,
+}
+
+impl Receipts {
+    pub(super) fn has(self, number: u32) -> bool {
+        match self.latest.checked_sub(number) {
+            Some(0) => true,
+            Some(age @ 1..=64) => self.missing >> (age - 1) & 1 == 0,
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_news(self, number: u32) -> bool {
+        number > self.latest || self.latest - number <= 64 && !self.has(number)
+    }
+
+    pub(super) fn note(&mut self, number: u32) {
+        match number.checked_sub(self.latest) {
+            Some(gap @ 1..=64) => {
+                self.missing = self.missing.unbounded_shl(gap) | ((1 << (gap - 1)) - 1)
+            }
+            Some(_) => self.missing = u64::MAX,
+            None => self.missing &= !1_u64.unbounded_shl(self.latest - number - 1),
+        }
+        self.latest = self.latest.max(number);
+    }
+}
+
+/// From a client.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Up {
+    pub(super) number: u32,
+    pub(super) receipts: Receipts,
+    pub(super) pieces: Vec<Piece>,
+}
+
+/// A command, or part of a long one. They are numbered from 0, and performed in that order.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Piece {
+    pub(super) number: u32,
+    /// The tick that it is for.
+    pub(super) stamp: u64,
+    pub(super) is_last: bool,
+    pub(super) bytes: Vec<u8>,
+}
+
+/// What the pieces of a command join into.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Request {
+    Command(ActorId, Command),
+    /// The game's own input: a type's name, and a value that is decoded only if it is accepted.
+    Input(ActorId, String, Vec<u8>),
+}
+
+/// From the server.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Down {
+    pub(super) number: u32,
+    pub(super) tick: u64,
+    /// How many pieces have been performed, and how many more have come without a gap.
+    pub(super) performed: u32,
+    pub(super) waiting: u32,
+    /// The client's latest datagram, and how many ticks ago it came.
+    pub(super) echo: Option<(u32, u32)>,
+    /// How many of the client's own actors this tick's datagrams carry, if all its others are as
+    /// it has acknowledged them.
+    pub(super) own: Option<u32>,
+    pub(super) cues_dropped: bool,
+    pub(super) chunks: Vec<(u32, Vec<u8>)>,
+    pub(super) deltas: Vec<Delta>,
+    pub(super) cues: Vec<Cue>,
+}
+
+/// What a slot holds now, packed against what the client has acknowledged of it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Delta {
+    pub(super) slot: u32,
+    /// How many datagrams ago the base was sent, or 0 for none.
+    pub(super) base_age: u32,
+    /// The length when unpacked. An empty slot has none.
+    pub(super) length: u32,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Delta {
+    pub(super) fn pack(slot: u32, state: &[u8], base: &[u8]) -> Self {
+        Self {
+            slot,
+            base_age: 0,
+            length: state.len() as u32,
+            bytes: block::compress_with_dict(state, base),
+        }
+    }
+
+    pub(super) fn unpack(&self, base: &[u8]) -> Result<Vec<u8>, PacketError> {
+        let length = self.length as usize;
+        // No byte of LZ4 stands for more than 255, so a false length cannot make us allocate much.
+        if length > MOST_MESSAGE.min(self.bytes.len() * 255) {
+            return Err(PacketError::Malformed);
+        }
+        let state = block::decompress_with_dict(&self.bytes, length, base).ok();
+        state.filter(|state| state.len() == length).ok_or(PacketError::Malformed)
+    }
+}
+
+/// What must arrive, in order. `Refused` stays first and never changes.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Message {
+    Refused(Manifest),
+    Welcome {
+        rules: Rules,
+        tuning: Tuning,
+    },
+    /// It holds from the step that makes `tick`.
+    Tuning {
+        tick: u64,
+        tuning: Tuning,
+    },
+    /// A state too large for a datagram, as if the datagram `number` had carried it.
+    Large {
+        number: u32,
+        tick: u64,
+        delta: Delta,
+    },
+    Refusal {
+        actor: ActorId,
+        ability: AbilityRef,
+        tick: u64,
+        activations: Vec<(Key, u32)>,
+        reason: Reason,
+    },
+}
+
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("the protocol's own types always encode")
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(PacketError::Malformed),
+    }
+}
+
+fn checksum(epoch: u32, bytes: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&epoch.to_le_bytes());
+    hasher.update(bytes);
+    hasher.finalize().to_le_bytes()
+}
+
+fn seal(form: u8, body: &[u8], epoch: u32) -> Vec<u8> {
+    let mut datagram = [&[form], body].concat();
+    datagram.extend(checksum(epoch, &datagram));
+    datagram
+}
+
+fn unseal(datagram: &[u8], epoch: u32) -> Result<(u8, &[u8]), PacketError> {
+    match datagram.split_last_chunk() {
+        Some((sealed @ [form, body @ ..], sum))
+            if datagram.len() <= MAX_DATAGRAM && *sum == checksum(epoch, sealed) =>
+        {
+            Ok((*form, body))
+        }
+        _ => Err(PacketError::Corrupt),
+    }
+}
+
+impl Hello {
+    pub(super) fn write(&self) -> Vec<u8> {
+        seal(HELLO, &encode(self), 0)
+    }
+
+    /// `None` if the datagram is of another form.
+    pub(super) fn read(datagram: &[u8]) -> Option<Result<Self, PacketError>> {
+        (datagram.first() == Some(&HELLO)).then(|| decode(unseal(datagram, 0)?.1))
+    }
+}
+
+/// Packs the body against the declared `names`, if there are any and that makes it shorter.
+pub(super) fn write(packet: &impl Serialize, epoch: u32, names: Option<&[u8]>) -> Vec<u8> {
+    const WORTH_PACKING: usize = 24;
+    let body = encode(packet);
+    let packed = names
+        .filter(|_| body.len() > WORTH_PACKING)
+        .map(|names| block::compress_with_dict(&body, names));
+    match packed.filter(|packed| packed.len() < body.len()) {
+        Some(packed) => seal(PACKED, &packed, epoch),
+        None => seal(PLAIN, &body, epoch),
+    }
+}
+
+pub(super) fn read<T: DeserializeOwned>(
+    datagram: &[u8],
+    epoch: u32,
+    names: &[u8],
+) -> Result<T, PacketError> {
+    match unseal(datagram, epoch)? {
+        (PLAIN, body) => decode(body),
+        (PACKED, packed) => {
+            let mut body = [0; MAX_DATAGRAM];
+            let length = block::decompress_into_with_dict(packed, &mut body, names)
+                .map_err(|_| PacketError::Malformed)?;
+            decode(&body[..length])
+        }
+        _ => Err(PacketError::Malformed),
+    }
+}

@@ -1,0 +1,328 @@
+//! Sends each client what has changed among the actors that it sees.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::outbox::{Need, State};
+use super::peer::{Peer, Stage};
+use super::{Server, ServerEvent};
+use crate::cue::{Cue, CuePhase};
+use crate::id::ActorId;
+use crate::net::config::{Audience, GRACE, Rules, ServerConfig, in_ticks};
+use crate::net::packet::{self, Delta, Down, MOST_MESSAGE, Message, PIECE, ROOM, encode};
+use crate::net::reason::Reason;
+use crate::net::view::View;
+use crate::store::guard;
+use crate::system::AbilitySystem;
+
+/// Refusals are dropped for a client that has this many chunks waiting.
+const MOST_FOR_REFUSALS: usize = 256;
+/// What a delta or a chunk takes besides its bytes.
+const OVERHEAD: usize = 16;
+
+/// Each slot's view for each audience, encoded once for all clients until it next changes.
+#[derive(Default)]
+pub(super) struct Views(BTreeMap<(u32, Audience), Option<State>>);
+
+impl Views {
+    fn get(
+        &mut self,
+        system: &AbilitySystem,
+        actor: ActorId,
+        audience: Audience,
+        rules: &Rules,
+        events: &mut VecDeque<ServerEvent>,
+    ) -> Option<State> {
+        let cached = self.0.entry((actor.index() as u32, audience)).or_insert_with(|| {
+            let view = View::of(actor, system.world.actors.get(actor).ok()?, audience, rules);
+            let bytes = guard(|| postcard::to_stdvec(&view).ok()).ok().flatten();
+            let state = bytes.filter(|bytes| bytes.len() < MOST_MESSAGE / 2).map(State::from);
+            if state.is_none() && !events.contains(&ServerEvent::Unsendable(actor)) {
+                events.push_back(ServerEvent::Unsendable(actor));
+            }
+            state
+        });
+        cached.clone()
+    }
+}
+
+/// One tick's datagrams for one client, as they fill.
+struct Parcels {
+    header: Down,
+    most: usize,
+    parcels: Vec<Parcel>,
+}
+
+struct Parcel {
+    packet: Down,
+    states: Vec<(u32, State)>,
+    size: usize,
+}
+
+impl Parcels {
+    /// The first datagram that `size` more bytes fit in, unless the client has had its share.
+    fn room(&mut self, size: usize) -> Option<&mut Parcel> {
+        let at =
+            self.parcels.iter().position(|parcel| parcel.size + size <= ROOM).or_else(|| {
+                let at = self.parcels.len();
+                let packet = Down { number: self.header.number + at as u32, ..self.header.clone() };
+                (at < self.most)
+                    .then(|| self.parcels.push(Parcel { packet, states: Vec::new(), size: 0 }))
+                    .map(|()| at)
+            })?;
+        self.parcels[at].size += size;
+        Some(&mut self.parcels[at])
+    }
+
+    fn add_delta(&mut self, (delta, base): (Delta, Option<u32>), state: State) -> bool {
+        let Some(parcel) = self.room(delta.bytes.len() + OVERHEAD) else { return false };
+        parcel.states.push((delta.slot, state));
+        parcel
+            .packet
+            .deltas
+            .push(Delta { base_age: base.map_or(0, |base| parcel.packet.number - base), ..delta });
+        true
+    }
+}
+
+/// What every client's send draws on.
+struct Edition<'a> {
+    system: &'a AbilitySystem,
+    config: &'a ServerConfig,
+    priorities: &'a BTreeMap<ActorId, f32>,
+    changed: &'a BTreeSet<u32>,
+    cues: &'a BTreeMap<ActorId, Vec<Cue>>,
+    views: &'a mut Views,
+    events: &'a mut VecDeque<ServerEvent>,
+}
+
+impl Server {
+    /// Notes what the tick did and, when it is time, makes each client's datagrams.
+    pub fn after_step(&mut self, system: &mut AbilitySystem) {
+        self.tick = system.tick();
+        if *system.tuning() != self.tuning {
+            self.tuning = system.tuning().clone();
+            self.tell_all(&Message::Tuning { tick: self.tick, tuning: self.tuning.clone() });
+        }
+        self.tell_refusals(system);
+        let since = self.tick.saturating_sub(in_ticks(GRACE, self.rate));
+        if let Some(remote) = &mut system.remote {
+            remote.late.clear();
+            remote.claims.prune(since, |actor| system.world.actors.get(actor).ok());
+            remote
+                .serving
+                .iter_mut()
+                .for_each(|serving| serving.recovered.retain(|_, tick| *tick >= since));
+        }
+        let interval = in_ticks(self.config.send_interval, self.rate);
+        // A load may have put the clock back.
+        if self.tick >= self.next_send || self.tick + interval < self.next_send {
+            self.next_send = self.tick + interval;
+            self.publish(system);
+        }
+    }
+
+    fn tell_refusals(&mut self, system: &mut AbilitySystem) {
+        let refusals = system.serving_mut().map(|serving| std::mem::take(&mut serving.refusals));
+        for (actor, ability, refusal) in refusals.unwrap_or_default() {
+            let peer = self.owners.get(&actor).and_then(|owner| self.peers.get_mut(owner));
+            let Some(peer) = peer.filter(|peer| {
+                peer.is_playing() && peer.outbox.stream.backlog() < MOST_FOR_REFUSALS
+            }) else {
+                continue;
+            };
+            let grants = system
+                .select(actor, ability.into())
+                .into_iter()
+                .filter_map(|grant| system.granted(grant));
+            let predicted =
+                grants.filter(|grant| grant.def.net == crate::ability::NetPolicy::Predicted);
+            let activations = predicted.map(|grant| (grant.key, grant.activations)).collect();
+            let reason = Reason::of(&refusal, ability.0.definition(), &self.config.rules);
+            peer.outbox.stream.push(&Message::Refusal {
+                actor,
+                ability,
+                tick: self.tick,
+                activations,
+                reason,
+            });
+        }
+    }
+
+    fn publish(&mut self, system: &mut AbilitySystem) {
+        let changed: BTreeSet<u32> =
+            system.world.actors.changed_since(self.mark.0).map(|slot| slot as u32).collect();
+        self.mark = system.mark();
+        for &slot in &changed {
+            self.views.0.remove(&(slot, Audience::Owner));
+            self.views.0.remove(&(slot, Audience::Everyone));
+        }
+        let is_there =
+            |actor: &ActorId| !changed.contains(&(actor.index() as u32)) || system.contains(*actor);
+        self.owners.retain(|actor, _| is_there(actor));
+        self.priorities.retain(|actor, _| is_there(actor));
+
+        system.copy_cues();
+        let mut cues: BTreeMap<ActorId, Vec<Cue>> = BTreeMap::new();
+        for cue in system.serving_mut().into_iter().flat_map(|serving| serving.cues.drain(..)) {
+            if cue.phase == CuePhase::Executed {
+                cues.entry(cue.actor).or_default().push(cue);
+            }
+        }
+        let Self { config, priorities, views, events, .. } = self;
+        let mut edition =
+            Edition { system, config, priorities, changed: &changed, cues: &cues, views, events };
+        for (&client, peer) in
+            self.peers.iter_mut().filter(|(_, peer)| peer.stage != Stage::Expected)
+        {
+            let names = peer.is_playing().then_some(&self.names[..]);
+            for packet in edition.address(peer) {
+                let datagram = packet::write(&packet, peer.epoch, names);
+                peer.stats.traffic.count_sent(&datagram);
+                self.datagrams.push_back((client, datagram));
+            }
+        }
+    }
+}
+
+impl Edition<'_> {
+    fn address(&mut self, peer: &mut Peer) -> Vec<Down> {
+        let tick = self.system.tick();
+        peer.outbox.detect_loss(tick, self.system.tick_rate());
+        let header = Down {
+            number: peer.outbox.number + 1,
+            tick,
+            performed: peer.inbox.performed,
+            waiting: peer.inbox.waiting(),
+            echo: peer.echo.take().map(|(number, came)| (number, tick.saturating_sub(came) as u32)),
+            ..Down::default()
+        };
+        let most = self.config.datagrams_per_send;
+        let mut parcels = Parcels { header, most, parcels: Vec::new() };
+        parcels.room(0);
+        let (mut own, mut cues_dropped) = (None, false);
+        if peer.is_playing() {
+            self.note_changes(peer);
+            // Each kind leaves room for those after it, so that none starves.
+            parcels.most = most.div_ceil(2);
+            own = self.add_states(peer, &mut parcels, true);
+            cues_dropped = !self.add_cues(peer, &mut parcels);
+        }
+        parcels.most = (parcels.parcels.len() + 1).max(most - most / 4).min(most);
+        add_chunks(peer, &mut parcels);
+        parcels.most = most;
+        if peer.is_playing() {
+            self.add_states(peer, &mut parcels, false);
+        }
+
+        peer.outbox.number += parcels.parcels.len() as u32;
+        let launched = parcels.parcels.into_iter().map(|Parcel { packet, states, .. }| {
+            peer.outbox.launch(
+                packet.number,
+                tick,
+                states,
+                packet.chunks.iter().map(|chunk| chunk.0).collect(),
+            );
+            Down { own, cues_dropped, ..packet }
+        });
+        launched.collect()
+    }
+
+    fn note_changes(&self, peer: &mut Peer) {
+        let is_new = std::mem::replace(&mut peer.stage, Stage::Playing) == Stage::Joining;
+        for &actor in peer.owned.iter().chain(&peer.exceptions) {
+            if is_new || self.changed.contains(&(actor.index() as u32)) {
+                peer.outbox.touch(actor.index() as u32);
+            }
+        }
+        peer.owned.retain(|&actor| self.system.contains(actor));
+        peer.exceptions.retain(|&actor| self.system.contains(actor));
+        if self.config.relevant_by_default {
+            let all = is_new.then(|| self.system.actors().map(|actor| actor.index() as u32));
+            all.into_iter()
+                .flatten()
+                .chain(self.changed.iter().copied())
+                .for_each(|slot| peer.outbox.touch(slot));
+        }
+    }
+
+    /// Adds the client's own actors, or else the others, most urgent first. Counts them, unless one
+    /// had to wait.
+    fn add_states(&mut self, peer: &mut Peer, parcels: &mut Parcels, own: bool) -> Option<u32> {
+        let mut due = Vec::new();
+        for (&slot, waited) in &mut peer.outbox.unsettled {
+            let actor = self.system.world.actors.id_at(slot as usize);
+            if actor.is_some_and(|actor| peer.owned.contains(&actor)) == own {
+                *waited = waited.saturating_add(1);
+                let priority = actor
+                    .and_then(|actor| self.priorities.get(&actor))
+                    .map_or(1.0, |&priority| priority);
+                due.push((*waited as f32 * priority, slot, actor));
+            }
+        }
+        due.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        let (mut count, mut whole) = (0, true);
+        let audience = if own { Audience::Owner } else { Audience::Everyone };
+        for (_, slot, actor) in due {
+            let state = match actor
+                .filter(|&actor| peer.sees(actor, self.config.relevant_by_default))
+            {
+                Some(actor) => {
+                    self.views.get(self.system, actor, audience, &self.config.rules, self.events)
+                }
+                None => Some(State::default()),
+            };
+            let Some(state) = state else {
+                whole = false;
+                continue;
+            };
+            match peer.outbox.need(slot, &state) {
+                Need::Nothing => _ = peer.outbox.unsettled.remove(&slot),
+                Need::Blocked => whole = false,
+                // A client can check its prediction only on a tick for which it has all its own.
+                Need::Patience if !own => {}
+                Need::Patience | Need::Sending => {
+                    let (delta, base) = peer.outbox.pack(slot, &state);
+                    if delta.bytes.len() > PIECE {
+                        let (number, tick) = (parcels.header.number, parcels.header.tick);
+                        let delta =
+                            Delta { base_age: base.map_or(0, |base| number - base), ..delta };
+                        let end = peer.outbox.stream.push(&Message::Large { number, tick, delta });
+                        peer.outbox.note_sent(slot, state, number, Some(end));
+                        whole = false;
+                    } else if parcels.add_delta((delta, base), state) {
+                        count += 1;
+                    } else {
+                        return None;
+                    }
+                }
+            }
+        }
+        whole.then_some(count)
+    }
+
+    /// Says whether they all fitted.
+    fn add_cues(&self, peer: &Peer, parcels: &mut Parcels) -> bool {
+        let seen: Vec<ActorId> = if self.config.relevant_by_default {
+            self.cues.keys().copied().filter(|&actor| peer.sees(actor, true)).collect()
+        } else {
+            peer.owned.union(&peer.exceptions).copied().collect()
+        };
+        seen.into_iter().filter_map(|actor| self.cues.get(&actor)).flatten().all(|cue| {
+            let audience =
+                if peer.owned.contains(&cue.actor) { Audience::Owner } else { Audience::Everyone };
+            !self.config.rules.shows_tag(cue.tag, audience)
+                || parcels
+                    .room(encode(cue).len())
+                    .map(|parcel| parcel.packet.cues.push(*cue))
+                    .is_some()
+        })
+    }
+}
+
+fn add_chunks(peer: &Peer, parcels: &mut Parcels) {
+    for (number, bytes) in peer.outbox.stream.unsent() {
+        let Some(parcel) = parcels.room(bytes.len() + OVERHEAD) else { return };
+        parcel.packet.chunks.push((number, bytes.to_vec()));
+    }
+}

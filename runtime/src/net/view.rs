@@ -1,0 +1,195 @@
+//! What a client is sent of an actor. Whatever is left out cannot change its bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::config::{Audience, Rules};
+use crate::ability::{AbilityDef, NetPolicy, Subject};
+use crate::cue::Cue;
+use crate::id::ActorId;
+use crate::init::{Controller, Role};
+use crate::store::{Row, Table};
+use crate::system::{Actor, Held, Run, Task};
+use crate::tag::Tag;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct View {
+    pub(super) id: ActorId,
+    pub(super) record: Actor,
+    /// The lasting cues of effects and runs that are left out.
+    pub(super) cues: Vec<Cue>,
+}
+
+impl View {
+    pub(super) fn of(id: ActorId, whole: &Actor, audience: Audience, rules: &Rules) -> Self {
+        let mut record = Actor {
+            body: whole.body.clone(),
+            deaths: whole.deaths,
+            role: Role::Proxy,
+            ..Actor::default()
+        };
+        let states = whole
+            .state
+            .values
+            .iter()
+            .filter(|data| rules.shows_state(data.declaration.name, audience));
+        record.state.edit().values.extend(states.cloned());
+        if audience == Audience::Owner {
+            (record.role, record.controller) = (Role::Owner, Controller::LocalPlayer);
+            record.input.clone_from(&whole.input);
+            record.abilities.clone_from(&whole.abilities);
+            keep_predicted(&mut record);
+        } else {
+            record.body.seed = 0;
+            record
+                .body
+                .attributes
+                .slots
+                .iter_mut()
+                .for_each(|slot| slot.value.base = slot.value.current);
+        }
+        local_runs(whole)
+            .flat_map(held_tags)
+            .for_each(|tag| record.body.tags.remove(tag, |_, _, _| {}));
+        keep_shown(id, &mut record, audience, rules);
+
+        let is_foreign = |cue: &Cue| {
+            rules.shows_tag(cue.tag, audience) && !record.cues(id).any(|own| own == *cue)
+        };
+        let is_local = |cue: &Cue| local_runs(whole).any(|run| run.cues(id).any(|own| own == *cue));
+        let cues = whole.cues(id).filter(|cue| is_foreign(cue) && !is_local(cue)).collect();
+        Self { id, record, cues }
+    }
+
+    pub(super) fn is_owned(&self) -> bool {
+        self.record.role == Role::Owner
+    }
+}
+
+fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules) {
+    let body = &mut record.body;
+    let hidden: Vec<_> =
+        body.tags.iter().filter(|&(tag, _)| !rules.shows_tag(tag, audience)).collect();
+    for (tag, count) in hidden {
+        let loose = body.tags.remove_loose(tag, count, |_, _, _| {});
+        (loose..count).for_each(|_| body.tags.remove(tag, |_, _, _| {}));
+    }
+    body.attributes.slots.retain(|slot| audience >= slot.def.visibility.into());
+
+    let all = std::mem::take(&mut body.effects);
+    let shown = all.iter().filter(|effect| audience >= effect.spec.def().visibility.into());
+    for (effect, order) in shown.zip(0..) {
+        let mut effect = effect.clone();
+        // Gaps in the order would show that effects are hidden.
+        effect.order = order;
+        let is_own = audience == Audience::Owner && effect.spec.source == Some(id);
+        effect.spec.capture.take_if(|_| !is_own);
+        body.effects.push(effect);
+    }
+}
+
+fn retain<T: Row>(table: &mut Table<T>, keep: impl Fn(&T) -> bool) {
+    for key in table.keys_where(|row| !keep(row)) {
+        table.remove(key);
+    }
+}
+
+fn is_local(def: &AbilityDef) -> bool {
+    def.net == NetPolicy::Local
+}
+
+fn is_local_cooldown(subject: Subject) -> bool {
+    matches!(subject, Subject::Ability(ability, _) if is_local(ability.0.definition()))
+}
+
+fn local_runs(record: &Actor) -> impl Iterator<Item = &Run> {
+    record.abilities.runs.iter().filter(|run| is_local(run.def))
+}
+
+fn held_tags(run: &Run) -> impl Iterator<Item = Tag> {
+    let held = run
+        .extras
+        .held
+        .iter()
+        .filter_map(|held| if let Held::Tag(tag) = *held { Some(tag) } else { None });
+    run.def.grants.iter().copied().chain(held)
+}
+
+fn policy_of(task: &Task, record: &Actor) -> Option<NetPolicy> {
+    match task {
+        Task::Resume { run } => record.abilities.runs.get(run.0).map(|run| run.def.net),
+        Task::Start { grant, .. } => {
+            record.abilities.grants.get(grant.0).map(|grant| grant.def.net)
+        }
+    }
+}
+
+/// Leaves out the runs that only one of the two machines has.
+fn keep_predicted(record: &mut Actor) {
+    let mut tasks = std::mem::take(&mut record.abilities.edit().tasks);
+    tasks.retain(|task| policy_of(task, record) == Some(NetPolicy::Predicted));
+    let own = record.abilities.edit();
+    own.tasks = tasks;
+    retain(&mut own.runs, |run| run.def.net == NetPolicy::Predicted);
+    retain(&mut own.cooldowns, |cooldown| !is_local_cooldown(cooldown.subject));
+    for grant in own.grants.iter_mut().filter(|grant| grant.def.net != NetPolicy::Predicted) {
+        grant.activations = 0;
+        grant.instance.take_if(|_| grant.def.net == NetPolicy::Server);
+    }
+}
+
+/// The bytes by which a prediction and the server's state are compared.
+pub(super) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<Vec<u8>> {
+    let mut record = View::of(id, record, Audience::Owner, rules).record;
+    for grant in record.abilities.edit().grants.iter_mut().filter(|grant| is_local(grant.def)) {
+        grant.instance = None;
+    }
+    postcard::to_stdvec(&record).ok()
+}
+
+/// Carries a client's local abilities over from its own record into the server's.
+pub(super) fn graft_local(record: &mut Actor, previous: Option<&Actor>) {
+    let respawned = previous.is_some_and(|old| {
+        (old.deaths, old.body.has_avatar) != (record.deaths, record.body.has_avatar)
+    });
+    let own = record.abilities.edit();
+    for grant in own.grants.iter_mut().filter(|grant| is_local(grant.def)) {
+        let old = previous
+            .and_then(|old| old.abilities.grants.get(grant.key.0))
+            .filter(|old| old.def.ability == grant.def.ability);
+        if let Some(old) = old {
+            (grant.activations, grant.instance) = (old.activations, old.instance.clone());
+        }
+        let goes_on = old.is_some() && (!respawned || grant.def.survives_death);
+        for run in previous
+            .into_iter()
+            .flat_map(local_runs)
+            .filter(|run| goes_on && run.grant == grant.key)
+        {
+            if own.runs.get(run.key.0).is_none() {
+                held_tags(run).for_each(|tag| record.body.tags.add(tag, |_, _, _| {}));
+                own.runs.push(run.clone());
+            }
+        }
+        if !goes_on
+            && record.body.has_avatar
+            && grant.def.activation == crate::input::Activation::OnSpawn
+        {
+            own.tasks.push_back(Task::Start { grant: grant.key, event: None });
+        }
+    }
+    let Some(old) = previous else { return };
+    own.tasks.extend(
+        old.abilities
+            .tasks
+            .iter()
+            .filter(|task| policy_of(task, old) == Some(NetPolicy::Local))
+            .cloned(),
+    );
+    for cooldown in
+        old.abilities.cooldowns.iter().filter(|cooldown| is_local_cooldown(cooldown.subject))
+    {
+        if own.cooldowns.get(cooldown.key()).is_none() {
+            own.cooldowns.push(cooldown.clone());
+        }
+    }
+}

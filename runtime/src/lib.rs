@@ -30,6 +30,8 @@ pub mod files;
 #[cfg(feature = "net")]
 pub mod net;
 
+mod snapshot;
+
 mod lift;
 pub mod prelude;
 
@@ -39,5 +41,6 @@ pub mod __private;
 
 pub use id::*;
 pub use prowess_macros::*;
+pub use snapshot::{Difference, Snapshot};
 pub use system::*;
 pub use trigger::GameplayEvent;

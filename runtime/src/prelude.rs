@@ -17,6 +17,7 @@ pub use crate::effect::{
 pub use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, GrantId, RunId};
 pub use crate::init::prelude::*;
 pub use crate::input::prelude::*;
+pub use crate::snapshot::Snapshot;
 pub use crate::system::prelude::*;
 pub use crate::tag::prelude::*;
 pub use crate::target::prelude::*;

@@ -1,24 +1,53 @@
 //! Puts a whole record into a system: from a snapshot, a save or the network.
 
-use super::run::Held;
-use super::{AbilitySystem, Actor};
+use super::{AbilitySystem, Actor, Held, Run};
+use crate::ability::{AbilityDef, Cooldown, NetPolicy, Subject};
 use crate::effect::Derived;
 use crate::id::ActorId;
-use crate::time::{Moment, NEVER};
+use crate::init::Role;
+use crate::time::{Moment, NEVER, Now};
 
 /// A decoded record contradicts itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Contradiction(pub(crate) &'static str);
 
-fn require(holds: bool, what: &'static str) -> Result<(), Contradiction> {
+pub(crate) fn require(holds: bool, what: &'static str) -> Result<(), Contradiction> {
     if holds { Ok(()) } else { Err(Contradiction(what)) }
 }
 
+/// No clock gets this far: over a thousand years at 60 Hz. Near twice this, sums of times saturate.
+pub(crate) const LAST_TICK: u64 = 1 << 41;
+/// How many hits a periodic effect may be behind, all of which its next step deals.
+const MOST_OVERDUE_HITS: f64 = 65_536.0;
+/// How many charges may be missing, where the ability has fewer. Each comes back with an event.
+const MOST_SPENT: u32 = 1024;
+
+fn check_cooldown(cooldown: &Cooldown) -> Result<(), Contradiction> {
+    let charges = match cooldown.subject {
+        Subject::Ability(ability, _) => ability.0.definition::<AbilityDef>().charges,
+        Subject::Shared(_) => 1,
+    };
+    require(cooldown.spent <= charges.max(MOST_SPENT), "a cooldown lacks too many charges")
+}
+
 impl Actor {
+    /// Checks a decoded record against the tick that it will live in, so that no step can be made
+    /// to catch up without end.
+    pub(crate) fn check_clocks(&self, tick: u64, rate: u32) -> Result<(), Contradiction> {
+        let now = Now { tick, turn: self.body.turn, rate };
+        let mut hits = self.body.effects.iter().filter_map(|effect| effect.hit);
+        let is_timely = hits.all(|hit| {
+            now.on(hit.at.is_turns()).since(hit.at) <= hit.length.times(MOST_OVERDUE_HITS)
+        });
+        require(is_timely, "a periodic effect is far behind the clock")
+    }
+
     /// Checks a decoded record, and works out the fields that are not serialized.
     pub(crate) fn rebuild(&mut self) -> Result<(), Contradiction> {
         let mut derived = Derived::default();
+        require(self.body.turn <= LAST_TICK, "the turn is too great")?;
+        self.rebuild_state()?;
         self.rebuild_effects(&mut derived)?;
         self.rebuild_abilities(&mut derived)?;
         if self.body.derived.used().is_some()
@@ -28,6 +57,20 @@ impl Actor {
             *self.body.derived.edit() = derived;
         }
         Ok(())
+    }
+
+    fn rebuild_state(&mut self) -> Result<(), Contradiction> {
+        if let Some(state) = self.state.used_mut() {
+            // A type may have been renamed.
+            state.values.sort_by_key(|data| data.declaration.name);
+            let distinct =
+                state.values.is_sorted_by(|a, b| a.declaration.name < b.declaration.name);
+            require(distinct, "there are two values of one type")?;
+        }
+        let mut features: Vec<_> =
+            self.init.members().iter().map(|member| member.feature.name()).collect();
+        features.sort_unstable();
+        require(features.is_sorted_by(|a, b| a < b), "a feature is there twice")
     }
 
     fn rebuild_effects(&mut self, derived: &mut Derived) -> Result<(), Contradiction> {
@@ -45,6 +88,9 @@ impl Actor {
                 effect.hit.is_none_or(|hit| !hit.length.is_too_short_to_repeat()),
                 "a period is too short",
             )?;
+            let mut timers = effect.end.iter().chain(&effect.hit);
+            let agree = timers.all(|timer| timer.at.is_turns() == timer.length.is_turns());
+            require(agree, "a timer mixes time and turns")?;
             if def.is_reactive() {
                 derived.reactive.push(effect.key);
             }
@@ -57,12 +103,17 @@ impl Actor {
     }
 
     fn rebuild_abilities(&mut self, derived: &mut Derived) -> Result<(), Contradiction> {
+        let is_authority = self.role == Role::Authority;
         let Some(own) = self.abilities.used_mut() else { return Ok(()) };
+        own.cooldowns.iter().try_for_each(check_cooldown)?;
         own.reactive.clear();
         for grant in own.grants.iter_mut() {
-            let fits =
-                grant.instance.as_ref().is_some_and(|code| code.0.ability() == grant.def.ability);
+            // A client is never sent the fields of an ability that it does not predict.
+            let may_lack = !is_authority && grant.def.net != NetPolicy::Predicted;
+            let fields = grant.instance.as_ref().map(|code| code.0.ability());
+            let fits = fields.map_or(may_lack, |ability| ability == grant.def.ability);
             require(fits, "a grant has another ability's fields")?;
+            require(grant.level.is_finite(), "a grant's level is not finite")?;
             grant.running = 0;
             own.has_rates |= grant.def.recharge_rate.is_some();
             if grant.def.is_reactive() {
@@ -121,5 +172,13 @@ impl AbilitySystem {
         let watched: smallvec::SmallVec<[ActorId; 8]> =
             record.watched().filter(|&other| other != id).collect();
         watched.into_iter().for_each(|other| self.world.watch(id, other));
+    }
+
+    /// Wakes the runs that wait on an actor which is not there, as its despawning would have.
+    pub(crate) fn wake_if_bereft(&mut self, id: ActorId) {
+        let is_bereft = |run: &Run| run.interests().any(|(other, _)| !self.contains(other));
+        for run in self.runs_where(id, is_bereft) {
+            self.wake_run(run);
+        }
     }
 }

@@ -8,4 +8,6 @@ mod span;
 
 pub use moment::{Elapsed, Moment, Progress};
 pub(crate) use moment::{Length, NEVER, Now};
+#[cfg(feature = "save")]
+pub(crate) use moment::PARTS;
 pub use span::{InvalidSpan, Span, micros, millis, per_minute, secs, ticks, turns};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::span::{InvalidSpan, Span, Unit, ticks, turns};
 
-const PARTS: u64 = 1_000_000;
+pub(crate) const PARTS: u64 = 1_000_000;
 const TURN_BIT: u64 = 1 << 63;
 /// Sums stop here, thousands of years away, rather than overflow.
 const FOREVER: u64 = (1 << 62) - 1;
@@ -86,8 +86,27 @@ impl Length {
 
 /// A point in time, or in one actor's turns. It stays right when a save changes the tick rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
+#[serde(into = "MarkedMoment", from = "MarkedMoment")]
 pub struct Moment(Length);
+
+/// Moments, unlike lengths, shift when an actor is loaded into a system at another tick.
+#[derive(Serialize, Deserialize)]
+struct MarkedMoment {
+    #[serde(rename = "$at")]
+    at: Length,
+}
+
+impl From<Moment> for MarkedMoment {
+    fn from(Moment(at): Moment) -> Self {
+        Self { at }
+    }
+}
+
+impl From<MarkedMoment> for Moment {
+    fn from(MarkedMoment { at }: MarkedMoment) -> Self {
+        Self(at)
+    }
+}
 
 impl Moment {
     #[inline]

@@ -1,0 +1,195 @@
+//! One number for a state, the same in every build and on every platform.
+
+use std::fmt::{self, Write};
+use std::num::NonZeroU32;
+
+use serde::{Serialize, Serializer};
+
+use super::walk::{Leaf, Sink, Step};
+use super::{Snapshot, slots};
+use crate::id::hash::mix;
+use crate::id::{ActorId, StaleActor};
+use crate::system::{AbilitySystem, Actor};
+
+/// What is compared of a system besides its actors. The secret seed is left out, since a checksum
+/// would give it away.
+#[derive(Serialize)]
+pub(super) struct Header {
+    tick: u64,
+    tick_rate: Option<u32>,
+    seed: Option<u64>,
+    tuning: Option<u64>,
+}
+
+/// What is compared of a slot.
+pub(super) struct Compared<'a>(pub(super) ActorId, pub(super) Option<&'a Actor>);
+
+impl Serialize for Compared<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let mut out = serializer.serialize_struct("Actor", 9)?;
+        out.serialize_field("exists", &self.1.is_some())?;
+        out.serialize_field("generation", &self.0.generation())?;
+        // The role and the controller are this machine's view, so peers in step differ in them.
+        if let Some(record) = self.1 {
+            let Actor {
+                body,
+                abilities,
+                state,
+                input,
+                init,
+                calls,
+                deaths,
+                role: _,
+                controller: _,
+            } = record;
+            out.serialize_field("body", body)?;
+            out.serialize_field("abilities", abilities)?;
+            out.serialize_field("state", state)?;
+            out.serialize_field("input", input)?;
+            out.serialize_field("init", init)?;
+            out.serialize_field("calls", calls)?;
+            out.serialize_field("deaths", deaths)?;
+        }
+        out.end()
+    }
+}
+
+impl Compared<'_> {
+    /// A rollback leaves such slots behind where the first run had none.
+    fn is_unused(&self) -> bool {
+        self.1.is_none() && self.0.generation() == NonZeroU32::MIN
+    }
+}
+
+#[derive(Default)]
+struct Hasher {
+    hash: u64,
+    /// The latest bytes of a text, which may come in pieces of any size.
+    word: u64,
+    length: u64,
+}
+
+impl Hasher {
+    #[inline]
+    fn add(&mut self, word: u64) {
+        self.hash = mix(self.hash, word);
+    }
+
+    #[inline]
+    fn add_bytes(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.word = self.word << 8 | u64::from(byte);
+            self.length += 1;
+            if self.length.is_multiple_of(8) {
+                self.add(self.word);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_leaf(&mut self, leaf: Leaf<'_>) {
+        match leaf {
+            Leaf::Null => return self.add(0),
+            Leaf::Bool(value) => return self.add(value.into()),
+            Leaf::Unsigned(value) => return self.add_wide(value),
+            Leaf::Signed(value) => return self.add_wide(value.cast_unsigned()),
+            Leaf::F32(value) => return self.add(value.to_bits().into()),
+            Leaf::F64(value) => return self.add(value.to_bits()),
+            Leaf::Text(text) => self.add_bytes(text.as_bytes()),
+            Leaf::Bytes(bytes) => self.add_bytes(bytes),
+            Leaf::Shown(value) => write!(self, "{value}").unwrap_or_default(),
+        }
+        let (word, length) = (std::mem::take(&mut self.word), std::mem::take(&mut self.length));
+        self.add(word);
+        self.add(length);
+    }
+
+    #[inline]
+    fn add_wide(&mut self, value: u128) {
+        self.add(value as u64);
+        if value >> 64 != 0 {
+            self.add((value >> 64) as u64);
+        }
+    }
+}
+
+impl Write for Hasher {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.add_bytes(text.as_bytes());
+        Ok(())
+    }
+}
+
+impl Sink for Hasher {
+    #[inline]
+    fn take(&mut self, step: Step<'_>) {
+        match step {
+            Step::Leaf(leaf) => self.add_leaf(leaf.normalised()),
+            Step::Variant(name) | Step::BeginVariant(name) => self.add_leaf(Leaf::Text(name)),
+            Step::Some | Step::Item | Step::Key => self.add(1),
+            Step::End | Step::Failed(_) => self.add(2),
+            Step::BeginList | Step::BeginMap | Step::Field(_) | Step::Value => {}
+        }
+    }
+}
+
+pub(super) fn checksum_of(value: &impl Serialize) -> u64 {
+    let mut hasher = Hasher::default();
+    hasher.walk(value);
+    hasher.hash
+}
+
+fn combine<'a>(header: &Header, slots: impl Iterator<Item = Compared<'a>>) -> u64 {
+    slots.filter(|slot| !slot.is_unused()).fold(checksum_of(header), |hash, slot| {
+        mix(mix(hash, slot.0.to_bits()), checksum_of(&slot))
+    })
+}
+
+impl Snapshot {
+    /// For a whole system, the [checksum](AbilitySystem::checksum) that it had. For some actors, one
+    /// of the tick and those actors.
+    pub fn checksum(&self) -> u64 {
+        combine(&self.header(), self.compared())
+    }
+
+    pub(super) fn header(&self) -> Header {
+        let shared = self.whole();
+        Header {
+            tick: self.tick,
+            tick_rate: shared.map(|shared| shared.rate),
+            seed: shared.map(|shared| shared.seed),
+            tuning: shared.map(|shared| shared.tuning.content_hash()),
+        }
+    }
+
+    pub(super) fn compared(&self) -> impl Iterator<Item = Compared<'_>> {
+        let all = self.entries.iter().map(|entry| Compared(entry.id, entry.record.as_ref()));
+        all.filter(|slot| !slot.is_unused())
+    }
+}
+
+impl AbilitySystem {
+    /// A hash of the whole state. Equal states give the same one in debug and release builds, on
+    /// every platform. It allocates nothing.
+    ///
+    /// It leaves out what peers in step may differ in: roles, controllers and unread events. It
+    /// leaves out the secret seed too.
+    pub fn checksum(&self) -> u64 {
+        let header = Header {
+            tick: self.world.tick,
+            tick_rate: Some(self.world.rate),
+            seed: Some(self.seed),
+            tuning: Some(self.world.tuning.content_hash()),
+        };
+        combine(&header, slots(self).map(|(id, record)| Compared(id, record)))
+    }
+
+    /// As [`checksum`](Self::checksum), for one actor.
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn actor_checksum(&self, actor: ActorId) -> Result<u64, StaleActor> {
+        Ok(checksum_of(&Compared(actor, Some(self.world.actors.get(actor)?))))
+    }
+}

@@ -1,0 +1,246 @@
+//! Copies of a system's state, for rollback: snapshots, checksums and diffs.
+
+mod checksum;
+mod diff;
+pub(crate) mod walk;
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+pub use diff::Difference;
+
+use crate::id::arena::Slot;
+use crate::id::{ActorId, StaleActor};
+use crate::store::Wheel;
+use crate::system::{AbilitySystem, Actor, Agenda};
+use crate::tuning::Tuning;
+
+/// A copy of a whole system, or of some of its actors, running scripts included.
+///
+/// It is a buffer: make one with `default()` and fill it again and again. Once it has held state of
+/// the same shape, filling and restoring it allocate nothing. Unread events, cues and messages are
+/// not state, so they are neither copied nor changed.
+#[derive(Default)]
+pub struct Snapshot {
+    tick: u64,
+    /// In the order of their slots. A whole system's has every slot.
+    entries: Vec<Entry>,
+    is_whole: bool,
+    /// Kept while `is_whole` is false, for its buffers.
+    shared: Option<Shared>,
+}
+
+clone_in_place!(Snapshot { tick, entries, is_whole, shared });
+
+struct Entry {
+    /// Without a record, the id that the slot gives next.
+    id: ActorId,
+    record: Option<Actor>,
+}
+
+clone_in_place!(Entry { id, record });
+
+/// What belongs to no one actor.
+struct Shared {
+    rate: u32,
+    seed: u64,
+    secret: u64,
+    tuning: Tuning,
+    timers: Wheel,
+    agenda: Agenda,
+    /// Each watcher's slot, with the slot that it watches.
+    watchers: Vec<(u32, u32)>,
+}
+
+clone_in_place!(Shared { rate, seed, secret, tuning, timers, agenda, watchers });
+
+impl Shared {
+    fn blank() -> Self {
+        let (tuning, agenda, watchers) = Default::default();
+        Self { rate: 0, seed: 0, secret: 0, tuning, timers: Wheel::new(0), agenda, watchers }
+    }
+}
+
+impl Snapshot {
+    /// The tick on which it was taken.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The actors that it holds, in the order of their indexes.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.entries.iter().filter(|entry| entry.record.is_some()).map(|entry| entry.id)
+    }
+
+    fn whole(&self) -> Option<&Shared> {
+        self.shared.as_ref().filter(|_| self.is_whole)
+    }
+
+    fn entry(&self, actor: ActorId) -> Option<&Entry> {
+        let at = if self.is_whole {
+            actor.index()
+        } else {
+            self.entries.partition_point(|entry| entry.id < actor)
+        };
+        self.entries.get(at).filter(|entry| entry.id == actor && entry.record.is_some())
+    }
+
+    /// Copies the records of the ids that the entries already have.
+    fn fill(&mut self, system: &AbilitySystem) {
+        assert!(system.agenda.executing.is_none(), "a script cannot take a snapshot");
+        self.tick = system.world.tick;
+        for entry in &mut self.entries {
+            entry.record.clone_from(&system.world.actors.slots[entry.id.index()].record);
+        }
+    }
+
+    /// Gives the entries these ids, and leaves each its old record to be overwritten.
+    fn relabel(&mut self, ids: impl Iterator<Item = ActorId>) {
+        let mut count = 0;
+        for id in ids {
+            match self.entries.get_mut(count) {
+                Some(entry) => entry.id = id,
+                None => self.entries.push(Entry { id, record: None }),
+            }
+            count += 1;
+        }
+        self.entries.truncate(count);
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("tick", &self.tick)
+            .field("actors", &self.actors().count())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Each slot's id, or its next id, with its record.
+pub(crate) fn slots(system: &AbilitySystem) -> impl Iterator<Item = (ActorId, Option<&Actor>)> {
+    let slots = system.world.actors.slots.iter().zip(0..);
+    slots.map(|(slot, index)| (ActorId::new(index, slot.generation), slot.record.as_ref()))
+}
+
+impl AbilitySystem {
+    /// Copies the whole system into `snapshot`, in place of what that held.
+    ///
+    /// # Panics
+    /// If a script calls it, since that script's own state is in use.
+    pub fn snapshot(&self, snapshot: &mut Snapshot) {
+        snapshot.relabel(slots(self).map(|(id, _)| id));
+        snapshot.fill(self);
+        snapshot.is_whole = true;
+        let shared = snapshot.shared.get_or_insert_with(Shared::blank);
+        (shared.rate, shared.seed, shared.secret) = (self.world.rate, self.seed, self.secret);
+        shared.tuning.clone_from(&self.world.tuning);
+        shared.timers.clone_from(&self.world.timers);
+        shared.agenda.clone_from(&self.agenda);
+        shared.watchers.clear();
+        for (&watched, watchers) in &self.world.watchers {
+            shared.watchers.extend(watchers.iter().map(|&watcher| (watcher, watched)));
+        }
+    }
+
+    /// Copies some actors into `snapshot`, in place of what that held. An item is an actor of its
+    /// own, so list it too.
+    ///
+    /// # Errors
+    /// If one of them is gone. The snapshot is left as it was.
+    ///
+    /// # Panics
+    /// If a script calls it, since that script's own state is in use.
+    pub fn snapshot_actors(
+        &self,
+        actors: &[ActorId],
+        snapshot: &mut Snapshot,
+    ) -> Result<(), StaleActor> {
+        actors.iter().try_for_each(|&actor| self.world.actors.get(actor).map(drop))?;
+        let mut ids = smallvec::SmallVec::<[ActorId; 64]>::new();
+        if actors.is_sorted_by(|a, b| a < b) {
+            snapshot.relabel(actors.iter().copied());
+        } else {
+            ids.extend_from_slice(actors);
+            ids.sort_unstable();
+            ids.dedup();
+            snapshot.relabel(ids.into_iter());
+        }
+        snapshot.fill(self);
+        snapshot.is_whole = false;
+        Ok(())
+    }
+
+    /// Goes back to a snapshot. It sends no events, and marks what it restores as changed.
+    ///
+    /// A whole system's brings back the tick, the seeds, the tuning and the ids that are given next.
+    /// One of some actors restores each as [`restore_actor`](Self::restore_actor) does.
+    ///
+    /// # Errors
+    /// Only for a snapshot of some actors: if another has taken the place of one. Nothing changes.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StaleActor> {
+        let Some(shared) = snapshot.whole() else {
+            snapshot.actors().try_for_each(|actor| self.check_place(actor))?;
+            return snapshot.actors().try_for_each(|actor| self.restore_actor(actor, snapshot));
+        };
+        snapshot.entries.iter().for_each(|entry| self.overwrite(entry));
+        self.forget_slots_from(snapshot.entries.len());
+        (self.world.tick, self.world.rate) = (snapshot.tick, shared.rate);
+        (self.seed, self.secret) = (shared.seed, shared.secret);
+        self.world.tuning.clone_from(&shared.tuning);
+        self.world.timers.clone_from(&shared.timers);
+        self.agenda.clone_from(&shared.agenda);
+        self.world.watchers.values_mut().for_each(Vec::clear);
+        for &(watcher, watched) in &shared.watchers {
+            self.world.watchers.entry(watched).or_default().push(watcher);
+        }
+        Ok(())
+    }
+
+    /// Puts one actor back as a snapshot has it, even if it has been despawned since. The cost does
+    /// not depend on how many actors there are.
+    ///
+    /// The tick and the other actors stay as they are, so what came due in between happens on the
+    /// next step.
+    ///
+    /// # Errors
+    /// If the snapshot lacks the actor, or another has taken its place. Nothing changes.
+    pub fn restore_actor(&mut self, actor: ActorId, snapshot: &Snapshot) -> Result<(), StaleActor> {
+        let entry = snapshot.entry(actor).ok_or(StaleActor { actor })?;
+        self.check_place(actor)?;
+        self.overwrite(entry);
+        self.reindex(actor);
+        self.wake_if_bereft(actor);
+        Ok(())
+    }
+
+    /// Refuses an actor whose slot has been given out since, as its ids would be given twice.
+    fn check_place(&self, actor: ActorId) -> Result<(), StaleActor> {
+        let is_unused = match self.world.actors.slots.get(actor.index()) {
+            Some(Slot { generation, record: Some(_), .. }) => *generation == actor.generation(),
+            Some(Slot { generation, .. }) => *generation <= actor.generation().saturating_add(1),
+            None => true,
+        };
+        if is_unused { Ok(()) } else { Err(StaleActor { actor }) }
+    }
+
+    #[inline]
+    fn overwrite(&mut self, Entry { id, record }: &Entry) {
+        let actors = &mut self.world.actors;
+        match (actors.slots.get_mut(id.index()), record) {
+            (Some(Slot { generation, record: Some(old), .. }), Some(record)) => {
+                old.clone_from(record);
+                *generation = id.generation();
+                actors.touch(id.index());
+            }
+            _ => drop(actors.put(*id, record.clone())),
+        }
+    }
+
+    /// Makes the slots from `first` on as if they had never been used.
+    pub(crate) fn forget_slots_from(&mut self, first: usize) {
+        for index in first..self.world.actors.slots.len() {
+            self.world.actors.put(ActorId::new(index as u32, NonZeroU32::MIN), None);
+        }
+    }
+}

@@ -32,6 +32,9 @@ pub mod net;
 
 mod snapshot;
 
+#[cfg(feature = "save")]
+pub mod save;
+
 mod lift;
 pub mod prelude;
 

@@ -12,6 +12,8 @@ mod hit;
 mod lasting;
 mod magnitude;
 mod modifier;
+#[cfg(feature = "save")]
+pub(crate) mod patch;
 mod query;
 mod remove;
 mod spec;

@@ -39,10 +39,8 @@ pub use tuning::*;
 pub use waits::*;
 #[cfg(feature = "net")]
 pub(crate) use {
-    abilities::support::AbilityCode,
     actor::Task,
     remote::{Command, Predicting, Remote, Serving, Start},
-    run::Held,
 };
 
 use crate::effect::World;

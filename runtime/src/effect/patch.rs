@@ -1,0 +1,189 @@
+//! Fits a saved effect to its declaration, which may have been edited since.
+
+use serde::{Deserialize, Serialize};
+
+use super::active::{ActiveEffect, Applied, Timer};
+use super::definition::EffectDef;
+use super::error::EffectError;
+use super::magnitude::{Magnitude, Origin};
+use super::modifier::Modifier;
+use super::world::{Body, Record, World};
+use crate::attribute::{Attribute, Operation};
+use crate::id::EffectId;
+use crate::id::hash::{hash_name, mix};
+
+/// What an active effect's numbers and timers mean.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Layout {
+    modifiers: Vec<SavedModifier>,
+    timed: bool,
+    periodic: bool,
+    stack_limit: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedModifier {
+    attribute: String,
+    operation: Operation,
+    /// The attribute or the field that its amount comes from.
+    reads: Option<String>,
+    /// A hash of the rest of its amount.
+    recipe: u64,
+}
+
+fn recipe(amount: &Magnitude) -> u64 {
+    let number = |hash, number: f32| mix(hash, number.to_bits().into());
+    let origin = match amount.origin {
+        Origin::Constant(value) => number(0, value),
+        Origin::Curve(keys) => keys.iter().fold(1, |hash, key| number(number(hash, key.0), key.1)),
+        Origin::Row(row) => hash_name(&row.name().to_ascii_lowercase()),
+        Origin::Field(_) => 3,
+        Origin::Attribute(side, _) => mix(4, side as u64),
+        Origin::Code(_) => 5,
+    };
+    let reading = mix(mix(origin, amount.part as u64), amount.live.into());
+    number(number(reading, amount.factor), amount.offset)
+}
+
+impl SavedModifier {
+    fn new(modifier: &Modifier, def: &EffectDef) -> Self {
+        let reads = match modifier.amount.origin {
+            Origin::Attribute(_, attribute) => Some(attribute.to_string()),
+            Origin::Field(index) => def.fields.get(index).map(|field| field.name.into()),
+            _ => None,
+        };
+        let (attribute, operation) = (modifier.attribute.to_string(), modifier.operation);
+        Self { attribute, operation, reads, recipe: recipe(&modifier.amount) }
+    }
+
+    fn is(&self, modifier: &Modifier, def: &EffectDef) -> bool {
+        let reads = self.reads.as_deref().unwrap_or_default();
+        (self.operation, self.recipe) == (modifier.operation, recipe(&modifier.amount))
+            && Attribute::find(&self.attribute) == Ok(modifier.attribute)
+            && match modifier.amount.origin {
+                Origin::Attribute(_, attribute) => Attribute::find(reads) == Ok(attribute),
+                Origin::Field(index) => def.fields.get(index).is_some_and(|field| {
+                    field.name == reads || field.renamed_from.contains(&reads)
+                }),
+                _ => true,
+            }
+    }
+}
+
+/// How a saved layout leads to the present one.
+pub(crate) struct Refit {
+    /// For each declared modifier, where its amount was, unless it is new or edited.
+    places: Vec<Option<usize>>,
+    saved_amounts: usize,
+    saved_timers: (bool, bool),
+    saved_limit: u32,
+    /// Whether the effect does anything else than it did. A new order does not count.
+    pub(crate) is_edited: bool,
+}
+
+impl Layout {
+    /// Far more than any declaration has. It bounds the search in [`Self::refit`].
+    const MOST_MODIFIERS: usize = 1024;
+
+    pub(crate) fn of(def: &EffectDef) -> Self {
+        Self {
+            modifiers: def.modifiers.iter().map(|each| SavedModifier::new(each, def)).collect(),
+            timed: def.duration.is_some(),
+            periodic: def.period.is_some(),
+            stack_limit: def.stack_limit(),
+        }
+    }
+
+    pub(crate) fn refit(&self, def: &EffectDef) -> Refit {
+        let mut places = Vec::new();
+        for modifier in def.modifiers {
+            let mut saved = self.modifiers.iter().enumerate().take(Self::MOST_MODIFIERS);
+            let found =
+                saved.find(|&(at, saved)| !places.contains(&Some(at)) && saved.is(modifier, def));
+            places.push(found.map(|(at, _)| at));
+        }
+        let (saved_amounts, saved_timers) = (self.modifiers.len(), (self.timed, self.periodic));
+        let is_edited = places.contains(&None)
+            || places.len() != saved_amounts
+            || saved_timers != (def.duration.is_some(), def.period.is_some());
+        Refit { places, saved_amounts, saved_timers, saved_limit: self.stack_limit, is_edited }
+    }
+}
+
+impl EffectDef {
+    fn stack_limit(&self) -> u32 {
+        self.stacking.map_or(1, |stacking| stacking.limit)
+    }
+}
+
+impl Refit {
+    /// Whether the declaration that was saved could have made `effect`. One that has lost some of
+    /// its added modifiers still has their amounts.
+    pub(crate) fn explains(&self, effect: &ActiveEffect, has_loss: bool) -> bool {
+        let amounts = self.saved_amounts + effect.spec.extra_modifiers().len();
+        (effect.amounts.len() == amounts || has_loss && effect.amounts.len() > amounts)
+            && (effect.end.is_some(), effect.hit.is_some()) == self.saved_timers
+            && effect.stacks <= self.saved_limit
+    }
+
+    /// Puts the amounts where they now belong, and says whether the stacks or the inhibition had to
+    /// change. New amounts and timers wait for [`World::finish_refit`].
+    pub(crate) fn begin(&self, effect: &mut ActiveEffect) -> bool {
+        let def = effect.spec.def();
+        let kept = self.places.iter().map(|at| at.map_or(0.0, |at| effect.amounts[at].amount));
+        let added = effect.spec.extra_modifiers().iter().map(|&(.., amount)| amount);
+        effect.amounts =
+            kept.chain(added).map(|amount| Applied { amount, counted: false }).collect();
+        let before = (effect.stacks, effect.inhibited);
+        effect.stacks = effect.stacks.min(def.stack_limit());
+        effect.inhibited &= def.follows_tags;
+        before != (effect.stacks, effect.inhibited)
+    }
+
+    pub(crate) fn is_new(&self, modifier: usize) -> bool {
+        self.places.get(modifier) == Some(&None)
+    }
+}
+
+impl Body {
+    /// Works out again which modifiers count, apart from those that `is_pending`.
+    pub(crate) fn choose_counted(&mut self, is_pending: impl Fn(&ActiveEffect, usize) -> bool) {
+        for effect in self.effects.iter_mut() {
+            for index in 0..effect.amounts.len() {
+                effect.amounts[index].counted =
+                    effect.should_count(index, &self.tags) && !is_pending(effect, index);
+            }
+        }
+    }
+}
+
+impl<R: Record> World<R> {
+    /// Works out the amounts and timers that an edit added, as if the effect were applied now.
+    pub(crate) fn finish_refit(&mut self, id: EffectId, refit: &Refit) -> Result<(), EffectError> {
+        let Some(effect) = self.effect(id) else { return Ok(()) };
+        let (def, now) = (effect.spec.def(), self.now(id.actor));
+        let cx = self.for_effect(self.body(id.actor)?, &effect.spec);
+        let mut amounts = effect.amounts.clone();
+        for (index, modifier) in def.modifiers.iter().enumerate() {
+            if refit.is_new(index) {
+                amounts[index].amount = cx.evaluate(&modifier.amount)?;
+            }
+        }
+        let timer = |kept: Option<Timer>, timing, scale| match (kept, timing) {
+            (_, None) => Ok(None),
+            (Some(kept), _) => Ok(Some(kept)),
+            (None, Some(timing)) => {
+                let length = cx.length(timing, scale, now)?;
+                Ok::<_, EffectError>(Some(Timer { at: now.after(length), length }))
+            }
+        };
+        let scale = def.duration_scale.as_ref().map_or(Ok(1.0), |scale| cx.evaluate(scale))?;
+        let end = timer(effect.end, def.duration.as_ref(), scale)?;
+        let hit = timer(effect.hit, def.period.as_ref(), 1.0)?;
+        if hit.is_some_and(|hit| hit.length.is_too_short_to_repeat()) {
+            return Err(EffectError::PeriodTooShort);
+        }
+        self.rework(id, |effect| (effect.amounts, effect.end, effect.hit) = (amounts, end, hit));
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Why a save cannot be written or loaded.
+
+use super::FORMAT_VERSION;
+use crate::id::{ActorId, NameError, StaleActor};
+use crate::system::restore::Contradiction;
+use crate::tag::TagError;
+
+/// A save could not be written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The actor is gone.
+    #[error(transparent)]
+    Stale(#[from] StaleActor),
+    /// A value refused to be serialized, or is nested too deeply to be read back.
+    #[error("cannot save: {0}")]
+    Unsaveable(String),
+    /// An ability's own code asked for the save, while its state was in use.
+    #[error("cannot save from inside an ability; emit a message, and save after the step")]
+    InsideAbility,
+}
+
+const CURE: &str = "if it is gone for good, list it with `LoadOptions::removed`";
+
+/// A save could not be loaded. The system is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The bytes do not begin as a save does.
+    #[error("this is not a save")]
+    NotASave,
+    /// The bytes end early.
+    #[error("the save is cut short")]
+    Truncated,
+    /// The integrity check failed, or more bytes follow the save.
+    #[error("the save is corrupt")]
+    Corrupt,
+    /// It is over [`LoadOptions::with_size_limit`](super::LoadOptions::with_size_limit).
+    #[error("the save has {size} bytes, over the limit of {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// Its size in bytes.
+        size: u64,
+        /// The limit.
+        limit: u64,
+    },
+    /// A later version of Prowess wrote it.
+    #[error("the save has format version {version}, and this build reads up to {FORMAT_VERSION}")]
+    #[non_exhaustive]
+    Newer {
+        /// Its format version.
+        version: u32,
+    },
+    /// An actor's save was given to `load`, or a system's to `load_actor`.
+    #[error("use `load` for what `save` wrote, and `load_actor` for what `save_actor` wrote")]
+    WrongKind,
+    /// A value does not have the form that its type needs.
+    #[error("the save cannot be read at `{place}`: {problem}")]
+    #[non_exhaustive]
+    Malformed {
+        /// The way to the value.
+        place: String,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// Its ids, counts or times contradict each other.
+    #[error("the save contradicts itself: {problem}")]
+    #[non_exhaustive]
+    Contradictory {
+        /// The actor, by the id that it was saved with, if the fault is in one.
+        actor: Option<ActorId>,
+        /// What does not hold.
+        problem: &'static str,
+    },
+    /// It names a tag that this build does not know.
+    #[error("{error}; {CURE} (at `{place}`)")]
+    #[non_exhaustive]
+    UnknownTag {
+        /// The way to the tag.
+        place: String,
+        /// Why it was not found.
+        error: TagError,
+    },
+    /// It names an ability, effect, attribute, feature or type that this build does not know.
+    #[error("{error}; {CURE} (at `{place}`)")]
+    #[non_exhaustive]
+    UnknownName {
+        /// The way to the name.
+        place: String,
+        /// Why it was not found.
+        error: NameError,
+    },
+    /// So much would have to be dropped that the work is out of proportion to the save's size.
+    #[error("the save has too much that must be dropped")]
+    TooManyLosses,
+}
+
+impl From<Contradiction> for LoadError {
+    fn from(Contradiction(problem): Contradiction) -> Self {
+        Self::Contradictory { actor: None, problem }
+    }
+}
+
+impl Contradiction {
+    pub(super) fn within(self, actor: ActorId) -> LoadError {
+        LoadError::Contradictory { actor: Some(actor), problem: self.0 }
+    }
+}

@@ -1,0 +1,193 @@
+//! Loads saves. All that can fail comes first, on records that no system holds yet.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use serde::de::IgnoredAny;
+
+use super::losses::Triage;
+use super::manifest::Edits;
+use super::mend::{Mended, mend};
+use super::store::{Contents, Entry, Scope};
+use super::translate::{Clock, Translation};
+use super::tree::{self, Node};
+use super::{LoadError, LoadOptions, LoadReport, Patch, envelope};
+use crate::id::{ActorId, EffectId};
+use crate::snapshot::slots;
+use crate::store::Wheel;
+use crate::system::AbilitySystem;
+use crate::system::restore::{LAST_TICK, require};
+
+/// A save whose records are still untyped.
+struct Opened<'a> {
+    tree: Node<'a>,
+    size: usize,
+    clock: Clock,
+    actors: Vec<Entry<IgnoredAny>>,
+    edits: Edits,
+}
+
+impl<'a> Opened<'a> {
+    fn new(bytes: &'a [u8], options: &LoadOptions) -> Result<(Self, Scope), LoadError> {
+        let tree = tree::parse(envelope::open(bytes, options.size_limit)?)?;
+        let (Contents { tick_rate, tick, scope, declarations, actors }, _) =
+            Triage::new(options, bytes.len()).decode(&tree)?;
+        require(tick_rate > 0 && tick <= LAST_TICK, "the tick or the tick rate is impossible")?;
+        let (clock, edits) = (Clock { tick, rate: tick_rate }, declarations.compare());
+        Ok((Self { tree, size: bytes.len(), clock, actors, edits }, scope))
+    }
+
+    /// Decodes, checks and mends every record.
+    fn records(
+        &mut self,
+        mut translation: Translation,
+        options: &LoadOptions,
+        report: &mut LoadReport,
+    ) -> Result<Vec<Mended>, LoadError> {
+        let (from, to) = (translation.from, translation.to);
+        if from.rate != to.rate {
+            report.changes.push(Patch::TickRate { old: from.rate, new: to.rate });
+        }
+        let nodes = self.tree.get_mut("actors").map_or(&mut [][..], Node::parts_mut);
+        for (entry, node) in self.actors.iter().zip(&mut *nodes) {
+            if entry.record.is_some() && (from.rate != to.rate || translation.ids.is_some()) {
+                translation.apply(node);
+            }
+            if std::mem::take(&mut translation.shortened_past) {
+                report.changes.push(Patch::PastShortened { actor: report.ids[&entry.id] });
+            }
+        }
+        let triage = Triage::new(options, self.size);
+        let mut records = Vec::new();
+        for (entry, node) in self.actors.iter().zip(&*nodes) {
+            if let Some(node) = node.get(&["record"]).filter(|_| entry.record.is_some()) {
+                let ids = (entry.id, report.ids[&entry.id]);
+                let mended = mend(ids, node, &triage, &self.edits, &mut report.changes)?;
+                mended.record.check_clocks(to.tick, to.rate).map_err(|it| it.within(entry.id))?;
+                records.push(mended);
+            }
+        }
+        Ok(records)
+    }
+
+    /// Whether a whole system's slots could have given out `id`, or never will.
+    fn accounts_for(&self, id: ActorId) -> bool {
+        id.generation() == NonZeroU32::MAX
+            || self.actors.get(id.index()).is_some_and(|slot| {
+                id.generation() < slot.id.generation() || id == slot.id && slot.record.is_some()
+            })
+    }
+}
+
+impl AbilitySystem {
+    /// Replaces every actor, the tick and the seeds with those of a [`save`](Self::save). Actors keep
+    /// their ids, and unread events, cues and messages are discarded.
+    ///
+    /// The system keeps its tick rate, to which all times are converted. It keeps its tuning too,
+    /// unless it has none.
+    ///
+    /// # Errors
+    /// If the save is damaged, too large or too new, or names what this build does not declare.
+    /// Nothing changes.
+    pub fn load(&mut self, bytes: &[u8], options: &LoadOptions) -> Result<LoadReport, LoadError> {
+        let (mut save, Scope::System { seed, secret, tuning }) = Opened::new(bytes, options)?
+        else {
+            return Err(LoadError::WrongKind);
+        };
+        let mut report = LoadReport::default();
+        for (index, Entry { id, record }) in save.actors.iter().enumerate() {
+            let is_retired = id.generation() == NonZeroU32::MAX && record.is_some();
+            require(id.index() == index && !is_retired, "an actor's id does not fit its slot")?;
+            report.ids.extend(record.map(|_| (*id, *id)));
+        }
+        let (from, rate) = (save.clock, self.world.rate);
+        let tick = u128::from(from.tick) * u128::from(rate) / u128::from(from.rate);
+        require(tick <= LAST_TICK.into(), "the tick is too great for this tick rate")?;
+        let to = Clock { tick: tick as u64, rate };
+        let translation = Translation { from, to, ids: None, shortened_past: false };
+        let records = save.records(translation, options, &mut report)?;
+        for Mended { id, record, .. } in &records {
+            let mut items = record.abilities.grants.iter().filter_map(|grant| grant.item);
+            require(items.all(|item| save.accounts_for(item)), "an item has never existed")
+                .map_err(|contradiction| contradiction.within(*id))?;
+        }
+
+        self.clear(to.tick);
+        (self.seed, self.secret) = (seed, secret);
+        if self.world.tuning.rows().len() == 0 {
+            self.world.tuning = tuning;
+        } else if self.world.tuning != tuning {
+            report.changes.push(Patch::Tuning {});
+        }
+        for entry in &save.actors {
+            self.world.actors.put(entry.id, None);
+        }
+        self.resume_loaded(records, &[], &save.edits, options, &mut report);
+        Ok(report)
+    }
+
+    /// Adds the actor of a [`save_actor`](Self::save_actor), and those that came with it, and returns
+    /// its new id. [`LoadReport::new_id`] gives the others'.
+    ///
+    /// Every id in their state is changed to match, and that of an actor left behind becomes stale.
+    /// Effects, cooldowns and waits have as long to go as they had.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load). Nothing changes.
+    pub fn load_actor(
+        &mut self,
+        bytes: &[u8],
+        options: &LoadOptions,
+    ) -> Result<(ActorId, LoadReport), LoadError> {
+        let (mut save, Scope::Actor { borrowed }) = Opened::new(bytes, options)? else {
+            return Err(LoadError::WrongKind);
+        };
+        let present = save.actors.iter().filter(|entry| entry.record.is_some());
+        let ids: BTreeMap<_, _> = present.map(|entry| entry.id).zip(self.next_ids()).collect();
+        let is_sound = !ids.is_empty() && ids.len() == save.actors.len();
+        require(is_sound, "an actor is missing, or is there twice")?;
+        let moved = |id: &EffectId| Some(EffectId { actor: *ids.get(&id.actor)?, ..*id });
+        let borrowed: Vec<_> = borrowed.iter().filter_map(moved).collect();
+
+        let mut links = options.links.clone();
+        links.extend(&ids);
+        let (from, to) = (save.clock, Clock { tick: self.world.tick, rate: self.world.rate });
+        let translation = Translation { from, to, ids: Some(links), shortened_past: false };
+        let mut report = LoadReport { ids, changes: Vec::new() };
+        let records = save.records(translation, options, &mut report)?;
+
+        self.resume_loaded(records, &borrowed, &save.edits, options, &mut report);
+        report.ids.values().for_each(|&actor| self.wake_if_bereft(actor));
+        Ok((report.ids[&save.actors[0].id], report))
+    }
+
+    /// Starts a new system's clock at `tick`, such as the last level's, so that the actors which are
+    /// loaded into it can remember moments before its first step.
+    ///
+    /// # Panics
+    /// If the system has actors, or `tick` is over 2⁴¹.
+    #[must_use]
+    pub fn starting_at(mut self, tick: u64) -> Self {
+        assert!(self.actors().next().is_none(), "set the first tick before spawning");
+        assert!(tick <= LAST_TICK, "the first tick is too great");
+        (self.world.tick, self.world.timers) = (tick, Wheel::new(tick));
+        self
+    }
+
+    /// The ids that spawning would give, in order.
+    fn next_ids(&self) -> impl Iterator<Item = ActorId> {
+        let empty = slots(self).filter(|(_, record)| record.is_none()).map(|(id, _)| id);
+        let unused = self.world.actors.slots.len() as u32..;
+        empty
+            .filter(|id| id.generation() < NonZeroU32::MAX)
+            .chain(unused.map(|slot| ActorId::new(slot, NonZeroU32::MIN)))
+    }
+
+    fn clear(&mut self, tick: u64) {
+        self.forget_slots_from(0);
+        (self.world.tick, self.world.timers) = (tick, Wheel::new(tick));
+        (self.world.watchers, self.agenda, self.messages) = Default::default();
+        self.take_events(&mut Vec::new());
+        self.take_cues(&mut Vec::new());
+    }
+}

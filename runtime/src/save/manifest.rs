@@ -1,0 +1,157 @@
+//! What a save notes of the declarations that it uses, so that a load can tell what was edited.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ability::AbilityDef;
+use crate::effect::patch::{Layout, Refit};
+use crate::effect::{ActiveEffect, EffectDef};
+use crate::id::{AbilityRef, DeclarationKind, registry};
+use crate::system::restore::Contradiction;
+use crate::system::{AbilityCode, Actor, Grant};
+use crate::tag::Tag;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    abilities: BTreeMap<String, SavedAbility>,
+    effects: BTreeMap<String, SavedEffect>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedAbility {
+    /// The script's fingerprint.
+    script: u64,
+    concurrent: bool,
+    charges: u32,
+    input: Option<String>,
+    grants: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedEffect {
+    layout: Layout,
+    grants: Vec<String>,
+    abilities: Vec<String>,
+}
+
+fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
+/// The abilities that an effect gives.
+pub(super) fn gifts(def: &EffectDef) -> Vec<AbilityRef> {
+    def.abilities.iter().filter_map(|make| make().downcast_ref().map(Grant::ability)).collect()
+}
+
+fn fingerprint(def: &AbilityDef) -> u64 {
+    (AbilityCode::find(def).fingerprint)()
+}
+
+fn are_same_tags(saved: &[String], declared: &[Tag]) -> bool {
+    saved.len() == declared.len() && {
+        let mut saved: Vec<_> = saved.iter().filter_map(|name| Tag::find(name).ok()).collect();
+        let mut declared = declared.to_vec();
+        saved.sort_unstable();
+        declared.sort_unstable();
+        saved == declared
+    }
+}
+
+impl Manifest {
+    pub(super) fn note(&mut self, record: &Actor) {
+        for def in record.abilities.grants.iter().map(|grant| grant.def) {
+            if !self.abilities.contains_key(def.ability.name()) {
+                let saved = SavedAbility {
+                    script: fingerprint(def),
+                    concurrent: def.concurrent,
+                    charges: def.charges,
+                    input: def.input.map(|tag| tag.name().into()),
+                    grants: names(def.grants),
+                };
+                self.abilities.insert(def.ability.name().into(), saved);
+            }
+        }
+        for def in record.body.effects.iter().map(|effect| effect.spec.def()) {
+            if !self.effects.contains_key(def.effect.name()) {
+                let (grants, abilities) = (names(def.grants), names(gifts(def)));
+                let saved = SavedEffect { layout: Layout::of(def), grants, abilities };
+                self.effects.insert(def.effect.name().into(), saved);
+            }
+        }
+    }
+
+    pub(super) fn compare(&self) -> Edits {
+        let abilities =
+            compare(DeclarationKind::Ability, &self.abilities, |saved, def: &AbilityDef| {
+                let input = saved.input.as_deref().map(|name| Tag::find(name).ok());
+                AbilityEdit {
+                    script: saved.script != fingerprint(def),
+                    concurrency: saved.concurrent != def.concurrent,
+                    grants: !are_same_tags(&saved.grants, def.grants),
+                    fewer_charges: def.charges < saved.charges,
+                    old_input: Some(input.flatten()).filter(|&old| old != def.input),
+                }
+            });
+        let effects = compare(DeclarationKind::Effect, &self.effects, |saved, def: &EffectDef| {
+            let gifts = gifts(def).into_iter().map(Some);
+            let saved_gifts = saved.abilities.iter().map(|name| AbilityRef::find(name).ok());
+            EffectEdit {
+                refit: saved.layout.refit(def),
+                grants: !are_same_tags(&saved.grants, def.grants),
+                gifts: !gifts.eq(saved_gifts),
+            }
+        });
+        Edits { abilities, effects }
+    }
+}
+
+/// Compares each declaration with what was saved under any of its names, and files the result under
+/// all of them. Starting from the declarations bounds the work, whatever the save lists.
+fn compare<S, D: 'static, E>(
+    kind: DeclarationKind,
+    saved: &BTreeMap<String, S>,
+    edit: impl Fn(&S, &D) -> E,
+) -> BTreeMap<&'static str, E> {
+    let mut edits = BTreeMap::new();
+    for declaration in registry::all(kind) {
+        let names = || std::iter::once(&declaration.name).chain(declaration.renamed_from);
+        if let Some(saved) = names().find_map(|&name| saved.get(name)) {
+            edits.extend(names().map(|&name| (name, edit(saved, declaration.definition()))));
+        }
+    }
+    edits
+}
+
+/// What has changed in each declaration that a save uses.
+pub(super) struct Edits {
+    pub(super) abilities: BTreeMap<&'static str, AbilityEdit>,
+    effects: BTreeMap<&'static str, EffectEdit>,
+}
+
+pub(super) struct AbilityEdit {
+    pub(super) script: bool,
+    pub(super) concurrency: bool,
+    pub(super) grants: bool,
+    pub(super) fewer_charges: bool,
+    /// The input that it declared, if that has changed.
+    pub(super) old_input: Option<Option<Tag>>,
+}
+
+pub(super) struct EffectEdit {
+    pub(super) refit: Refit,
+    pub(super) grants: bool,
+    pub(super) gifts: bool,
+}
+
+const UNLISTED: Contradiction = Contradiction("a declaration is used but not listed");
+
+impl Edits {
+    pub(super) fn of_ability(&self, ability: AbilityRef) -> Result<&AbilityEdit, Contradiction> {
+        self.abilities.get(ability.name()).ok_or(UNLISTED)
+    }
+
+    pub(super) fn of_effect(&self, effect: &ActiveEffect) -> Result<&EffectEdit, Contradiction> {
+        self.effects.get(effect.spec.effect().name()).ok_or(UNLISTED)
+    }
+}

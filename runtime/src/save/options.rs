@@ -1,0 +1,74 @@
+//! What the game tells a load.
+
+use std::collections::BTreeMap;
+
+use crate::id::ActorId;
+use crate::system::AbilitySet;
+
+/// What a load needs to know beyond the declarations. One value serves any number of loads.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LoadOptions {
+    removed: Vec<String>,
+    drops_unknown: bool,
+    pub(super) sets: Vec<AbilitySet>,
+    pub(super) links: BTreeMap<ActorId, ActorId>,
+    pub(super) size_limit: u64,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        let (removed, sets, links) = Default::default();
+        Self { removed, drops_unknown: false, sets, links, size_limit: 256 << 20 }
+    }
+}
+
+impl LoadOptions {
+    /// Every unknown name is an error, and a save may have up to 256 MiB.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says that the game no longer declares these names, so what uses them is dropped and reported.
+    ///
+    /// A tag covers those under it, and an attribute set covers its attributes. One attribute is
+    /// written `Vitals.stamina`. A name that is still declared is not dropped.
+    pub fn removed(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.removed.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Treats every unknown name as removed. A crate that is merely unlinked then loses its data.
+    pub fn drop_unknown(self) -> Self {
+        Self { drops_unknown: true, ..self }
+    }
+
+    /// Gives a set as it is now. Each actor that was granted a set of this name gains the abilities
+    /// that it did not list then.
+    pub fn with_set(mut self, set: AbilitySet) -> Self {
+        self.sets.retain(|known| known.name != set.name);
+        self.sets.push(set);
+        self
+    }
+
+    /// For `load_actor`: says that the actor which was `saved` where the save was made is `present`
+    /// here. Without this, the id of an actor that is not in the save becomes stale.
+    pub fn with_link(mut self, saved: ActorId, present: ActorId) -> Self {
+        self.links.insert(saved, present);
+        self
+    }
+
+    /// Sets the most bytes that a save may have.
+    pub fn with_size_limit(self, bytes: u64) -> Self {
+        Self { size_limit: bytes, ..self }
+    }
+
+    pub(super) fn may_drop(&self, name: &str) -> bool {
+        let covers = |removed: &String| {
+            name.split_at_checked(removed.len()).is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(removed) && (rest.is_empty() || rest.starts_with('.'))
+            })
+        };
+        self.drops_unknown || self.removed.iter().any(covers)
+    }
+}

@@ -1,0 +1,186 @@
+//! Puts mended records into a system, and does what needs the system: cancelling, releasing and
+//! granting. Nothing here can fail.
+
+use std::collections::BTreeSet;
+
+use super::manifest::{Edits, gifts};
+use super::mend::{Chores, Mended};
+use super::{LoadOptions, LoadReport, Patch};
+use crate::ability::StartOn;
+use crate::effect::{Removal, Revoke};
+use crate::id::{ActorId, EffectId, GrantId, Key, RunId};
+use crate::input::Activation;
+use crate::system::{AbilitySet, AbilitySystem, EndReason};
+
+struct Resumption<'a> {
+    system: &'a mut AbilitySystem,
+    changes: &'a mut Vec<Patch>,
+}
+
+impl AbilitySystem {
+    /// `borrowed` are effects on the loaded actors that no run will ever release.
+    pub(super) fn resume_loaded(
+        &mut self,
+        records: Vec<Mended>,
+        borrowed: &[EffectId],
+        edits: &Edits,
+        options: &LoadOptions,
+        report: &mut LoadReport,
+    ) {
+        let mut pending = Vec::with_capacity(records.len());
+        for Mended { id, record, chores } in records {
+            self.install(id, record);
+            pending.push((id, chores));
+        }
+        let mut work = Resumption { system: self, changes: &mut report.changes };
+        for (actor, chores) in &pending {
+            work.refit_effects(*actor, &chores.edited_effects, edits);
+        }
+        for (actor, Chores { readings, .. }) in &pending {
+            let Ok(body) = work.system.world.body(*actor) else { continue };
+            work.changes.extend(readings.iter().filter_map(|&(attribute, old)| {
+                let new = body.attributes.read(attribute).filter(|&new| new != old)?.current;
+                Some(Patch::AttributeChanged { actor: *actor, attribute, old: old.current, new })
+            }));
+        }
+        work.release(borrowed);
+        for (actor, chores) in &pending {
+            work.release(&chores.released);
+            work.settle_givers(*actor, &chores.givers);
+            work.end_runs(*actor, chores);
+            options.sets.iter().for_each(|set| work.extend_sets(*actor, set));
+        }
+        let is_patched = |change: &Patch| {
+            !matches!(change, Patch::TickRate { .. } | Patch::PastShortened { .. })
+        };
+        let is_patched = report.changes.iter().any(is_patched);
+        for &(actor, _) in &pending {
+            self.world.follow_tags(actor);
+            if is_patched {
+                self.look_again(actor);
+            }
+        }
+        self.react();
+    }
+
+    /// Tags and attributes changed with no events, so all that follows them has to look for itself.
+    fn look_again(&mut self, actor: ActorId) {
+        self.world.follow_attributes(actor);
+        self.follow_recharge_rates(actor);
+        self.wake_init(actor);
+        self.runs_where(actor, |_| true).into_iter().for_each(|run| self.wake_run(run));
+    }
+}
+
+impl Resumption<'_> {
+    fn refit_effects(&mut self, actor: ActorId, keys: &[Key], edits: &Edits) {
+        let world = &mut self.system.world;
+        for id in keys.iter().map(|&key| EffectId { actor, key }) {
+            let Some(saved) = world.effect(id) else { continue };
+            let (effect, Ok(edit)) = (saved.spec.effect(), edits.of_effect(saved)) else {
+                continue;
+            };
+            if world.finish_refit(id, &edit.refit).is_err() {
+                world.remove(id, Removal::Early);
+                self.changes.push(Patch::EffectRemoved { actor, effect });
+            }
+        }
+        if !keys.is_empty() {
+            world.recount(actor);
+        }
+    }
+
+    fn release(&mut self, held: &[EffectId]) {
+        for &id in held {
+            if let Some(effect) = self.system.world.effect(id).map(|it| it.spec.effect()) {
+                self.system.world.remove_stacks(id, 1);
+                self.changes.push(Patch::EffectRemoved { actor: id.actor, effect });
+            }
+        }
+    }
+
+    /// Leaves the actor the abilities that these effects give now, and no others of theirs.
+    fn settle_givers(&mut self, actor: ActorId, givers: &[Key]) {
+        let system = &mut *self.system;
+        let Some(record) = system.world.actors.get(actor).ok().filter(|_| !givers.is_empty())
+        else {
+            return;
+        };
+        let givers: BTreeSet<_> = givers.iter().copied().collect();
+        let mut unwanted = Vec::new();
+        for grant in record.abilities.grants.iter() {
+            let Some(giver) = grant.giver.filter(|giver| givers.contains(giver)) else { continue };
+            let given = record.body.effects.get(giver.0).map(|effect| gifts(effect.spec.def()));
+            let keys = (0..).map(|ordinal| giver.child(u64::MAX).child(ordinal));
+            if !keys.zip(given.unwrap_or_default()).any(|it| it == (grant.key, grant.def.ability)) {
+                unwanted.push((GrantId { actor, key: grant.key }, grant.def.ability));
+            }
+        }
+        for (grant, ability) in unwanted {
+            system.revoke_as(grant, Revoke::AtOnce).ok();
+            self.changes.push(Patch::AbilityRevoked { actor, ability });
+        }
+        for id in givers.into_iter().map(|key| EffectId { actor, key }) {
+            if let Some(def) = system.world.effect(id).map(|effect| effect.spec.def()) {
+                system.settle_gifts(def, id);
+            }
+        }
+    }
+
+    fn end_runs(&mut self, actor: ActorId, chores: &Chores) {
+        let mut restarted = BTreeSet::new();
+        let stale = chores.stale_runs.iter().map(|&key| RunId { actor, key });
+        let stale = stale.filter_map(|id| Some((self.system.run(id)?.grant, Some(id))));
+        let ended: Vec<_> =
+            chores.interrupted.iter().map(|&key| (key, None)).chain(stale).collect();
+        for (key, run) in ended {
+            let grant = GrantId { actor, key };
+            let Some((def, leaving)) = self.system.granted(grant).map(|it| (it.def, it.leaving))
+            else {
+                continue;
+            };
+            match run {
+                Some(run) => self.system.end_run(run, EndReason::Cancelled),
+                None if leaving => drop(self.system.revoke_as(grant, Revoke::WhenEnded)),
+                None => {}
+            }
+            let is_due = |trigger: &StartOn| matches!(*trigger, StartOn::TagPresent(tag) if self.system.has_tag(actor, tag));
+            let is_passive =
+                def.activation == Activation::OnSpawn || def.triggers.iter().any(is_due);
+            let ability = def.ability;
+            if is_passive && !leaving && self.system.has_avatar(actor) && restarted.insert(key) {
+                self.system.queue_start(grant, None);
+                self.changes.push(Patch::RunRestarted { actor, ability });
+            } else {
+                self.changes.push(Patch::RunCancelled { actor, ability });
+            }
+        }
+    }
+
+    /// Grants what `set` lists now and did not when the actor was given it.
+    fn extend_sets(&mut self, actor: ActorId, set: &AbilitySet) {
+        let count = self.system.world.actors.get(actor).map_or(0, |it| it.abilities.sets.len());
+        for index in 0..count {
+            let Ok(record) = self.system.world.actors.edit(actor) else { return };
+            let given = &mut record.abilities.edit().sets[index];
+            if given.name != set.name {
+                continue;
+            }
+            let (key, item, mut listed) = (given.key, given.item, given.abilities.clone());
+            let mut added = Vec::new();
+            for grant in set.abilities.iter().filter(|grant| grant.0.level.is_finite()) {
+                if let Some(at) = listed.iter().position(|&known| known == grant.ability()) {
+                    listed.swap_remove(at);
+                    continue;
+                }
+                added.push((key.child(2).child(given.abilities.len() as u64), grant.clone()));
+                given.abilities.push(grant.ability());
+            }
+            for (new_key, mut grant) in added {
+                self.changes.push(Patch::AbilityAdded { actor, ability: grant.ability() });
+                grant.0.item = item;
+                self.system.add_grant(GrantId { actor, key: new_key }, grant, Some(key)).ok();
+            }
+        }
+    }
+}

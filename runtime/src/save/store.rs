@@ -1,0 +1,126 @@
+//! Writes saves.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::manifest::Manifest;
+use super::{SaveError, encode::encode, envelope};
+use crate::id::{ActorId, EffectId};
+use crate::init::Role;
+use crate::snapshot::slots;
+use crate::system::{AbilitySystem, Actor, Held};
+use crate::tuning::Tuning;
+
+/// What a save holds. A load reads it with `R` standing in for the records, and each of those apart.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Contents<R> {
+    pub(super) tick_rate: u32,
+    pub(super) tick: u64,
+    pub(super) scope: Scope,
+    pub(super) declarations: Manifest,
+    pub(super) actors: Vec<Entry<R>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Scope {
+    /// Every slot is listed, in order.
+    System { seed: u64, secret: u64, tuning: Tuning },
+    /// The first that is listed is the actor, and the rest came with it. `borrowed` are the effects
+    /// on them that runs left behind were holding.
+    Actor { borrowed: Vec<EffectId> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry<R> {
+    /// Without a record, the id that the slot gives next.
+    pub(super) id: ActorId,
+    pub(super) record: Option<R>,
+}
+
+impl Actor {
+    /// The items that its abilities and its own effects come from.
+    fn items(&self, id: ActorId) -> impl Iterator<Item = ActorId> {
+        let grants = self.abilities.grants.iter().map(|grant| grant.item);
+        let sets = self.abilities.sets.iter().map(|set| set.item);
+        let specs = self.body.effects.iter().map(|effect| &effect.spec);
+        let effects = specs.filter(move |spec| spec.source == Some(id)).map(|spec| spec.item);
+        grants.chain(sets).chain(effects).flatten()
+    }
+
+    /// Whether an ability's code is executing, which takes its fields out of the record.
+    fn is_executing(&self) -> bool {
+        let own = &self.abilities;
+        self.role == Role::Authority
+            && (own.grants.iter().any(|grant| grant.instance.is_none())
+                || own.runs.iter().any(|run| run.def.concurrent && run.instance.is_none()))
+    }
+}
+
+impl AbilitySystem {
+    /// The whole system as bytes for [`load`](Self::load), running abilities included. Unread
+    /// events, cues and messages are left out. The secret seed is in it, so keep it from players
+    /// who must not know that.
+    ///
+    /// # Errors
+    /// If one of the game's values cannot be serialized, or an ability calls this.
+    pub fn save(&self) -> Result<Vec<u8>, SaveError> {
+        let mut actors: Vec<_> = slots(self).map(|(id, record)| Entry { id, record }).collect();
+        // A rollback leaves unused slots at the end, and equal states should give equal bytes.
+        while actors
+            .pop_if(|last| last.record.is_none() && last.id.generation().get() == 1)
+            .is_some()
+        {}
+        let (seed, secret, tuning) = (self.seed, self.secret, self.world.tuning.clone());
+        self.write(Scope::System { seed, secret, tuning }, actors)
+    }
+
+    /// One actor as bytes for [`load_actor`](Self::load_actor), with the items that its abilities,
+    /// its sets and its own effects name.
+    ///
+    /// # Errors
+    /// If the actor is gone, or as for [`save`](Self::save).
+    pub fn save_actor(&self, actor: ActorId) -> Result<Vec<u8>, SaveError> {
+        self.save_actor_with(actor, &[])
+    }
+
+    /// As [`save_actor`](Self::save_actor), with more actors and their items: a pet, a party, or the
+    /// items in a bag. Their ids for each other stay right.
+    ///
+    /// # Errors
+    /// If one of them is gone, or as for [`save`](Self::save).
+    pub fn save_actor_with(
+        &self,
+        actor: ActorId,
+        others: &[ActorId],
+    ) -> Result<Vec<u8>, SaveError> {
+        let mut listed = BTreeSet::new();
+        let wanted = [actor].into_iter().chain(others.iter().copied());
+        let mut ids: Vec<_> = wanted.filter(|&id| listed.insert(id)).collect();
+        let mut actors = Vec::new();
+        while let Some(&id) = ids.get(actors.len()) {
+            let record = self.world.actors.get(id)?;
+            ids.extend(record.items(id).filter(|&item| self.contains(item) && listed.insert(item)));
+            actors.push(Entry { id, record: Some(record) });
+        }
+        let outsiders = slots(self).filter(|(id, _)| !listed.contains(id));
+        let runs = outsiders.flat_map(|(_, record)| record).flat_map(|it| it.abilities.runs.iter());
+        let borrowed = runs.flat_map(|run| &run.extras.held).filter_map(|held| match *held {
+            Held::Effect(effect) if listed.contains(&effect.actor) => Some(effect),
+            _ => None,
+        });
+        self.write(Scope::Actor { borrowed: borrowed.collect() }, actors)
+    }
+
+    fn write(&self, scope: Scope, actors: Vec<Entry<&Actor>>) -> Result<Vec<u8>, SaveError> {
+        let mut declarations = Manifest::default();
+        for record in actors.iter().filter_map(|entry| entry.record) {
+            if record.is_executing() {
+                return Err(SaveError::InsideAbility);
+            }
+            declarations.note(record);
+        }
+        let (tick_rate, tick) = (self.world.rate, self.world.tick);
+        Ok(envelope::seal(&encode(&Contents { tick_rate, tick, scope, declarations, actors })?))
+    }
+}

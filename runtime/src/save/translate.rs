@@ -1,0 +1,71 @@
+//! Moves the ids and times in a saved record, the game's own data included, into another system.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use super::tree::{Node, Value};
+use crate::id::ActorId;
+use crate::time::PARTS;
+
+/// A tick, and how many of those make a second.
+#[derive(Clone, Copy)]
+pub(super) struct Clock {
+    pub(super) tick: u64,
+    pub(super) rate: u32,
+}
+
+pub(super) struct Translation {
+    pub(super) from: Clock,
+    pub(super) to: Clock,
+    /// `None` keeps every id.
+    pub(super) ids: Option<BTreeMap<ActorId, ActorId>>,
+    /// Set when a moment falls before tick 0.
+    pub(super) shortened_past: bool,
+}
+
+impl Translation {
+    pub(super) fn apply(&mut self, node: &mut Node<'_>) {
+        if let Some(rate) = node.get_mut("$rate").filter(|rate| rate.number().is_some()) {
+            rate.value = Value::Unsigned(self.to.rate.into());
+        }
+        let mark = node.only_entry().map(|(mark, _)| mark);
+        match (mark, node.parts_mut()) {
+            (Some("$actor"), [_, id]) => self.remap(id).unwrap_or_default(),
+            (Some("$time"), [_, time]) => self.convert(time, 0, 0),
+            (Some("$at"), [_, moment]) => {
+                if let Some(time) = moment.get_mut("$time") {
+                    self.convert(time, self.from.tick, self.to.tick);
+                }
+            }
+            (_, parts) => parts.iter_mut().for_each(|part| self.apply(part)),
+        }
+        // Targeting bisects this list, and the new ids may be in another order.
+        if let Some(ids) = node.get_mut("series").and_then(|series| series.get_mut("targeted")) {
+            let part = |id: &Node<'_>, at| id.items(&["$actor"]).get(at).and_then(Node::number);
+            ids.parts_mut().sort_by_key(|id| (part(id, 0), part(id, 1)));
+        }
+    }
+
+    /// Keeps the real time between `time` and the tick `from`, which becomes the tick `to`.
+    fn convert(&mut self, time: &mut Node<'_>, from: u64, to: u64) {
+        let Some(parts) = time.number() else { return };
+        let origin = |tick: u64| i128::from(tick) * i128::from(PARTS);
+        let offset = (i128::from(parts) - origin(from)) * i128::from(self.to.rate);
+        let converted = origin(to) + offset.div_euclid(self.from.rate.into());
+        // A whole system's clock is only rounded, by less than a tick.
+        self.shortened_past |= converted < 0 && self.ids.is_some();
+        time.value = Value::Unsigned(converted.clamp(0, u64::MAX.into()) as u64);
+    }
+
+    fn remap(&mut self, id: &mut Node<'_>) -> Option<()> {
+        let (ids, [slot, generation]) = (self.ids.as_mut()?, id.parts_mut()) else { return None };
+        let number = |node: &Node<'_>| u32::try_from(node.number()?).ok();
+        let saved = ActorId::new(number(slot)?, NonZeroU32::new(number(generation)?)?);
+        // No actor ever has the last generation. Those left behind stay distinct from each other.
+        let stale = ActorId::new(ids.len() as u32, NonZeroU32::MAX);
+        let new = *ids.entry(saved).or_insert(stale);
+        slot.value = Value::Unsigned(new.index() as u64);
+        generation.value = Value::Unsigned(new.generation().get().into());
+        Some(())
+    }
+}

@@ -1,0 +1,159 @@
+//! A save's CBOR as a tree, which can be searched and marked before it is given types.
+
+use std::cell::Cell;
+
+use minicbor::Decoder;
+use minicbor::data::Type;
+use minicbor::decode::Error;
+
+use super::LoadError;
+
+/// How deep lists and maps may nest. The system's own state takes about 20 levels.
+pub(super) const MAX_DEPTH: usize = 128;
+/// The key of the map that tells `Some(None)` and `Some(())` from `None`.
+pub(super) const SOME: &str = "$some";
+
+pub(super) struct Node<'a> {
+    pub(super) value: Value<'a>,
+    pub(super) fate: Cell<Fate>,
+}
+
+pub(super) enum Value<'a> {
+    Null,
+    Bool(bool),
+    Unsigned(u64),
+    Negative(i64),
+    Float(f64),
+    Text(&'a str),
+    Bytes(&'a [u8]),
+    List(Box<[Node<'a>]>),
+    /// Keys and values in turn.
+    Map(Box<[Node<'a>]>),
+}
+
+/// How a node is to be read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Kept,
+    /// A script's state, which is kept whole or not at all.
+    Script,
+    /// It reads as `None`.
+    Cleared,
+    /// Its list or map skips it.
+    Removed,
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Node<'_>, LoadError> {
+    let mut input = Decoder::new(bytes);
+    let problem = match read(&mut input, 0) {
+        Ok(node) if input.position() == bytes.len() => return Ok(node),
+        Ok(_) => "more follows the contents".into(),
+        Err(error) => error.to_string(),
+    };
+    Err(LoadError::Malformed { place: format!("byte {}", input.position()), problem })
+}
+
+fn read<'a>(input: &mut Decoder<'a>, depth: usize) -> Result<Node<'a>, Error> {
+    let value = match input.datatype()? {
+        Type::Null => input.null().map(|()| Value::Null)?,
+        Type::Bool => Value::Bool(input.bool()?),
+        Type::U8 | Type::U16 | Type::U32 | Type::U64 => Value::Unsigned(input.u64()?),
+        Type::I8 | Type::I16 | Type::I32 | Type::I64 => Value::Negative(input.i64()?),
+        Type::F32 | Type::F64 => Value::Float(input.f64()?),
+        Type::String => Value::Text(input.str()?),
+        Type::Bytes => Value::Bytes(input.bytes()?),
+        Type::Array | Type::ArrayIndef => {
+            let count = input.array()?;
+            Value::List(read_parts(input, count, 1, depth + 1)?)
+        }
+        Type::Map | Type::MapIndef => {
+            let count = input.map()?;
+            Value::Map(read_parts(input, count, 2, depth + 1)?)
+        }
+        other => return Err(Error::type_mismatch(other)),
+    };
+    Ok(Node { value, fate: Cell::new(Fate::Kept) })
+}
+
+/// Reserves nothing for `count`, which may lie.
+fn read_parts<'a>(
+    input: &mut Decoder<'a>,
+    count: Option<u64>,
+    width: usize,
+    depth: usize,
+) -> Result<Box<[Node<'a>]>, Error> {
+    if depth > MAX_DEPTH {
+        return Err(Error::message("values are nested too deeply"));
+    }
+    let mut parts = Vec::new();
+    for _ in 0..count.unwrap_or(u64::MAX) {
+        if count.is_none() && input.datatype()? == Type::Break {
+            input.set_position(input.position() + 1);
+            break;
+        }
+        for _ in 0..width {
+            parts.push(read(input, depth)?);
+        }
+    }
+    Ok(parts.into())
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn text(&self) -> Option<&'a str> {
+        if let Value::Text(text) = self.value { Some(text) } else { None }
+    }
+
+    pub(super) fn number(&self) -> Option<u64> {
+        if let Value::Unsigned(number) = self.value { Some(number) } else { None }
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub(super) fn parts(&self) -> &[Self] {
+        if let Value::List(parts) | Value::Map(parts) = &self.value { parts } else { &[] }
+    }
+
+    pub(super) fn parts_mut(&mut self) -> &mut [Self] {
+        if let Value::List(parts) | Value::Map(parts) = &mut self.value { parts } else { &mut [] }
+    }
+
+    pub(super) fn entries(&self) -> &[[Self; 2]] {
+        if let Value::Map(parts) = &self.value { parts.as_chunks().0 } else { &[] }
+    }
+
+    /// The key and the value of a map that has just one, with a text for its key.
+    pub(super) fn only_entry(&self) -> Option<(&'a str, &Self)> {
+        let [[key, value]] = self.entries() else { return None };
+        Some((key.text()?, value))
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        Some(self.entries().iter().position(|[key, _]| key.text() == Some(name))? * 2 + 1)
+    }
+
+    /// The value at the end of a path of keys.
+    pub(super) fn get(&self, path: &[&str]) -> Option<&Self> {
+        path.iter().try_fold(self, |node, name| node.parts().get(node.position(name)?))
+    }
+
+    pub(super) fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
+        let at = self.position(name)?;
+        self.parts_mut().get_mut(at)
+    }
+
+    /// The items of the list at the end of a path of keys, or none.
+    pub(super) fn items(&self, path: &[&str]) -> &[Self] {
+        self.get(path).map_or(&[], Self::parts)
+    }
+
+    pub(super) fn is_lost(&self) -> bool {
+        matches!(self.fate.get(), Fate::Cleared | Fate::Removed)
+    }
+
+    /// Whether it, or anything in it, is lost.
+    pub(super) fn has_loss(&self) -> bool {
+        self.is_lost() || self.parts().iter().any(Self::has_loss)
+    }
+}

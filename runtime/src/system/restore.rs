@@ -67,7 +67,7 @@ impl Actor {
                 state.values.is_sorted_by(|a, b| a.declaration.name < b.declaration.name);
             require(distinct, "there are two values of one type")?;
         }
-        let mut features: Vec<_> =
+        let mut features: smallvec::SmallVec<[_; 16]> =
             self.init.members().iter().map(|member| member.feature.name()).collect();
         features.sort_unstable();
         require(features.is_sorted_by(|a, b| a < b), "a feature is there twice")

@@ -80,7 +80,7 @@ impl Actors {
         self.by_actor.insert(actor, entity);
     }
 
-    fn untie(&mut self, entity: Entity) -> Option<ActorId> {
+    pub(crate) fn untie(&mut self, entity: Entity) -> Option<ActorId> {
         let actor = self.by_entity.remove(&entity)?;
         self.by_actor.remove(&actor);
         self.departed.insert(actor, entity);

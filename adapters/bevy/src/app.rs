@@ -3,13 +3,13 @@
 use bevy_app::App;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
+use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem, SystemState};
 use prowess::GameData;
 use prowess::tag::Tag;
 
 use crate::events::Outbox;
 use crate::game::GameState;
-use crate::synced::{AsItself, keep};
+use crate::synced::{AsItself, Keepers, keep};
 use crate::{AbilityMessage, CueEvent, Physics};
 
 /// Set-up calls on `App`. Make them after adding [`ProwessPlugin`](crate::ProwessPlugin).
@@ -61,7 +61,7 @@ impl ProwessApp for App {
     where
         C: Component<Mutability = Mutable> + GameData + Default + PartialEq,
     {
-        plugin_part::<crate::synced::Keepers>(self);
+        plugin_part::<Keepers>(self);
         keep::<AsItself<C>>(self.world_mut());
         self
     }
@@ -75,7 +75,7 @@ impl ProwessApp for App {
     where
         for<'w, 's> SystemParamItem<'w, 's, P>: Physics,
     {
-        let state = bevy_ecs::system::SystemState::<P>::new(self.world_mut());
+        let state = SystemState::<P>::new(self.world_mut());
         plugin_part::<GameState>(self).use_physics(Box::new(state));
         self
     }

@@ -15,6 +15,8 @@ mod plugin;
 mod resource;
 mod synced;
 mod tick;
+#[cfg(feature = "files")]
+mod tuning;
 
 pub use actor::{Actor, Actors, NotAnActor};
 pub use app::ProwessApp;
@@ -28,6 +30,8 @@ pub use plugin::{ProwessPlugin, ProwessSystems};
 pub use resource::Prowess;
 pub use synced::{Pose, SyncTransform};
 pub use tick::{ProwessTick, TickSystems, replaying};
+#[cfg(feature = "files")]
+pub use tuning::{TuningAsset, TuningError, TuningEvent, TuningFiles, TuningPlugin};
 
 /// The names that most games need, with `prowess::prelude`. None clashes with Bevy's prelude.
 pub mod prelude {
@@ -39,4 +43,10 @@ pub mod prelude {
         Prowess, ProwessApp, ProwessCommands, ProwessPlugin, ProwessSystems, ProwessTick,
         ProwessWorld, Restored, SyncTransform, TargetSpace, TickSystems, replaying,
     };
+    #[cfg(feature = "files")]
+    pub use crate::{TuningEvent, TuningFiles, TuningPlugin};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod guide {}

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use prowess::attribute::Attribute;
 use prowess::tag::TagCounts;
@@ -42,7 +43,7 @@ impl ActorAttributes {
 type Mirrors = (&'static mut ActorTags, &'static mut ActorAttributes);
 
 #[derive(Resource)]
-pub(crate) struct MirrorQuery(QueryState<Mirrors, Allow<bevy_ecs::entity_disabling::Disabled>>);
+pub(crate) struct MirrorQuery(QueryState<Mirrors, Allow<Disabled>>);
 
 impl FromWorld for MirrorQuery {
     fn from_world(world: &mut World) -> Self {
@@ -54,11 +55,10 @@ impl FromWorld for MirrorQuery {
 pub(crate) fn follow_system(world: &mut World) {
     let restored = world.resource::<Prowess>().is_restoring;
     if restored {
-        let mut prowess = world.resource_mut::<Prowess>();
-        prowess.is_restoring = false;
-        let mut actors: Vec<_> = prowess.actors.all().map(|(actor, _)| actor).collect();
-        actors.sort_unstable();
-        despawn_lost(world, actors);
+        for entity in std::mem::take(&mut world.resource_mut::<Prowess>().lost) {
+            // The game may have despawned it, or a parent that went before it.
+            world.try_despawn(entity).ok();
+        }
     }
     let prowess = world.resource::<Prowess>();
     if prowess.system.changed_since(prowess.mirrored).next().is_some() {
@@ -67,6 +67,7 @@ pub(crate) fn follow_system(world: &mut World) {
         copy_changes(world);
     }
     if restored {
+        world.resource_mut::<Prowess>().is_restoring = false;
         announce(world, Restored);
     }
 }

@@ -11,7 +11,7 @@ use prowess::AbilitySystem;
 use crate::events::{Outbox, publish};
 use crate::game::GameState;
 use crate::mirror::MirrorQuery;
-use crate::synced::{Keepers, keep};
+use crate::synced::{Keepers, keep, store};
 use crate::tick::{Driver, drive, simulate, step};
 use crate::{
     ActorEvent, CallFailed, CueEvent, FaultEvent, Prowess, ProwessTick, Restored, SyncTransform,
@@ -88,10 +88,15 @@ impl Plugin for ProwessPlugin {
             .add_systems(PreUpdate, input::read_devices.in_set(ProwessSystems::Input))
             .add_systems(FixedUpdate, drive.in_set(ProwessSystems::Simulate))
             .add_systems(FixedUpdate, publish.in_set(ProwessSystems::Publish))
-            .add_systems(PostStartup, (check_rate, publish).in_set(ProwessSystems::Publish))
-            .add_systems(PostUpdate, publish.in_set(ProwessSystems::Publish));
+            .add_systems(PostStartup, (check_rate, end_frame).in_set(ProwessSystems::Publish))
+            .add_systems(PostUpdate, end_frame.in_set(ProwessSystems::Publish));
         keep::<SyncTransform>(app.world_mut());
     }
+}
+
+fn end_frame(world: &mut World) {
+    store(world);
+    publish(world);
 }
 
 fn rate_of(time: &Time<Fixed>) -> u32 {

@@ -26,6 +26,8 @@ pub struct Prowess {
     pub(crate) restores: u32,
     /// Whether entities have yet to follow the last replacement.
     pub(crate) is_restoring: bool,
+    /// The entities whose actors that replacement lacks.
+    pub(crate) lost: Vec<Entity>,
     pub(crate) is_replaying: bool,
 }
 
@@ -39,6 +41,7 @@ impl Prowess {
             fetched: ChangeMark::default(),
             restores: 0,
             is_restoring: false,
+ lost: Vec::new(),
             is_replaying: false,
         }
     }
@@ -81,6 +84,14 @@ impl Prowess {
     }
 
     pub(crate) fn follow_replacement(&mut self) {
+        // Their ids are free at once, so the ties cannot wait for the entities to go.
+        let mut lost: Vec<_> =
+            self.actors.all().filter(|&(actor, _)| !self.system.contains(actor)).collect();
+        lost.sort_unstable();
+        for (_, entity) in lost {
+            self.actors_mut().untie(entity);
+            self.lost.push(entity);
+        }
         self.input.clear();
         self.mirrored = ChangeMark::default();
         self.fetched = ChangeMark::default();

@@ -1,6 +1,8 @@
 //! Components that are kept in their actor's state, and so are saved, replicated and rolled back.
 
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 use prowess::init::Role;
@@ -48,7 +50,7 @@ impl From<Pose> for Transform {
 
 /// How one component is kept.
 pub(crate) trait Kept: 'static {
-    type Component: Component<Mutability = bevy_ecs::component::Mutable> + Clone + Into<Self::State>;
+    type Component: Component<Mutability = Mutable> + Clone + Into<Self::State>;
     type State: GameData + Default + PartialEq + Into<Self::Component>;
     /// What an entity must have for the component to be kept.
     type Marker: Component;
@@ -71,7 +73,7 @@ pub(crate) struct AsItself<C>(C);
 
 impl<C> Kept for AsItself<C>
 where
-    C: Component<Mutability = bevy_ecs::component::Mutable> + GameData + Default + PartialEq,
+    C: Component<Mutability = Mutable> + GameData + Default + PartialEq,
 {
     type Component = C;
     type State = C;
@@ -99,15 +101,11 @@ pub(crate) struct Keepers {
 #[derive(Component)]
 struct Agreed<S: Send + Sync + 'static>(S);
 
-type Touched<K> = (
-    With<Actor>,
-    With<<K as Kept>::Marker>,
-    Or<(Changed<<K as Kept>::Component>, Added<<K as Kept>::Marker>, Added<Actor>)>,
-);
+type Touched<K> = (With<Actor>, With<<K as Kept>::Marker>, Changed<<K as Kept>::Component>);
 
 #[derive(Resource)]
 struct Watch<K: Kept> {
-    touched: bevy_ecs::system::SystemState<Query<'static, 'static, Entity, Touched<K>>>,
+    touched: SystemState<Query<'static, 'static, Entity, Touched<K>>>,
     entities: Vec<Entity>,
 }
 
@@ -115,14 +113,24 @@ pub(crate) fn keep<K: Kept>(world: &mut World) {
     if world.contains_resource::<Watch<K>>() {
         return;
     }
-    let touched = bevy_ecs::system::SystemState::new(world);
+    let touched = SystemState::new(world);
     world.insert_resource(Watch::<K> { touched, entities: Vec::new() });
     world.resource_mut::<Keepers>().all.push(Keeper {
         store: store_touched::<K>,
         store_entity: store_one::<K>,
         fetch: fetch_one::<K>,
     });
+    world.add_observer(notice::<K>);
     world.add_observer(forget::<K>);
+}
+
+/// An entity may come to be kept long after its component last changed.
+fn notice<K: Kept>(
+    added: On<Add, (Actor, K::Marker)>,
+    kept: Query<(), (With<Actor>, With<K::Marker>)>,
+    mut watch: ResMut<Watch<K>>,
+) {
+    watch.entities.extend(kept.contains(added.entity).then_some(added.entity));
 }
 
 fn forget<K: Kept>(
@@ -137,11 +145,15 @@ fn forget<K: Kept>(
 }
 
 fn store_touched<K: Kept>(world: &mut World) {
-    world.resource_scope(|world, mut watch: Mut<Watch<K>>| {
+    let mut entities = world.resource_scope(|world, mut watch: Mut<Watch<K>>| {
         let Watch { touched, entities } = &mut *watch;
         entities.extend(touched.get(world).iter().flatten());
-        entities.drain(..).for_each(|entity| store_one::<K>(world, entity));
+        std::mem::take(entities)
     });
+    entities.drain(..).for_each(|entity| store_one::<K>(world, entity));
+    let mut watch = world.resource_mut::<Watch<K>>();
+    entities.append(&mut watch.entities);
+    watch.entities = entities;
 }
 
 fn store_one<K: Kept>(world: &mut World, entity: Entity) {
@@ -167,9 +179,11 @@ fn store_one<K: Kept>(world: &mut World, entity: Entity) {
 }
 
 fn fetch_one<K: Kept>(world: &mut World, actor: ActorId, entity: Entity) {
-    let state = world.resource::<Prowess>().system.state::<K::State>(actor);
+    let prowess = world.resource::<Prowess>();
+    let state = prowess.system.state::<K::State>(actor);
     let agreed = world.get::<Agreed<K::State>>(entity).map(|agreed| &agreed.0);
-    if state == agreed {
+    // A restore also undoes what the game has changed and not yet stored.
+    if state == agreed && !(prowess.is_restoring && state.is_some()) {
         return;
     }
     let state = state.cloned();

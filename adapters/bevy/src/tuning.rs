@@ -1,0 +1,147 @@
+//! Tuning files as assets.
+
+use std::sync::Arc;
+
+use bevy_app::prelude::*;
+use bevy_asset::io::Reader;
+use bevy_asset::prelude::*;
+use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, AssetLoader};
+use bevy_asset::{AsyncReadExt, LoadContext};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+use prowess::MissingRows;
+use prowess::files::{LoadError, Source, Warning, limits, parse_tuning};
+
+use crate::events::announce;
+use crate::{Prowess, ProwessSystems};
+
+/// Makes the [`TuningFiles`] the system's tuning, once they have loaded and again after each edit.
+/// Add it after `AssetPlugin`. Bevy notices edits if its `file_watcher` feature is on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TuningPlugin;
+
+impl Plugin for TuningPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<TuningAsset>()
+            .register_asset_loader(TuningLoader)
+            .init_resource::<TuningFiles>()
+            .add_message::<TuningEvent>()
+            .add_systems(
+                PostUpdate,
+                retune.after(AssetEventSystems).before(ProwessSystems::Publish),
+            );
+    }
+}
+
+/// A curve table or a value table, in any format that `prowess::files` reads.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct TuningAsset(Source);
+
+impl From<Source> for TuningAsset {
+    fn from(source: Source) -> Self {
+        Self(source)
+    }
+}
+
+/// The files that together make the tuning. With none, the plugin leaves the tuning alone.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct TuningFiles(Vec<Handle<TuningAsset>>);
+
+impl TuningFiles {
+    /// These files.
+    pub fn new(files: impl IntoIterator<Item = Handle<TuningAsset>>) -> Self {
+        Self(files.into_iter().collect())
+    }
+
+    fn contains(&self, id: AssetId<TuningAsset>) -> bool {
+        self.0.iter().any(|file| file.id() == id)
+    }
+}
+
+/// How a load or a reload of the [`TuningFiles`] went. Read it as a message, or observe it.
+#[derive(Message, Event, Clone, Debug)]
+pub enum TuningEvent {
+    /// The new values are in force. These are what was skipped, merged or assumed.
+    Applied(Vec<Warning>),
+    /// The old values stay in force.
+    Failed(Arc<TuningError>),
+}
+
+/// Why tuning files were not applied.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TuningError {
+    /// A file is missing or unreadable.
+    #[error(transparent)]
+    Asset(AssetLoadError),
+    /// A file is wrong, or two name one row.
+    #[error(transparent)]
+    Invalid(LoadError),
+    /// Declarations name rows that the files lack.
+    #[error(transparent)]
+    MissingRows(MissingRows),
+}
+
+/// It claims no extension, so other plugins keep their `.csv` and `.json` files.
+#[derive(TypePath)]
+struct TuningLoader;
+
+impl AssetLoader for TuningLoader {
+    type Asset = TuningAsset;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> std::io::Result<TuningAsset> {
+        let mut bytes = Vec::new();
+        // One byte past the limit is enough for the parser to refuse the file.
+        reader.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes).await?;
+        Ok(Source::new(context.path().path(), bytes).into())
+    }
+}
+
+fn retune(
+    files: Res<TuningFiles>,
+    assets: Res<Assets<TuningAsset>>,
+    mut changes: MessageReader<AssetEvent<TuningAsset>>,
+    mut failures: MessageReader<AssetLoadFailedEvent<TuningAsset>>,
+    mut commands: Commands,
+) {
+    for failure in failures.read().filter(|failure| files.contains(failure.id)) {
+        let error = TuningError::Asset(failure.error.clone());
+        commands.queue(|world: &mut World| report(world, Err(error)));
+    }
+    let edits = changes.read().filter(|change| match change {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => files.contains(*id),
+        _ => false,
+    });
+    if (edits.count() == 0 && !files.is_changed()) || files.0.is_empty() {
+        return;
+    }
+    let sources = files.0.iter().map(|file| Some(assets.get(file)?.0.clone()));
+    if let Some(sources) = sources.collect::<Option<Vec<_>>>() {
+        commands.queue(move |world: &mut World| {
+            let outcome = apply(&mut world.resource_mut::<Prowess>(), &sources);
+            report(world, outcome);
+        });
+    }
+}
+
+fn apply(prowess: &mut Prowess, sources: &[Source]) -> Result<Vec<Warning>, TuningError> {
+    let loaded = parse_tuning(sources).map_err(TuningError::Invalid)?;
+    prowess.system.set_tuning(loaded.value).map_err(TuningError::MissingRows)?;
+    Ok(loaded.warnings)
+}
+
+fn report(world: &mut World, outcome: Result<Vec<Warning>, TuningError>) {
+    match &outcome {
+        Ok(warnings) => warnings.iter().for_each(|warning| log::warn!("{warning}")),
+        Err(error) => log::error!("the tuning stays as it was: {error}"),
+    }
+    let failed = |error| TuningEvent::Failed(Arc::new(error));
+    announce(world, outcome.map_or_else(failed, TuningEvent::Applied));
+}

@@ -1,0 +1,79 @@
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bevy::asset::io::memory::{Dir, MemoryAssetReader};
+use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy::prelude::*;
+use bevy_prowess::TuningError;
+use bevy_prowess::prelude::*;
+
+use crate::rig::*;
+
+const FILE: &str = "hero.csv";
+
+/// An app that loads `files` from `folder`.
+fn tuned(folder: &Dir, files: &[&'static str]) -> App {
+    let root = folder.clone();
+    let source = move |app: &mut App| {
+        let root = root.clone();
+        let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
+        app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(reader));
+    };
+    let mut app =
+        app_with((TaskPoolPlugin::default(), source, AssetPlugin::default(), TuningPlugin));
+    app.listen::<TuningEvent>();
+    let server = app.world().resource::<AssetServer>().clone();
+    app.insert_resource(TuningFiles::new(files.iter().map(|&file| server.load(file))));
+    app
+}
+
+fn outcome(app: &mut App) -> TuningEvent {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while Instant::now() < deadline {
+        app.frames(1);
+        if let Some(event) = app.heard().pop() {
+            return event;
+        }
+    }
+    panic!("the files never loaded");
+}
+
+fn save(app: &mut App, folder: &Dir, text: &str) -> TuningEvent {
+    folder.insert_asset_text(Path::new(FILE), text);
+    // What Bevy's file watcher does when a file is saved.
+    app.world().resource::<AssetServer>().reload(FILE);
+    outcome(app)
+}
+
+fn value(app: &mut App, name: &'static str) -> Option<f32> {
+    app.prowess().system().tuning().value(row(name), 1.0).ok()
+}
+
+#[test]
+fn files_load_together_and_reload_and_a_broken_edit_keeps_the_old_values() {
+    let folder = Dir::default();
+    folder.insert_asset_text(Path::new(FILE), "Name,1\nSpeed,4\n");
+    folder.insert_asset_text(Path::new("foes.csv"), "Name,1\nBite,9\n");
+    let mut app = tuned(&folder, &[FILE, "foes.csv"]);
+    assert!(matches!(outcome(&mut app), TuningEvent::Applied(_)));
+    assert_eq!((value(&mut app, "Speed"), value(&mut app, "Bite")), (Some(4.0), Some(9.0)));
+
+    let TuningEvent::Failed(error) = save(&mut app, &folder, "Name,1\nSpeed,fast\n") else {
+        panic!("the edit is broken");
+    };
+    assert!(error.to_string().starts_with("hero.csv:2"), "{error}");
+    assert_eq!(value(&mut app, "Speed"), Some(4.0));
+
+    assert!(matches!(save(&mut app, &folder, "Name,1\nSpeed,6\n"), TuningEvent::Applied(_)));
+    assert_eq!((value(&mut app, "Speed"), value(&mut app, "Bite")), (Some(6.0), Some(9.0)));
+}
+
+#[test]
+fn a_missing_file_is_reported_and_loads_once_it_is_there() {
+    let folder = Dir::default();
+    let mut app = tuned(&folder, &[FILE]);
+    let TuningEvent::Failed(error) = outcome(&mut app) else { panic!("there is no file") };
+    assert!(matches!(*error, TuningError::Asset(_)) && error.to_string().contains(FILE));
+    assert!(matches!(save(&mut app, &folder, "Name,1\nSpeed,6\n"), TuningEvent::Applied(_)));
+    assert_eq!(value(&mut app, "Speed"), Some(6.0));
+}

@@ -24,9 +24,15 @@ fn join(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         log::error!("{entity} cannot be an `Actor`: add `ProwessPlugin` first");
         return;
     };
-    if prowess.actors.actor(entity).is_err() {
-        let actor = prowess.system.spawn();
-        prowess.actors_mut().tie(actor, entity);
+    match prowess.actor(entity) {
+        Ok(_) => {}
+        Err(_) if prowess.is_client => {
+            log::error!("{entity} cannot be an `Actor`: on a client, only the server spawns actors");
+        }
+        Err(_) => {
+            let actor = prowess.system.spawn();
+            prowess.actors_mut().tie(actor, entity);
+        }
     }
 }
 

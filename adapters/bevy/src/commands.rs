@@ -9,7 +9,7 @@ use prowess::ability::AbilitySelector;
 use prowess::init::InitGroup;
 use prowess::prelude::*;
 
-use crate::{CallError, CallFailed, Prowess, ProwessWorld, synced};
+use crate::{CallError, CallFailed, Prowess, ProwessWorld, mirror, synced};
 
 /// Changes actors from a system. It has all the methods of [`Prowess`], which act at once.
 ///
@@ -138,7 +138,7 @@ fn queue_activation(commands: &mut Commands, entity: Entity, ability: AbilitySel
         let result = world.with_game(|prowess, game| {
             prowess.call(entity, |system, actor| system.activate(actor, ability, game))
         });
-        synced::fetch(world);
+        mirror::follow_system(world);
         report(world, entity, result);
     });
 }

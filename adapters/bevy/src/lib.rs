@@ -11,8 +11,12 @@ mod events;
 mod game;
 mod input;
 mod mirror;
+#[cfg(feature = "net")]
+mod net;
 mod plugin;
 mod resource;
+#[cfg(feature = "save")]
+mod save;
 mod synced;
 mod tick;
 #[cfg(feature = "files")]
@@ -26,6 +30,8 @@ pub use events::{AbilityMessage, ActorEvent, CallFailed, CueEvent, FaultEvent, R
 pub use game::{Aim, Hurtbox, Obstacle, OnTeam, Physics, ProwessWorld, TargetSpace, TransformGame};
 pub use input::{AxisSource, ButtonSource, InputAxes, InputBindings};
 pub use mirror::{ActorAttributes, ActorTags};
+#[cfg(feature = "net")]
+pub use net::{ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer, ServerNotice, ServerPlugin};
 pub use plugin::{ProwessPlugin, ProwessSystems};
 pub use resource::Prowess;
 pub use synced::{Pose, SyncTransform};
@@ -43,6 +49,8 @@ pub mod prelude {
         Prowess, ProwessApp, ProwessCommands, ProwessPlugin, ProwessSystems, ProwessTick,
         ProwessWorld, Restored, SyncTransform, TargetSpace, TickSystems, replaying,
     };
+#[cfg(feature = "net")]
+pub use crate::{ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer, ServerNotice, ServerPlugin};
     #[cfg(feature = "files")]
     pub use crate::{TuningEvent, TuningFiles, TuningPlugin};
 }

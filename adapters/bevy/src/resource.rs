@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use prowess::{AbilitySystem, ActorId, ChangeMark};
+use prowess::{AbilitySystem, ActorId, ChangeMark, Snapshot, StaleActor};
 
 use crate::input::InputQueue;
 use crate::{Actors, NotAnActor};
@@ -29,6 +29,7 @@ pub struct Prowess {
     /// The entities whose actors that replacement lacks.
     pub(crate) lost: Vec<Entity>,
     pub(crate) is_replaying: bool,
+    pub(crate) is_client: bool,
 }
 
 impl Prowess {
@@ -42,7 +43,7 @@ impl Prowess {
             restores: 0,
             is_restoring: false,
  lost: Vec::new(),
-            is_replaying: false,
+            is_replaying: false, is_client: false,
         }
     }
 
@@ -52,7 +53,7 @@ impl Prowess {
     }
 
     /// The whole runtime, to change. Leave stepping it and taking its events to the plugin, and
-    /// replace it only through [`restore`](Self::restore).
+    /// restore and load it through this resource, so that entities follow.
     pub fn system_mut(&mut self) -> &mut AbilitySystem {
         &mut self.system
     }
@@ -70,13 +71,17 @@ impl Prowess {
         self.actors.entity(actor)
     }
 
-    /// Goes back to a clone of [`system`](Self::system), and drops queued input.
+    /// Goes back to a snapshot of the [`system`](Self::system), and drops queued input.
     ///
     /// By the end of the frame, entities whose actors it lacks are despawned, actors without an
     /// entity get one, and [`Restored`](crate::Restored) is sent.
-    pub fn restore(&mut self, system: AbilitySystem) {
-        self.system = system;
+    ///
+    /// # Errors
+    /// As [`AbilitySystem::restore`]. Nothing changes.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StaleActor> {
+        self.system.restore(snapshot)?;
         self.follow_replacement();
+        Ok(())
     }
 
     pub(crate) fn actors_mut(&mut self) -> &mut Actors {

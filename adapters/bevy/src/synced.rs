@@ -7,6 +7,8 @@ use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
 use prowess::init::Role;
 use prowess::{ActorId, GameData, game_data};
+#[cfg(feature = "net")]
+use prowess::{attribute::Replication, net::ServerConfig};
 
 use crate::{Actor, Prowess};
 
@@ -89,12 +91,21 @@ struct Keeper {
     store: fn(&mut World),
     store_entity: fn(&mut World, Entity),
     fetch: fn(&mut World, ActorId, Entity),
+    #[cfg(feature = "net")]
+    show: fn(ServerConfig, Replication) -> ServerConfig,
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Keepers {
     all: Vec<Keeper>,
     changed: Vec<(ActorId, Entity)>,
+}
+
+#[cfg(feature = "net")]
+impl Keepers {
+    pub(crate) fn show_to_everyone(&self, config: ServerConfig) -> ServerConfig {
+        self.all.iter().fold(config, |config, keeper| (keeper.show)(config, Replication::Everyone))
+    }
 }
 
 /// The state that a component last agreed with, which tells whose change a difference is.
@@ -119,6 +130,8 @@ pub(crate) fn keep<K: Kept>(world: &mut World) {
         store: store_touched::<K>,
         store_entity: store_one::<K>,
         fetch: fetch_one::<K>,
+#[cfg(feature = "net")]
+show: ServerConfig::replicate_state::<K::State>,
     });
     world.add_observer(notice::<K>);
     world.add_observer(forget::<K>);

@@ -38,10 +38,7 @@ pub(crate) fn drive(world: &mut World) {
 }
 
 pub(crate) fn simulate(world: &mut World) {
-    if world.resource::<Prowess>().is_restoring {
-        mirror::follow_system(world);
-    }
-    synced::fetch(world);
+    mirror::follow_system(world);
     world.run_schedule(ProwessTick);
     synced::store(world);
 }
@@ -54,5 +51,5 @@ pub(crate) fn step(world: &mut World) {
         }
         prowess.system.step(game);
     });
-    synced::fetch(world);
+    mirror::follow_system(world);
 }

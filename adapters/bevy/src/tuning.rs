@@ -11,6 +11,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use prowess::MissingRows;
 use prowess::files::{LoadError, Source, Warning, limits, parse_tuning};
+use prowess::tuning::Tuning;
 
 use crate::events::announce;
 use crate::{Prowess, ProwessSystems};
@@ -61,7 +62,8 @@ impl TuningFiles {
 /// How a load or a reload of the [`TuningFiles`] went. Read it as a message, or observe it.
 #[derive(Message, Event, Clone, Debug)]
 pub enum TuningEvent {
-    /// The new values are in force. These are what was skipped, merged or assumed.
+    /// The new values are in force, or on a server will be in a second. It holds what was skipped,
+    /// merged or assumed.
     Applied(Vec<Warning>),
     /// The old values stay in force.
     Failed(Arc<TuningError>),
@@ -125,16 +127,30 @@ fn retune(
     let sources = files.0.iter().map(|file| Some(assets.get(file)?.0.clone()));
     if let Some(sources) = sources.collect::<Option<Vec<_>>>() {
         commands.queue(move |world: &mut World| {
-            let outcome = apply(&mut world.resource_mut::<Prowess>(), &sources);
-            report(world, outcome);
+            // A client is sent the server's tuning.
+            if !world.resource::<Prowess>().is_client {
+                let outcome = apply(world, &sources);
+                report(world, outcome);
+            }
         });
     }
 }
 
-fn apply(prowess: &mut Prowess, sources: &[Source]) -> Result<Vec<Warning>, TuningError> {
+fn apply(world: &mut World, sources: &[Source]) -> Result<Vec<Warning>, TuningError> {
     let loaded = parse_tuning(sources).map_err(TuningError::Invalid)?;
-    prowess.system.set_tuning(loaded.value).map_err(TuningError::MissingRows)?;
+    install(world, loaded.value).map_err(TuningError::MissingRows)?;
     Ok(loaded.warnings)
+}
+
+fn install(world: &mut World, tuning: Tuning) -> Result<(), MissingRows> {
+    // An edit waits until the clients can switch on the same tick. The first load cannot wait.
+    #[cfg(feature = "net")]
+    if *world.resource::<Prowess>().system.tuning() != Tuning::default()
+        && let Some(mut server) = world.get_resource_mut::<crate::ProwessServer>()
+    {
+        return server.plan_tuning(tuning).map(drop);
+    }
+    world.resource_mut::<Prowess>().system.set_tuning(tuning)
 }
 
 fn report(world: &mut World, outcome: Result<Vec<Warning>, TuningError>) {

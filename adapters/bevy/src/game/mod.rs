@@ -3,6 +3,7 @@
 mod bodies;
 mod components;
 mod physics;
+mod trail;
 mod transforms;
 
 use std::any::{Any, TypeId};
@@ -14,6 +15,8 @@ pub use components::{Aim, Hurtbox, Obstacle, OnTeam, TargetSpace};
 use physics::Backend;
 pub use physics::Physics;
 use prowess::target::Game;
+#[cfg(feature = "net")]
+pub(crate) use trail::record_trails;
 pub use transforms::TransformGame;
 
 use crate::{Actor, Actors, Prowess};

@@ -8,7 +8,8 @@ use bevy_transform::components::Transform;
 use prowess::ActorId;
 use prowess::target::{ActorQuery, Game, Hit, OverlapQuery, Team, TraceQuery};
 
-use super::bodies::Bodies;
+use super::bodies::{Ball, Bodies};
+use super::trail::Trail;
 use super::{Aim, Lender, Obstacle, OnTeam, TargetSpace};
 use crate::Actors;
 
@@ -40,42 +41,46 @@ impl TransformGame<'_> {
         self.world.get(self.entity(actor)?)
     }
 
-    /// `GlobalTransform` will not do: it is a frame old during a fixed step.
-    fn in_world(&self, mut entity: Entity) -> Option<Transform> {
-        /// Deeper than any scene, so that only a cycle of parents reaches it.
-        const MOST_ANCESTORS: usize = 256;
-        let mut transform = *self.world.get::<Transform>(entity)?;
-        for _ in 0..MOST_ANCESTORS {
-            let Some(child_of) = self.world.get::<ChildOf>(entity) else { break };
-            entity = child_of.parent();
-            let Some(parent) = self.world.get::<Transform>(entity) else { break };
-            transform = parent.mul_transform(transform);
-        }
-        Some(transform)
-    }
-
     pub(super) fn center(&self, entity: Entity) -> Option<Vec3> {
-        Some(self.space.place(self.in_world(entity)?.translation))
+        Some(self.space.place(in_world(self.world, entity)?.translation))
     }
 
-    fn balls(&self, a: Vec3, b: Vec3, mut visit: impl FnMut(ActorId, [f32; 3], f32)) {
-        self.bodies.near(self, a, b, |ball| {
+    fn center_then(&self, entity: Entity, seen_at: Option<u64>) -> Option<Vec3> {
+        self.world.get::<Trail>(entity)?.on(seen_at?)
+    }
+
+    /// Visits at least the actors that reach into a box. The asker sees itself in the present.
+    fn balls(
+        &self,
+        asker: ActorId,
+        seen_at: Option<u64>,
+        [corner, opposite]: [Vec3; 2],
+        mut visit: impl FnMut(ActorId, [f32; 3], f32),
+    ) {
+        let offer = |ball: Ball| {
             if let Some(actor) = self.actor(ball.entity) {
-                visit(actor, ball.center.into(), ball.radius);
+                let past = seen_at.filter(|_| actor != asker);
+                let center = past.and_then(|_| self.center_then(ball.entity, past));
+                visit(actor, center.unwrap_or(ball.center).into(), ball.radius);
             }
-        });
+        };
+        match seen_at {
+            None => self.bodies.near(self, corner, opposite, offer),
+            Some(_) => self.bodies.each(self, offer),
+        }
     }
 }
 
 impl Game for TransformGame<'_> {
     fn position(&self, query: &ActorQuery) -> Option<[f32; 3]> {
-        self.center(self.entity(query.actor)?).map(Vec3::into)
+        let entity = self.entity(query.actor)?;
+ self.center_then(entity, query.seen_at).or_else(|| self.center(entity)).map(Vec3::into)
     }
 
     fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
         let direction = match self.component::<Aim>(query.actor) {
             Some(&Aim(direction)) if direction != Vec3::ZERO => direction,
-            _ => self.in_world(self.entity(query.actor)?)?.rotation * *self.space.forward,
+            _ => in_world(self.world, self.entity(query.actor)?)?.rotation * *self.space.forward,
         };
         Some(direction.into())
     }
@@ -92,7 +97,7 @@ impl Game for TransformGame<'_> {
         let origin = Vec3::from(query.origin);
         // An endless ray along an axis would otherwise end at 0 times infinity.
         let end = origin + Vec3::from(query.direction) * query.range.min(f32::MAX);
-        self.balls(origin, end, |actor, center, radius| {
+        self.balls(query.asker, query.seen_at, [origin, end], |actor, center, radius| {
             if let Some(hit) = query.against_ball(actor, center, radius) {
                 first = query.nearest(first.into_iter().chain([hit]));
             }
@@ -102,7 +107,8 @@ impl Game for TransformGame<'_> {
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {
         let center = Vec3::from(query.center);
-        self.balls(center - query.radius, center + query.radius, |actor, center, radius| {
+let corners = [center - query.radius, center + query.radius];
+self.balls(query.asker, query.seen_at, corners, |actor, center, radius| {
             if query.touches_ball(center, radius) {
                 found(actor);
             }
@@ -128,3 +134,18 @@ impl Game for TransformGame<'_> {
         }
     }
 }
+
+    /// `GlobalTransform` will not do: it is a frame old during a fixed step.
+    pub(super) fn in_world(world: &World, mut entity: Entity) -> Option<Transform> {
+        /// Deeper than any scene, so that only a cycle of parents reaches it.
+        const MOST_ANCESTORS: usize = 256;
+        let mut transform = *world.get::<Transform>(entity)?;
+        for _ in 0..MOST_ANCESTORS {
+            let Some(child_of) = world.get::<ChildOf>(entity) else { break };
+            entity = child_of.parent();
+            let Some(parent) = world.get::<Transform>(entity) else { break };
+            transform = parent.mul_transform(transform);
+        }
+        Some(transform)
+    }
+

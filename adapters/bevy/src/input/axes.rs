@@ -30,6 +30,11 @@ impl InputAxes {
         }
     }
 
+    /// Puts every axis back at zero.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// The axes that are away from zero.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Tag, Vec2)> {
         self.0.iter().copied()

@@ -5,8 +5,8 @@ mod events;
 mod game;
 mod input;
 mod names;
+mod net;
 mod restoring;
 mod rig;
 mod targeting;
-#[cfg(feature = "files")]
 mod tuning;

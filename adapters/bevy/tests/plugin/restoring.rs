@@ -92,7 +92,6 @@ fn a_key_that_was_down_in_a_snapshot_is_released_if_it_is_up_now() {
     assert!(!app.prowess().is_running(hero, Charge));
 }
 
-#[cfg(feature = "save")]
 mod saves {
     use prowess::save::LoadOptions;
 

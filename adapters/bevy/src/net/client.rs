@@ -1,0 +1,177 @@
+//! A client's loop: news in, ticks and replays, commands out.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Deref;
+use std::time::Duration;
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time};
+use prowess::ActorId;
+use prowess::net::{Client, ClientEvent, PacketError, Tick};
+
+use super::local;
+use super::tick_input::{self, TickInput};
+use crate::app::plugin_part;
+use crate::events::announce;
+use crate::tick::{Driver, simulate};
+use crate::{InputAxes, Prowess, ProwessWorld, mirror};
+
+/// Datagrams that wait for a transport. Commands are resent, so the oldest can go.
+const MOST_UNSENT: usize = 256;
+
+/// Makes the app a client. Add it after [`ProwessPlugin`](crate::ProwessPlugin), at the server's
+/// tick rate. Its actors all come from the server.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClientPlugin;
+
+impl Plugin for ClientPlugin {
+    fn build(&self, app: &mut App) {
+        plugin_part::<Driver>(app).0 = predict;
+        let prowess = plugin_part::<Prowess>(app);
+        prowess.is_client = true;
+        // A restarted game must not pass for its last connection.
+        let epoch = RandomState::new().hash_one(()) as u32;
+        let client = Client::new(&mut prowess.system, epoch);
+        let (now, unsent) = Default::default();
+        app.insert_resource(ProwessClient { client, epoch, now, unsent })
+            .add_message::<ClientNotice>();
+    }
+}
+
+/// The connection to the server. The transport calls [`receive`](Self::receive) before
+/// `FixedUpdate`, and [`poll_transmit`](Self::poll_transmit) after it.
+#[derive(Resource, Debug)]
+pub struct ProwessClient {
+    client: Client,
+    epoch: u32,
+    /// Fixed time, which makes one tick due on each fixed step.
+    now: Duration,
+    unsent: VecDeque<Vec<u8>>,
+}
+
+impl ProwessClient {
+    /// Takes a datagram from the server.
+    ///
+    /// # Errors
+    /// If it was dropped. A game can ignore this.
+    pub fn receive(&mut self, datagram: &[u8]) -> Result<(), PacketError> {
+        self.client.receive(self.now, datagram)
+    }
+
+    /// The next datagram to send to the server.
+    pub fn poll_transmit(&mut self) -> Option<Vec<u8>> {
+        self.unsent.pop_front()
+    }
+
+    /// Despawns every actor and begins a new connection, which the server must expect.
+    pub fn reconnect(&mut self, prowess: &mut Prowess) {
+        self.epoch = self.epoch.wrapping_add(1);
+        self.client = Client::new(&mut prowess.system, self.epoch);
+        self.unsent.clear();
+        prowess.follow_replacement();
+    }
+
+    /// As [`Client::set_seen_tick`].
+    pub fn set_seen_tick(&mut self, tick: impl Into<Option<u64>>) {
+        self.client.set_seen_tick(tick);
+    }
+}
+
+impl Deref for ProwessClient {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+/// On a client: marks the actors that it commands and predicts. Give them
+/// [`InputBindings`](crate::InputBindings) when this is added.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(InputAxes)]
+#[non_exhaustive]
+pub struct Predicted;
+
+/// Something that happened to the client. Read it as a message, or observe it.
+#[derive(Message, Event, Clone, Debug, PartialEq)]
+pub struct ClientNotice(pub ClientEvent);
+
+fn predict(world: &mut World) {
+    world.resource_mut::<ProwessClient>().now = world.resource::<Time<Fixed>>().elapsed();
+    local::deliver(world);
+
+    // What the player steers with now, set aside while a replay shows the past.
+    let mut live = Vec::new();
+    while let Some(tick) = next_tick(world, &mut live) {
+        if tick.is_replay() {
+            show_past_input(world, &mut live);
+        } else {
+            send_input(world);
+        }
+        simulate(world);
+    }
+
+    let ProwessClient { client, now, unsent, .. } = &mut *world.resource_mut::<ProwessClient>();
+    unsent.extend(std::iter::from_fn(|| client.poll_transmit(*now)));
+    unsent.drain(..unsent.len().saturating_sub(MOST_UNSENT));
+    local::run(world);
+}
+
+fn next_tick(world: &mut World, live: &mut Vec<(Entity, TickInput)>) -> Option<Tick> {
+    let tick = world.resource_scope(|world, mut client: Mut<ProwessClient>| {
+        let ProwessClient { client, now, .. } = &mut *client;
+        world.with_game(|prowess, game| client.next_tick(&mut prowess.system, *now, game))
+    });
+    let is_replay = tick.is_some_and(Tick::is_replay);
+    world.resource_mut::<Prowess>().is_replaying = is_replay;
+    mirror::follow_system(world);
+    if !is_replay {
+        for (entity, input) in live.drain(..) {
+            if let Ok(mut entity) = world.get_entity_mut(entity) {
+                input.write(&mut entity, |_| f32::INFINITY);
+            }
+        }
+        // Observers wait for the present, where what they do is neither ignored nor undone.
+        while let Some(event) = world.resource_mut::<ProwessClient>().client.poll_event() {
+            follow_ownership(world, &event);
+            announce(world, ClientNotice(event));
+        }
+    }
+    tick
+}
+
+fn follow_ownership(world: &mut World, event: &ClientEvent) {
+    if let ClientEvent::Gained(actor) | ClientEvent::Yielded(actor) = *event
+        && let Some(entity) = world.resource::<Prowess>().entity(actor)
+        && let Ok(mut entity) = world.get_entity_mut(entity)
+    {
+        match event {
+            ClientEvent::Gained(_) => entity.insert(Predicted),
+            _ => entity.remove::<Predicted>(),
+        };
+    }
+}
+
+fn owned(world: &World) -> Vec<(ActorId, Entity)> {
+    let prowess = world.resource::<Prowess>();
+    let actors = world.resource::<ProwessClient>().owned();
+    actors.filter_map(|actor| Some((actor, prowess.entity(actor)?))).collect()
+}
+
+fn send_input(world: &mut World) {
+    for (actor, entity) in owned(world) {
+        let input = TickInput::of(world.entity(entity));
+        world.resource_mut::<Prowess>().system.set_input(actor, input).ok();
+    }
+}
+
+fn show_past_input(world: &mut World, live: &mut Vec<(Entity, TickInput)>) {
+    for (_, entity) in owned(world) {
+        if live.iter().all(|(set_aside, _)| *set_aside != entity) {
+            live.push((entity, TickInput::of(world.entity(entity))));
+        }
+        tick_input::show(world, entity, |_| f32::INFINITY);
+    }
+}

@@ -1,0 +1,151 @@
+//! The authority's loop.
+
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
+
+use bevy_app::prelude::*;
+use bevy_ecs::prelude::*;
+use prowess::net::{ClientId, Server, ServerConfig, ServerEvent};
+use prowess::tag::Tag;
+
+use super::tick_input::{self, TickInput};
+use crate::app::plugin_part;
+use crate::events::announce;
+use crate::game::record_trails;
+use crate::synced::Keepers;
+use crate::tick::{Driver, simulate};
+use crate::{Actor, InputAxes, Prowess, ProwessWorld};
+
+/// Makes the app a server, which may also have a player of its own. Add it after
+/// [`ProwessPlugin`](crate::ProwessPlugin). [`ProwessServer`] is there from `Startup` on.
+#[derive(Clone, Debug, Default)]
+pub struct ServerPlugin {
+    configure: Option<fn(ServerConfig) -> ServerConfig>,
+    axis_ranges: BTreeMap<Tag, f32>,
+}
+
+impl ServerPlugin {
+    /// Changes the settings, which start with every synced component sent to everyone.
+    #[must_use]
+    pub fn with_config(self, configure: fn(ServerConfig) -> ServerConfig) -> Self {
+        Self { configure: Some(configure), ..self }
+    }
+
+    /// Lets clients put one of their [`InputAxes`] this far from zero, as for a cursor's point.
+    /// Any other is cut to a length of 1, so that no client can outrun its stick.
+    #[must_use]
+    pub fn with_axis_range(mut self, input: Tag, range: f32) -> Self {
+        self.axis_ranges.insert(input, range.max(0.0));
+        self
+    }
+
+    fn start(&self, world: &mut World) {
+        let config = world.resource::<Keepers>().show_to_everyone(ServerConfig::default());
+        let config = self.configure.unwrap_or(|config| config)(config);
+        let mut server = Server::new(&mut world.resource_mut::<Prowess>().system, config);
+        server.accept_input(TickInput::is_sound);
+        let (query, axis_ranges) = (world.query_filtered(), self.axis_ranges.clone());
+        world.insert_resource(ProwessServer(server));
+        world.insert_resource(Players { query, axis_ranges, present: Vec::new() });
+    }
+}
+
+impl Plugin for ServerPlugin {
+    fn build(&self, app: &mut App) {
+        plugin_part::<Driver>(app).0 = serve;
+        let plugin = self.clone();
+        app.add_message::<ServerNotice>()
+            .add_systems(PreStartup, move |world: &mut World| plugin.start(world))
+            .add_observer(disown);
+    }
+}
+
+/// The server's connections. The transport calls [`connect`](Self::connect) when it lets a client
+/// in, `receive` before `FixedUpdate` and `poll_transmit` after it.
+#[derive(Resource, Debug)]
+pub struct ProwessServer(Server);
+
+impl ProwessServer {
+    /// Expects a handshake from a client. One that is connected already starts afresh.
+    pub fn connect(&mut self, prowess: &mut Prowess, client: ClientId) {
+        self.0.connect(&mut prowess.system, client);
+    }
+
+    /// Forgets a client's connection and releases its input.
+    pub fn disconnect(&mut self, prowess: &mut Prowess, client: ClientId) {
+        self.0.disconnect(&mut prowess.system, client);
+    }
+}
+
+impl Deref for ProwessServer {
+    type Target = Server;
+
+    fn deref(&self) -> &Server {
+        &self.0
+    }
+}
+
+impl DerefMut for ProwessServer {
+    fn deref_mut(&mut self) -> &mut Server {
+        &mut self.0
+    }
+}
+
+/// On the server: the client that commands and predicts this actor. The entity's [`InputAxes`] and
+/// [`Aim`](crate::Aim) follow that client's.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[require(InputAxes)]
+pub struct OwnedBy(pub ClientId);
+
+/// Something that happened to the server. Read it as a message, or observe it.
+#[derive(Message, Event, Clone, Debug, PartialEq)]
+pub struct ServerNotice(pub ServerEvent);
+
+#[derive(Resource)]
+struct Players {
+    query: QueryState<(Entity, &'static OwnedBy), With<Actor>>,
+    axis_ranges: BTreeMap<Tag, f32>,
+    present: Vec<(Entity, ClientId)>,
+}
+
+fn disown(
+    removed: On<Remove, OwnedBy>,
+    server: Option<ResMut<ProwessServer>>,
+    mut prowess: ResMut<Prowess>,
+    mut axes: Query<&mut InputAxes>,
+) {
+    if let (Some(mut server), Ok(actor)) = (server, prowess.actor(removed.entity)) {
+        server.0.set_owner(&mut prowess.system, actor, None).ok();
+    }
+    if let Ok(mut axes) = axes.get_mut(removed.entity) {
+        axes.clear();
+    }
+}
+
+fn serve(world: &mut World) {
+    world.resource_scope(|world, mut players: Mut<Players>| {
+        let Players { query, axis_ranges, present } = &mut *players;
+        present.extend(query.iter(world).map(|(entity, owner)| (entity, owner.0)));
+        world.resource_scope(|world, mut server: Mut<ProwessServer>| {
+            world.with_game(|prowess, game| {
+                for &(entity, client) in &*present {
+                    if let Ok(actor) = prowess.actor(entity) {
+                        server.0.set_owner(&mut prowess.system, actor, client).ok();
+                    }
+                }
+                server.0.before_step(&mut prowess.system, game);
+            });
+        });
+        for (entity, _) in present.drain(..) {
+            tick_input::show(world, entity, |tag| *axis_ranges.get(&tag).unwrap_or(&1.0));
+        }
+    });
+    simulate(world);
+    record_trails(world);
+    world.resource_scope(|world, mut server: Mut<ProwessServer>| {
+        server.0.after_step(&mut world.resource_mut::<Prowess>().system);
+    });
+    while let Some(event) = world.resource_mut::<ProwessServer>().poll_event() {
+        announce(world, ServerNotice(event));
+    }
+}

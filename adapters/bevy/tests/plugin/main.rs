@@ -4,7 +4,6 @@ mod actors;
 mod events;
 mod game;
 mod input;
-mod names;
 mod net;
 mod restoring;
 mod rig;

@@ -27,7 +27,9 @@ fn join(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     match prowess.actor(entity) {
         Ok(_) => {}
         Err(_) if prowess.is_client => {
-            log::error!("{entity} cannot be an `Actor`: on a client, only the server spawns actors");
+            log::error!(
+                "{entity} cannot be an `Actor`: on a client, only the server spawns actors"
+            );
         }
         Err(_) => {
             let actor = prowess.system.spawn();

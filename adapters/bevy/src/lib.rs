@@ -31,7 +31,10 @@ pub use game::{Aim, Hurtbox, Obstacle, OnTeam, Physics, ProwessWorld, TargetSpac
 pub use input::{AxisSource, ButtonSource, InputAxes, InputBindings};
 pub use mirror::{ActorAttributes, ActorTags};
 #[cfg(feature = "net")]
-pub use net::{ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer, ServerNotice, ServerPlugin};
+pub use net::{
+    ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,
+    ServerNotice, ServerPlugin,
+};
 pub use plugin::{ProwessPlugin, ProwessSystems};
 pub use resource::Prowess;
 pub use synced::{Pose, SyncTransform};
@@ -49,8 +52,11 @@ pub mod prelude {
         Prowess, ProwessApp, ProwessCommands, ProwessPlugin, ProwessSystems, ProwessTick,
         ProwessWorld, Restored, SyncTransform, TargetSpace, TickSystems, replaying,
     };
-#[cfg(feature = "net")]
-pub use crate::{ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer, ServerNotice, ServerPlugin};
+    #[cfg(feature = "net")]
+    pub use crate::{
+        ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,
+        ServerNotice, ServerPlugin,
+    };
     #[cfg(feature = "files")]
     pub use crate::{TuningEvent, TuningFiles, TuningPlugin};
 }

@@ -42,8 +42,9 @@ impl Prowess {
             fetched: ChangeMark::default(),
             restores: 0,
             is_restoring: false,
- lost: Vec::new(),
-            is_replaying: false, is_client: false,
+            lost: Vec::new(),
+            is_replaying: false,
+            is_client: false,
         }
     }
 

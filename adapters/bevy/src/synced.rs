@@ -130,8 +130,8 @@ pub(crate) fn keep<K: Kept>(world: &mut World) {
         store: store_touched::<K>,
         store_entity: store_one::<K>,
         fetch: fetch_one::<K>,
-#[cfg(feature = "net")]
-show: ServerConfig::replicate_state::<K::State>,
+        #[cfg(feature = "net")]
+        show: ServerConfig::replicate_state::<K::State>,
     });
     world.add_observer(notice::<K>);
     world.add_observer(forget::<K>);

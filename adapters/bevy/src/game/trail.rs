@@ -44,7 +44,8 @@ mod recording {
         moved: &mut SystemState<Query<Entity, Moved>>,
         mut entities: Local<Vec<Entity>>,
     ) {
-        let (system, space) = (&world.resource::<Prowess>().system, world.resource::<TargetSpace>());
+        let (system, space) =
+            (&world.resource::<Prowess>().system, world.resource::<TargetSpace>());
         let (tick, space) = (system.tick(), *space);
         let long_ago = tick.saturating_sub(SECONDS_KEPT * u64::from(system.tick_rate()));
         entities.extend(moved.get(world).iter().flatten());

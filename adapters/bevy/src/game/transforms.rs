@@ -74,7 +74,7 @@ impl TransformGame<'_> {
 impl Game for TransformGame<'_> {
     fn position(&self, query: &ActorQuery) -> Option<[f32; 3]> {
         let entity = self.entity(query.actor)?;
- self.center_then(entity, query.seen_at).or_else(|| self.center(entity)).map(Vec3::into)
+        self.center_then(entity, query.seen_at).or_else(|| self.center(entity)).map(Vec3::into)
     }
 
     fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
@@ -107,8 +107,8 @@ impl Game for TransformGame<'_> {
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {
         let center = Vec3::from(query.center);
-let corners = [center - query.radius, center + query.radius];
-self.balls(query.asker, query.seen_at, corners, |actor, center, radius| {
+        let corners = [center - query.radius, center + query.radius];
+        self.balls(query.asker, query.seen_at, corners, |actor, center, radius| {
             if query.touches_ball(center, radius) {
                 found(actor);
             }
@@ -135,17 +135,16 @@ self.balls(query.asker, query.seen_at, corners, |actor, center, radius| {
     }
 }
 
-    /// `GlobalTransform` will not do: it is a frame old during a fixed step.
-    pub(super) fn in_world(world: &World, mut entity: Entity) -> Option<Transform> {
-        /// Deeper than any scene, so that only a cycle of parents reaches it.
-        const MOST_ANCESTORS: usize = 256;
-        let mut transform = *world.get::<Transform>(entity)?;
-        for _ in 0..MOST_ANCESTORS {
-            let Some(child_of) = world.get::<ChildOf>(entity) else { break };
-            entity = child_of.parent();
-            let Some(parent) = world.get::<Transform>(entity) else { break };
-            transform = parent.mul_transform(transform);
-        }
-        Some(transform)
+/// `GlobalTransform` will not do: it is a frame old during a fixed step.
+pub(super) fn in_world(world: &World, mut entity: Entity) -> Option<Transform> {
+    /// Deeper than any scene, so that only a cycle of parents reaches it.
+    const MOST_ANCESTORS: usize = 256;
+    let mut transform = *world.get::<Transform>(entity)?;
+    for _ in 0..MOST_ANCESTORS {
+        let Some(child_of) = world.get::<ChildOf>(entity) else { break };
+        entity = child_of.parent();
+        let Some(parent) = world.get::<Transform>(entity) else { break };
+        transform = parent.mul_transform(transform);
     }
-
+    Some(transform)
+}

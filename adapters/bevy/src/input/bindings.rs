@@ -13,7 +13,8 @@ use crate::Prowess;
 
 /// Binds keys, buttons and axes to an actor's input.
 ///
-/// Several sources may share a tag. Presses made while virtual time is paused are ignored.
+/// Several sources may share a tag. A button that is also bound to confirm or cancel does only
+/// that while its actor aims. Presses made while virtual time is paused are ignored.
 /// Removing or replacing the component releases all that it held.
 #[derive(Component, Clone, Debug, Default)]
 #[require(InputAxes)]
@@ -100,17 +101,8 @@ impl InputBindings {
 
     fn bind_button(mut self, button: ButtonSource, target: ButtonTarget) -> Self {
         bind(&mut self.buttons, button, target);
-        // An answer follows the presses of its frame, one of which may start the aiming. But one
-        // button must not both start an ability and answer it.
-        let starters: Vec<_> = (self.buttons.iter())
-            .filter(|bound| !bound.target.is_answer())
-            .flat_map(|bound| bound.sources.clone())
-            .collect();
-        self.buttons.sort_by_key(|bound| match bound.target.is_answer() {
-            true if bound.sources.iter().any(|source| starters.contains(source)) => 0,
-            false => 1,
-            true => 2,
-        });
+        // An answer follows the presses of its frame, one of which may start the aiming.
+        self.buttons.sort_by_key(|bound| bound.target.is_answer());
         self
     }
 }
@@ -152,6 +144,78 @@ impl Bound<ButtonSource, ButtonTarget> {
     }
 }
 
+impl InputBindings {
+    /// What a restored actor holds is what was down back then, so this reports what is down now.
+    fn catch_up(
+        &mut self,
+        devices: &Devices,
+        is_held: impl Fn(Tag) -> bool,
+        give: &mut impl FnMut(Order),
+    ) {
+        for bound in &mut self.buttons {
+            // A press of this very frame is still to be read.
+            let is_down = bound.sources.iter().any(|&source| {
+                devices.is_down(source, self.gamepad) && devices.presses(source, self.gamepad) == 0
+            });
+            let was_down = match bound.target {
+                ButtonTarget::Input(tag) => is_held(tag),
+                // The system does not say, and reporting an action twice does no harm.
+                ButtonTarget::Action(_) => !is_down,
+                ButtonTarget::Confirm | ButtonTarget::Cancel => continue,
+            };
+            bound.reported = Vec2::X * f32::from(was_down);
+            bound.set(is_down, give);
+        }
+        self.axes.iter_mut().for_each(|bound| bound.reported = Vec2::NAN);
+    }
+
+    /// Whether a button's presses go to `target`. One that both answers and starts abilities does
+    /// only the first while its actor aims, and only the second otherwise.
+    fn reaches(&self, button: ButtonSource, target: ButtonTarget, is_aiming: bool) -> bool {
+        let is_rival = |other: &Bound<_, ButtonTarget>| {
+            other.target.is_answer() != target.is_answer() && other.sources.contains(&button)
+        };
+        target.is_answer() == is_aiming || !self.buttons.iter().any(is_rival)
+    }
+
+    fn read_buttons(&mut self, devices: &Devices, moment: Moment, give: &mut impl FnMut(Order)) {
+        for index in 0..self.buttons.len() {
+            let Bound { target, ref sources, .. } = self.buttons[index];
+            let (mut presses, mut is_down, mut stayed_down) = (0, false, false);
+            for &source in sources {
+                let count = devices.presses(source, self.gamepad);
+                let down = devices.is_down(source, self.gamepad);
+                if count > 0 && !moment.is_paused && self.reaches(source, target, moment.is_aiming)
+                {
+                    presses += count;
+                }
+                is_down |= down;
+                stayed_down |= down && count == 0;
+            }
+            let bound = &mut self.buttons[index];
+            for _ in 0..presses {
+                if stayed_down && bound.is_down() {
+                    target.order(true).into_iter().for_each(&mut *give);
+                } else {
+                    bound.set(false, give);
+                    bound.set(true, give);
+                }
+            }
+            // Only a press puts it down, so the click that closes a menu fires nothing.
+            if !is_down {
+                bound.set(false, give);
+            }
+        }
+    }
+}
+
+/// What changes the meaning of a press.
+#[derive(Clone, Copy)]
+struct Moment {
+    is_paused: bool,
+    is_aiming: bool,
+}
+
 pub(crate) fn read_devices(
     mut devices: Devices,
     time: Option<Res<Time<Virtual>>>,
@@ -160,42 +224,24 @@ pub(crate) fn read_devices(
 ) {
     devices.begin_frame();
     let is_paused = time.is_some_and(|time| time.is_paused());
+    let Prowess { system, actors, input, restores, .. } = prowess.bypass_change_detection();
     for (entity, mut bindings, mut axes) in &mut players {
-        let Ok(actor) = prowess.actor(entity) else { continue };
-        let InputBindings { buttons, axes: sticks, gamepad, restores } =
-            bindings.bypass_change_detection();
-        // What a restored actor holds is what was down back then, not what is down now.
-        let restored = std::mem::replace(restores, prowess.restores) != prowess.restores;
-        for bound in buttons.iter_mut().filter(|_| restored) {
-            if let ButtonTarget::Input(tag) = bound.target {
-                bound.reported = Vec2::X * f32::from(prowess.system.is_held(actor, tag));
-            }
+        let Ok(actor) = actors.actor(entity) else { continue };
+        let bindings = bindings.bypass_change_detection();
+        let mut give = |order| input.push(actor, order);
+        if std::mem::replace(&mut bindings.restores, *restores) != *restores {
+            bindings.catch_up(&devices, |tag| system.is_held(actor, tag), &mut give);
         }
-        let mut give = |order| prowess.input.push(actor, order);
-        for bound in buttons {
-            let sources = || bound.sources.iter().copied();
-            let is_down = sources().any(|source| devices.is_down(source, *gamepad));
-            let presses: usize = sources().map(|source| devices.presses(source, *gamepad)).sum();
-            if restored && matches!(bound.target, ButtonTarget::Action(_)) {
-                bound.reported = Vec2::X * f32::from(!is_down);
-            }
-            if !is_paused {
-                for _ in 0..presses {
-                    bound.set(false, &mut give);
-                    bound.set(true, &mut give);
-                }
-            }
-            // Only a press puts it down, so the click that closes a menu fires nothing.
-            if !is_down {
-                bound.set(false, &mut give);
-            } else if restored && !bound.target.is_answer() {
-                bound.set(true, &mut give);
-            }
-        }
-        for bound in sticks {
-            let now = furthest(bound.sources.iter().map(|&axis| devices.position(axis, *gamepad)));
-            let now = if is_paused { Vec2::ZERO } else { now };
-            if std::mem::replace(&mut bound.reported, now) != now || restored {
+        bindings.read_buttons(
+            &devices,
+            Moment { is_paused, is_aiming: system.is_aiming(actor) },
+            &mut give,
+        );
+        for bound in &mut bindings.axes {
+            let positions =
+                bound.sources.iter().map(|&axis| devices.position(axis, bindings.gamepad));
+            let now = if is_paused { Vec2::ZERO } else { furthest(positions) };
+            if std::mem::replace(&mut bound.reported, now) != now {
                 match bound.target {
                     AxisTarget::Input(tag) => axes.set(tag, now),
                     AxisTarget::Action(tag) => give(Order::Action(tag, now.to_array().into())),

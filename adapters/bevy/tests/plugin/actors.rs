@@ -111,7 +111,9 @@ fn queries_see_a_change_only_in_the_component_that_changed() {
         Last,
         |tags: Query<Entity, Changed<ActorTags>>,
          values: Query<Entity, Changed<ActorAttributes>>,
-         mut seen: ResMut<Seen>| *seen = Seen(tags.iter().collect(), values.iter().collect()),
+         mut seen: ResMut<Seen>| {
+            *seen = Seen(tags.iter().collect(), values.iter().collect())
+        },
     );
     let [burnt, hurt, busy] = [(); 3].map(|()| app.fighter(()));
     app.frames(1);

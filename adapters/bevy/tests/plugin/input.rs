@@ -155,8 +155,11 @@ fn bindings_that_name_a_gamepad_hear_no_other() {
 #[test]
 fn an_action_goes_where_the_input_config_sends_it() {
     let (mut app, hero) = player(|keys| keys.button_action(KeyCode::Space, tags::Action::Space));
-    let config = InputConfig::new(tags::Config::OnFoot).ability(tags::Action::Space, tags::Input::Jab);
-    app.command(hero, |hero| _ = hero.with_actor(|system, actor| system.add_input_config(actor, config)));
+    let config =
+        InputConfig::new(tags::Config::OnFoot).ability(tags::Action::Space, tags::Input::Jab);
+    app.command(hero, |hero| {
+        _ = hero.with_actor(|system, actor| system.add_input_config(actor, config))
+    });
     app.tap(KeyCode::Space);
     app.frame(0);
     app.tap(KeyCode::Space);

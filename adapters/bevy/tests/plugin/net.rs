@@ -3,7 +3,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::time::TimePlugin;
 use bevy_prowess::prelude::*;
-use prowess::net::{ClientEvent, ClientId, LinkConditions, ServerEvent};
+use prowess::net::{ClientEvent, ClientId, LinkConditions, PacketError, ServerEvent};
 use prowess::target::ActorQuery;
 
 use crate::game::*;
@@ -217,7 +217,8 @@ fn any_transport_carries_the_bytes_and_a_client_can_come_back() {
             let mut server = server.world_mut().resource_mut::<ProwessServer>();
             let mut client = client.world_mut().resource_mut::<ProwessClient>();
             while let Some(datagram) = client.poll_transmit() {
-                server.receive(ID, &datagram).unwrap();
+                // The greeting is repeated until it is answered.
+                assert!(matches!(server.receive(ID, &datagram), Ok(()) | Err(PacketError::Stale)));
             }
             while let Some((_, datagram)) = server.poll_transmit() {
                 client.receive(&datagram).unwrap();

@@ -25,6 +25,8 @@ pub mod ability;
 
 mod system;
 
+pub mod inspect;
+
 #[cfg(feature = "files")]
 pub mod files;
 #[cfg(feature = "net")]

@@ -18,6 +18,7 @@ pub use feature::{InitFeature, InitGroup};
 pub(crate) use progress::{InitProgress, Member, Status};
 pub(crate) use role::Seat;
 pub use role::{Controller, Role};
+pub(crate) use wait::Condition;
 pub use wait::InitWait;
 
 pub(crate) mod prelude {

@@ -1,0 +1,196 @@
+//! A report as text. Each row prints as one line, and the report sets the details under it.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::log::LoggedEvent;
+use super::report::{
+    AbilityReport, AttributeReport, EffectReport, FeatureReport, Report, RunReport, TagReport,
+};
+use crate::attribute::Operation;
+use crate::init::{Controller, Role};
+use crate::system::{Breakdown, Part, TagHolder};
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (role, controller) = (role_name(self.role), controller_name(self.controller));
+        let avatar = if self.has_avatar { "" } else { ", no avatar" };
+        write!(f, "{} at tick {} ({role}, {controller}{avatar})", self.actor, self.tick)?;
+        section(f, "tags", &self.tags, |_, _| Ok(()))?;
+        section(f, "attributes", &self.attributes, |f, row| details(f, &row.breakdown.parts))?;
+        section(f, "effects", &self.effects, |_, _| Ok(()))?;
+        section(f, "abilities", &self.abilities, |f, row| {
+            details(f, &row.runs)?;
+            details(f, &row.refusals)
+        })?;
+        section(f, "init", &self.features, |f, row| {
+            details(f, row.stall.iter().flat_map(|stall| &stall.obstacles))
+        })?;
+        section(f, "events", &self.events, |_, _| Ok(()))
+    }
+}
+
+fn section<T: Display>(
+    f: &mut Formatter<'_>,
+    title: &str,
+    rows: &[T],
+    under: impl Fn(&mut Formatter<'_>, &T) -> fmt::Result,
+) -> fmt::Result {
+    if !rows.is_empty() {
+        line(f, "", title)?;
+    }
+    rows.iter().try_for_each(|row| line(f, "  ", row).and_then(|()| under(f, row)))
+}
+
+fn details(f: &mut Formatter<'_>, rows: impl IntoIterator<Item: Display>) -> fmt::Result {
+    rows.into_iter().try_for_each(|row| line(f, "    ", row))
+}
+
+/// Escapes control characters, so that a guard's reason or a panic's message stays in its line.
+fn line(f: &mut Formatter<'_>, indent: &str, text: impl Display) -> fmt::Result {
+    write!(f, "\n{indent}")?;
+    text.to_string().chars().try_for_each(|character| {
+        if character.is_control() {
+            write!(f, "{}", character.escape_debug())
+        } else {
+            f.write_char(character)
+        }
+    })
+}
+
+/// Writes `value` after `words`, if there is one.
+pub(super) fn mention(
+    f: &mut Formatter<'_>,
+    words: &str,
+    value: Option<impl Display>,
+) -> fmt::Result {
+    value.map_or(Ok(()), |value| write!(f, "{words}{value}"))
+}
+
+pub(super) fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Authority => "authority",
+        Role::Owner => "owner",
+        Role::Proxy => "proxy",
+    }
+}
+
+pub(super) fn controller_name(controller: Controller) -> &'static str {
+    match controller {
+        Controller::None => "no controller",
+        Controller::LocalPlayer => "local player",
+        Controller::RemotePlayer => "remote player",
+        Controller::Bot => "bot",
+    }
+}
+
+fn several(count: u32) -> Option<u32> {
+    (count != 1).then_some(count)
+}
+
+fn unusual(level: f32) -> Option<f32> {
+    (level != 1.0).then_some(level)
+}
+
+impl Display for TagReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.tag)?;
+        mention(f, " x", several(self.count))?;
+        self.holders.iter().enumerate().try_for_each(|(index, holder)| {
+            write!(f, "{}{holder}", if index == 0 { ": held by " } else { ", " })
+        })
+    }
+}
+
+impl Display for TagHolder {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Game(count) => {
+                f.write_str("the game")?;
+                mention(f, " x", several(count))
+            }
+            Self::Effect(effect, _) => write!(f, "effect {effect}"),
+            Self::Ability(ability, _) => write!(f, "ability {ability}"),
+            Self::Cooldown => f.write_str("a shared cooldown"),
+        }
+    }
+}
+
+impl Display for AttributeReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Breakdown { base, current, range: (min, max), ref parts } = self.breakdown;
+        write!(f, "{} = {current}", self.attribute)?;
+        mention(f, ", base ", (base != current || !parts.is_empty()).then_some(base))?;
+        mention(f, ", min ", (min > f32::MIN).then_some(min))?;
+        mention(f, ", max ", (max < f32::MAX).then_some(max))
+    }
+}
+
+impl Display for Part {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let amount = self.amount;
+        match self.operation {
+            Operation::Add => write!(f, "{amount:+}"),
+            Operation::AddPercent => write!(f, "{amount:+}%"),
+            Operation::AddFinal => write!(f, "{amount:+} after multipliers"),
+            Operation::Multiply => write!(f, "times {amount}"),
+            Operation::Divide => write!(f, "divided by {amount}"),
+            Operation::Override => write!(f, "set to {amount}"),
+        }?;
+        write!(f, ": {}", self.effect)?;
+        mention(f, " x", several(self.stacks))?;
+        mention(f, " from ", self.source)
+    }
+}
+
+impl Display for EffectReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.effect)?;
+        mention(f, " x", several(self.stacks))?;
+        mention(f, " from ", self.source)?;
+        mention(f, ", level ", unusual(self.level))?;
+        match self.progress {
+            Some(progress) => write!(f, ": {} of {} left", progress.left, progress.total),
+            None => f.write_str(": infinite"),
+        }?;
+        f.write_str(if self.inhibited { ", inhibited" } else { "" })
+    }
+}
+
+impl Display for AbilityReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.ability)?;
+        mention(f, " on ", self.input)?;
+        mention(f, ", item ", self.item)?;
+        mention(f, ", level ", unusual(self.level))?;
+        f.write_str(match (self.runs.is_empty(), self.refusals.is_empty()) {
+            (false, _) => ": running",
+            (true, true) => ": ready",
+            (true, false) => ": cannot start",
+        })?;
+        several(self.max_charges)
+            .map_or(Ok(()), |most| write!(f, ", {} of {most} charges", self.charges))
+    }
+}
+
+impl Display for RunReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "has run for {}", self.elapsed)?;
+        if let Some((file, line)) = self.waiting_at {
+            write!(f, ", waits at {file}:{line}")?;
+        }
+        self.progress.map_or(Ok(()), |(label, done)| write!(f, ", {} of {label} left", done.left))
+    }
+}
+
+impl Display for FeatureReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.feature, self.state.map_or("no state", |state| state.name()))?;
+        mention(f, ", cannot enter ", self.stall.as_ref().map(|stall| stall.next))
+    }
+}
+
+impl Display for LoggedEvent {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "tick {}: {}", self.tick, self.event)
+    }
+}

@@ -1,9 +1,8 @@
 //! Applies, removes and lists effects from outside a script.
 
-use super::{AbilitySystem, Targets};
+use super::AbilitySystem;
 use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, StaleEffect};
 use crate::id::{ActorId, EffectId, StaleActor};
-use crate::target::Hit;
 
 impl AbilitySystem {
     /// Applies an effect or a spec to `target`. The id of an instant effect is stale at once.
@@ -109,12 +108,5 @@ impl AbilitySystem {
         let query = query.into();
         let matching = self.effects(actor).filter(|effect| query.matches(effect.spec()));
         matching.map(EffectView::stacks).fold(0, u32::saturating_add)
-    }
-}
-
-/// One pellet's victim, so that an effect can be applied for each hit rather than each actor.
-impl Targets for &Hit {
-    fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
-        self.actor.map(|actor| (actor, Some(self.point))).into_iter()
     }
 }

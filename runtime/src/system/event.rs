@@ -9,6 +9,7 @@ use crate::effect::{EffectError, Removal};
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, GrantId, NameClash, RunId};
 use crate::input::{AxisValue, InputPhase};
 use crate::tag::{Tag, TagClash};
+use crate::time::Span;
 use crate::trigger::GameplayEvent;
 
 macro_rules! events {
@@ -194,6 +195,8 @@ events! {
         run: RunId,
         /// How fast it plays.
         rate: f32,
+        /// How far in it starts, if not at its beginning.
+        start: Option<Span>,
     }
     /// A gameplay event was sent to the actor.
     Gameplay {

@@ -73,8 +73,7 @@ fn a_run_that_gives_up_before_it_commits_starts_no_cooldown() {
                 return Err(Abort::Cancelled);
             }
             cx.commit()?;
-            let tick = cx.system().tick();
-            cx.emit(tick);
+            cx.emit(cx.system().tick());
             Ok(())
         }
     }

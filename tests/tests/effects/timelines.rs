@@ -16,8 +16,7 @@ impl Ability for Drum {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         loop {
             cx.every(self.period).await;
-            let tick = cx.system().tick();
-            cx.emit(tick);
+            cx.emit(cx.system().tick());
         }
     }
 }
@@ -54,8 +53,7 @@ fn a_beat_that_loses_a_race_keeps_its_time() {
         async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
             loop {
                 if let Either::First(()) = cx.every(secs(1.0)).or(cx.wait(millis(300))).await {
-                    let tick = cx.system().tick();
-                    cx.emit(tick);
+                    cx.emit(cx.system().tick());
                 }
             }
         }
@@ -101,8 +99,7 @@ impl Ability for Slash {
         let mut swing = cx.play_at_rate(SWING.starting_at(self.skipped), self.rate);
         loop {
             let marker = swing.next_marker().await?;
-            let tick = cx.system().tick();
-            cx.emit((tick, marker));
+            cx.emit((cx.system().tick(), marker));
             if marker.is_none() {
                 return Ok(());
             }

@@ -63,9 +63,8 @@ impl Ability for Shoot {
                 .pellets(cx.item_value(Gun::PELLETS) as u8)
                 .filter(Filter::enemies());
             let struck = cx.wait_target(round, Confirmation::Instant).await?;
-            let damage = Damage { amount: cx.item_value(Gun::DAMAGE) };
             for pellet in struck.impacts() {
-                cx.apply(pellet, damage);
+                cx.apply(pellet, Damage { amount: cx.item_value(Gun::DAMAGE) });
             }
             cx.every(per_minute(cx.item_value(Gun::ROUNDS_A_MINUTE))).await;
             if !cx.is_held() {
@@ -86,18 +85,13 @@ pub struct Reload;
 #[script]
 impl Ability for Reload {
     fn can_activate(&self, cx: &CheckContext<'_>) -> Result<(), Tag> {
-        let of_gun = |attribute| cx.system().value(cx.item()?, attribute).ok();
-        if of_gun(Gun::ROUNDS) == of_gun(Gun::CAPACITY) {
-            Err(Reason::MagazineFull)
-        } else {
-            Ok(())
-        }
+        let is_full = cx.item_value(Gun::ROUNDS) == cx.item_value(Gun::CAPACITY);
+        if is_full { Err(Reason::MagazineFull) } else { Ok(()) }
     }
 
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         cx.wait(secs(1.5)).labelled(Status::Reloading).await;
-        let gun = cx.item();
-        cx.apply(gun, Refill);
+        cx.apply(cx.item(), Refill);
         Ok(())
     }
 }

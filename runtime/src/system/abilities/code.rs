@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::end::{EndReason, Outcome};
 use crate::ability::AbilityDef;
+use crate::attribute::Attribute;
 use crate::id::data::{Decode, NamedValue};
 use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, DeclarationKind, Declared, Names, Saveable};
@@ -63,6 +64,21 @@ impl<'a> CheckContext<'a> {
     /// The event that would start it.
     pub fn event(&self) -> Option<&'a GameplayEvent> {
         self.event
+    }
+
+    /// Whether the owner has `tag`.
+    pub fn has_tag(&self, tag: Tag) -> bool {
+        self.system.has_tag(self.actor, tag)
+    }
+
+    /// The current value of one of the owner's attributes, or 0 if it lacks it.
+    pub fn value(&self, attribute: Attribute) -> f32 {
+        self.system.value(self.actor, attribute).unwrap_or(0.0)
+    }
+
+    /// The current value of one of the item's attributes, or 0 if there is none.
+    pub fn item_value(&self, attribute: Attribute) -> f32 {
+        self.item.and_then(|item| self.system.value(item, attribute).ok()).unwrap_or(0.0)
     }
 
     /// The whole system.

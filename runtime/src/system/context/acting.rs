@@ -8,11 +8,11 @@ use crate::id::{ActorId, EffectId, Key};
 use crate::system::run::Held;
 use crate::system::{AbilitySystem, Emitted};
 use crate::tag::Tag;
-use crate::target::TargetData;
+use crate::target::{Hit, TargetData};
 use crate::time::Span;
 use crate::trigger::GameplayEvent;
 
-/// Whom an effect is applied to: target data, an actor, or an option or slice of actors.
+/// Whom an effect is applied to: target data, a hit, an actor, or an option or slice of actors.
 pub trait Targets {
     /// Each actor once, with where it was hit if that is known.
     fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)>;
@@ -21,6 +21,13 @@ pub trait Targets {
 impl Targets for &TargetData {
     fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
         self.hits()
+    }
+}
+
+/// One pellet's victim, so that an effect can be applied for each hit rather than each actor.
+impl Targets for &Hit {
+    fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
+        self.actor.map(|actor| (actor, Some(self.point))).into_iter()
     }
 }
 

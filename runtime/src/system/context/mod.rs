@@ -1,6 +1,7 @@
 //! What a running ability can read and do.
 
 mod acting;
+mod forwarding;
 mod reading;
 mod waiting;
 

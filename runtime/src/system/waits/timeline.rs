@@ -158,6 +158,7 @@ impl AbilityContext<'_> {
             timeline: timeline.name,
             run,
             rate,
+            start: timeline.start,
         });
         self.system.react();
         Playback { key, end, markers }

@@ -7,7 +7,7 @@ use prowess::effect::EffectError;
 use prowess::input::{AxisValue, InputError};
 use prowess::prelude::*;
 use prowess::target::Preview;
-use prowess::{AbilityView, AddTagError, GameData, GrantError, SetId, StaleActor};
+use prowess::{AbilityView, AddTagError, GameData, GrantError, SendError, SetId, StaleActor};
 
 use crate::input::Order;
 use crate::{NotAnActor, Prowess};
@@ -169,8 +169,8 @@ impl Prowess {
         &mut self,
         entity: Entity,
         event: impl Into<GameplayEvent>,
-    ) -> Result<usize, NotAnActor> {
-        self.call_living(entity, |system, actor| system.send_event(actor, event))
+    ) -> Result<usize, CallError<SendError>> {
+        self.call(entity, |system, actor| system.send_event(actor, event))
     }
 
     /// Provides a fact that init features wait for, as [`AbilitySystem::provide`].

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::EndReason;
+use super::{EndReason, SendError};
 use crate::ability::Refusal;
 use crate::attribute::{Attribute, AttributeError};
 use crate::effect::{EffectError, Removal};
@@ -272,6 +272,9 @@ pub enum Fault {
     /// An effect could not be applied or worked out.
     #[error("`{0}` failed: {1}")]
     Effect(EffectRef, EffectError),
+    /// A script, an execution or a hook could not send an event.
+    #[error(transparent)]
+    Send(SendError),
     /// A write was refused.
     #[error(transparent)]
     Attribute(AttributeError),

@@ -38,6 +38,9 @@ impl Outbox for Events {
                     new: new.current,
                     source,
                 },
+                attribute::Notice::Sent(_, event) if !event.magnitude().is_finite() => {
+                    fault(Some(actor), Fault::Send(super::SendError::NotFinite(event.tag())))
+                }
                 attribute::Notice::Sent(actor, event) => Event::Gameplay { actor, event },
                 attribute::Notice::Failed(error) => fault(Some(actor), Fault::Attribute(error)),
                 attribute::Notice::Panicked(attribute, message) => {

@@ -2,6 +2,8 @@
 //!
 //! Reactions are queued rather than recursive. Every call that changes state ends here.
 
+use smallvec::SmallVec;
+
 use super::run::Topic;
 use super::{AbilitySystem, EndReason, Event, Fault};
 use crate::effect::EffectDef;
@@ -12,6 +14,15 @@ const MOST_WAVES: usize = 64;
 const MOST_FOLLOW_UPS: usize = 1 << 16;
 /// How many events may wait for one script.
 const MOST_UNSEEN: usize = 1 << 16;
+
+/// What an actor's effects must look at again.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Follow {
+    Tags,
+    Attributes,
+}
+
+type Followers = SmallVec<[(ActorId, Follow); 8]>;
 
 impl AbilitySystem {
     #[inline]
@@ -30,9 +41,14 @@ impl AbilitySystem {
         self.agenda.reacting = true;
         let (mut waves, mut follow_ups, mut cut) = (0, 0, false);
         while self.has_news() {
+            let mut followers = Followers::new();
             for _ in self.world.events.seen..self.world.events.queue.len() {
                 self.world.events.seen += 1;
-                self.dispatch(self.world.events.seen - 1, cut);
+                self.dispatch(self.world.events.seen - 1, &mut followers);
+            }
+            // After a cut, effects no longer respond, but scripts still hear what happened.
+            if !cut && !followers.is_empty() {
+                self.follow(followers);
             }
             for _ in 0..self.world.follow_ups.len() {
                 if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !cut) {
@@ -55,22 +71,32 @@ impl AbilitySystem {
         }
     }
 
-    /// After a `cut`, effects no longer respond, but scripts still hear what happened.
+    /// Effects respond once a wave rather than once an event, or a cycle would grow exponentially
+    /// long before it was cut.
+    fn follow(&mut self, mut followers: Followers) {
+        followers.sort_unstable_by_key(|&(actor, what)| (actor.index(), what));
+        followers.dedup();
+        for (actor, what) in followers {
+            match what {
+                Follow::Tags => self.world.follow_tags(actor),
+                Follow::Attributes => self.world.follow_attributes(actor),
+            }
+        }
+    }
+
     #[inline]
-    fn dispatch(&mut self, index: usize, cut: bool) {
+    fn dispatch(&mut self, index: usize, followers: &mut Followers) {
         let (actor, topic) = match self.world.events.queue[index] {
             Event::TagChanged { actor, tag, old, new } => {
                 if (old == 0 || new == 0) && self.is_reactive(actor) {
-                    if !cut {
-                        self.world.follow_tags(actor);
-                    }
+                    followers.push((actor, Follow::Tags));
                     self.trigger_on_tag(actor, tag, new > 0);
                 }
                 (actor, Topic::Tag(tag))
             }
             Event::AttributeChanged { actor, attribute, .. }
             | Event::BaseChanged { actor, attribute, .. } => {
-                self.follow_attributes(actor, cut);
+                self.follow_attributes(actor, followers);
                 (actor, Topic::Attribute(attribute))
             }
             Event::EffectApplied { actor, effect, id, source } => {
@@ -117,18 +143,16 @@ impl AbilitySystem {
     }
 
     #[inline]
-    fn follow_attributes(&mut self, actor: ActorId, cut: bool) {
+    fn follow_attributes(&mut self, actor: ActorId, followers: &mut Followers) {
         let Ok(record) = self.world.actors.get(actor) else { return };
         let has_followers = record.body.derived.used().is_some();
         if record.abilities.used().is_some_and(|abilities| abilities.has_rates) {
             self.follow_recharge_rates(actor);
         }
-        if has_followers && !cut {
-            self.world.follow_attributes(actor);
+        if has_followers {
+            followers.push((actor, Follow::Attributes));
         }
-        if !cut {
-            self.for_watchers(actor, |system, watcher| system.world.follow_attributes(watcher));
-        }
+        self.for_watchers(actor, |_, watcher| followers.push((watcher, Follow::Attributes)));
     }
 
     #[inline]

@@ -234,6 +234,49 @@ fn a_cue_never_carries_a_magnitude_that_is_not_finite() {
 }
 
 #[test]
+fn an_event_whose_magnitude_is_not_finite_reaches_no_one() {
+    fn unsound() -> GameplayEvent {
+        GameplayEvent::new(tags::Signal::Marker).with_magnitude(f32::NAN)
+    }
+
+    #[effect(execution)]
+    struct Blurt;
+
+    impl Execution for Blurt {
+        fn execute(&self, cx: &mut ExecutionContext<'_>) {
+            cx.send_event(cx.target(), unsound());
+        }
+    }
+
+    #[ability]
+    struct Babble;
+
+    #[script]
+    impl Ability for Babble {
+        async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+            let heard = cx.wait_event(tags::Signal::Marker);
+            cx.send_event(cx.actor(), unsound());
+            heard.await;
+            Ok(())
+        }
+    }
+
+    let (mut rig, hero, _) = rig();
+    let error = prowess::SendError::NotFinite(tags::Signal::Marker);
+    rig.grant(hero, Babble).unwrap();
+    assert_eq!(
+        rig.activate_with(hero, Babble, unsound(), &()),
+        Err(MagnitudeError::NotFinite.into())
+    );
+    rig.cast(Babble).unwrap();
+    assert_eq!(rig.send_event(hero, unsound()), Err(error));
+    rig.give(Blurt);
+    rig.step(&());
+    assert_eq!(rig.faults(), [Fault::Send(error), Fault::Send(error)]);
+    assert!(rig.is_running(hero, Babble));
+}
+
+#[test]
 fn an_unsound_cost_or_cooldown_refuses_the_ability() {
     #[ability(cost = [spend(Stats::MANA, computed(|_| f32::NAN))])]
     struct Priceless;

@@ -40,6 +40,9 @@ struct NeverActive;
 #[effect(infinite, grants = [tags::Status::Burning], removed_by = [tags::Status])]
 struct RemovesItself;
 
+#[effect(infinite, grants = [tags::Status::Burning], inhibited_by = [tags::Status])]
+struct InhibitsItself;
+
 fn main() {
     let _ = EffectRef::of(ZeroPeriod);
     let _ = EffectRef::of(Backwards);
@@ -50,4 +53,5 @@ fn main() {
     let _ = EffectRef::of(NeverApplies);
     let _ = EffectRef::of(NeverActive);
     let _ = EffectRef::of(RemovesItself);
+    let _ = EffectRef::of(InhibitsItself);
 }

@@ -16,6 +16,7 @@ pub use end::{Abort, EndReason, Outcome};
 pub use grant::{Grant, GrantError};
 pub(crate) use set::GrantedSet;
 pub use set::{AbilitySet, SetId};
+pub use trigger::SendError;
 pub use view::{AbilityView, RunView};
 
 pub(crate) mod support {

@@ -231,6 +231,9 @@ impl AbilitySystem {
         self.world.check_commit(grant.payer(actor), def, &own.cooldowns, quote, refuse)?;
         grant.check_tags(&record.body, &own.mapping, refuse)?;
         if let Some(event) = event {
+            if !event.magnitude().is_finite() {
+                refuse(crate::effect::MagnitudeError::NotFinite.into())?;
+            }
             self.world.check_event(def, event, refuse)?;
         }
         if let Some(instance) = &grant.instance {

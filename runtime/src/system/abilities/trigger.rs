@@ -9,6 +9,18 @@ use crate::system::{AbilitySystem, Event};
 use crate::tag::Tag;
 use crate::trigger::GameplayEvent;
 
+/// A gameplay event could not be sent. Nothing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SendError {
+    /// The actor is gone.
+    #[error(transparent)]
+    Stale(#[from] StaleActor),
+    /// The magnitude of the event with this tag is NaN or infinite.
+    #[error("the event `{0}` has a magnitude that is not a finite number")]
+    NotFinite(Tag),
+}
+
 impl AbilitySystem {
     /// Sends the actor a gameplay event. It triggers abilities, most specific tag first, and then
     /// reaches waiting scripts. Those run in the next `step` or `settle`.
@@ -16,14 +28,17 @@ impl AbilitySystem {
     /// Returns how many abilities it triggered. Each may still be refused when its turn comes.
     ///
     /// # Errors
-    /// If the actor is gone.
+    /// If the actor is gone, or the event's magnitude is not finite.
     pub fn send_event(
         &mut self,
         actor: ActorId,
         event: impl Into<GameplayEvent>,
-    ) -> Result<usize, StaleActor> {
+    ) -> Result<usize, SendError> {
         self.world.actors.get(actor)?;
         let event = event.into();
+        if !event.magnitude().is_finite() {
+            return Err(SendError::NotFinite(event.tag()));
+        }
         let triggered = self.triggered_by(actor, event.tag()).len();
         self.emit(Event::Gameplay { actor, event });
         self.react();

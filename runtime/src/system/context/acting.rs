@@ -6,7 +6,7 @@ use crate::cue::{Cue, CuePhase, switched};
 use crate::effect::{EffectQuery, EffectSpec};
 use crate::id::{ActorId, EffectId, Key};
 use crate::system::run::Held;
-use crate::system::{AbilitySystem, Emitted};
+use crate::system::{AbilitySystem, Emitted, Fault, SendError};
 use crate::tag::Tag;
 use crate::target::{Hit, TargetData};
 use crate::time::Span;
@@ -206,14 +206,18 @@ impl RunContext<'_> {
     }
 
     /// Sends a gameplay event to each of `targets`. Unless it names another, its instigator is the
-    /// owner.
+    /// owner. A magnitude that is not finite is a fault event.
     pub fn send_event(&mut self, targets: impl Targets, event: impl Into<GameplayEvent>) {
         let event = event.into();
         let instigator = event.instigator().unwrap_or(self.actor());
         let event = event.with_instigator(instigator);
         for (actor, _) in targets.places() {
             // A target that is gone is skipped, as it is by `apply`.
-            self.system.send_event(actor, event.clone()).ok();
+            if let Err(error @ SendError::NotFinite(_)) =
+                self.system.send_event(actor, event.clone())
+            {
+                return self.system.fault(self.run.actor, Fault::Send(error));
+            }
         }
     }
 

@@ -1,0 +1,27 @@
+//! Records events even while the window is closed, so that it can explain what just went wrong.
+
+use bevy::prelude::*;
+use bevy_prowess::{ActorEvent, FaultEvent, Prowess, Restored};
+use prowess::inspect::EventLog;
+
+#[derive(Resource, Default)]
+pub(crate) struct History(pub(crate) EventLog);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<History>()
+        .add_observer(record_event)
+        .add_observer(record_fault)
+        .add_observer(|_: On<Restored>, mut history: ResMut<History>| history.0.clear());
+}
+
+fn record_event(news: On<ActorEvent>, prowess: Res<Prowess>, mut history: ResMut<History>) {
+    // A moving stick reports on every tick, which would push out everything else.
+    if !matches!(news.kind, prowess::Event::NativeInput { .. }) {
+        history.0.record(prowess.system().tick(), [&news.kind]);
+    }
+}
+
+fn record_fault(news: On<FaultEvent>, prowess: Res<Prowess>, mut history: ResMut<History>) {
+    let actor = news.entity.and_then(|entity| prowess.actor(entity).ok());
+    history.0.record_fault(prowess.system().tick(), actor, news.fault.clone());
+}

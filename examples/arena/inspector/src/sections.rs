@@ -1,0 +1,74 @@
+//! Draws a report. The words are those of its text form.
+
+use std::fmt::Display;
+
+use bevy_egui::egui::{self, Color32, RichText, Ui};
+use prowess::inspect::{AbilityReport, EffectReport, FeatureReport, LoggedEvent, Report};
+
+const GOOD: Color32 = Color32::from_rgb(110, 200, 130);
+const BUSY: Color32 = Color32::from_rgb(110, 180, 250);
+const HELD_BACK: Color32 = Color32::from_rgb(235, 170, 80);
+const FAULT: Color32 = Color32::from_rgb(245, 100, 100);
+
+pub(crate) fn report(ui: &mut Ui, report: &Report) {
+    section(ui, "Abilities", &report.abilities, ability);
+    section(ui, "Attributes", &report.attributes, |ui, row| {
+        ui.label(row.to_string());
+        details(ui, &row.breakdown.parts);
+    });
+    section(ui, "Effects", &report.effects, effect);
+    section(ui, "Tags", &report.tags, |ui, row| drop(ui.label(row.to_string())));
+    section(ui, "Init", &report.features, feature);
+    section(ui, "Events, newest first", report.events.iter().rev(), event);
+}
+
+pub(crate) fn faults<'a>(ui: &mut Ui, faults: impl Iterator<Item = &'a LoggedEvent>) {
+    section(ui, "Faults of the whole system", faults, event);
+}
+
+fn section<T>(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = T>, draw: fn(&mut Ui, T)) {
+    let mut rows = rows.into_iter().peekable();
+    if rows.peek().is_some() {
+        egui::CollapsingHeader::new(RichText::new(title).strong())
+            .default_open(true)
+            .show(ui, |ui| rows.for_each(|row| draw(ui, row)));
+    }
+}
+
+fn details(ui: &mut Ui, rows: &[impl Display]) {
+    if !rows.is_empty() {
+        ui.indent("details", |ui| rows.iter().for_each(|row| drop(ui.label(row.to_string()))));
+    }
+}
+
+fn ability(ui: &mut Ui, row: &AbilityReport) {
+    let colour = match (row.runs.is_empty(), row.refusals.is_empty()) {
+        (false, _) => BUSY,
+        (true, true) => GOOD,
+        (true, false) => HELD_BACK,
+    };
+    ui.colored_label(colour, row.to_string());
+    details(ui, &row.runs);
+    details(ui, &row.refusals);
+}
+
+fn effect(ui: &mut Ui, row: &EffectReport) {
+    ui.label(row.to_string());
+    if let Some(progress) = row.progress {
+        let colour = if row.inhibited { HELD_BACK } else { BUSY };
+        ui.add(egui::ProgressBar::new(1.0 - progress.fraction()).desired_height(3.0).fill(colour));
+    }
+}
+
+fn feature(ui: &mut Ui, row: &FeatureReport) {
+    ui.colored_label(if row.stall.is_some() { HELD_BACK } else { GOOD }, row.to_string());
+    row.stall.iter().for_each(|stall| details(ui, &stall.obstacles));
+}
+
+fn event(ui: &mut Ui, row: &LoggedEvent) {
+    match row.event {
+        prowess::Event::Fault { .. } => ui.colored_label(FAULT, row.to_string()),
+        prowess::Event::AbilityRefused { .. } => ui.colored_label(HELD_BACK, row.to_string()),
+        _ => ui.label(row.to_string()),
+    };
+}

@@ -110,6 +110,12 @@ impl<G: Game> Rig<G> {
     /// As [`step`](Self::step), calling `simulate` before each step of each system, replays too.
     /// That is the place for input and movement.
     pub fn step_with(&mut self, mut simulate: impl FnMut(Machine<'_, G>)) {
+        self.step_clients(&mut simulate);
+        self.step_server(simulate);
+    }
+
+    /// The first half of [`step_with`](Self::step_with): time passes, and the clients run.
+    pub fn step_clients(&mut self, mut simulate: impl FnMut(Machine<'_, G>)) {
         self.frames += 1;
         let now = self.now();
         for Seat { id, client, system, game, up, down } in &mut self.seats {
@@ -123,6 +129,13 @@ impl<G: Game> Rig<G> {
             while let Some(datagram) = client.poll_transmit(now) {
                 up.send(now, &datagram);
             }
+        }
+    }
+
+    /// The second half of [`step_with`](Self::step_with): the server runs one tick.
+    pub fn step_server(&mut self, mut simulate: impl FnMut(Machine<'_, G>)) {
+        let now = self.now();
+        for Seat { id, up, .. } in &mut self.seats {
             while let Some(datagram) = up.receive(now) {
                 self.server.receive(*id, &datagram).ok();
             }

@@ -73,7 +73,7 @@ fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules
         let loose = body.tags.remove_loose(tag, count, |_, _, _| {});
         (loose..count).for_each(|_| body.tags.remove(tag, |_, _, _| {}));
     }
-    body.attributes.slots.retain(|slot| audience >= slot.def.visibility.into());
+    body.attributes.retain(|def| audience >= def.visibility.into());
 
     let all = std::mem::take(&mut body.effects);
     let shown = all.iter().filter(|effect| audience >= effect.spec.def().visibility.into());
@@ -82,7 +82,10 @@ fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules
         // Gaps in the order would show that effects are hidden.
         effect.order = order;
         let is_own = audience == Audience::Owner && effect.spec.source == Some(id);
-        effect.spec.capture.take_if(|_| !is_own);
+        effect.spec.retain_captured(
+            |tag| is_own && rules.shows_tag(tag, audience),
+            |attribute| is_own && audience >= attribute.definition().visibility.into(),
+        );
         body.effects.push(effect);
     }
 }

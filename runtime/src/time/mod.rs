@@ -6,8 +6,8 @@
 mod moment;
 mod span;
 
-pub use moment::{Elapsed, Moment, Progress};
-pub(crate) use moment::{Length, NEVER, Now};
 #[cfg(feature = "save")]
 pub(crate) use moment::PARTS;
+pub use moment::{Elapsed, Moment, Progress};
+pub(crate) use moment::{Length, NEVER, Now};
 pub use span::{InvalidSpan, Span, micros, millis, per_minute, secs, ticks, turns};

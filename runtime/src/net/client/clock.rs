@@ -18,6 +18,7 @@ pub(super) struct Clock {
     sent: VecDeque<(u32, Duration)>,
     /// For recent datagrams, the server's tick on arrival less our time of sending, in ticks.
     offsets: VecDeque<f64>,
+    slowest: Option<f64>,
     /// The offset in use, and when it was last steered.
     offset: Option<(f64, Duration)>,
     pub(super) round_trip: Duration,
@@ -29,6 +30,7 @@ impl Clock {
             rate: rate.into(),
             sent: VecDeque::new(),
             offsets: VecDeque::new(),
+            slowest: None,
             offset: None,
             round_trip: Duration::ZERO,
         }
@@ -55,11 +57,16 @@ impl Clock {
         if self.offsets.len() > SAMPLES {
             self.offsets.pop_front();
         }
+        // A datagram that was stuck far longer than most says nothing about the next.
+        let mut sorted = Vec::from(self.offsets.clone());
+        sorted.sort_by(f64::total_cmp);
+        let limit = sorted[(sorted.len() - 1) / 2] + self.rate / 4.0;
+        self.slowest = sorted.into_iter().rfind(|&offset| offset <= limit);
     }
 
     /// The tick to have simulated by `now`, once there has been an echo.
     pub(super) fn target(&mut self, now: Duration) -> Option<u64> {
-        let wanted = self.offsets.iter().copied().reduce(f64::max)? + MARGIN;
+        let wanted = self.slowest? + MARGIN;
         let offset = match self.offset {
             // Falling behind makes commands late, so it is mended at once. Being ahead only adds lag.
             Some((offset, then)) if offset > wanted && offset - wanted < self.rate / 4.0 => {

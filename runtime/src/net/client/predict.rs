@@ -102,8 +102,9 @@ impl Client {
         let replay = self.continue_replay(system, game);
         if !replay {
             self.show(system);
-            let furthest = self.replica.tick + in_ticks(MOST_LEAD, self.rate);
-            self.prediction.checked?;
+            // Only a checkpoint can move the clock far, so no datagram can order a flood of ticks.
+            let lead = in_ticks(MOST_LEAD, self.rate);
+            let furthest = self.replica.tick.min(self.prediction.checked? + 4 * lead) + lead;
             self.clock.target(now).filter(|&target| system.tick() < target.min(furthest))?;
             self.tune(system);
         }
@@ -163,6 +164,9 @@ impl Client {
         self.forget_before(system, tick, grace);
 
         let own = || self.replica.own.values();
+        if own().any(|view| view.record.check_clocks(tick, self.rate).is_err()) {
+            return self.end(ClientEvent::Lost);
+        }
         let frame = self.prediction.frame(tick).filter(|frame| {
             frame.len() == own().len() && own().all(|view| frame.contains_key(&view.id))
         });

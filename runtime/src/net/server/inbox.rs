@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::net::packet::{
     COMMAND_WINDOW, MOST_COMMAND, PIECE, PacketError, Piece, Request, decode,
 };
+use crate::store::guard;
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -51,6 +52,7 @@ impl Inbox {
         let taken = (0..count).filter_map(|_| self.pieces.pop_first());
         let bytes: Vec<u8> = taken.flat_map(|(_, piece)| piece.bytes).collect();
         self.performed += count as u32;
-        Some((stamp, decode(&bytes)))
+        // It may hold a type of the game's, whose `Deserialize` may panic.
+        Some((stamp, guard(|| decode(&bytes)).unwrap_or(Err(PacketError::Malformed))))
     }
 }

@@ -147,7 +147,7 @@ impl AbilitySystem {
             });
             return self.react();
         }
-        if self.world.actors.get(actor).is_ok_and(|record| record.may_start(def)) {
+        if self.world.actors.get(actor).is_ok_and(|record| record.input_may_start(def)) {
             self.start_or_report(grant, None, game);
             self.settle(game);
         }

@@ -82,10 +82,13 @@ impl Actor {
         }
     }
 
-    /// Whether the actor's input may begin a run of `def` here.
+    /// Whether the actor's player may begin a run of `def` here.
     pub(crate) fn input_may_start(&self, def: &AbilityDef) -> bool {
-        self.may_start(def)
-            && !(def.only_server_starts && self.controller == Controller::RemotePlayer)
+        /// A client cannot pile up more runs than this on an actor.
+        const MOST_RUNS: usize = 256;
+        let is_barred =
+            || def.only_server_starts || self.abilities.runs.iter().nth(MOST_RUNS - 1).is_some();
+        self.may_start(def) && !(self.controller == Controller::RemotePlayer && is_barred())
     }
 }
 

@@ -81,6 +81,8 @@ impl<T: Targeter, W: Wait> Wait for ConfirmWhen<T, W> {
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
         self.trigger.take_if(|trigger| trigger.poll(cx).is_ready());
+        // A client must not be able to cut a charge short by sending its result early.
+        self.wait.holds_back = self.trigger.is_some();
         self.wait.poll_with(cx, if self.trigger.is_some() { Demand::Look } else { Demand::Insist })
     }
 }

@@ -23,6 +23,9 @@ pub struct WaitTarget<T> {
     targeter: T,
     confirmation: Confirmation,
     opening: Opening,
+    /// Whether a trigger has yet to confirm it. It is set before each poll.
+    #[serde(skip)]
+    pub(super) holds_back: bool,
 }
 
 /// How much a selection is wanted.
@@ -45,7 +48,7 @@ impl AbilityContext<'_> {
         targeter: T,
         confirmation: Confirmation,
     ) -> WaitTarget<T> {
-        WaitTarget { targeter, confirmation, opening: Opening::default() }
+        WaitTarget { targeter, confirmation, opening: Opening::default(), holds_back: false }
     }
 }
 
@@ -92,11 +95,15 @@ impl<T: Targeter> WaitTarget<T> {
             _ => demand,
         };
         let (producer, confirming) = (self.targeter.producer(), demand != Demand::Look);
+        let is_custom =
+            matches!(self.confirmation, Confirmation::Custom | Confirmation::CustomMulti);
+        let is_early = self.holds_back && is_custom && cx.system().serves(cx.actor());
         let result = match (order, cx.target_supply(producer, confirming)) {
             (Some(Order::Supplied(data)), _) => Ok(data),
             (Some(Order::Claimed { data, seen_at }), _) => {
                 self.validate(cx, started, data, seen_at)
             }
+            _ if is_early => return None,
             (_, Supply::Here) => self.select(cx, started, demand)?,
             (_, Supply::NotYet) => return None,
             (_, Supply::Recorded(result)) => return Some(result),

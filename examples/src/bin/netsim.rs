@@ -1,0 +1,29 @@
+//! Measures the network layer over simulated links. `netsim cost` times the server instead.
+
+use prowess_examples::Fallible;
+use prowess_examples::netsim::{aiming, battle, fairness, joining};
+
+fn main() -> Fallible {
+    if std::env::args().nth(1).as_deref() == Some("cost") {
+        for clients in [10, 100, 1000] {
+            println!(
+                "server_us_per_tick_{clients}={:.0}",
+                battle::server_cost(clients)?.as_secs_f64() * 1e6
+            );
+        }
+        return Ok(());
+    }
+    println!("fair_runs_percent={:.1}", fairness::fair_runs_percent(1000)?);
+    println!("cheater_shots={}", fairness::cheater_shots()?);
+    println!("lossless_corrections={}", battle::lossless_corrections(100_000, false)?);
+    println!("server_only_corrections={}", battle::lossless_corrections(100_000, true)?);
+    println!("converge_ms={}", battle::slowest_convergence(200)?.as_millis());
+    let melee = battle::sixteen_players(3600)?;
+    println!("repeated_cues={}", melee.repeated_cues);
+    println!("honest_hits_percent={:.2}", aiming::accepted_percent(0.0, 2000)?);
+    println!("false_hits_accepted={}", aiming::shoot(1.0, 2000)?.accepted);
+    println!("down_kb_per_s={:.1}", melee.down_kb_per_s);
+    println!("up_kb_per_s={:.2}", melee.up_kb_per_s);
+    println!("join_ms={}", joining::slow_join(500)?.as_millis());
+    Ok(())
+}

@@ -1,4 +1,41 @@
-//! Gameplay tags, init states, abilities, targeting and effects for any Rust game.
+//! Gameplay tags, init states, abilities, targeting, effects and prediction for any Rust game.
+//!
+//! Declare a kit with [`gameplay_tags`], [`attributes`], [`effect`](macro@effect),
+//! [`ability`](macro@ability) and [`script`], give it to the actors of an [`AbilitySystem`], and
+//! [`step`](AbilitySystem::step) that at a fixed rate. The repository's `docs` folder is the manual.
+//!
+//! ```
+//! use prowess::prelude::*;
+//!
+//! #[gameplay_tags]
+//! mod tags {
+//!     enum Status { Hidden }
+//! }
+//!
+//! #[ability(grants = [tags::Status::Hidden], cooldown = secs(10.0))]
+//! struct Vanish;
+//!
+//! #[script]
+//! impl Ability for Vanish {
+//!     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+//!         cx.wait(secs(3.0)).await;
+//!         Ok(())
+//!     }
+//! }
+//!
+//! let mut system = AbilitySystem::new(60);
+//! let rogue = system.spawn();
+//! system.grant(rogue, Vanish)?;
+//! system.activate(rogue, Vanish, &())?;
+//! assert!(system.has_tag(rogue, tags::Status::Hidden));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `save` | Saves that survive patches |
+//! | `net` | Servers, and clients that predict |
+//! | `files` | Unreal's tag lists and tuning tables, at compile time and at run time |
 
 // Each module imports only from the groups above its own.
 #[macro_use]

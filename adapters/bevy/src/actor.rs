@@ -45,6 +45,7 @@ fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         // If the system lost the actor first, there is nothing left to end.
         prowess.system.despawn(actor).ok();
     }
+    world.commands().entity(entity).try_remove::<(ActorTags, ActorAttributes)>();
 }
 
 /// An entity is despawned, or has no [`Actor`].

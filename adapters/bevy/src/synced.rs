@@ -146,15 +146,17 @@ fn notice<K: Kept>(
     watch.entities.extend(kept.contains(added.entity).then_some(added.entity));
 }
 
-fn forget<K: Kept>(
-    removed: On<Remove, K::Marker>,
-    mut prowess: ResMut<Prowess>,
-    mut commands: Commands,
-) {
-    if let Ok(actor) = prowess.actor(removed.entity) {
-        prowess.system.remove_state::<K::State>(actor);
-        commands.entity(removed.entity).try_remove::<Agreed<K::State>>();
-    }
+/// It waits until the removal is over, so that a despawned actor's runs end with their state whole.
+fn forget<K: Kept>(removed: On<Remove, (Actor, K::Marker)>, mut commands: Commands) {
+    let entity = removed.entity;
+    commands.queue(move |world: &mut World| {
+        let Ok(mut found) = world.get_entity_mut(entity) else { return };
+        found.remove::<Agreed<K::State>>();
+        let mut prowess = world.resource_mut::<Prowess>();
+        if let Ok(actor) = prowess.actor(entity) {
+            prowess.system.remove_state::<K::State>(actor);
+        }
+    });
 }
 
 fn store_touched<K: Kept>(world: &mut World) {

@@ -75,7 +75,7 @@ pub enum TuningEvent {
 pub enum TuningError {
     /// A file is missing or unreadable.
     #[error(transparent)]
-    Asset(AssetLoadError),
+    Asset(Box<AssetLoadError>),
     /// A file is wrong, or two name one row.
     #[error(transparent)]
     Invalid(LoadError),
@@ -114,7 +114,7 @@ fn retune(
     mut commands: Commands,
 ) {
     for failure in failures.read().filter(|failure| files.contains(failure.id)) {
-        let error = TuningError::Asset(failure.error.clone());
+        let error = TuningError::Asset(Box::new(failure.error.clone()));
         commands.queue(|world: &mut World| report(world, Err(error)));
     }
     let edits = changes.read().filter(|change| match change {

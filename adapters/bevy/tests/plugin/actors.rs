@@ -45,7 +45,18 @@ fn despawning_an_entity_or_removing_actor_removes_the_actor() {
     app.world_mut().entity_mut(second).remove::<Actor>();
     app.frames(1);
     assert_eq!(app.prowess().system().actors().count(), 0);
-    assert!(app.world().get_entity(second).is_ok());
+    assert!(!app.world().entity(second).contains::<ActorAttributes>());
+}
+
+#[test]
+fn an_entity_that_becomes_an_actor_again_keeps_its_synced_components() {
+    let mut app = app();
+    let hero = app.fighter(Skin(5));
+    app.frames(1);
+    app.world_mut().entity_mut(hero).remove::<Actor>().insert(Actor);
+    app.frames(1);
+    assert_eq!(app.world().get(hero), Some(&Skin(5)));
+    assert_eq!(app.prowess().state(hero), Some(&Skin(5)));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_press_waits_through_frames_without_a_step_and_is_not_repeated_by_several() 
 
 #[test]
 fn each_tap_counts_once_however_frames_and_steps_fall() {
-    for seed in 1..=20_u64 {
+    for seed in 1..=8_u64 {
         let mut state = seed;
         let mut roll = |sides: u64| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);

@@ -1,1 +1,10 @@
-//! What the benchmarks share.
+//! The workloads that `cargo bench`, the peer comparison and the allocation tests share.
+
+pub mod battle;
+mod case;
+pub mod floor;
+pub mod kit;
+pub mod ours;
+pub mod workload;
+
+pub use case::{Case, Options};

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use prowess::prelude::*;
 use prowess_examples::roguelike::kit::*;
 use prowess_examples::roguelike::{Cast, Fight, Order};
 

@@ -10,7 +10,7 @@ mod rules;
 
 pub(crate) use cooldown::{Cooldown, Cooldowns, Subject};
 pub use cooldown::{SharedCooldown, shared};
-pub(crate) use cost::{Bill, Payer};
+pub(crate) use cost::Payer;
 pub use cost::{
     Cost, Currency, Price, spend, spend_currency, spend_item, spend_item_tag, spend_tag,
 };

@@ -169,3 +169,26 @@ impl fmt::Display for Mismatch {
 }
 
 impl std::error::Error for Mismatch {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn manifest(declarations: &[(&str, &str, u64)]) -> Manifest {
+        let digest = Digest { protocol: PROTOCOL, tick_rate: 60, declarations: 0 };
+        let entries =
+            declarations.iter().map(|&(kind, name, hash)| ((kind.into(), name.into()), hash));
+        Manifest { digest, declarations: entries.collect() }
+    }
+
+    #[test]
+    fn a_client_is_told_each_declaration_that_differs() {
+        let server = manifest(&[("ability", "Dash", 1), ("effect", "Burn", 2), ("tag", "A", 0)]);
+        let client = manifest(&[("ability", "Dash", 9), ("effect", "Burn", 2), ("tag", "B", 0)]);
+        assert_eq!(
+            client.compare(&server).to_string(),
+            "the builds do not match: the ability `Dash` differs; only the client has the tag `B`; \
+             only the server has the tag `A`"
+        );
+    }
+}

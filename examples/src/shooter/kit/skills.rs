@@ -98,7 +98,7 @@ pub struct Combo;
 #[script]
 impl Ability for Combo {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        for blow in 0..BLOWS.len() {
+        for blow in [0, 1, 2] {
             let (timeline, amount) = BLOWS[blow];
             let mut swing = cx.play(timeline);
             swing.until(Marker::Strike).await?;

@@ -10,7 +10,7 @@ use crate::tag::Tag;
 
 /// How long a cue is remembered, in seconds. It is well past any replay or late datagram.
 const MEMORY: u64 = 8;
-/// How many of a rejected run's first keys are looked for. Time retracts the rest.
+/// How many of a rejected run's first keys are looked for.
 const FIRST_KEYS: u64 = 64;
 const MOST_WAITING: usize = 1 << 16;
 
@@ -28,6 +28,7 @@ struct Played {
     doubtful: bool,
     /// Whether a replay has failed to bring it about again.
     missing: bool,
+    retracted: bool,
 }
 
 #[derive(Default)]
@@ -81,7 +82,10 @@ impl Ledger {
             played.missing = false;
             played.doubtful &= doubtful;
         } else {
-            self.played.insert(key, Played { cue, tick: system.tick(), doubtful, missing: false });
+            self.played.insert(
+                key,
+                Played { cue, tick: system.tick(), doubtful, missing: false, retracted: false },
+            );
             give(system, cue, cue.phase);
         }
     }
@@ -104,10 +108,18 @@ impl Ledger {
         for cue in std::mem::take(&mut system.world.cues) {
             match cue.phase {
                 _ if !is_shown(system, rules, &cue) => {}
-                CuePhase::Executed => self.play(system, cue, true),
+                CuePhase::Executed if replaying => self.play(system, cue, true),
                 // Lasting cues are reviewed once the replay is over.
                 _ if replaying => {}
-                CuePhase::Started => self.play(system, cue, false),
+                CuePhase::Executed | CuePhase::Started => {
+                    // A retracted cue's key comes round again when the player tries anew.
+                    let key = (name(&cue), cue.phase == CuePhase::Executed);
+                    if self.played.get(&key).is_some_and(|played| played.retracted) {
+                        self.played.remove(&key);
+                    }
+                    self.play(system, cue, cue.phase == CuePhase::Executed);
+                }
+
                 phase => self.switch(system, cue, phase == CuePhase::Active),
             }
         }
@@ -119,13 +131,20 @@ impl Ledger {
         }
     }
 
+    /// Retracts the starts of a rejected run's lasting cues. Its one-offs are left to time, since
+    /// the server may yet begin the same run a little later.
     pub(super) fn retract_run(&mut self, system: &mut AbilitySystem, run: RunId) {
         let keys: BTreeSet<Key> = (1..=FIRST_KEYS).map(|ordinal| run.key.child(ordinal)).collect();
-        self.retract(system, |played| keys.contains(&played.cue.key));
+        self.retract(system, |played| {
+            played.cue.phase == CuePhase::Started && keys.contains(&played.cue.key)
+        });
     }
 
     fn retract(&mut self, system: &mut AbilitySystem, is_wrong: impl Fn(&Played) -> bool) {
-        for (_, played) in self.played.extract_if(.., |_, played| is_wrong(played)) {
+        for played in
+            self.played.values_mut().filter(|played| !played.retracted && is_wrong(played))
+        {
+            played.retracted = true;
             give(system, played.cue, CuePhase::Retracted);
         }
     }

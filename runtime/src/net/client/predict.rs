@@ -296,8 +296,9 @@ impl Client {
 
     fn show(&mut self, system: &mut AbilitySystem) {
         self.stats.lead = system.tick().saturating_sub(self.replica.tick);
-        let settled =
-            self.prediction.checked.unwrap_or(0).saturating_sub(in_ticks(GRACE, self.rate));
+        let awaited = self.uplink.pending.front().map_or(u64::MAX, |pending| pending.stamp);
+        let heard_up_to = self.prediction.checked.unwrap_or(0).min(awaited);
+        let settled = heard_up_to.saturating_sub(2 * in_ticks(GRACE, self.rate));
         self.cues.show(system, &self.rules, settled);
     }
 }

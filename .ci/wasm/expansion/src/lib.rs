@@ -1,0 +1,7 @@
+#[prowess::gameplay_tags]
+pub mod tags {
+    enum Expansion {
+        Frozen,
+        Thawing,
+    }
+}

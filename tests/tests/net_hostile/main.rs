@@ -1,0 +1,8 @@
+//! Neither end trusts what it is sent.
+
+mod barrage;
+mod cheats;
+mod memory;
+mod session;
+mod wire;
+mod world;

@@ -1,0 +1,153 @@
+//! Records an honest session, and plays any tape of datagrams to either end. The fuzzer uses it too.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use prowess::net::Client;
+use prowess::prelude::*;
+
+use super::world::{Host, PLAYER, RATE, Stick, tags};
+
+pub const EPOCH: u32 = 7;
+pub const FRAMES: u32 = 40;
+
+/// Adds the checksum to a form byte and a body.
+pub fn seal(unsealed: &[u8]) -> Vec<u8> {
+    let is_hello = unsealed.first() == Some(&0);
+    let epoch = if is_hello { 0 } else { EPOCH };
+    let sum = crc32fast::hash(&[&epoch.to_le_bytes(), unsealed].concat());
+    [unsealed, &sum.to_le_bytes()].concat()
+}
+
+pub fn unseal(datagram: &[u8]) -> &[u8] {
+    &datagram[..datagram.len() - 4]
+}
+
+/// A client whose player does the same on every run.
+pub struct Player {
+    pub client: Client,
+    pub system: AbilitySystem,
+    game: &'static Sandbox,
+    frame: u32,
+}
+
+impl Player {
+    pub fn new() -> Self {
+        static GAME: LazyLock<Sandbox> = LazyLock::new(|| Host::new().game);
+        let mut system = AbilitySystem::new(RATE);
+        Self { client: Client::new(&mut system, EPOCH), system, game: &GAME, frame: 0 }
+    }
+
+    pub fn now(&self) -> Duration {
+        Duration::from_secs(self.frame.into()) / RATE
+    }
+
+    /// Runs one frame, and returns its datagrams.
+    pub fn step(&mut self) -> Vec<Vec<u8>> {
+        // Far more than a replay and a catching up together.
+        const MOST_TICKS: u32 = 60 * RATE;
+        self.frame += 1;
+        if let Some(hero) = { self.client.owned().next() } {
+            self.play(hero);
+        }
+        let (now, mut ticks) = (self.now(), 0);
+        while self.client.next_tick(&mut self.system, now, self.game).is_some() {
+            self.system.step(self.game);
+            ticks += 1;
+            assert!(ticks < MOST_TICKS, "one frame's ticks do not end");
+        }
+        std::iter::from_fn(|| self.client.poll_transmit(now)).collect()
+    }
+
+    fn play(&mut self, hero: ActorId) {
+        let system = &mut self.system;
+        match self.frame {
+            6 => _ = system.press(hero, tags::Input::Fireball),
+            7 => _ = system.set_input(hero, Stick(0.5)),
+            8 => _ = system.release(hero, tags::Input::Fireball),
+            9 | 20 => _ = system.confirm(hero),
+            11 => _ = system.activate(hero, super::world::Shot, self.game),
+            12 => _ = system.press(hero, tags::Input::Snipe),
+            14 | 26 => _ = system.activate(hero, super::world::Nova, self.game),
+            30 => _ = system.press(hero, tags::Input::Fireball),
+            32 => _ = system.cancel(hero, super::world::Fireball),
+            _ => {}
+        }
+    }
+}
+
+/// The datagrams that reach one end before each of its frames.
+pub type Tape = Vec<Vec<Vec<u8>>>;
+
+/// What the server and the client receive in an honest session.
+pub fn record() -> (Tape, Tape) {
+    let (mut host, mut player) = (Host::new(), Player::new());
+    let (mut up, mut down) = (Tape::new(), vec![Vec::new()]);
+    for _ in 0..FRAMES {
+        let sent = player.step();
+        sent.iter().for_each(|datagram| _ = host.server.receive(PLAYER, datagram));
+        up.push(sent);
+        let sent = host.step();
+        sent.iter().for_each(|datagram| _ = player.client.receive(player.now(), datagram));
+        down.push(sent);
+    }
+    (up, down)
+}
+
+/// Panics if the server does, or if it lets the player do what it may not.
+pub fn play_to_server(tape: &Tape) -> Host {
+    let mut host = Host::new();
+    for frame in tape {
+        frame.iter().for_each(|datagram| _ = host.server.receive(PLAYER, datagram));
+        host.step();
+    }
+    host.assert_undamaged();
+    host
+}
+
+/// Panics if the client does, or if one of its frames does not end.
+pub fn play_to_client(tape: &Tape) -> Player {
+    let mut player = Player::new();
+    for frame in tape {
+        frame.iter().for_each(|datagram| _ = player.client.receive(player.now(), datagram));
+        player.step();
+    }
+    player
+}
+
+/// Stands between two datagrams of a fuzzer's input. Twice in a row, it lets a frame pass.
+pub const GAP: [u8; 3] = *b"\xfe\xca\xfe";
+
+/// Plays a fuzzer's input: a byte that picks the end, then unsealed datagrams between gaps.
+pub fn play_bytes(bytes: &[u8]) {
+    let Some((end, mut rest)) = bytes.split_first() else { return };
+    let mut tape = vec![Vec::new()];
+    while !rest.is_empty() && tape.len() < 2 * FRAMES as usize {
+        let length = rest.windows(GAP.len()).position(|bytes| bytes == GAP).unwrap_or(rest.len());
+        match length {
+            0 => tape.push(Vec::new()),
+            _ => tape.last_mut().unwrap().push(seal(&rest[..length])),
+        }
+        rest = rest.get(length + GAP.len()..).unwrap_or_default();
+    }
+    tape.extend([Vec::new(), Vec::new()]);
+    match end % 2 {
+        0 => _ = play_to_server(&tape),
+        _ => _ = play_to_client(&tape),
+    }
+}
+
+/// Beginnings of an honest session, as [`play_bytes`] takes them.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let (up, down) = record();
+    let mut seeds = Vec::new();
+    for (end, tape) in [(0, up), (1, down)] {
+        let mut bytes = vec![end];
+        for frame in tape {
+            bytes.extend(frame.iter().flat_map(|datagram| [unseal(datagram), &GAP].concat()));
+            bytes.extend(GAP);
+            seeds.push(bytes.clone());
+        }
+    }
+    seeds
+}

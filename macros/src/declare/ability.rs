@@ -63,7 +63,7 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &mut report);
+    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &[], &mut report);
 
     let definition = builder::definition(
         quote!(#rt::__private::AbilityDef),

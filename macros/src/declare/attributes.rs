@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Field, Ident, Path, parse_quote};
 
+use super::amount::Owner;
 use super::builder::{self, Form, Grammar, Header, Kind, LIST, VALUE};
 use super::item::{self, Slot};
 use super::rule::{Rule, When};
@@ -57,7 +58,7 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let Header { rt, naming, .. } = SET_GRAMMAR.header(args, &item, &mut report);
+    let Header { rt, naming, .. } = SET_GRAMMAR.header(args, &item, &[], &mut report);
     let (slots, count) = Slot::all(&item, "attributes", &mut report);
     let mut set = Set::default();
     for (slot, field) in slots.iter().zip(item::fields_mut(&mut item)) {
@@ -159,7 +160,7 @@ impl Set {
         ));
 
         let formula = formula(&mut args, report);
-        let calls = GRAMMAR.calls(&mut args, owner, rt, report);
+        let calls = GRAMMAR.calls(&mut args, Owner { name: owner, amounts: &[] }, rt, report);
         self.definitions.push(quote! {
             #(#cfgs)*
             #rt::__private::AttributeDef::new(#owner::#handle, __DEFAULTS.#member) #formula #(#calls)*

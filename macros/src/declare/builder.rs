@@ -4,6 +4,7 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{DeriveInput, Expr, Ident, Lit, Path, UnOp};
 
+use super::amount::{self, Owner};
 use super::rule::{self, Rule};
 use super::shape;
 use crate::args::{Args, Naming, ungroup};
@@ -56,18 +57,20 @@ pub(super) struct Header {
 }
 
 impl Grammar {
-    /// Reads all the arguments of a macro that is put on `item`.
+    /// Reads all the arguments of a macro that is put on `item`, whose fields `amounts` are
+    /// also magnitudes.
     pub(super) fn header(
         &self,
         tokens: TokenStream,
         item: &DeriveInput,
+        amounts: &[Ident],
         report: &mut Report,
     ) -> Header {
         let shape = shape::of(&tokens, item);
         let mut args = self.parse(tokens, &item.ident, report);
         let rt = args.runtime(report);
         let naming = args.naming(&item.ident, report).with_shape(shape);
-        let calls = self.calls(&mut args, &item.ident, &rt, report);
+        let calls = self.calls(&mut args, Owner { name: &item.ident, amounts }, &rt, report);
         Header { rt, naming, calls }
     }
 
@@ -87,7 +90,7 @@ impl Grammar {
     pub(super) fn calls(
         &self,
         args: &mut Args,
-        owner: &Ident,
+        owner: Owner<'_>,
         rt: &Path,
         report: &mut Report,
     ) -> Vec<Call> {
@@ -96,21 +99,22 @@ impl Grammar {
             let (tokens, end) = match form {
                 Form::Flag => args.flag(name, report).map(|_| (quote!(.#key()), key.span()))?,
                 Form::TypeFlag => args.flag(name, report).map(|_| {
-                    let mut owner = owner.clone();
+                    let mut owner = owner.name.clone();
                     owner.set_span(key.span());
                     (quote!(.#key::<#owner>()), key.span())
                 })?,
                 Form::One(kind) => {
                     let value = args.value(name, report)?;
                     let end = ends(&value).1;
-                    let value = kind.convert(value, rt, report)?;
+                    let value = kind.convert(value, owner, rt, report)?;
                     (quote!(.#key(#value)), end)
                 }
                 Form::List(kind) => {
                     let values = args.list(name, report);
                     let end = values.last().map_or(key.span(), |last| ends(last).1);
-                    let values =
-                        values.into_iter().filter_map(|value| kind.convert(value, rt, report));
+                    let values = values
+                        .into_iter()
+                        .filter_map(|value| kind.convert(value, owner, rt, report));
                     (quote!(.#key(&[#(#values),*])), end)
                 }
             };
@@ -160,12 +164,18 @@ pub(super) fn definition(
 }
 
 impl Kind {
-    fn convert(self, value: Expr, rt: &Path, report: &mut Report) -> Option<TokenStream> {
+    fn convert(
+        self,
+        value: Expr,
+        owner: Owner<'_>,
+        rt: &Path,
+        report: &mut Report,
+    ) -> Option<TokenStream> {
         let (start, end) = ends(&value);
         Some(match self {
             Self::Plain => value.into_token_stream(),
             Self::Lifted(method) => {
-                check_literal(&value, method == "timing", report)?;
+                amount::check(&value, method, owner, report)?;
                 let method = Ident::new(method, start);
                 quote!(#rt::__private::Lift(#value).#method())
             }

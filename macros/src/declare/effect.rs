@@ -115,7 +115,9 @@ pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &mut report);
+    let numbers = item::fields_mut(&mut item).into_iter().filter(|field| is_number(field));
+    let amounts: Vec<_> = numbers.filter_map(|field| field.ident.clone()).collect();
+    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &amounts, &mut report);
     let fields = fields(&mut item, &rt, &mut report);
 
     let definition = builder::definition(
@@ -139,6 +141,10 @@ pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
     })
 }
 
+fn is_number(field: &syn::Field) -> bool {
+    item::is_spelt(&field.ty, &["f32", "i32", "u32"])
+}
+
 /// `__FIELDS`, a magnitude for each number, and the `Effect` that packs and unpacks them all.
 fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {
     let ident = item.ident.clone();
@@ -148,7 +154,7 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
     for (slot, field) in slots.iter().zip(item::fields_mut(item)) {
         let FieldOptions { default, renamed_from } = FieldOptions::take(field, report);
         let (Slot { member, name, cfgs, index }, ty) = (slot, &field.ty);
-        if item::is_spelt(ty, &["f32", "i32", "u32"]) {
+        if is_number(field) {
             let magnitude = quote!(#rt::effect::Magnitude);
             magnitudes.push(slot.constant(
                 field,

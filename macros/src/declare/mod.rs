@@ -4,6 +4,7 @@
 //! the tokens alone reveal; the builder refuses what only the values do.
 
 mod ability;
+mod amount;
 mod attributes;
 mod builder;
 mod data;

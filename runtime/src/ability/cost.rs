@@ -155,6 +155,7 @@ impl Bill {
         })
     }
 
+    #[inline]
     pub(crate) fn has_on_hit(&self) -> bool {
         self.0.iter().any(|(cost, _)| cost.on_hit)
     }

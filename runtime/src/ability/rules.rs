@@ -27,7 +27,7 @@ pub(crate) struct Quote {
 }
 
 impl<R: Record> World<R> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn quote(
         &self,
         payer: Payer,
@@ -53,7 +53,7 @@ impl<R: Record> World<R> {
     }
 
     /// Checks cooldowns and then costs, and fills in `quote`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_commit(
         &self,
         payer: Payer,
@@ -116,15 +116,19 @@ impl<I> Granted<I> {
         mapping: &TagRelationships,
         refuse: &mut impl Verdict,
     ) -> Result<(), Refusal> {
-        let mapped = self.relationships(mapping).flat_map(|row| row.requires.as_slice());
-        let mut missing =
-            self.def.requires.iter().chain(mapped).filter(|&&tag| !owner.tags.has(tag));
-        missing.try_for_each(|&tag| refuse(Refusal::MissingTag(tag)))?;
+        let mut require = |tags: &[Tag]| {
+            let mut missing = tags.iter().filter(|&&tag| !owner.tags.has(tag));
+            missing.try_for_each(|&tag| refuse(Refusal::MissingTag(tag)))
+        };
+        require(self.def.requires)?;
+        self.relationships(mapping).try_for_each(|row| require(row.requires.as_slice()))?;
 
-        let mapped = self.relationships(mapping).flat_map(|row| row.blocked_by.as_slice());
-        let mut forbidden =
-            self.def.blocked_by.iter().chain(mapped).filter(|&&tag| owner.tags.has(tag));
-        forbidden.try_for_each(|&tag| refuse(Refusal::BlockedByTag(tag)))?;
+        let mut forbid = |tags: &[Tag]| {
+            let mut forbidden = tags.iter().filter(|&&tag| owner.tags.has(tag));
+            forbidden.try_for_each(|&tag| refuse(Refusal::BlockedByTag(tag)))
+        };
+        forbid(self.def.blocked_by)?;
+        self.relationships(mapping).try_for_each(|row| forbid(row.blocked_by.as_slice()))?;
 
         if self.def.requires_query.is_some_and(|query| !query.matches(&owner.tags)) {
             refuse(Refusal::QueryUnmet)?;

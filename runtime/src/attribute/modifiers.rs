@@ -95,6 +95,17 @@ fn fixed(amount: f32) -> Option<i128> {
     Some(if amount < 0.0 { -size } else { size })
 }
 
+#[inline]
+fn to_float(sum: i128) -> f64 {
+    // Kept apart, or the compiler runs this slow conversion for small sums too.
+    #[cold]
+    #[inline(never)]
+    fn from_large(sum: i128) -> f64 {
+        sum as f64
+    }
+    i64::try_from(sum).map_or_else(|_| from_large(sum), |small| small as f64)
+}
+
 #[derive(Default)]
 pub(super) struct Modifiers {
     /// Exact sums for the three adding operations, so that one comes or goes in constant time.
@@ -139,13 +150,11 @@ impl Modifiers {
 
     pub(super) fn apply(&self, base: f32, worst_penalty_only: bool) -> f32 {
         let unit = 1.0 / (1_u64 << FRACTION_BITS) as f64;
-        let mut totals = Totals {
-            sums: self.sums.map(|sum| {
-                i64::try_from(sum).map_or_else(|_| sum as f64, |small| small as f64) * unit
-            }),
-            factor: 1.0,
-            replaced: None,
-        };
+        let mut totals =
+            Totals { sums: self.sums.map(|sum| to_float(sum) * unit), factor: 1.0, replaced: None };
+        if self.terms.is_empty() {
+            return totals.apply(base);
+        }
         let competes = |term: &&Term| worst_penalty_only && term.operation.is_penalty(term.amount);
         for term in self.terms.iter().filter(|term| !competes(term)) {
             totals = totals.with(term);

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::definition::AttributeDef;
 use super::hook::{Change, HookContext};
 use super::values::{Attributes, Reading};
 use super::{Attribute, AttributeError};
@@ -99,15 +100,20 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
 
     /// Recomputes attributes whose modifiers, ranges or inputs changed, and those that follow
     /// them. Each comes after all that it reads, so none is clamped to a bound that has not settled.
-    #[inline]
     pub(crate) fn refresh(&mut self, stale: &mut Stale) {
-        while let Some(next) =
-            (0..stale.len()).min_by_key(|&nth| self.attributes.slots[stale[nth]].depth)
-        {
-            let at = stale.remove(next);
+        while let Some(at) = self.take_shallowest(stale) {
             let base = self.derived(at).unwrap_or(self.attributes.slots[at].value.base);
             self.store_alone(at, base, stale);
         }
+    }
+
+    #[inline]
+    fn take_shallowest(&self, stale: &mut Stale) -> Option<usize> {
+        if stale.len() < 2 {
+            return stale.pop();
+        }
+        let next = (0..stale.len()).min_by_key(|&nth| self.attributes.slots[stale[nth]].depth)?;
+        Some(stale.remove(next))
     }
 
     pub(crate) fn refresh_all(&mut self) {
@@ -117,6 +123,11 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
     #[inline]
     fn derived(&mut self, at: usize) -> Option<f32> {
         let def = self.attributes.slots[at].def;
+        def.formula.and_then(|_| self.run_formula(def))
+    }
+
+    #[inline(never)]
+    fn run_formula(&mut self, def: &AttributeDef) -> Option<f32> {
         let formula = def.formula?;
         let inputs = def.inputs.iter().map(|&input| self.attributes.value(input).unwrap_or(0.0));
         let inputs: SmallVec<[f32; 8]> = inputs.collect();
@@ -128,7 +139,7 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, at: usize, base: f32) -> f32 {
         let mut stale = Stale::new();
         let changed_by = self.store_alone(at, base, &mut stale);
@@ -139,7 +150,7 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
     }
 
     /// Leaves the attribute's followers in `stale`.
-    #[inline]
+    #[inline(always)]
     fn store_alone(&mut self, at: usize, base: f32, stale: &mut Stale) -> f32 {
         let range = self.attributes.range(at);
         let slot = &mut self.attributes.slots[at];

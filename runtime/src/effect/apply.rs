@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::active::{ActiveEffect, Amounts, Timer};
 use super::definition::FollowUp;
+use super::derived::Duty;
 use super::error::{EffectError, MagnitudeError};
 use super::magnitude::Side;
 use super::remove::Removal;
@@ -48,10 +49,9 @@ impl<R: Record> World<R> {
             return Ok(id);
         }
         let effect = self.prepare(id, spec, amounts)?;
-        let effects = &self.body(id.actor)?.effects;
-        let stack = def
-            .stacking
-            .and_then(|rule| Some((rule, effects.in_group(effect.group()).next()?.key)));
+        let stack = def.stacking.and_then(|rule| {
+            Some((rule, self.body(id.actor).ok()?.effects.in_group(effect.group()).next()?.key))
+        });
         match stack {
             Some((rule, key)) => self.restack(EffectId { key, ..id }, effect, rule),
             None => self.add(id, effect),
@@ -142,10 +142,8 @@ impl<R: Record> World<R> {
         if !spec.is_finite() {
             return Err(MagnitudeError::NotFinite.into());
         }
-        for shield in target.reactive().filter(|effect| !effect.inhibited) {
-            if shield.spec.def().immune_to.iter().any(|query| query.matches(spec)) {
-                return Err(EffectError::Immune(shield.spec.effect()));
-            }
+        if target.derived.used().is_some_and(|derived| derived.has(Duty::GivesImmunity)) {
+            target.check_immunity(spec)?;
         }
         if spec.def().guarded {
             self.check_conditions(id, target, spec)?;
@@ -221,19 +219,24 @@ impl<R: Record> World<R> {
     }
 
     #[inline]
-    fn add(&mut self, id: EffectId, effect: ActiveEffect) -> Result<EffectId, EffectError> {
-        let (id, def, inhibited) =
-            (EffectId { key: effect.key, ..id }, effect.spec.def(), effect.inhibited);
+    fn add(&mut self, id: EffectId, mut effect: ActiveEffect) -> Result<EffectId, EffectError> {
+        let (id, def) = (EffectId { key: effect.key, ..id }, effect.spec.def());
         self.timers.schedule(id.actor.index(), effect.due());
-        let body = self.actors.edit(id.actor)?.body_mut();
+        let (effects, mut holder) = self.holder(id.actor)?;
         if def.is_reactive() {
-            body.derived.edit().reactive.push(id.key);
+            holder.derived.edit().enter(def, id.key);
         }
-        body.effects.push(effect);
-        if !inhibited {
-            self.switch(id, true);
+        if !effect.inhibited {
+            holder.switch(&mut effect, true);
         }
-        self.finish_lasting(id, id.key, def.hit_on_apply);
+        let is_done = !def.hit_on_apply && def.is_only_announced();
+        if is_done {
+            holder.events.effect(id, &effect.spec, Happening::Applied);
+        }
+        effects.push(effect);
+        if !is_done {
+            self.finish_lasting(id, id.key, def.hit_on_apply);
+        }
         Ok(id)
     }
 
@@ -277,7 +280,7 @@ impl<R: Record> World<R> {
             return;
         };
         let def = effect.spec.def();
-        if def.removes.is_empty() && def.on_apply.is_empty() && !def.follows_attributes {
+        if def.is_only_announced() {
             return self.events.effect(id, &effect.spec, Happening::Applied);
         }
         let spec = effect.spec.clone();
@@ -315,13 +318,25 @@ impl<R: Record> World<R> {
     }
 }
 
+impl Body {
+    fn check_immunity(&self, spec: &EffectSpec) -> Result<(), EffectError> {
+        for shield in self.effects_that(Duty::GivesImmunity).filter(|effect| !effect.inhibited) {
+            if shield.spec.def().immune_to.iter().any(|query| query.matches(spec)) {
+                return Err(EffectError::Immune(shield.spec.effect()));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl super::EffectDef {
-    pub(super) fn is_removed_by(&self, tags: &impl HasTags) -> bool {
-        tags.has_any(self.removed_by) || self.removal_query.is_some_and(|query| query.matches(tags))
+    /// Whether an event is all that follows its application.
+    #[inline]
+    fn is_only_announced(&self) -> bool {
+        self.removes.is_empty() && self.on_apply.is_empty() && !self.follows_attributes
     }
 
-    #[inline]
-    pub(crate) fn is_reactive(&self) -> bool {
-        self.follows_tags || self.follows_attributes || !self.immune_to.is_empty()
+    pub(super) fn is_removed_by(&self, tags: &impl HasTags) -> bool {
+        tags.has_any(self.removed_by) || self.removal_query.is_some_and(|query| query.matches(tags))
     }
 }

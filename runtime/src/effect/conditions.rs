@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::active::ActiveEffect;
+use super::derived::Duty;
 use super::error::EffectError;
 use super::magnitude::{Origin, Part, Side};
 use super::remove::Removal;
@@ -15,21 +16,23 @@ use crate::id::{ActorId, EffectId};
 type Place = (ActorId, Attribute);
 
 impl<R: Record> World<R> {
-    fn reactive_where(
+    fn ids_of(
         &self,
         actor: ActorId,
+        duty: Duty,
         test: impl Fn(&ActiveEffect) -> bool,
     ) -> SmallVec<[EffectId; 8]> {
-        let effects = self.body(actor).into_iter().flat_map(|body| body.reactive());
-        effects
-            .filter(|effect| test(effect))
-            .map(|effect| EffectId { actor, key: effect.key })
-            .collect()
+        let mut ids = SmallVec::new();
+        if let Ok(body) = self.body(actor) {
+            let effects = body.effects_that(duty).filter(|effect| test(effect));
+            effects.for_each(|effect| ids.push(EffectId { actor, key: effect.key }));
+        }
+        ids
     }
 
     /// Removes, inhibits and resumes the actor's effects as its tags now require.
     pub(crate) fn follow_tags(&mut self, actor: ActorId) {
-        for id in self.reactive_where(actor, |effect| effect.spec.def().follows_tags) {
+        for id in self.ids_of(actor, Duty::FollowsTags, |_| true) {
             let (Ok(body), Some(effect)) = (self.body(actor), self.effect(id)) else { continue };
             let def = effect.spec.def();
             let mut amounts = effect.amounts.iter().enumerate();
@@ -63,9 +66,7 @@ impl<R: Record> World<R> {
 
     /// Works out the live magnitudes of the actor's lasting effects again.
     pub(crate) fn follow_attributes(&mut self, actor: ActorId) {
-        let follows =
-            |effect: &ActiveEffect| effect.spec.def().follows_attributes && effect.hit.is_none();
-        for id in self.reactive_where(actor, follows) {
+        for id in self.ids_of(actor, Duty::FollowsAttributes, |effect| effect.hit.is_none()) {
             self.update_live(id);
         }
     }
@@ -111,7 +112,7 @@ impl<R: Record> World<R> {
                 next += 1;
                 let Ok(body) = self.body(actor) else { continue };
                 let specs = body
-                    .reactive()
+                    .effects_that(Duty::FollowsAttributes)
                     .map(|effect| &effect.spec)
                     .chain((actor == target).then_some(spec));
                 let through_effects = specs

@@ -7,10 +7,11 @@ use crate::attribute::{AttributeError, Attributes, Cause, Notice, Writer};
 use crate::cue::CuePhase;
 use crate::id::{ActorId, EffectId, Key};
 use crate::tag::TagCounts;
+use crate::time::Now;
 
 /// Runs the modifiers in order. Returns the cues' magnitude, or `None` if there were modifiers and
 /// none of them ran.
-#[inline]
+#[inline(always)]
 fn run_modifiers(
     (actor, attributes, tags): (ActorId, &mut Attributes, &TagCounts),
     (spec, amounts, stacks): (&EffectSpec, &[Applied], u32),
@@ -61,12 +62,46 @@ impl<R: Record> World<R> {
             (spec, &effect.amounts, stacks),
             &mut self.events,
         );
-        if spec.def().execution.is_none() && spec.def().cues.is_empty() {
-            return self.events.effect(id, spec, Happening::Hit);
-        }
         let (spec, key) = (spec.clone(), id.key.child(effect.hits.into()));
         self.finish_hit(id, key, &spec, stacks, magnitude);
         self.events.effect(id, &spec, Happening::Hit);
+    }
+
+    /// Runs an actor's due hits in place, for as long as they can touch nothing but that actor.
+    /// Says whether that was all of them.
+    #[inline]
+    pub(crate) fn run_lone_periods(&mut self, actor: ActorId) -> bool {
+        let Ok(record) = self.actors.edit(actor) else { return true };
+        if record.is_proxy() {
+            return true;
+        }
+        let Body { attributes, tags, effects, turn, .. } = record.body_mut();
+        let now = Now { tick: self.tick, turn: *turn, rate: self.rate };
+        let Some(effects) = effects.scan_mut() else { return false };
+        for effect in effects {
+            while effect.hit.is_some_and(|hit| !hit.at.is_turns() && now.has_reached(hit.at)) {
+                let def = effect.spec.def();
+                if def.follows_attributes || def.execution.is_some() {
+                    return false;
+                }
+                if !effect.take_hit(now) {
+                    break;
+                }
+                if effect.inhibited {
+                    continue;
+                }
+                effect.hits = effect.hits.wrapping_add(1);
+                let (id, spec) = (EffectId { actor, key: effect.key }, &effect.spec);
+                let hit = (spec, &*effect.amounts, effect.stacks);
+                let magnitude = run_modifiers((actor, attributes, tags), hit, &mut self.events);
+                if let Some(magnitude) = magnitude.filter(|_| !def.cues.is_empty()) {
+                    let key = id.key.child(effect.hits.into());
+                    self.cues.extend(spec.cues(actor, CuePhase::Executed, magnitude, key));
+                }
+                self.events.effect(id, spec, Happening::Hit);
+            }
+        }
+        true
     }
 
     #[inline]

@@ -1,12 +1,15 @@
 //! Keeps tags, cues and current values in step with the effects that hold them.
 
 use super::active::ActiveEffect;
+use super::derived::Derived;
 use super::world::{Body, Happening, Outbox, Record, World};
 use crate::attribute::{AttributeError, Attributes, Cause, Stale, Writer};
-use crate::cue::switched;
+use crate::cue::{Cue, switched};
 use crate::id::declaration::Declaration;
-use crate::id::{ActorId, EffectId};
-use crate::store::Row;
+use crate::id::{ActorId, EffectId, StaleActor};
+use crate::store::{Row, Sparse, Table};
+use crate::tag::TagCounts;
+use crate::time::NEVER;
 
 #[inline]
 fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touched: &mut Stale) {
@@ -20,49 +23,92 @@ fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touc
     }
 }
 
-impl<R: Record> World<R> {
+/// All that an actor's lasting effects change, borrowed apart from the effects themselves.
+pub(super) struct Holder<'a, E> {
+    actor: ActorId,
+    has_avatar: bool,
+    tags: &'a mut TagCounts,
+    attributes: &'a mut Attributes,
+    pub(super) derived: &'a mut Sparse<Derived>,
+    pub(super) events: &'a mut E,
+    cues: &'a mut Vec<Cue>,
+}
+
+impl<E: Outbox> Holder<'_, E> {
     /// Gives or takes all that an effect holds while it is present and not inhibited.
     #[inline]
-    pub(super) fn switch(&mut self, id: EffectId, on: bool) {
-        let Ok(body) = self.actors.get(id.actor).map(R::body) else { return };
-        let Some(effect) = body.effects.get(id.key.0) else { return };
+    pub(super) fn switch(&mut self, effect: &mut ActiveEffect, on: bool) {
         let def = effect.spec.def();
-        if body.has_avatar && !def.cues.is_empty() {
-            effect.cues(id.actor).for_each(|cue| cue.play(switched(on), &mut self.cues));
+        if self.has_avatar && !def.cues.is_empty() {
+            effect.cues(self.actor).for_each(|cue| cue.play(switched(on), self.cues));
         }
-        self.hold_tags(id.actor, def.grants, on);
-        self.hold_blocks(id.actor, def.blocks, on);
-        self.rework(id, |effect| effect.inhibited = !on);
+        for &tag in def.grants {
+            self.tags.hold(tag, on, self.events.tag_changes(self.actor));
+        }
+        for &tag in def.blocks {
+            self.derived.edit().blocks.hold(tag, on, |_, _, _| {});
+        }
+        if effect.amounts.is_empty() {
+            effect.inhibited = !on;
+        } else {
+            self.rework(effect, |effect| effect.inhibited = !on);
+        }
+    }
+
+    #[inline]
+    fn rework(&mut self, effect: &mut ActiveEffect, change: impl FnOnce(&mut ActiveEffect)) {
+        let (actor, tags, attributes) = (self.actor, &*self.tags, &mut *self.attributes);
+        let mut touched = Stale::new();
+        count(effect, false, attributes, &mut touched);
+        let old = effect.stacks;
+        change(effect);
+        for index in 0..effect.amounts.len() {
+            effect.amounts[index].counted = effect.should_count(index, tags);
+        }
+        count(effect, true, attributes, &mut touched);
+        if effect.stacks != old {
+            let what = Happening::Stacked { old, new: effect.stacks };
+            self.events.effect(EffectId { actor, key: effect.key }, &effect.spec, what);
+        }
+        let report = &mut self.events.attribute_changes(actor, effect.spec.source);
+        Writer { actor, attributes, tags, cause: Cause::default(), report }.refresh(&mut touched);
+    }
+}
+
+impl<R: Record> World<R> {
+    #[inline]
+    pub(super) fn holder(
+        &mut self,
+        actor: ActorId,
+    ) -> Result<(&mut Table<ActiveEffect>, Holder<'_, R::Events>), StaleActor> {
+        let &mut Body {
+            has_avatar,
+            ref mut tags,
+            ref mut attributes,
+            ref mut effects,
+            ref mut derived,
+            ..
+        } = self.actors.edit(actor)?.body_mut();
+        let (events, cues) = (&mut self.events, &mut self.cues);
+        Ok((effects, Holder { actor, has_avatar, tags, attributes, derived, events, cues }))
+    }
+
+    pub(super) fn switch(&mut self, id: EffectId, on: bool) {
+        if let Ok((effects, mut holder)) = self.holder(id.actor) {
+            effects.get_mut(id.key.0).into_iter().for_each(|effect| holder.switch(effect, on));
+        }
     }
 
     /// Changes an effect. Its attributes go straight from their old values to their new ones, so
     /// nothing is clamped to a value in between.
     #[inline]
     pub(crate) fn rework(&mut self, id: EffectId, change: impl FnOnce(&mut ActiveEffect)) {
-        let Ok(record) = self.actors.edit(id.actor) else { return };
-        let Body { effects, attributes, tags, .. } = record.body_mut();
-        effects.update(id.key.0, |effect| {
-            let mut touched = Stale::new();
-            count(effect, false, attributes, &mut touched);
-            let old = effect.stacks;
-            change(effect);
-            for index in 0..effect.amounts.len() {
-                effect.amounts[index].counted = effect.should_count(index, tags);
-            }
-            count(effect, true, attributes, &mut touched);
-            self.timers.schedule(id.actor.index(), effect.due());
-            if effect.stacks != old {
-                self.events.effect(
-                    id,
-                    &effect.spec,
-                    Happening::Stacked { old, new: effect.stacks },
-                );
-            }
-            let report = &mut self.events.attribute_changes(id.actor, effect.spec.source);
-            let mut writer =
-                Writer { actor: id.actor, attributes, tags, cause: Cause::default(), report };
-            writer.refresh(&mut touched);
+        let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
+        let due = effects.update(id.key.0, |effect| {
+            holder.rework(effect, change);
+            effect.due()
         });
+        self.timers.schedule(id.actor.index(), due.unwrap_or(NEVER));
     }
 
     pub(crate) fn add_attributes(
@@ -106,11 +152,5 @@ impl Body {
         for effect in self.effects.iter() {
             count(effect, true, &mut self.attributes, &mut Stale::new());
         }
-    }
-
-    #[inline]
-    pub(crate) fn reactive(&self) -> impl Iterator<Item = &ActiveEffect> {
-        let keys = self.derived.used().map_or(&[][..], |derived| &derived.reactive);
-        keys.iter().filter_map(|key| self.effects.get(key.0))
     }
 }

@@ -4,6 +4,7 @@ mod active;
 mod apply;
 mod conditions;
 mod definition;
+mod derived;
 mod error;
 mod evaluate;
 mod execution;
@@ -23,6 +24,7 @@ mod world;
 
 pub(crate) use active::ActiveEffect;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
+pub(crate) use derived::{Derived, Duty};
 pub use error::{EffectError, MagnitudeError, StaleEffect};
 pub use evaluate::MagnitudeContext;
 pub use execution::{Execution, ExecutionContext};
@@ -34,7 +36,7 @@ pub use remove::Removal;
 pub use spec::EffectSpec;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;
-pub(crate) use world::{Body, Derived, Happening, Notice, Outbox, Record, World};
+pub(crate) use world::{Body, Happening, Notice, Outbox, Record, World};
 
 pub(crate) mod support {
     pub use super::definition::{EffectDef, FieldDef, FollowUp, Gift};

@@ -21,18 +21,18 @@ pub enum Removal {
 impl<R: Record> World<R> {
     /// Says whether the effect was there.
     pub(crate) fn remove(&mut self, id: EffectId, why: Removal) -> bool {
-        let Some(effect) = self.effect(id) else { return false };
-        if why != Removal::Despawned && self.is_proxy(id.actor) {
+        let may_change = why == Removal::Despawned || !self.is_proxy(id.actor);
+        if !may_change || self.effect(id).is_none() {
             return false;
         }
+        let Ok((effects, mut holder)) = self.holder(id.actor) else { return false };
+        let Some(mut effect) = effects.remove(id.key.0) else { return false };
         let def = effect.spec.def();
         if !effect.inhibited {
-            self.switch(id, false);
+            holder.switch(&mut effect, false);
         }
-        let Ok(body) = self.actors.edit(id.actor).map(R::body_mut) else { return false };
-        let Some(effect) = body.effects.remove(id.key.0) else { return false };
         if def.is_reactive() {
-            body.derived.edit().reactive.retain(|&key| key != id.key);
+            holder.derived.edit().leave(def, id.key);
         }
         match why {
             Removal::Expired => self.queue(id, &effect.spec, def.on_expire, 2),
@@ -46,7 +46,9 @@ impl<R: Record> World<R> {
 
     /// Takes up to `count` stacks, and the effect with the last one. Says whether it was there.
     pub(crate) fn remove_stacks(&mut self, id: EffectId, count: u32) -> bool {
-        if self.effect(id).is_none_or(|effect| effect.stacks <= count) || self.is_proxy(id.actor) {
+        let takes_all =
+            count == u32::MAX || self.effect(id).is_none_or(|effect| effect.stacks <= count);
+        if takes_all || self.is_proxy(id.actor) {
             return self.remove(id, Removal::Early);
         }
         self.rework(id, |effect| effect.stacks -= count);

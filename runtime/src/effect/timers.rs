@@ -17,7 +17,7 @@ pub(crate) enum Clock {
 impl ActiveEffect {
     /// Moves on to the next period, if a hit is due and falls within the duration.
     #[inline]
-    fn take_hit(&mut self, now: Now) -> bool {
+    pub(super) fn take_hit(&mut self, now: Now) -> bool {
         let Some(hit) = self.hit.as_mut().filter(|hit| now.has_reached(hit.at)) else {
             return false;
         };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::active::ActiveEffect;
+use super::derived::Derived;
 use super::error::EffectError;
 use super::remove::Removal;
 use super::spec::{Capture, EffectSpec};
@@ -13,7 +14,7 @@ use crate::attribute::{self, Attribute, AttributeError, Attributes, Cause, Write
 use crate::cue::Cue;
 use crate::id::arena::Arena;
 use crate::id::data::StateMap;
-use crate::id::{ActorId, EffectId, EffectRef, Key, StaleActor};
+use crate::id::{ActorId, EffectId, EffectRef, StaleActor};
 use crate::store::{Sparse, Table, Wheel};
 use crate::tag::{Tag, TagCounts};
 use crate::time::Now;
@@ -34,18 +35,6 @@ pub(crate) struct Body {
 }
 
 clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived });
-
-/// What follows from the effects and runs, kept so that it need not be searched for.
-#[derive(Default)]
-pub(crate) struct Derived {
-    /// The effects that follow tags or attributes, or give immunity, oldest first.
-    pub(crate) reactive: Vec<Key>,
-    /// The ability tags that are blocked.
-    pub(crate) blocks: TagCounts,
-}
-
-clone_in_place!(Derived { reactive, blocks });
-blank!(Derived);
 
 /// What the rules report, for the system to turn into its events.
 pub(crate) enum Notice {
@@ -70,13 +59,14 @@ pub(crate) enum Happening {
 pub(crate) trait Outbox: Default {
     fn notify(&mut self, notice: Notice);
 
-    #[inline]
+    #[inline(always)]
     fn effect(&mut self, id: EffectId, spec: &EffectSpec, what: Happening) {
         self.notify(Notice::Effect { id, effect: spec.effect(), source: spec.source, what });
     }
 
     #[inline]
     fn tag_changes(&mut self, actor: ActorId) -> impl FnMut(Tag, u32, u32) {
+        #[inline(always)]
         move |tag, old, new| self.notify(Notice::Tag { actor, tag, old, new })
     }
 
@@ -86,6 +76,7 @@ pub(crate) trait Outbox: Default {
         actor: ActorId,
         source: Option<ActorId>,
     ) -> impl FnMut(attribute::Notice) {
+        #[inline(always)]
         move |notice| self.notify(Notice::Attribute { actor, source, notice })
     }
 }
@@ -186,12 +177,7 @@ impl<R: Record> World<R> {
     pub(crate) fn hold_tags(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
         for &tag in tags {
             let Ok(record) = self.actors.edit(actor) else { return };
-            let (counts, report) = (&mut record.body_mut().tags, self.events.tag_changes(actor));
-            if held {
-                counts.add(tag, report)
-            } else {
-                counts.remove(tag, report)
-            };
+            record.body_mut().tags.hold(tag, held, self.events.tag_changes(actor));
         }
     }
 
@@ -200,12 +186,7 @@ impl<R: Record> World<R> {
     pub(crate) fn hold_blocks(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
         for &tag in tags {
             let Ok(record) = self.actors.edit(actor) else { return };
-            let blocks = &mut record.body_mut().derived.edit().blocks;
-            if held {
-                blocks.add(tag, |_, _, _| {})
-            } else {
-                blocks.remove(tag, |_, _, _| {})
-            };
+            record.body_mut().derived.edit().blocks.hold(tag, held, |_, _, _| {});
         }
     }
 
@@ -218,10 +199,11 @@ impl<R: Record> World<R> {
         cause: Cause<'_>,
         new: impl FnOnce(f32) -> f32,
     ) -> Result<f32, AttributeError> {
-        if self.is_proxy(actor) {
+        let record = self.actors.edit(actor)?;
+        if record.is_proxy() {
             return Ok(0.0);
         }
-        let Body { attributes, tags, .. } = self.actors.edit(actor)?.body_mut();
+        let Body { attributes, tags, .. } = record.body_mut();
         let report = &mut self.events.attribute_changes(actor, cause.source);
         Ok(Writer { actor, attributes, tags, cause, report }.write(attribute, new)?.unwrap_or(0.0))
     }

@@ -38,7 +38,30 @@ struct Index {
     by_due: BTreeSet<(u64, usize)>,
 }
 
+// Kept out of line, so that the scans which most tables use stay small enough to inline.
 impl Index {
+    #[inline(never)]
+    fn position(&self, key: u64) -> Option<usize> {
+        self.by_key.get(&key).copied()
+    }
+
+    #[inline(never)]
+    fn next_in_group(&self, group: u64, from: usize) -> Option<usize> {
+        Some(self.by_group.range((group, from)..=(group, usize::MAX)).next()?.1)
+    }
+
+    #[inline(never)]
+    fn next_due(&self) -> u64 {
+        self.by_due.first().map_or(u64::MAX, |&(due, _)| due)
+    }
+
+    #[inline(never)]
+    fn move_due(&mut self, at: usize, old: u64, new: u64) {
+        self.by_due.remove(&(old, at));
+        self.by_due.insert((new, at));
+    }
+
+    #[inline(never)]
     fn insert(&mut self, row: &impl Row, at: usize) {
         self.by_key.insert(row.key(), at);
         self.by_group.insert((row.group(), at));
@@ -58,16 +81,27 @@ impl<T: Row> Table<T> {
         self.rows.iter().flatten()
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// For changes that may move due ticks, unless the table is so large that it has an index.
+    #[inline]
+    pub(crate) fn scan_mut(&mut self) -> Option<impl Iterator<Item = &mut T>> {
+        self.index.is_none().then(|| self.iter_mut())
+    }
+
     /// For changes that leave keys, groups and due ticks alone.
     #[inline]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.rows.iter_mut().flatten()
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, key: u64) -> Option<usize> {
         match &self.index {
-            Some(index) => index.by_key.get(&key).copied(),
+            Some(index) => index.position(key),
             None => {
                 self.rows.iter().position(|row| row.as_ref().is_some_and(|row| row.key() == key))
             }
@@ -94,8 +128,7 @@ impl<T: Row> Table<T> {
         let old = self.index.is_some().then(|| row.due());
         let result = change(row);
         if let (Some(index), Some(old)) = (&mut self.index, old) {
-            index.by_due.remove(&(old, at));
-            index.by_due.insert((row.due(), at));
+            index.move_due(at, old, row.due());
         }
         Some(result)
     }
@@ -107,7 +140,7 @@ impl<T: Row> Table<T> {
             index.insert(&row, self.rows.len());
         }
         // Most tables stay tiny, so they grow by what they need.
-        if self.rows.len() < 8 {
+        if self.rows.len() == self.rows.capacity() && self.rows.len() < 8 {
             self.rows.reserve_exact(1);
         }
         self.rows.push(Some(row));
@@ -119,9 +152,18 @@ impl<T: Row> Table<T> {
     #[inline]
     pub(crate) fn remove(&mut self, key: u64) -> Option<T> {
         let at = self.position(key)?;
-        let Some(index) = &mut self.index else { return self.rows.remove(at) };
+        match self.index {
+            Some(_) => self.remove_indexed(at),
+            None if at + 1 == self.rows.len() => self.rows.pop()?,
+            None => self.rows.remove(at),
+        }
+    }
+
+    #[inline(never)]
+    fn remove_indexed(&mut self, at: usize) -> Option<T> {
+        let index = self.index.as_mut()?;
         let row = self.rows[at].take()?;
-        index.by_key.remove(&key);
+        index.by_key.remove(&row.key());
         index.by_group.remove(&(row.group(), at));
         index.by_due.remove(&(row.due(), at));
         while self.rows.pop_if(|row| row.is_none()).is_some() {}
@@ -147,7 +189,7 @@ impl<T: Row> Table<T> {
         let mut from = 0;
         std::iter::from_fn(move || {
             let at = match &self.index {
-                Some(index) => index.by_group.range((group, from)..=(group, usize::MAX)).next()?.1,
+                Some(index) => index.next_in_group(group, from)?,
                 None => {
                     from + self.rows[from..]
                         .iter()
@@ -163,9 +205,16 @@ impl<T: Row> Table<T> {
     /// The keys of the rows that are due by `tick`, oldest row first.
     #[inline]
     pub(crate) fn due_by(&self, tick: u64) -> SmallVec<[u64; 8]> {
-        let Some(index) = &self.index else { return self.keys_where(|row| row.due() <= tick) };
-        let mut due: Vec<_> =
-            index.by_due.range(..=(tick, usize::MAX)).map(|&(_, at)| at).collect();
+        match &self.index {
+            Some(index) => self.due_by_index(index, tick),
+            None => self.keys_where(|row| row.due() <= tick),
+        }
+    }
+
+    #[inline(never)]
+    fn due_by_index(&self, index: &Index, tick: u64) -> SmallVec<[u64; 8]> {
+        let due = index.by_due.range(..=(tick, usize::MAX));
+        let mut due: SmallVec<[usize; 8]> = due.map(|&(_, at)| at).collect();
         due.sort_unstable();
         due.into_iter().filter_map(|at| self.rows[at].as_ref()).map(Row::key).collect()
     }
@@ -181,7 +230,7 @@ impl<T: Row> Table<T> {
     #[inline]
     pub(crate) fn next_due(&self) -> u64 {
         match &self.index {
-            Some(index) => index.by_due.first().map_or(u64::MAX, |&(due, _)| due),
+            Some(index) => index.next_due(),
             None => self.iter().map(Row::due).min().unwrap_or(u64::MAX),
         }
     }

@@ -43,12 +43,17 @@ impl Wheel {
     pub(crate) fn schedule(&mut self, slot: usize, tick: u64) {
         let (at, due) = (BUCKETS + slot, tick.max(self.now + 1));
         if at >= self.nodes.len() {
-            self.nodes.extend((self.nodes.len()..=at).map(Node::alone));
+            self.grow(at);
         }
         if due < self.nodes[at].due {
             self.cancel(slot);
             self.link(at, due);
         }
+    }
+
+    #[cold]
+    fn grow(&mut self, last: usize) {
+        self.nodes.extend((self.nodes.len()..=last).map(Node::alone));
     }
 
     #[inline]

@@ -93,7 +93,7 @@ pub(crate) struct Abilities {
     pub(crate) timeline: Option<Key>,
     /// The grants that tags or events start or cancel.
     #[serde(skip)]
-    pub(crate) reactive: Vec<Key>,
+    pub(crate) reactive: Table<Key>,
     /// The kinds of topic that a run may be listening to. Bits are never cleared.
     #[serde(skip)]
     pub(crate) topics: u8,

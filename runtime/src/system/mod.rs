@@ -9,6 +9,7 @@ mod effects;
 mod event;
 mod init;
 mod input;
+mod interest;
 mod outbox;
 mod react;
 mod remote;

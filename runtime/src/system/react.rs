@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::run::Topic;
 use super::{AbilitySystem, EndReason, Event, Fault};
-use crate::effect::EffectDef;
+use crate::effect::{Duty, EffectDef};
 use crate::id::{ActorId, EffectId, EffectRef};
 
 /// How many links a chain of effects causing effects may have.
@@ -28,8 +28,25 @@ impl AbilitySystem {
     #[inline]
     pub(crate) fn react(&mut self) {
         if self.has_news() && !self.agenda.reacting {
+            self.skip_or_react();
+        }
+    }
+
+    fn skip_or_react(&mut self) {
+        if !self.skip_news() {
             self.react_to_news();
         }
+    }
+
+    /// Says whether all the news could be passed over.
+    #[inline]
+    pub(super) fn skip_news(&mut self) -> bool {
+        self.skip_unheard() && self.world.follow_ups.is_empty() && !self.has_overflowed()
+    }
+
+    #[inline]
+    fn has_overflowed(&self) -> bool {
+        self.world.events.queue.len().max(self.world.cues.len()) > self.queue_limit
     }
 
     #[inline]
@@ -37,6 +54,7 @@ impl AbilitySystem {
         self.world.events.seen < self.world.events.queue.len() || !self.world.follow_ups.is_empty()
     }
 
+    #[inline(never)]
     fn react_to_news(&mut self) {
         self.agenda.reacting = true;
         let (mut waves, mut follow_ups, mut cut) = (0, 0, false);
@@ -66,7 +84,7 @@ impl AbilitySystem {
             }
         }
         self.agenda.reacting = false;
-        if self.world.events.queue.len().max(self.world.cues.len()) > self.queue_limit {
+        if self.has_overflowed() {
             self.trim_queues();
         }
     }
@@ -137,7 +155,7 @@ impl AbilitySystem {
     #[inline]
     fn is_reactive(&self, actor: ActorId) -> bool {
         self.world.actors.get(actor).is_ok_and(|record| {
-            record.body.derived.used().is_some_and(|derived| !derived.reactive.is_empty())
+            record.body.derived.used().is_some_and(|derived| derived.has(Duty::FollowsTags))
                 || record.abilities.used().is_some_and(|abilities| !abilities.reactive.is_empty())
         })
     }
@@ -145,7 +163,8 @@ impl AbilitySystem {
     #[inline]
     fn follow_attributes(&mut self, actor: ActorId, followers: &mut Followers) {
         let Ok(record) = self.world.actors.get(actor) else { return };
-        let has_followers = record.body.derived.used().is_some();
+        let derived = record.body.derived.used();
+        let has_followers = derived.is_some_and(|derived| derived.has(Duty::FollowsAttributes));
         if record.abilities.used().is_some_and(|abilities| abilities.has_rates) {
             self.follow_recharge_rates(actor);
         }
@@ -256,6 +275,10 @@ impl super::Actor {
     pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
         let listened =
             self.abilities.runs.iter().flat_map(|run| run.interests().map(|(actor, _)| actor));
-        listened.chain(self.body.reactive().flat_map(|effect| effect.spec.followed_actors()))
+        listened.chain(
+            self.body
+                .effects_that(Duty::FollowsAttributes)
+                .flat_map(|effect| effect.spec.followed_actors()),
+        )
     }
 }

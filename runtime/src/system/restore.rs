@@ -51,7 +51,7 @@ impl Actor {
         self.rebuild_effects(&mut derived)?;
         self.rebuild_abilities(&mut derived)?;
         if self.body.derived.used().is_some()
-            || !derived.reactive.is_empty()
+            || self.body.effects.iter().any(|effect| effect.spec.def().is_reactive())
             || !derived.blocks.is_empty()
         {
             *self.body.derived.edit() = derived;
@@ -91,9 +91,7 @@ impl Actor {
             let mut timers = effect.end.iter().chain(&effect.hit);
             let agree = timers.all(|timer| timer.at.is_turns() == timer.length.is_turns());
             require(agree, "a timer mixes time and turns")?;
-            if def.is_reactive() {
-                derived.reactive.push(effect.key);
-            }
+            derived.enter(def, effect.key);
             for &tag in def.blocks.iter().filter(|_| !effect.inhibited) {
                 derived.blocks.add(tag, |_, _, _| {});
             }
@@ -106,7 +104,7 @@ impl Actor {
         let is_authority = self.role == Role::Authority;
         let Some(own) = self.abilities.used_mut() else { return Ok(()) };
         own.cooldowns.iter().try_for_each(check_cooldown)?;
-        own.reactive.clear();
+        own.reactive = Default::default();
         for grant in own.grants.iter_mut() {
             // A client is never sent the fields of an ability that it does not predict.
             let may_lack = !is_authority && grant.def.net != NetPolicy::Predicted;

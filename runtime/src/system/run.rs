@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::AbilitySystem;
 use super::abilities::{EndReason, Instance};
+use super::actor::{Abilities, Task};
 use super::event::Event;
-use super::{AbilitySystem, actor::Task};
 use crate::ability::{AbilityDef, Granted, Group};
 use crate::attribute::Attribute;
 use crate::cue::Cue;
@@ -41,12 +42,14 @@ pub enum Topic {
 }
 
 impl Topic {
+    pub(crate) const ATTRIBUTE_BIT: u8 = 2;
+
     /// Its bit in an actor's summary of what its runs listen to.
     #[inline]
-    pub(crate) fn bit(self) -> u8 {
+    pub(crate) const fn bit(self) -> u8 {
         match self {
             Self::Tag(_) | Self::Tags => 1,
-            Self::Attribute(_) => 2,
+            Self::Attribute(_) => Self::ATTRIBUTE_BIT,
             Self::Event(_) => 4,
             Self::Effects => 8,
             Self::EffectsDealt => 16,
@@ -117,7 +120,7 @@ pub(crate) struct Run {
     pub(crate) has_hit: bool,
     /// Whether it has committed, and its on-hit costs wait for a hit.
     pub(crate) owes_on_hit: bool,
-    pub(crate) wakes: SmallVec<[Wake; 2]>,
+    pub(crate) wakes: SmallVec<[Wake; 4]>,
     pub(crate) extras: Sparse<RunExtras>,
     /// A concurrent run's copy of the grant's fields and script.
     pub(crate) instance: Option<Instance>,
@@ -286,6 +289,12 @@ impl Spares {
 }
 
 impl AbilitySystem {
+    /// The actor's grants, runs and cooldowns, if it ever had any.
+    #[inline]
+    pub(super) fn own_mut(&mut self, actor: ActorId) -> Option<&mut Abilities> {
+        self.world.actors.edit(actor).ok()?.abilities.used_mut()
+    }
+
     #[inline]
     pub(crate) fn run(&self, id: RunId) -> Option<&Run> {
         self.world.actors.get(id.actor).ok()?.abilities.used()?.runs.get(id.key.0)
@@ -293,7 +302,7 @@ impl AbilitySystem {
 
     #[inline]
     pub(crate) fn run_mut(&mut self, id: RunId) -> Option<&mut Run> {
-        self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?.runs.get_mut(id.key.0)
+        self.own_mut(id.actor)?.runs.get_mut(id.key.0)
     }
 
     #[inline]
@@ -310,7 +319,7 @@ impl AbilitySystem {
 
     #[inline]
     pub(crate) fn granted_mut(&mut self, id: GrantId) -> Option<&mut Granted<Instance>> {
-        self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?.grants.get_mut(id.key.0)
+        self.own_mut(id.actor)?.grants.get_mut(id.key.0)
     }
 
     /// The actor's runs that pass `test`, oldest first.
@@ -339,5 +348,8 @@ impl AbilitySystem {
 pub(crate) type RunIds = SmallVec<[RunId; 4]>;
 
 pub(super) fn run_ids(actor: ActorId, keys: impl IntoIterator<Item = u64>) -> RunIds {
-    keys.into_iter().map(|key| RunId { actor, key: Key(key) }).collect()
+    // Pushing is several times cheaper than collecting into a `SmallVec`.
+    let mut ids = RunIds::new();
+    keys.into_iter().for_each(|key| ids.push(RunId { actor, key: Key(key) }));
+    ids
 }

@@ -78,18 +78,9 @@ impl AbilitySystem {
         self.agenda.stepping = true;
         let mut due = std::mem::take(&mut self.agenda.due);
         self.world.timers.advance(&mut due);
-        // An entry that is no longer needed must not let its actor in, or a system that was
-        // rebuilt from its records would differ.
-        due.retain(|&slot| self.serve_timers(slot, |_, _| {}));
-        due.retain(|&slot| {
-            self.serve_timers(slot, |system, actor| system.world.run_periods(actor, Clock::Ticks))
-        });
-        due.retain(|&slot| {
-            self.serve_timers(slot, |system, actor| system.expire(actor, Clock::Ticks))
-        });
-        due.retain(|&slot| self.serve_timers(slot, |system, actor| system.resume_due(actor, game)));
-        // What is still due, such as a stack that expired twice over, comes up on the next tick.
-        due.iter().for_each(|&slot| self.world.timers.schedule(slot as usize, 0));
+        if !due.is_empty() {
+            self.serve_due(&mut due, game);
+        }
         self.agenda.due = due;
 
         self.pass_input(game);
@@ -97,15 +88,72 @@ impl AbilitySystem {
         self.agenda.stepping = false;
     }
 
-    /// Runs one phase for a slot. Says whether it has more that is due, or else books its next visit.
+    fn serve_due(&mut self, due: &mut Vec<u32>, game: &dyn Game) {
+        self.serve_periods(due);
+        due.retain(|&slot| {
+            self.serve_timers(slot, |system, actor| system.expire(actor, Clock::Ticks))
+        });
+        due.retain(|&slot| self.serve_timers(slot, |system, actor| system.resume_due(actor, game)));
+        // What is still due, such as a stack that expired twice over, comes up on the next tick.
+        due.iter().for_each(|&slot| self.world.timers.schedule(slot as usize, 0));
+    }
+
+    /// Runs the periodic hits, and keeps the slots that have more that is due.
+    ///
+    /// An entry that is no longer needed must not let its actor in, or a system that was rebuilt
+    /// from its records would differ. So such entries go before any actor can affect another.
+    fn serve_periods(&mut self, due: &mut Vec<u32>) {
+        let mut kept = 0;
+        for at in 0..due.len() {
+            let Some(actor) = self.world.actors.id_at(due[at] as usize) else { continue };
+            if !self.is_due(actor) {
+                continue;
+            }
+            if !(self.world.run_lone_periods(actor) && self.skip_news()) {
+                due.drain(kept..at);
+                return self.serve_linked_periods(due, kept);
+            }
+            if self.is_due(actor) {
+                due[kept] = due[at];
+                kept += 1;
+            }
+        }
+        due.truncate(kept);
+    }
+
+    /// Carries on from the `first` slot whose hits may affect other actors.
+    fn serve_linked_periods(&mut self, due: &mut Vec<u32>, first: usize) {
+        let mut places = 0..;
+        due.retain(|&slot| {
+            places.next() <= Some(first)
+                || self.world.actors.id_at(slot as usize).is_some_and(|actor| self.is_due(actor))
+        });
+        let mut places = 0..;
+        due.retain(|&slot| {
+            places.next() < Some(first)
+                || self.serve_timers(slot, |system, actor| {
+                    if !system.world.run_lone_periods(actor) {
+                        system.world.run_periods(actor, Clock::Ticks);
+                    }
+                })
+        });
+    }
+
+    /// Runs one phase for a slot. Says whether it has more that is due.
     #[inline]
     fn serve_timers(&mut self, slot: u32, phase: impl FnOnce(&mut Self, ActorId)) -> bool {
         let Some(actor) = self.world.actors.id_at(slot as usize) else { return false };
         phase(self, actor);
         self.react();
+        self.is_due(actor)
+    }
+
+    /// Says whether a timer of the actor's is due, or else books its next visit.
+    #[inline]
+    fn is_due(&mut self, actor: ActorId) -> bool {
         let next = self.world.actors.get(actor).map_or(u64::MAX, |record| record.next_due());
         if next > self.world.tick {
-            self.world.timers.schedule(slot as usize, next);
+            self.world.timers.schedule(actor.index(), next);
         }
         next <= self.world.tick
     }

@@ -89,11 +89,7 @@ impl AbilitySystem {
 
     #[inline]
     fn change_cooldown(&mut self, actor: ActorId, key: u64, change: impl FnOnce(&mut Cooldown)) {
-        let Some(own) =
-            self.world.actors.edit(actor).ok().and_then(|record| record.abilities.used_mut())
-        else {
-            return;
-        };
+        let Some(own) = self.own_mut(actor) else { return };
         let Some((subject, before, after, due)) = own.cooldowns.update(key, |cooldown| {
             let before = cooldown.spent;
             change(cooldown);

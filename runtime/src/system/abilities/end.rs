@@ -10,7 +10,7 @@ use crate::effect::EffectError;
 use crate::id::{ActorId, GrantId, RunId, StaleActor};
 use crate::store::{Row, guard};
 use crate::system::run::{Held, RunIds, run_ids};
-use crate::system::{AbilitySystem, Event, Fault};
+use crate::system::{AbilitySystem, Event, Fault, RunContext};
 use crate::tag::Tag;
 
 /// How a script ends.
@@ -148,21 +148,32 @@ impl AbilitySystem {
     }
 
     pub(super) fn finish_run(&mut self, id: RunId, reason: EndReason) {
+        let code = self.take_code(id).map(|(code, _)| code);
+        self.close_run(id, code, reason);
+    }
+
+    /// Finishes a run whose `code` is out of its record. A reason given earlier comes first.
+    pub(super) fn close_run(&mut self, id: RunId, mut code: Option<Instance>, reason: EndReason) {
         let actor = id.actor;
-        let Some(run) = self.run_mut(id) else { return };
-        run.ending = Some(reason);
-        let ability = run.def.ability;
-        if let Some((mut instance, mut cx)) = self.take_code(id) {
-            if let Err(message) = guard(|| instance.0.end(&mut cx, reason)) {
+        let Some(own) = self.own_mut(actor) else { return };
+        let Some(run) = own.runs.get_mut(id.key.0) else { return };
+        let (def, key, reason) = (run.def, run.grant, *run.ending.get_or_insert(reason));
+        let ability = def.ability;
+        run.wakes.clear();
+        if let (Some(code), Some(&Granted { item, level, .. })) = (&mut code, own.grants.get(key.0))
+        {
+            let mut cx = RunContext { system: self, run: id, grant: key, def, item, level };
+            if let Err(message) = guard(|| code.0.end(&mut cx, reason)) {
                 self.fault(actor, Fault::Panicked { culprit: ability.name(), message });
             }
-            self.return_code(id, instance);
         }
 
-        let Ok(record) = self.world.actors.edit(actor) else { return };
-        let own = record.abilities.edit();
-        let Some(run) = own.runs.remove(id.key.0) else { return };
-        let leaving = own.grants.get_mut(run.grant.0).is_some_and(|grant| {
+        let Some(own) = self.own_mut(actor) else { return };
+        let Some(mut run) = own.runs.remove(id.key.0) else { return };
+        let leaving = own.grants.get_mut(key.0).is_some_and(|grant| {
+            if code.is_some() {
+                *if def.concurrent { &mut run.instance } else { &mut grant.instance } = code;
+            }
             grant.running -= 1;
             grant.leaving
         });

@@ -211,7 +211,7 @@ impl AbilitySystem {
         let own = record.abilities.edit();
         let Some(grant) = own.grants.remove(id.key.0) else { return };
         if grant.def.is_reactive() {
-            own.reactive.retain(|&key| key != id.key);
+            own.reactive.remove(id.key.0);
         }
         self.emit(Event::AbilityRevoked { actor: id.actor, ability: grant.def.ability, grant: id });
     }

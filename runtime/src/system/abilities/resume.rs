@@ -13,9 +13,9 @@ use crate::time::{Moment, NEVER};
 
 impl AbilitySystem {
     /// Takes a run's code out of its record, so that it can be lent the whole system.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_code(&mut self, id: RunId) -> Option<(Instance, RunContext<'_>)> {
-        let own = self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?;
+        let own = self.own_mut(id.actor)?;
         let run = own.runs.get_mut(id.key.0)?;
         let grant = own.grants.get_mut(run.grant.0)?;
         let instance =
@@ -27,8 +27,8 @@ impl AbilitySystem {
 
     /// Puts the code back, and returns the reason if the run was ended meanwhile.
     #[inline]
-    pub(super) fn return_code(&mut self, id: RunId, instance: Instance) -> Option<EndReason> {
-        let own = self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?;
+    fn return_code(&mut self, id: RunId, instance: Instance) -> Option<EndReason> {
+        let own = self.own_mut(id.actor)?;
         let run = own.runs.get_mut(id.key.0)?;
         let home = if run.def.concurrent {
             &mut run.instance
@@ -48,7 +48,6 @@ impl AbilitySystem {
         self.agenda.executing = None;
         // A panic may have left a reaction half done.
         self.agenda.reacting = false;
-        let ended_meanwhile = self.return_code(id, instance);
 
         let reason = match polled {
             Ok(Poll::Pending) => None,
@@ -77,9 +76,12 @@ impl AbilitySystem {
                 Some(EndReason::Faulted)
             }
         };
-        match ended_meanwhile.or(reason) {
-            Some(reason) => self.finish_run(id, reason),
-            None => self.park(id),
+        match reason {
+            Some(reason) => self.close_run(id, Some(instance), reason),
+            None => match self.return_code(id, instance) {
+                Some(reason) => self.finish_run(id, reason),
+                None => self.park(id),
+            },
         }
         self.react();
     }

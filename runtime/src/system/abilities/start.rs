@@ -148,15 +148,13 @@ impl AbilitySystem {
     pub(crate) fn select(&self, actor: ActorId, which: AbilitySelector) -> SmallVec<[GrantId; 2]> {
         let mut found = SmallVec::new();
         match (which, self.world.actors.get(actor)) {
-            (AbilitySelector::Grant(grant), _) => {
-                found.extend((grant.actor == actor).then_some(grant))
-            }
+            (AbilitySelector::Grant(grant), _) if grant.actor == actor => found.push(grant),
             (AbilitySelector::Ability(ability), Ok(record)) => {
                 for grant in record.abilities.grants.in_group(ability.0.identity) {
                     found.push(GrantId { actor, key: grant.key });
                 }
             }
-            (_, Err(_)) => {}
+            _ => {}
         }
         found
     }
@@ -173,6 +171,11 @@ impl AbilitySystem {
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
+        if let AbilitySelector::Grant(grant) = which
+            && grant.actor == actor
+        {
+            return self.begin(grant, event, game);
+        }
         let mut first = None;
         for &grant in &self.select(actor, which) {
             match self.begin(grant, event, game) {
@@ -204,7 +207,7 @@ impl AbilitySystem {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(
         &self,
         id: GrantId,
@@ -267,11 +270,7 @@ impl AbilitySystem {
         let mut quote = Quote::default();
         self.check(id, event, game, &mut quote, &mut Err)?;
         if self.granted(id).is_some_and(|grant| grant.running > 0 && grant.def.retrigger) {
-            self.runs_of(id).into_iter().for_each(|run| self.end_run(run, EndReason::Retriggered));
-            self.react();
-            // The old run's `end` hook may have changed anything.
-            quote = Quote::default();
-            self.check(id, event, game, &mut quote, &mut Err)?;
+            quote = self.retrigger(id, event, game)?;
         }
 
         let (actor, record) = (id.actor, self.world.actors.edit(id.actor)?);
@@ -312,6 +311,20 @@ impl AbilitySystem {
         }
         self.react();
         Ok(run)
+    }
+
+    /// Ends the grant's runs, and checks it again, as their `end` hooks may have changed anything.
+    #[inline(never)]
+    fn retrigger(
+        &mut self,
+        id: GrantId,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<Quote, Refusal> {
+        self.runs_of(id).into_iter().for_each(|run| self.end_run(run, EndReason::Retriggered));
+        self.react();
+        let mut quote = Quote::default();
+        self.check(id, event, game, &mut quote, &mut Err).map(|()| quote)
     }
 
     pub(crate) fn cancel_replaceable(&mut self, except: RunId) {
@@ -357,7 +370,7 @@ impl AbilitySystem {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn pay(&mut self, run: RunId, def: &'static AbilityDef, payer: Payer, quote: &Quote) {
         for &(subject, length) in &quote.cooldowns {
             self.start_cooldown(run.actor, subject, length, def.recharge_rate);

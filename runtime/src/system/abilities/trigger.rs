@@ -49,8 +49,12 @@ impl AbilitySystem {
         &self,
         actor: ActorId,
     ) -> impl Iterator<Item = (GrantId, &'static AbilityDef)> {
-        let keys =
-            self.world.actors.get(actor).into_iter().flat_map(|record| &record.abilities.reactive);
+        let keys = self
+            .world
+            .actors
+            .get(actor)
+            .into_iter()
+            .flat_map(|record| record.abilities.reactive.iter());
         keys.map(move |&key| GrantId { actor, key })
             .filter_map(|id| Some((id, self.granted(id)?.def)))
     }
@@ -59,7 +63,9 @@ impl AbilitySystem {
         let mut grants = SmallVec::new();
         for tag in event.lineage() {
             for (grant, def) in self.reactive_grants(actor) {
-                if def.triggers.contains(&StartOn::Event(tag)) && !grants.contains(&grant) {
+                // Each comes once, under the most specific of its triggers.
+                let is_trigger = |&tag: &Tag| def.triggers.contains(&StartOn::Event(tag));
+                if event.lineage().find(is_trigger).is_some_and(|first| first.is(tag)) {
                     grants.push(grant);
                 }
             }

@@ -98,6 +98,12 @@ impl TagCounts {
         self.lower(Explicit { tag, held: 1, loose: 0 }, on_change);
     }
 
+    /// Adds such a count if it is `held`, or else takes one back.
+    #[inline]
+    pub(crate) fn hold(&mut self, tag: Tag, held: bool, on_change: impl FnMut(Tag, u32, u32)) {
+        if held { self.add(tag, on_change) } else { self.remove(tag, on_change) }
+    }
+
     #[inline]
     pub(crate) fn add_loose(
         &mut self,

@@ -8,7 +8,7 @@ use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, GrantId, R
 use crate::init::{Controller, Role, Stall};
 use crate::system::{AbilitySystem, AbilityView, Breakdown, RunView, TagHolder};
 use crate::tag::Tag;
-use crate::target::Game;
+use crate::target::{Game, Preview};
 use crate::time::{Elapsed, Progress};
 
 /// One actor's state, with the reasons for it. It prints as text, and so does each of its rows.
@@ -33,6 +33,8 @@ pub struct Report {
     pub effects: Vec<EffectReport>,
     /// Its grants, oldest first.
     pub abilities: Vec<AbilityReport>,
+    /// What it is aiming at, if it is.
+    pub aiming: Option<Preview>,
     /// Its init features, in the order in which they advance.
     pub features: Vec<FeatureReport>,
     /// What happened to it lately, oldest first. [`with_events`](Self::with_events) fills it.
@@ -167,6 +169,7 @@ impl AbilitySystem {
             attributes: attributes.collect(),
             effects: self.effects(actor).map(effect_report).collect(),
             abilities: self.abilities(actor).map(|view| ability_report(self, view, game)).collect(),
+            aiming: self.preview(actor),
             features: features.collect(),
             events: Vec::new(),
         })

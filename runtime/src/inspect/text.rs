@@ -9,6 +9,7 @@ use super::report::{
 use crate::attribute::Operation;
 use crate::init::{Controller, Role};
 use crate::system::{Breakdown, Part, TagHolder};
+use crate::target::Preview;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -22,6 +23,7 @@ impl Display for Report {
             details(f, &row.runs)?;
             details(f, &row.refusals)
         })?;
+        section(f, "aiming", self.aiming.as_slice(), |_, _| Ok(()))?;
         section(f, "init", &self.features, |f, row| {
             details(f, row.stall.iter().flat_map(|stall| &stall.obstacles))
         })?;
@@ -179,6 +181,14 @@ impl Display for RunReport {
             write!(f, ", waits at {file}:{line}")?;
         }
         self.progress.map_or(Ok(()), |(label, done)| write!(f, ", {} of {label} left", done.left))
+    }
+}
+
+impl Display for Preview {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.can_confirm { "can confirm" } else { "cannot confirm" })?;
+        self.targets.points().try_for_each(|point| write!(f, ", at {point:.2?}"))?;
+        self.targets.actors().try_for_each(|actor| write!(f, ", on {actor}"))
     }
 }
 

@@ -157,3 +157,29 @@ fn a_check_that_panics_is_a_reason_that_stays_in_its_line() {
     let text = system.inspect(actor, &game).unwrap().to_string();
     assert_eq!(text.lines().last(), Some(r"    a check panicked: first\nevents\u{1b}[2J"));
 }
+
+#[ability]
+struct Mortar;
+
+#[script]
+impl Ability for Mortar {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        cx.wait_target(GroundPoint::new(5.0), Confirmation::UserConfirmed).await?;
+        Ok(())
+    }
+}
+
+#[test]
+fn aiming_says_whether_a_confirm_would_be_taken() {
+    let (mut system, mut game) = (AbilitySystem::new(10), Sandbox::default());
+    let gunner = system.spawn();
+    game.place(gunner, [1.0, 2.0, 3.0]);
+    game.aim(gunner, [0.0, -1.0, 0.0]);
+    system.activate_once(gunner, Mortar, &game).unwrap();
+    assert!(!system.inspect(gunner, &game).unwrap().aiming.unwrap().can_confirm);
+
+    game.set_ground(0.0);
+    system.step(&game);
+    let text = system.inspect(gunner, &game).unwrap().to_string();
+    assert!(text.ends_with("aiming\n  can confirm, at [1.00, 0.00, 3.00]"), "{text}");
+}

@@ -185,3 +185,32 @@ fn an_edit_to_a_watched_file_takes_effect_and_a_broken_one_does_not() {
         assert_eq!(system.value(hero, Stats::SPEED), Ok(speed), "{row}");
     }
 }
+
+#[ability]
+struct Mend;
+
+#[script]
+impl Ability for Mend {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        let patients = vec![cx.actor()];
+        cx.apply(&patients, Heal { amount: cx.tuned(row("Mend.Bonus")).unwrap_or(7.0) });
+        cx.apply(&[cx.actor()], Heal { amount: cx.tuned(row("Bolt.Powr"))? });
+        Ok(())
+    }
+}
+
+#[test]
+fn a_row_that_a_script_misses_is_a_fault_only_if_the_script_gives_up() {
+    let ((mut system, hero), mut events) = (start(), Vec::new());
+    let before = system.value(hero, Stats::HEALTH).unwrap();
+    system.grant(hero, Mend).unwrap();
+    system.activate(hero, Mend, &()).unwrap();
+    assert_eq!(system.value(hero, Stats::HEALTH), Ok(before + 7.0));
+
+    system.take_events(&mut events);
+    let texts = events.iter().map(ToString::to_string);
+    let fault = "fault: `Mend` reads a missing row: the tuning has no row `Bolt.Powr`; \
+                 did you mean `Bolt.Power`?";
+    let faults: Vec<_> = texts.filter(|text| text.contains("fault")).collect();
+    assert_eq!(faults, [fault, "Mend ended by a fault"]);
+}

@@ -12,6 +12,7 @@ const FAULT: Color32 = Color32::from_rgb(245, 100, 100);
 
 pub(crate) fn report(ui: &mut Ui, report: &Report) {
     section(ui, "Abilities", &report.abilities, ability);
+    section(ui, "Aiming", &report.aiming, |ui, row| drop(ui.label(row.to_string())));
     section(ui, "Attributes", &report.attributes, |ui, row| {
         ui.label(row.to_string());
         details(ui, &row.breakdown.parts);

@@ -12,6 +12,7 @@ use crate::store::{Row, guard};
 use crate::system::run::{Held, RunIds, run_ids};
 use crate::system::{AbilitySystem, Event, Fault, RunContext};
 use crate::tag::Tag;
+use crate::tuning::MissingRow;
 
 /// How a script ends.
 pub type Outcome = Result<(), Abort>;
@@ -32,6 +33,9 @@ pub enum Abort {
     /// A commit or an activation was refused. An `AbilityRefused` event reports it.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// The tuning lacks a row that the script read. A fault event reports it.
+    #[error(transparent)]
+    MissingRow(#[from] MissingRow),
 }
 
 macro_rules! failures {
@@ -44,13 +48,7 @@ macro_rules! failures {
     )*};
 }
 
-failures!(
-    StaleActor,
-    AttributeError,
-    EffectError,
-    crate::tuning::MissingRow,
-    crate::system::Interrupted
-);
+failures!(StaleActor, AttributeError, EffectError, crate::system::Interrupted);
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -61,6 +61,11 @@ impl AbilitySystem {
                 );
                 Some(EndReason::Faulted)
             }
+            Ok(Poll::Ready(Err(Abort::MissingRow(missing)))) => {
+                let problem = format!("reads a missing row: {missing}").into();
+                self.fault(id.actor, Fault::Ability { ability, problem });
+                Some(EndReason::Faulted)
+            }
             Ok(Poll::Ready(Err(Abort::Refused(refusal)))) => {
                 self.emit(crate::system::Event::AbilityRefused {
                     actor: id.actor,

@@ -13,6 +13,11 @@ use crate::time::Span;
 use crate::trigger::GameplayEvent;
 
 /// Whom an effect is applied to: target data, a hit, an actor, or an option or slice of actors.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not name targets",
+    note = "pass `&targets`, `&hit`, an `ActorId`, an `Option` of one, or a borrowed list of them",
+    note = "`wait_target` gives a `Result`, so write `.await?`"
+)]
 pub trait Targets {
     /// Each actor once, with where it was hit if that is known.
     fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)>;
@@ -46,6 +51,18 @@ impl Targets for Option<ActorId> {
 impl Targets for &[ActorId] {
     fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
         self.iter().map(|&actor| (actor, None))
+    }
+}
+
+impl Targets for &Vec<ActorId> {
+    fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
+        self.as_slice().places()
+    }
+}
+
+impl<const N: usize> Targets for &[ActorId; N] {
+    fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
+        self.as_slice().places()
     }
 }
 

@@ -92,17 +92,9 @@ impl RunContext<'_> {
     /// A row of the tuning, at the grant's level.
     ///
     /// # Errors
-    /// If the tuning lacks it. A fault event says so too, since `?` would hide which row it was.
-    pub fn tuned(&mut self, row: Row) -> Result<f32, MissingRow> {
-        let value = self.system.world.tuning.value(row, self.level);
-        if let Err(missing) = &value {
-            let problem = format!("reads a missing row: {missing}").into();
-            self.system.fault(
-                self.actor(),
-                crate::system::Fault::Ability { ability: self.def.ability, problem },
-            );
-        }
-        value
+    /// If the tuning lacks it. Passed on with `?`, that ends the run with a fault event.
+    pub fn tuned(&self, row: Row) -> Result<f32, MissingRow> {
+        self.system.world.tuning.value(row, self.level)
     }
 
     /// The owner's value of one of the game's own types, if it has one.

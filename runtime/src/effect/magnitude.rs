@@ -164,6 +164,11 @@ impl Row {
         Magnitude::tuned(self).times(factor)
     }
 
+    /// The row as a magnitude, with `offset` added.
+    pub const fn plus(self, offset: f32) -> Magnitude {
+        Magnitude::tuned(self).plus(offset)
+    }
+
     /// The row as a magnitude that follows the tuning when that is swapped.
     pub const fn live(self) -> Magnitude {
         Magnitude::tuned(self).live()

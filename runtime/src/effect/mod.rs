@@ -22,6 +22,7 @@ mod stacking;
 mod timers;
 mod world;
 
+#[cfg(feature = "save")]
 pub(crate) use active::ActiveEffect;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
 pub(crate) use derived::{Derived, Duty};

@@ -51,6 +51,7 @@ pub struct Declaration {
     /// Tells apart two types that share a name. It never leaves the process.
     pub(crate) identity: u64,
     /// The hash of its arguments and fields as they are written, or 0 if its macro gives none.
+    #[cfg_attr(not(feature = "net"), allow(dead_code))]
     pub(crate) shape: u64,
     /// A function, because constants that name each other directly are a cycle.
     definition: fn() -> &'static dyn Any,

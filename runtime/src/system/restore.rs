@@ -1,4 +1,6 @@
 //! Puts a whole record into a system: from a snapshot, a save or the network.
+// Snapshots need only `reindex`.
+#![cfg_attr(not(any(feature = "net", feature = "save")), allow(dead_code))]
 
 use super::{AbilitySystem, Actor, Held, Run};
 use crate::ability::{AbilityDef, Cooldown, NetPolicy, Subject};

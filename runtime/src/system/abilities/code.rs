@@ -199,6 +199,7 @@ impl<'de> Deserialize<'de> for Instance {
 /// What can be done with an ability that is known only by name.
 pub struct AbilityCode {
     pub(crate) decode: Decode<Instance>,
+    #[cfg_attr(not(any(feature = "net", feature = "save")), allow(dead_code))]
     pub(crate) fingerprint: fn() -> u64,
 }
 

@@ -10,8 +10,10 @@ mod start;
 mod trigger;
 mod view;
 
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) use code::AbilityCode;
+pub(crate) use code::Instance;
 pub use code::{Ability, CheckContext};
-pub(crate) use code::{AbilityCode, Instance};
 pub use end::{Abort, EndReason, Outcome};
 pub use grant::{Grant, GrantError};
 pub(crate) use set::GrantedSet;

@@ -228,6 +228,14 @@ impl Run {
         self.interests().any(|(watched, topic)| watched == actor && topic.covers(news))
     }
 
+    /// The tags that it gives its actor: the declared ones, then those that its script holds.
+    pub(crate) fn held_tags(&self) -> impl Iterator<Item = Tag> {
+        let held = self.extras.held.iter();
+        let held =
+            held.filter_map(|held| if let Held::Tag(tag) = *held { Some(tag) } else { None });
+        self.def.grants.iter().copied().chain(held)
+    }
+
     /// The cues that it holds.
     pub(crate) fn cues(&self, actor: ActorId) -> impl Iterator<Item = Cue> {
         self.extras.held.iter().filter_map(move |held| match *held {

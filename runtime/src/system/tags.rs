@@ -1,7 +1,6 @@
 //! An actor's tags.
 
 use super::AbilitySystem;
-use super::run::Held;
 use crate::ability::Subject;
 use crate::effect::Outbox;
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, RunId, StaleActor};
@@ -156,12 +155,7 @@ impl AbilitySystem {
         }
         for run in record.abilities.runs.iter() {
             let holder = TagHolder::Ability(run.def.ability, RunId { actor, key: run.key });
-            let held = run
-                .extras
-                .held
-                .iter()
-                .filter_map(|held| if let Held::Tag(tag) = held { Some(tag) } else { None });
-            holders.extend(run.def.grants.iter().chain(held).map(|&tag| (tag, holder)));
+            holders.extend(run.held_tags().map(|tag| (tag, holder)));
         }
         for cooldown in record.abilities.cooldowns.iter() {
             if let Subject::Shared(tag) = cooldown.subject {

@@ -35,6 +35,13 @@ pub(crate) struct Attributes {
 clone_in_place!(Attributes { slots });
 
 impl Attributes {
+    /// Attributes with these values, and no modifiers.
+    pub(crate) fn new(values: &[(Attribute, Reading)]) -> Result<Self, AttributeError> {
+        let mut new = Self::default();
+        values.iter().for_each(|&(attribute, value)| new.push(attribute.definition(), value));
+        new.link().map(|()| new)
+    }
+
     #[inline]
     pub(crate) fn position(&self, attribute: Attribute) -> Option<usize> {
         let identity = attribute.identity();
@@ -202,7 +209,6 @@ impl<'de> serde::de::Visitor<'de> for Attributes {
             }
             self.push(attribute.definition(), value);
         }
-        self.link().map_err(Error::custom)?;
-        Ok(self)
+        Self::new(&self.iter().collect::<Vec<_>>()).map_err(Error::custom)
     }
 }

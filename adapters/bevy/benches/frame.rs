@@ -60,9 +60,9 @@ fn crowd(actors: usize, load: Load) -> App {
         let (x, z) = ((index % 100) as f32 * 3.0, (index / 100) as f32 * 3.0);
         let mut actor = commands.spawn((Actor, Transform::from_xyz(x, 0.0, z)));
         actor.add_attributes(Vitals::default());
-        actor.apply_effect(Lasting).apply_effect(Lasting).apply_effect(Lasting);
+        actor.apply(Lasting).apply(Lasting).apply(Lasting);
         if index < load.changing {
-            actor.apply_effect(Pulse);
+            actor.apply(Pulse);
         }
         if index < load.tracing {
             actor.grant(Sentry).activate(Sentry);

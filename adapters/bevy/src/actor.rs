@@ -50,8 +50,12 @@ fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 
 /// An entity is despawned, or has no [`Actor`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("entity {0} is not an actor: it is despawned, or has no `Actor` yet")]
-pub struct NotAnActor(pub Entity);
+#[error("entity {entity} is not an actor: it is despawned, or has no `Actor` yet")]
+#[non_exhaustive]
+pub struct NotAnActor {
+    /// Which entity.
+    pub entity: Entity,
+}
 
 /// Which entity is which actor. A script borrows it with `cx.game::<Actors>()`.
 #[derive(Debug, Default)]
@@ -68,7 +72,7 @@ impl Actors {
     /// # Errors
     /// If it has none.
     pub fn actor(&self, entity: Entity) -> Result<ActorId, NotAnActor> {
-        self.by_entity.get(&entity).copied().ok_or(NotAnActor(entity))
+        self.by_entity.get(&entity).copied().ok_or(NotAnActor { entity })
     }
 
     /// An actor's entity, unless it is gone.

@@ -9,11 +9,12 @@ use prowess::tag::Tag;
 
 use crate::events::Outbox;
 use crate::game::GameState;
+use crate::sealed::Sealed;
 use crate::synced::{AsItself, Keepers, keep};
 use crate::{AbilityMessage, CueEvent, Physics};
 
 /// Set-up calls on `App`. Make them after adding [`ProwessPlugin`](crate::ProwessPlugin).
-pub trait ProwessApp {
+pub trait ProwessApp: Sealed {
     /// Sends each `M` that a script emits as an [`AbilityMessage`].
     fn add_ability_message<M: Clone + Send + Sync + 'static>(&mut self) -> &mut Self;
 

@@ -14,13 +14,14 @@ use crate::{NotAnActor, Prowess};
 
 /// Why a call on an entity changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum CallError<E> {
     /// The entity is not an actor.
     #[error(transparent)]
     NotAnActor(#[from] NotAnActor),
     /// The runtime's own error.
     #[error(transparent)]
-    Refused(E),
+    Failed(E),
 }
 
 impl Prowess {
@@ -30,7 +31,7 @@ impl Prowess {
         call: impl FnOnce(&mut AbilitySystem, ActorId) -> Result<T, E>,
     ) -> Result<T, CallError<E>> {
         let actor = self.actor(entity)?;
-        call(&mut self.system, actor).map_err(CallError::Refused)
+        call(&mut self.system, actor).map_err(CallError::Failed)
     }
 
     /// For a call that can fail only because its actor is gone.
@@ -40,7 +41,7 @@ impl Prowess {
         call: impl FnOnce(&'a mut AbilitySystem, ActorId) -> Result<T, StaleActor>,
     ) -> Result<T, NotAnActor> {
         let actor = self.actor(entity)?;
-        call(&mut self.system, actor).map_err(|_| NotAnActor(entity))
+        call(&mut self.system, actor).map_err(|_| NotAnActor { entity })
     }
 
     /// Whether the entity is an actor with `tag`, or a tag under it.
@@ -54,7 +55,7 @@ impl Prowess {
         entity: Entity,
         attribute: Attribute,
     ) -> Result<f32, CallError<AttributeError>> {
-        self.system.value(self.actor(entity)?, attribute).map_err(CallError::Refused)
+        self.system.value(self.actor(entity)?, attribute).map_err(CallError::Failed)
     }
 
     /// A granted ability, with its cooldown, charges and cost.
@@ -119,7 +120,7 @@ impl Prowess {
     }
 
     /// As [`AbilitySystem::apply`].
-    pub fn apply_effect(
+    pub fn apply(
         &mut self,
         target: Entity,
         effect: impl Into<EffectSpec>,
@@ -219,7 +220,7 @@ impl Prowess {
     ) -> Result<(), CallError<InputError>> {
         let value = value.into();
         if !value.xyz().iter().all(|axis| axis.is_finite()) {
-            return Err(CallError::Refused(InputError::NotFinite(action)));
+            return Err(CallError::Failed(InputError::NotFinite(action)));
         }
         Ok(self.order(entity, Order::Action(action, value))?)
     }

@@ -1,6 +1,7 @@
 //! Calls that wait for Bevy's next sync point.
 
 use std::error::Error;
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
@@ -9,6 +10,7 @@ use prowess::ability::AbilitySelector;
 use prowess::init::InitGroup;
 use prowess::prelude::*;
 
+use crate::sealed::Sealed;
 use crate::{CallError, CallFailed, Prowess, ProwessWorld, mirror, synced};
 
 /// Changes actors from a system. It has all the methods of [`Prowess`], which act at once.
@@ -25,6 +27,12 @@ impl Abilities<'_, '_> {
     /// refusal arrives as [`CallFailed`].
     pub fn activate(&mut self, entity: Entity, ability: impl Into<AbilitySelector>) {
         queue_activation(&mut self.commands, entity, ability.into());
+    }
+}
+
+impl fmt::Debug for Abilities<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Abilities").field("prowess", &*self.prowess).finish_non_exhaustive()
     }
 }
 
@@ -45,7 +53,7 @@ impl DerefMut for Abilities<'_, '_> {
 /// Calls on [`EntityCommands`], so that an actor can be set up as it is spawned.
 ///
 /// One that fails changes nothing, and sends [`CallFailed`].
-pub trait ProwessCommands {
+pub trait ProwessCommands: Sealed {
     /// Makes any call on the entity's actor.
     fn with_actor<T, E: Error + Send + Sync + 'static>(
         &mut self,
@@ -56,7 +64,7 @@ pub trait ProwessCommands {
     fn activate(&mut self, ability: impl Into<AbilitySelector>) -> &mut Self;
 
     /// Cancels an ability's runs.
-    fn cancel_ability(&mut self, ability: impl Into<AbilitySelector>) -> &mut Self {
+    fn cancel(&mut self, ability: impl Into<AbilitySelector>) -> &mut Self {
         let ability = ability.into();
         self.with_actor(move |system, actor| {
             Ok::<_, std::convert::Infallible>(system.cancel(actor, ability))
@@ -80,7 +88,7 @@ pub trait ProwessCommands {
     }
 
     /// Applies an effect.
-    fn apply_effect(&mut self, effect: impl Into<EffectSpec>) -> &mut Self {
+    fn apply(&mut self, effect: impl Into<EffectSpec>) -> &mut Self {
         let spec = effect.into();
         self.with_actor(|system, actor| system.apply(actor, spec))
     }
@@ -96,7 +104,7 @@ pub trait ProwessCommands {
     }
 
     /// Sends a gameplay event.
-    fn send_gameplay_event(&mut self, event: impl Into<GameplayEvent>) -> &mut Self {
+    fn send_event(&mut self, event: impl Into<GameplayEvent>) -> &mut Self {
         let event = event.into();
         self.with_actor(|system, actor| system.send_event(actor, event))
     }
@@ -151,6 +159,6 @@ fn report<T, E: Error + Send + Sync + 'static>(
     match result {
         Ok(_) => {}
         Err(CallError::NotAnActor(error)) => CallFailed::send(world, entity, error),
-        Err(CallError::Refused(error)) => CallFailed::send(world, entity, error),
+        Err(CallError::Failed(error)) => CallFailed::send(world, entity, error),
     }
 }

@@ -22,6 +22,16 @@ mod tick;
 #[cfg(feature = "files")]
 mod tuning;
 
+mod sealed {
+    /// Keeps the extension traits to Bevy's own types, so that they can gain methods.
+    #[allow(unreachable_pub, reason = "a public trait's supertrait must be `pub`")]
+    pub trait Sealed {}
+
+    impl Sealed for bevy_app::App {}
+    impl Sealed for bevy_ecs::system::EntityCommands<'_> {}
+    impl Sealed for bevy_ecs::world::World {}
+}
+
 pub use actor::{Actor, Actors, NotAnActor};
 pub use app::ProwessApp;
 pub use calls::CallError;

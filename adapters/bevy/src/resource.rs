@@ -1,5 +1,6 @@
 //! The resource that owns the ability system.
 
+use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -30,6 +31,12 @@ pub struct Prowess {
     pub(crate) lost: Vec<Entity>,
     pub(crate) is_replaying: bool,
     pub(crate) is_client: bool,
+}
+
+impl fmt::Debug for Prowess {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prowess").field("system", &self.system).finish_non_exhaustive()
+    }
 }
 
 impl Prowess {

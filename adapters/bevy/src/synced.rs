@@ -22,6 +22,7 @@ pub struct SyncTransform;
 /// `cx.state_mut::<Pose>()`.
 #[game_data(name = "BevyPose")]
 #[derive(Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Pose {
     /// Where it is.
     pub translation: [f32; 3],

@@ -19,6 +19,7 @@ use crate::{Prowess, ProwessSystems};
 /// Makes the [`TuningFiles`] the system's tuning, once they have loaded and again after each edit.
 /// Add it after `AssetPlugin`. Bevy notices edits if its `file_watcher` feature is on.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct TuningPlugin;
 
 impl Plugin for TuningPlugin {
@@ -61,12 +62,20 @@ impl TuningFiles {
 
 /// How a load or a reload of the [`TuningFiles`] went. Read it as a message, or observe it.
 #[derive(Message, Event, Clone, Debug)]
+#[non_exhaustive]
 pub enum TuningEvent {
-    /// The new values are in force, or on a server will be in a second. It holds what was skipped,
-    /// merged or assumed.
-    Applied(Vec<Warning>),
+    /// The new values are in force, or on a server will be in a second.
+    #[non_exhaustive]
+    Applied {
+        /// What was skipped, merged or assumed.
+        warnings: Vec<Warning>,
+    },
     /// The old values stay in force.
-    Failed(Arc<TuningError>),
+    #[non_exhaustive]
+    Failed {
+        /// Why.
+        error: Arc<TuningError>,
+    },
 }
 
 /// Why tuning files were not applied.
@@ -158,6 +167,6 @@ fn report(world: &mut World, outcome: Result<Vec<Warning>, TuningError>) {
         Ok(warnings) => warnings.iter().for_each(|warning| log::warn!("{warning}")),
         Err(error) => log::error!("the tuning stays as it was: {error}"),
     }
-    let failed = |error| TuningEvent::Failed(Arc::new(error));
-    announce(world, outcome.map_or_else(failed, TuningEvent::Applied));
+    let failed = |error| TuningEvent::Failed { error: Arc::new(error) };
+    announce(world, outcome.map_or_else(failed, |warnings| TuningEvent::Applied { warnings }));
 }

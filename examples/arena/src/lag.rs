@@ -25,7 +25,10 @@ pub fn connect(client: &mut App, round_trip: Duration, options: &Options) {
         .add_observer(hand_over_hero);
     let link = LinkConditions::default().round_trip(round_trip, round_trip / 10).loss(LOSS);
     let server = LocalServer::new(server, link).expect("the loss is a share");
-    client.add_plugins(ClientPlugin).insert_resource(server).add_systems(Update, relay_notices);
+    client
+        .add_plugins(ClientPlugin::default())
+        .insert_resource(server)
+        .add_systems(Update, relay_notices);
 }
 
 fn hand_over_hero(added: On<Add, Fighter>, fighters: Query<&Fighter>, mut commands: Commands) {

@@ -77,7 +77,7 @@ impl Arena {
     fn kill(&mut self, number: u32) {
         let (victim, hero) = (self.fighter(number), self.fighter(0));
         let blow = self.prowess().spec(hero, Damage { amount: 1000.0 }).unwrap();
-        self.prowess().apply_effect(victim, blow).unwrap();
+        self.prowess().apply(victim, blow).unwrap();
     }
 
     fn seen(&self, tag: Tag) -> Option<Cue> {

@@ -15,7 +15,7 @@ pub fn assets(options: &Options) -> AssetPlugin {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(TuningPlugin).add_systems(Startup, load).add_observer(report);
+    app.add_plugins(TuningPlugin::default()).add_systems(Startup, load).add_observer(report);
 }
 
 fn load(options: Res<Options>, assets: Res<AssetServer>, mut commands: Commands) {
@@ -25,12 +25,12 @@ fn load(options: Res<Options>, assets: Res<AssetServer>, mut commands: Commands)
 
 fn report(event: On<TuningEvent>, mut notices: MessageWriter<Notice>) {
     match &*event {
-        TuningEvent::Applied(warnings) => {
+        TuningEvent::Applied { warnings, .. } => {
             notices.write(Notice::news("Tuning loaded"));
             notices
                 .write_batch(warnings.iter().map(|warning| Notice::trouble(warning.to_string())));
         }
-        TuningEvent::Failed(error) => {
+        TuningEvent::Failed { error, .. } => {
             notices.write(Notice::trouble(format!("Tuning unchanged: {error}")));
         }
     }

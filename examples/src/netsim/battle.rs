@@ -255,7 +255,7 @@ pub fn server_cost(clients: u32) -> Fallible<Duration> {
     for (group, heroes) in battle.heroes.chunks(10).enumerate() {
         for seat in group * 10..group * 10 + heroes.len() {
             heroes.iter().for_each(|&(hero, _)| {
-                battle.rig.server.set_relevant(ClientId(seat as u64), hero, true)
+                battle.rig.server.set_relevant(hero, ClientId(seat as u64), true)
             });
         }
     }

@@ -75,7 +75,7 @@ pub struct ServerConfig {
     pub(super) rules: Rules,
     pub(super) send_interval: Span,
     pub(super) datagrams_per_send: usize,
-    pub(super) most_rewind: Span,
+    pub(super) max_rewind: Span,
     pub(super) relevant_by_default: bool,
 }
 
@@ -85,7 +85,7 @@ impl Default for ServerConfig {
             rules: Rules::default(),
             send_interval: millis(50),
             datagrams_per_send: 16,
-            most_rewind: secs(1.0),
+            max_rewind: secs(1.0),
             relevant_by_default: true,
         }
     }
@@ -116,8 +116,8 @@ impl ServerConfig {
     }
 
     /// Sets how far back a client's shot may be checked. The default is 1 s.
-    pub fn with_most_rewind(self, most_rewind: Span) -> Self {
-        Self { most_rewind, ..self }
+    pub fn with_max_rewind(self, max_rewind: Span) -> Self {
+        Self { max_rewind, ..self }
     }
 
     /// Sets the timeout of a wait for a client's targets or confirm that has none of its own. The

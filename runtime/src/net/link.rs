@@ -125,7 +125,7 @@ impl Link {
     ///
     /// # Errors
     /// If the conditions hold a number that makes no sense.
-    pub fn new(seed: u64, conditions: LinkConditions) -> Result<Self, InvalidConditions> {
+    pub fn new(conditions: LinkConditions, seed: u64) -> Result<Self, InvalidConditions> {
         Ok(Self {
             seed,
             conditions: conditions.checked()?,
@@ -221,7 +221,7 @@ mod tests {
 
     /// Sends a numbered datagram each millisecond. Gives each delivery's number and delay.
     fn play(seed: u64, conditions: LinkConditions) -> (Vec<(u64, Duration)>, LinkStats) {
-        let mut link = Link::new(seed, conditions).unwrap();
+        let mut link = Link::new(conditions, seed).unwrap();
         (0..COUNT).for_each(|number| link.send(ms(number), &number.to_le_bytes()));
         let mut deliveries = Vec::new();
         while let Some(now) = link.next_arrival() {
@@ -246,7 +246,7 @@ mod tests {
 
     #[test]
     fn nothing_arrives_before_its_delay() {
-        let mut link = Link::new(1, perfect().round_trip(ms(200), ms(0))).unwrap();
+        let mut link = Link::new(perfect().round_trip(ms(200), ms(0)), 1).unwrap();
         link.send(ms(5), b"hello");
         assert_eq!(link.receive(ms(104)), None);
         assert_eq!(link.receive(ms(105)).unwrap(), b"hello");
@@ -288,7 +288,7 @@ mod tests {
 
     #[test]
     fn new_conditions_hold_at_once_and_spare_what_is_in_flight() {
-        let mut link = Link::new(7, perfect().delay(ms(10), ms(0))).unwrap();
+        let mut link = Link::new(perfect().delay(ms(10), ms(0)), 7).unwrap();
         link.send(ms(0), b"before");
         link.set_conditions(perfect().loss(1.0).bursts(100.0)).unwrap();
         link.send(ms(1), b"during");
@@ -300,7 +300,7 @@ mod tests {
 
     #[test]
     fn senseless_conditions_are_refused() {
-        let mut link = Link::new(8, perfect()).unwrap();
+        let mut link = Link::new(perfect(), 8).unwrap();
         for bad in [perfect().loss(1.5), perfect().repeats(f32::NAN), perfect().bursts(-1.0)] {
             assert_eq!(link.set_conditions(bad), Err(InvalidConditions));
         }
@@ -309,7 +309,7 @@ mod tests {
 
     #[test]
     fn a_link_that_nobody_reads_stops_growing() {
-        let mut link = Link::new(9, perfect()).unwrap();
+        let mut link = Link::new(perfect(), 9).unwrap();
         let datagram = vec![0; Link::CAPACITY / 4];
         (0..5).for_each(|_| link.send(ms(0), &datagram));
         assert_eq!(link.stats().overflowed, 2);

@@ -67,17 +67,19 @@ impl Manifest {
     /// What the client's build, which is this one, and the server's do not share.
     pub(super) fn compare(&self, server: &Self) -> Mismatch {
         let mut differences = server.digest.compare(self.digest).differences;
-        differences.retain(|difference| *difference != Difference::Declarations);
-        let name = |(kind, name): &(String, String)| format!("{kind} `{name}`");
+        differences.retain(|difference| *difference != BuildDifference::Declarations);
         for (key, hash) in &self.declarations {
+            let (kind, name) = key.clone();
             match server.declarations.get(key) {
-                None => differences.push(Difference::OnlyOnClient(name(key))),
-                Some(other) if other != hash => differences.push(Difference::Changed(name(key))),
-                Some(_) => {}
+                None => differences.push(BuildDifference::OnlyOnClient { kind, name }),
+                Some(other) if other == hash => {}
+                Some(_) => differences.push(BuildDifference::Changed { kind, name }),
             }
         }
         let missing = server.declarations.keys().filter(|key| !self.declarations.contains_key(key));
-        differences.extend(missing.map(|key| Difference::OnlyOnServer(name(key))));
+        differences.extend(
+            missing.cloned().map(|(kind, name)| BuildDifference::OnlyOnServer { kind, name }),
+        );
         Mismatch { differences }
     }
 }
@@ -88,13 +90,13 @@ impl Digest {
         let all = [
             (
                 self.protocol != client.protocol,
-                Difference::Protocol { server: self.protocol, client: client.protocol },
+                BuildDifference::Protocol { server: self.protocol, client: client.protocol },
             ),
             (
                 self.tick_rate != client.tick_rate,
-                Difference::TickRate { server: self.tick_rate, client: client.tick_rate },
+                BuildDifference::TickRate { server: self.tick_rate, client: client.tick_rate },
             ),
-            (self.declarations != client.declarations, Difference::Declarations),
+            (self.declarations != client.declarations, BuildDifference::Declarations),
         ];
         Mismatch {
             differences: all
@@ -109,7 +111,7 @@ impl Digest {
 /// One way in which two builds differ.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Difference {
+pub enum BuildDifference {
     /// They use different versions of the protocol.
     #[error("the server speaks protocol {server} and the client {client}")]
     #[non_exhaustive]
@@ -131,26 +133,44 @@ pub enum Difference {
     /// Their declarations differ. The server learns only this; the client learns which.
     #[error("their declarations differ")]
     Declarations,
-    /// The client lacks this declaration.
-    #[error("only the server has the {0}")]
-    OnlyOnServer(String),
-    /// The server lacks this declaration.
-    #[error("only the client has the {0}")]
-    OnlyOnClient(String),
-    /// This declaration has other arguments, fields or script.
-    #[error("the {0} differs")]
-    Changed(String),
+    /// The client lacks a declaration.
+    #[error("only the server has the {kind} `{name}`")]
+    #[non_exhaustive]
+    OnlyOnServer {
+        /// Such as `ability` or `tag`.
+        kind: String,
+        /// Its stable name.
+        name: String,
+    },
+    /// The server lacks a declaration.
+    #[error("only the client has the {kind} `{name}`")]
+    #[non_exhaustive]
+    OnlyOnClient {
+        /// Such as `ability` or `tag`.
+        kind: String,
+        /// Its stable name.
+        name: String,
+    },
+    /// A declaration has other arguments, fields or script.
+    #[error("the {kind} `{name}` differs")]
+    #[non_exhaustive]
+    Changed {
+        /// Such as `ability` or `tag`.
+        kind: String,
+        /// Its stable name.
+        name: String,
+    },
 }
 
 /// The server and the client are different builds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
-    differences: Vec<Difference>,
+    differences: Vec<BuildDifference>,
 }
 
 impl Mismatch {
     /// All that differs.
-    pub fn differences(&self) -> &[Difference] {
+    pub fn differences(&self) -> &[BuildDifference] {
         &self.differences
     }
 }
@@ -159,7 +179,7 @@ impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHOWN: usize = 8;
         let shown: Vec<_> =
-            self.differences.iter().take(SHOWN).map(Difference::to_string).collect();
+            self.differences.iter().take(SHOWN).map(BuildDifference::to_string).collect();
         write!(f, "the builds do not match: {}", shown.join("; "))?;
         match self.differences.len() - shown.len() {
             0 => Ok(()),

@@ -51,6 +51,18 @@ pub enum PacketError {
     TooFast,
 }
 
+/// Why a connection is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Departure {
+    /// The game disconnected the client, or connected it anew.
+    Closed,
+    /// The other side fell silent, or stopped taking what it was sent.
+    TimedOut,
+    /// The other side sent what no honest one sends.
+    Misbehaved,
+}
+
 /// What has crossed one connection, as one side counts it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -8,8 +8,9 @@ use crate::system::AbilitySystem;
 use crate::target::{Game, Sandbox};
 
 /// One client of a [`Rig`].
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Seat<G> {
+pub struct Seat<G = Sandbox> {
     /// What the server calls it.
     pub id: ClientId,
     /// Its connection.
@@ -25,8 +26,9 @@ pub struct Seat<G> {
 }
 
 /// A machine of a [`Rig`] that is about to step.
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Machine<'a, G> {
+pub struct Machine<'a, G = Sandbox> {
     /// Which client it is, or `None` for the server.
     pub client: Option<ClientId>,
     /// Its system. [`is_replaying`](AbilitySystem::is_replaying) says whether the tick is a replay.
@@ -36,6 +38,7 @@ pub struct Machine<'a, G> {
 }
 
 /// Tests abilities under lag and loss. The same seed gives the same run.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Rig<G = Sandbox> {
     /// The server.
@@ -68,7 +71,7 @@ impl<G: Game> Rig<G> {
         conditions: LinkConditions,
     ) -> Result<ClientId, InvalidConditions> {
         let id = ClientId(self.seats.len() as u64);
-        let link = |direction| Link::new(mix(mix(self.seed, id.0), direction), conditions);
+        let link = |direction| Link::new(conditions, mix(mix(self.seed, id.0), direction));
         let (up, down) = (link(0)?, link(1)?);
         let mut system = AbilitySystem::new(self.system.tick_rate());
         self.connections += 1;
@@ -122,7 +125,7 @@ impl<G: Game> Rig<G> {
             while let Some(datagram) = down.receive(now) {
                 client.receive(now, &datagram).ok();
             }
-            while client.next_tick(system, now, game).is_some() {
+            while client.next_tick(now, system, game).is_some() {
                 simulate(Machine { client: Some(*id), system, game });
                 system.step(game);
             }

@@ -22,7 +22,9 @@ struct Writer {
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
     let mut writer = Writer { out: Encoder::new(Vec::new()), depth: 0, somes: 0, failure: None };
     writer.walk(value);
-    writer.failure.map_or(Ok(writer.out.into_writer()), |why| Err(SaveError::Unsaveable(why)))
+    writer
+        .failure
+        .map_or(Ok(writer.out.into_writer()), |problem| Err(SaveError::Unsaveable { problem }))
 }
 
 impl Writer {

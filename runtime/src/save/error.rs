@@ -13,8 +13,12 @@ pub enum SaveError {
     #[error(transparent)]
     Stale(#[from] StaleActor),
     /// A value refused to be serialized, or is nested too deeply to be read back.
-    #[error("cannot save: {0}")]
-    Unsaveable(String),
+    #[error("cannot save: {problem}")]
+    #[non_exhaustive]
+    Unsaveable {
+        /// What is wrong with it.
+        problem: String,
+    },
     /// An ability's own code asked for the save, while its state was in use.
     #[error("cannot save from inside an ability; emit a message, and save after the step")]
     InsideAbility,

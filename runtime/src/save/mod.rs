@@ -32,4 +32,4 @@ mod tree;
 pub use envelope::FORMAT_VERSION;
 pub use error::{LoadError, SaveError};
 pub use options::LoadOptions;
-pub use report::{LoadReport, Patch};
+pub use report::{Change, LoadReport};

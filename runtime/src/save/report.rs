@@ -6,16 +6,16 @@ use std::fmt;
 use crate::attribute::Attribute;
 use crate::id::{AbilityRef, ActorId, EffectRef};
 
-macro_rules! patches {
+macro_rules! changes {
     ($($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $field:ident: $kind:ty,)* } => $text:literal)*) => {
         /// One way in which what was loaded differs from what was saved. A rename is not one.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
-        pub enum Patch {
+        pub enum Change {
             $($(#[$meta])* #[non_exhaustive] $name { $($(#[$doc])* $field: $kind,)* },)*
         }
 
-        impl fmt::Display for Patch {
+        impl fmt::Display for Change {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self {
                     $(Self::$name { $($field),* } => write!(f, $text, $($field = $field),*),)*
@@ -25,7 +25,7 @@ macro_rules! patches {
     };
 }
 
-patches! {
+changes! {
     /// Something was dropped because it used a name that is no longer declared.
     Dropped {
         /// Who had it.
@@ -117,26 +117,26 @@ patches! {
         actor: ActorId,
     } => "{actor}: moments before tick 0 were moved to tick 0"
     /// Every time was converted to another tick rate.
-    TickRate {
+    TickRateConverted {
         /// The save's rate.
         old: u32,
         /// The system's.
         new: u32,
     } => "times were converted from {old} to {new} ticks a second"
     /// The system has other tuning than the save, and keeps its own.
-    Tuning {} => "the tuning has changed"
+    TuningKept {} => "the tuning has changed"
 }
 
 /// All that a load dropped, restarted or converted. It is shown one change a line.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoadReport {
-    pub(super) changes: Vec<Patch>,
+    pub(super) changes: Vec<Change>,
     pub(super) ids: BTreeMap<ActorId, ActorId>,
 }
 
 impl LoadReport {
     /// The changes. With none, the game goes on exactly as it would have.
-    pub fn changes(&self) -> &[Patch] {
+    pub fn changes(&self) -> &[Change] {
         &self.changes
     }
 

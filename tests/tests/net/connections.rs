@@ -1,6 +1,6 @@
 //! Joining, leaving and changing hands.
 
-use prowess::net::{Client, ClientEvent, Departure, Difference, ServerConfig, ServerEvent};
+use prowess::net::{BuildDifference, Client, ClientEvent, Departure, ServerConfig, ServerEvent};
 use prowess::prelude::*;
 
 use crate::stage::{Damage, Stage, Vitals, round_trip, tags};
@@ -45,7 +45,8 @@ fn a_new_owner_commands_the_actor_and_the_old_one_no_longer_does() {
     stage.tap();
     stage.rig.server.set_owner(&mut stage.rig.system, hero, heir).unwrap();
     stage.run(60);
-    assert!(stage.client_events().contains(&ClientEvent::Yielded(hero)));
+    let is_it = |event| matches!(event, ClientEvent::Yielded { actor, .. } if actor == hero);
+    assert!(stage.client_events().into_iter().any(is_it));
     assert_eq!(stage.has_tag(tags::Status::Casting), [false; 2]);
     assert!(stage.client().value(hero, Vitals::MANA).is_err());
 
@@ -60,11 +61,13 @@ fn both_sides_give_up_after_a_long_silence() {
     stage.run(90);
     stage.set_uplink(round_trip(200).loss(1.0));
     stage.run(300);
-    assert_eq!(
-        server_events(&mut stage),
-        [ServerEvent::Joined(stage.player), ServerEvent::Left(stage.player, Departure::TimedOut)]
-    );
-    assert_eq!(stage.client_events().last(), Some(&ClientEvent::Lost));
+    assert!(matches!(
+        server_events(&mut stage)[..],
+        [ServerEvent::Joined { client: came, .. }, ServerEvent::Left { client: went, reason, .. }]
+            if [came, went] == [stage.player; 2] && reason == Departure::TimedOut
+    ));
+    let last = stage.client_events().pop();
+    assert!(matches!(last, Some(ClientEvent::Lost { reason: Departure::TimedOut, .. })));
 }
 
 #[test]
@@ -88,12 +91,17 @@ fn another_tick_rate_is_refused_at_the_handshake_and_both_sides_say_so() {
     seat.client = Client::new(&mut seat.system, 99);
     stage.run(90);
     let (told, logged) = (stage.client_events(), server_events(&mut stage));
-    let ([ClientEvent::Refused(told)], [ServerEvent::Refused(_, logged)]) =
-        (&told[..], &logged[..])
+    let (
+        [ClientEvent::Refused { mismatch: told, .. }],
+        [ServerEvent::Refused { mismatch: logged, .. }],
+    ) = (&told[..], &logged[..])
     else {
         panic!("{told:?} and {logged:?}");
     };
-    assert!(matches!(told.differences(), [Difference::TickRate { server: 60, client: 30, .. }]));
+    assert!(matches!(
+        told.differences(),
+        [BuildDifference::TickRate { server: 60, client: 30, .. }]
+    ));
     assert_eq!(told, logged);
     assert_eq!(stage.client().actors().count(), 0);
 }

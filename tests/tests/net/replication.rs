@@ -141,7 +141,7 @@ fn idle_actors_cost_no_bytes() {
 fn an_actor_that_stops_being_relevant_is_despawned_there_and_comes_back_up_to_date() {
     let mut stage = plain();
     let goblin = stage.goblin;
-    stage.rig.server.set_relevant(stage.player, goblin, false);
+    stage.rig.server.set_relevant(goblin, stage.player, false);
     stage.run(30);
     assert!(
         events(stage.client())
@@ -151,7 +151,7 @@ fn an_actor_that_stops_being_relevant_is_despawned_there_and_comes_back_up_to_da
     stage.rig.system.apply(goblin, Damage { amount: 7.0 }).unwrap();
     stage.run(30);
     assert!(!stage.client().contains(goblin));
-    stage.rig.server.set_relevant(stage.player, goblin, true);
+    stage.rig.server.set_relevant(goblin, stage.player, true);
     stage.run(30);
     assert_eq!(stage.values(goblin, Vitals::HEALTH), [93.0; 2]);
 }
@@ -263,7 +263,8 @@ fn init_advances_once_as_replicated_data_arrives_in_any_order_and_again_after_a_
         let mut stage = plain();
         let pawn = stage.rig.system.spawn();
         stage.run(20);
-        assert!(stage.client_events().contains(&ClientEvent::Appeared(pawn)));
+        let is_it = |event| matches!(event, ClientEvent::Appeared { actor, .. } if actor == pawn);
+        assert!(stage.client_events().into_iter().any(is_it));
         stage.client().add_features(pawn, Pawn).unwrap();
         for piece in order {
             stage.run(20);

@@ -204,7 +204,10 @@ fn a_client_that_keeps_sending_nonsense_is_dropped() {
     forger.send_bytes(0, &[0xff]);
     forger.wait(1);
     let last = std::iter::from_fn(|| forger.host.server.poll_event()).last();
-    assert_eq!(last, Some(ServerEvent::Left(PLAYER, Departure::Misbehaved)));
+    assert!(matches!(
+        last,
+        Some(ServerEvent::Left { client: PLAYER, reason: Departure::Misbehaved, .. })
+    ));
     assert_eq!(forger.send_pieces(Vec::new()), Err(PacketError::NotConnected));
 }
 

@@ -51,7 +51,7 @@ impl Player {
             self.play(hero);
         }
         let (now, mut ticks) = (self.now(), 0);
-        while self.client.next_tick(&mut self.system, now, self.game).is_some() {
+        while self.client.next_tick(now, &mut self.system, self.game).is_some() {
             self.system.step(self.game);
             ticks += 1;
             assert!(ticks < MOST_TICKS, "one frame's ticks do not end");

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use prowess::prelude::*;
-use prowess::save::{LoadOptions, Patch, SaveError};
+use prowess::save::{Change, LoadOptions, SaveError};
 use prowess_examples::duel::kit::{Burn, Vitals};
 
 use crate::{duel_at, run};
@@ -82,7 +82,7 @@ fn whatever_depth_can_be_saved_can_be_loaded() {
         shape = Shape::Nest { inner: Some(Box::new(shape)) };
         system.state_mut::<Oddments>(actor).unwrap().shapes.insert((0, true), shape.clone());
         if let Err(error) = system.save() {
-            assert!(matches!(error, SaveError::Unsaveable(_)) && depth > 50);
+            assert!(matches!(error, SaveError::Unsaveable { .. }) && depth > 50);
             break;
         }
         assert_eq!(reloaded(&system).checksum(), system.checksum());
@@ -121,7 +121,7 @@ fn the_systems_own_tuning_wins_unless_it_has_none() {
     assert_eq!(reloaded(&tuned(1.0)).tuning(), tuned(1.0).tuning());
     let mut patched = tuned(2.0);
     let report = patched.load(&tuned(1.0).save().unwrap(), &LoadOptions::new()).unwrap();
-    assert!(matches!(report.changes(), [Patch::Tuning { .. }]));
+    assert!(matches!(report.changes(), [Change::TuningKept { .. }]));
     assert_eq!(patched.tuning(), tuned(2.0).tuning());
 }
 

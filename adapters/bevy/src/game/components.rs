@@ -6,9 +6,17 @@ use bevy_transform::components::Transform;
 
 /// The ball that traces and overlaps hit. An actor without one has a radius of 0.5.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hurtbox {
     /// In world units: the `Transform`'s scale does not apply.
     pub radius: f32,
+}
+
+impl Hurtbox {
+    /// A ball of this radius.
+    pub const fn new(radius: f32) -> Self {
+        Self { radius }
+    }
 }
 
 impl Default for Hurtbox {
@@ -29,9 +37,17 @@ pub struct OnTeam(pub u32);
 /// An axis-aligned box of scenery, which blocks traces and sight.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform)]
+#[non_exhaustive]
 pub struct Obstacle {
     /// From the middle to a corner, in world units: rotation and scale do not apply.
     pub half_size: Vec3,
+}
+
+impl Obstacle {
+    /// A box that reaches this far from its middle.
+    pub const fn new(half_size: Vec3) -> Self {
+        Self { half_size }
+    }
 }
 
 /// How targeting reads a `Transform`. The default is [`THREE_D`](Self::THREE_D).

@@ -19,6 +19,7 @@ use prowess::target::Game;
 pub(crate) use trail::record_trails;
 pub use transforms::TransformGame;
 
+use crate::sealed::Sealed;
 use crate::{Actor, Actors, Prowess};
 
 type Lender = (TypeId, fn(&World) -> Option<&dyn Any>);
@@ -85,7 +86,7 @@ fn play<T>(world: &World, actors: &Actors, call: impl FnOnce(&dyn Game) -> T) ->
 }
 
 /// Calls on `World` for the parts of the runtime that take the game.
-pub trait ProwessWorld {
+pub trait ProwessWorld: Sealed {
     /// Lends the game to `call`, for `activate`, `settle` and their kin.
     fn with_game<T>(&mut self, call: impl FnOnce(&mut Prowess, &dyn Game) -> T) -> T;
 

@@ -1,6 +1,7 @@
 //! The game that needs no set-up.
 
 use std::any::{Any, TypeId};
+use std::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
@@ -68,6 +69,12 @@ impl TransformGame<'_> {
             None => self.bodies.near(self, corner, opposite, offer),
             Some(_) => self.bodies.each(self, offer),
         }
+    }
+}
+
+impl fmt::Debug for TransformGame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TransformGame").field("space", &self.space).finish_non_exhaustive()
     }
 }
 

@@ -24,6 +24,7 @@ const MOST_UNSENT: usize = 256;
 /// Makes the app a client. Add it after [`ProwessPlugin`](crate::ProwessPlugin), at the server's
 /// tick rate. Its actors all come from the server.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ClientPlugin;
 
 impl Plugin for ClientPlugin {
@@ -122,7 +123,7 @@ fn predict(world: &mut World) {
 fn next_tick(world: &mut World, live: &mut Vec<(Entity, TickInput)>) -> Option<Tick> {
     let tick = world.resource_scope(|world, mut client: Mut<ProwessClient>| {
         let ProwessClient { client, now, .. } = &mut *client;
-        world.with_game(|prowess, game| client.next_tick(&mut prowess.system, *now, game))
+        world.with_game(|prowess, game| client.next_tick(*now, &mut prowess.system, game))
     });
     let is_replay = tick.is_some_and(Tick::is_replay);
     world.resource_mut::<Prowess>().is_replaying = is_replay;
@@ -143,12 +144,12 @@ fn next_tick(world: &mut World, live: &mut Vec<(Entity, TickInput)>) -> Option<T
 }
 
 fn follow_ownership(world: &mut World, event: &ClientEvent) {
-    if let ClientEvent::Gained(actor) | ClientEvent::Yielded(actor) = *event
+    if let ClientEvent::Gained { actor, .. } | ClientEvent::Yielded { actor, .. } = *event
         && let Some(entity) = world.resource::<Prowess>().entity(actor)
         && let Ok(mut entity) = world.get_entity_mut(entity)
     {
         match event {
-            ClientEvent::Gained(_) => entity.insert(Predicted),
+            ClientEvent::Gained { .. } => entity.insert(Predicted),
             _ => entity.remove::<Predicted>(),
         };
     }

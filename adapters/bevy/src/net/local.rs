@@ -12,7 +12,7 @@ use crate::Prowess;
 
 /// Insert it in an app with [`ClientPlugin`](super::ClientPlugin) to play under lag and loss with
 /// no socket. The server runs one frame, with one tick, on each of the client's fixed steps.
-#[derive(Resource)]
+#[derive(Resource, Debug)]
 pub struct LocalServer {
     world: World,
     up: Link,
@@ -33,7 +33,7 @@ impl LocalServer {
     /// If `server` lacks [`ServerPlugin`].
     pub fn new(mut server: App, conditions: LinkConditions) -> Result<Self, InvalidConditions> {
         assert!(server.is_plugin_added::<ServerPlugin>(), "the server needs `ServerPlugin`");
-        let (up, down) = (Link::new(1, conditions)?, Link::new(2, conditions)?);
+        let (up, down) = (Link::new(conditions, 1)?, Link::new(conditions, 2)?);
         if !server.is_plugin_added::<TimePlugin>() {
             server.add_plugins(TimePlugin);
         }

@@ -1,7 +1,9 @@
 //! The authority's loop.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -18,17 +20,20 @@ use crate::{Actor, InputAxes, Prowess, ProwessWorld};
 
 /// Makes the app a server, which may also have a player of its own. Add it after
 /// [`ProwessPlugin`](crate::ProwessPlugin). [`ProwessServer`] is there from `Startup` on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct ServerPlugin {
-    configure: Option<fn(ServerConfig) -> ServerConfig>,
+    configure: Option<Arc<dyn Fn(ServerConfig) -> ServerConfig + Send + Sync>>,
     axis_ranges: BTreeMap<Tag, f32>,
 }
 
 impl ServerPlugin {
     /// Changes the settings, which start with every synced component sent to everyone.
     #[must_use]
-    pub fn with_config(self, configure: fn(ServerConfig) -> ServerConfig) -> Self {
-        Self { configure: Some(configure), ..self }
+    pub fn with_config(
+        self,
+        configure: impl Fn(ServerConfig) -> ServerConfig + Send + Sync + 'static,
+    ) -> Self {
+        Self { configure: Some(Arc::new(configure)), ..self }
     }
 
     /// Lets clients put one of their [`InputAxes`] this far from zero, as for a cursor's point.
@@ -41,12 +46,20 @@ impl ServerPlugin {
 
     fn start(&self, world: &mut World) {
         let config = world.resource::<Keepers>().show_to_everyone(ServerConfig::default());
-        let config = self.configure.unwrap_or(|config| config)(config);
+        let config = self.configure.iter().fold(config, |config, configure| configure(config));
         let mut server = Server::new(&mut world.resource_mut::<Prowess>().system, config);
         server.accept_input(TickInput::is_sound);
         let (query, axis_ranges) = (world.query_filtered(), self.axis_ranges.clone());
         world.insert_resource(ProwessServer(server));
         world.insert_resource(Players { query, axis_ranges, present: Vec::new() });
+    }
+}
+
+impl fmt::Debug for ServerPlugin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ServerPlugin")
+            .field("axis_ranges", &self.axis_ranges)
+            .finish_non_exhaustive()
     }
 }
 

@@ -27,7 +27,7 @@ fn the_default_plugin_takes_its_rate_from_fixed_time() {
 fn pausing_virtual_time_pauses_effects() {
     let mut app = app();
     let hero = app.fighter(());
-    app.command(hero, |hero| _ = hero.apply_effect(Burn));
+    app.command(hero, |hero| _ = hero.apply(Burn));
     app.frames(9);
     app.world_mut().resource_mut::<Time<Virtual>>().pause();
     app.frames(50);
@@ -87,10 +87,10 @@ fn a_call_on_a_despawned_entity_is_a_typed_error_and_a_command_is_a_message() {
     app.command(ghost, |ghost| {
         let entity = ghost.id();
         ghost.commands().entity(entity).despawn();
-        ghost.apply_effect(Wound).activate(Jab);
+        ghost.apply(Wound).activate(Jab);
     });
-    let error = app.prowess().apply_effect(ghost, Wound).unwrap_err();
-    assert_eq!(error, CallError::NotAnActor(NotAnActor(ghost)));
+    let error = app.prowess().apply(ghost, Wound).unwrap_err();
+    assert!(matches!(error, CallError::NotAnActor(NotAnActor { entity, .. }) if entity == ghost));
     app.frames(1);
     let errors: Vec<_> = app.heard::<CallFailed>().iter().map(|f| f.error.to_string()).collect();
     assert_eq!(errors, [error.to_string(), error.to_string()]);
@@ -129,8 +129,8 @@ fn queries_see_a_change_only_in_the_component_that_changed() {
     let [burnt, hurt, busy] = [(); 3].map(|()| app.fighter(()));
     app.frames(1);
 
-    app.prowess().apply_effect(burnt, Burn).unwrap();
-    app.prowess().apply_effect(hurt, Wound).unwrap();
+    app.prowess().apply(burnt, Burn).unwrap();
+    app.prowess().apply(hurt, Wound).unwrap();
     app.prowess().press(busy, tags::Input::Charge).unwrap();
     app.frames(1);
     let Seen(tags, values) = app.world().resource();

@@ -21,8 +21,8 @@ fn an_event_reaches_message_readers_and_the_observers_of_its_entity() {
             }
         },
     );
-    app.prowess().apply_effect(hero, Wound).unwrap();
-    app.prowess().apply_effect(other, Wound).unwrap();
+    app.prowess().apply(hero, Wound).unwrap();
+    app.prowess().apply(other, Wound).unwrap();
     app.frames(2);
     assert_eq!(app.world().resource::<Log>().0, ["90 90"]);
     let mut events = app.heard::<ActorEvent>();
@@ -37,7 +37,7 @@ fn a_despawned_entity_is_named_in_its_last_events_and_cues() {
     app.listen::<CueEvent>();
     let hero = app.fighter(());
     app.prowess().press(hero, tags::Input::Charge).unwrap();
-    app.prowess().apply_effect(hero, Burn).unwrap();
+    app.prowess().apply(hero, Burn).unwrap();
     app.frames(1);
     app.heard::<ActorEvent>();
     app.world_mut().despawn(hero);
@@ -64,8 +64,8 @@ fn an_observer_may_change_and_despawn_actors() {
             }
         },
     );
-    app.prowess().apply_effect(victim, Wound).unwrap();
-    app.prowess().apply_effect(victim, Burn).unwrap();
+    app.prowess().apply(victim, Wound).unwrap();
+    app.prowess().apply(victim, Burn).unwrap();
     app.frames(1);
     assert_eq!(app.actors(), [heir]);
     assert_eq!(app.value(heir, Vitals::JABS), 1.0);
@@ -81,7 +81,7 @@ fn cue_handlers_hear_the_tags_under_theirs_most_specific_first() {
         });
     }
     let hero = app.fighter(());
-    app.prowess().apply_effect(hero, Burn).unwrap();
+    app.prowess().apply(hero, Burn).unwrap();
     app.frames(1);
     assert_eq!(app.world().resource::<Log>().0, ["Fx.Fire.Small", "Fx"]);
 }

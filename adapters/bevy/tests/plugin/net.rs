@@ -22,7 +22,7 @@ fn server(plugin: ServerPlugin) -> App {
 }
 
 fn client() -> App {
-    let mut client = app_with(ClientPlugin);
+    let mut client = app_with(ClientPlugin::default());
     client.listen::<ClientNotice>();
     client.add_observer(|added: On<Add, Actor>, skins: Query<&Skin>, mut commands: Commands| {
         if let Ok(skin) = skins.get(added.entity) {
@@ -230,7 +230,8 @@ fn any_transport_carries_the_bytes_and_a_client_can_come_back() {
     server.listen::<ServerNotice>();
     server.frame(0);
     play(&mut server, &mut client);
-    assert_eq!(server.heard::<ServerNotice>(), [ServerNotice(ServerEvent::Joined(ID))]);
+    let notices = server.heard::<ServerNotice>();
+    assert!(matches!(notices[..], [ServerNotice(ServerEvent::Joined { client: ID, .. })]));
     let first = client.actors();
 
     client.world_mut().resource_scope(|world, mut client: Mut<ProwessClient>| {

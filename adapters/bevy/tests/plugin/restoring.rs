@@ -49,7 +49,7 @@ fn a_restore_keeps_despawns_and_brings_back_entities_to_match() {
 
     app.world_mut().despawn(foe);
     let latecomers = [app.fighter(()), app.fighter(())];
-    app.prowess().apply_effect(hero, Wound).unwrap();
+    app.prowess().apply(hero, Wound).unwrap();
     app.frames(1);
     app.add_observer(
         |added: On<Add, Actor>, parts: Query<(&Skin, &Transform)>, mut commands: Commands| {

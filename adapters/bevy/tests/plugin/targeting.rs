@@ -38,12 +38,12 @@ fn hurtboxes_teams_and_obstacles_decide_what_is_hit() {
     let hero = app.fighter((Transform::default(), OnTeam(1)));
     let wide = foe(&mut app, 2.0, 0.0, -9.0);
     assert_eq!(sights(&mut app, hero), None);
-    app.world_mut().entity_mut(wide).insert(Hurtbox { radius: 2.5 });
+    app.world_mut().entity_mut(wide).insert(Hurtbox::new(2.5));
     assert_eq!(sights(&mut app, hero), Some(wide));
     app.world_mut().entity_mut(wide).insert(OnTeam(1));
     assert_eq!(sights(&mut app, hero), None);
     app.world_mut().entity_mut(wide).insert(OnTeam(3));
-    app.world_mut().spawn((Obstacle { half_size: Vec3::ONE }, Transform::from_xyz(0.0, 0.0, -3.0)));
+    app.world_mut().spawn((Obstacle::new(Vec3::ONE), Transform::from_xyz(0.0, 0.0, -3.0)));
     assert_eq!(sights(&mut app, hero), None);
 }
 
@@ -91,7 +91,7 @@ fn traces_and_overlaps_agree_with_the_sandbox_however_many_a_tick_makes() {
     let (mut app, mut sandbox) = (app(), Sandbox::default());
     for _ in 0..300 {
         let (place, radius) = (point(), point().x.abs() / 8.0);
-        let entity = app.fighter((Transform::from_translation(place), Hurtbox { radius }));
+        let entity = app.fighter((Transform::from_translation(place), Hurtbox::new(radius)));
         let actor = app.prowess().actor(entity).unwrap();
         sandbox.place(actor, place.into());
         sandbox.set_radius(actor, radius);

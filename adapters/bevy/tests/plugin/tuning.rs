@@ -19,8 +19,12 @@ fn tuned(folder: &Dir, files: &[&'static str]) -> App {
         let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
         app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(reader));
     };
-    let mut app =
-        app_with((TaskPoolPlugin::default(), source, AssetPlugin::default(), TuningPlugin));
+    let mut app = app_with((
+        TaskPoolPlugin::default(),
+        source,
+        AssetPlugin::default(),
+        TuningPlugin::default(),
+    ));
     app.listen::<TuningEvent>();
     let server = app.world().resource::<AssetServer>().clone();
     app.insert_resource(TuningFiles::new(files.iter().map(|&file| server.load(file))));
@@ -55,16 +59,16 @@ fn files_load_together_and_reload_and_a_broken_edit_keeps_the_old_values() {
     folder.insert_asset_text(Path::new(FILE), "Name,1\nSpeed,4\n");
     folder.insert_asset_text(Path::new("foes.csv"), "Name,1\nBite,9\n");
     let mut app = tuned(&folder, &[FILE, "foes.csv"]);
-    assert!(matches!(outcome(&mut app), TuningEvent::Applied(_)));
+    assert!(matches!(outcome(&mut app), TuningEvent::Applied { .. }));
     assert_eq!((value(&mut app, "Speed"), value(&mut app, "Bite")), (Some(4.0), Some(9.0)));
 
-    let TuningEvent::Failed(error) = save(&mut app, &folder, "Name,1\nSpeed,fast\n") else {
+    let TuningEvent::Failed { error, .. } = save(&mut app, &folder, "Name,1\nSpeed,fast\n") else {
         panic!("the edit is broken");
     };
     assert!(error.to_string().starts_with("hero.csv:2"), "{error}");
     assert_eq!(value(&mut app, "Speed"), Some(4.0));
 
-    assert!(matches!(save(&mut app, &folder, "Name,1\nSpeed,6\n"), TuningEvent::Applied(_)));
+    assert!(matches!(save(&mut app, &folder, "Name,1\nSpeed,6\n"), TuningEvent::Applied { .. }));
     assert_eq!((value(&mut app, "Speed"), value(&mut app, "Bite")), (Some(6.0), Some(9.0)));
 }
 
@@ -72,8 +76,8 @@ fn files_load_together_and_reload_and_a_broken_edit_keeps_the_old_values() {
 fn a_missing_file_is_reported_and_loads_once_it_is_there() {
     let folder = Dir::default();
     let mut app = tuned(&folder, &[FILE]);
-    let TuningEvent::Failed(error) = outcome(&mut app) else { panic!("there is no file") };
+    let TuningEvent::Failed { error, .. } = outcome(&mut app) else { panic!("there is no file") };
     assert!(matches!(*error, TuningError::Asset(_)) && error.to_string().contains(FILE));
-    assert!(matches!(save(&mut app, &folder, "Name,1\nSpeed,6\n"), TuningEvent::Applied(_)));
+    assert!(matches!(save(&mut app, &folder, "Name,1\nSpeed,6\n"), TuningEvent::Applied { .. }));
     assert_eq!(value(&mut app, "Speed"), Some(6.0));
 }

@@ -103,7 +103,7 @@ pub fn give_body(added: On<Insert, Fighter>, fighters: Query<&Fighter>, mut comm
     let team = OnTeam(fighter.is_hero().into());
     commands
         .entity(added.entity)
-        .insert((team, Hurtbox { radius: RADIUS + 3.0 }, Name::new(fighter.to_string())))
+        .insert((team, Hurtbox::new(RADIUS + 3.0), Name::new(fighter.to_string())))
         .insert_if_new(InputAxes::default());
 }
 

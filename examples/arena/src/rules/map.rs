@@ -36,7 +36,7 @@ const fn wall(center: Vec2, half: Vec2) -> Rect {
 
 pub fn build_walls(mut commands: Commands) {
     for wall in WALLS {
-        let obstacle = Obstacle { half_size: wall.half_size().extend(50.0) };
+        let obstacle = Obstacle::new(wall.half_size().extend(50.0));
         commands.spawn((obstacle, Transform::from_translation(wall.center().extend(0.0))));
     }
 }

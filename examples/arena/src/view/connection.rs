@@ -49,7 +49,7 @@ fn hear(
         ClientEvent::Rejected { ability, refusal, .. } => {
             Notice::news(format!("The server took back {ability}: {refusal}"))
         }
-        ClientEvent::Lost => Notice::trouble("The connection is lost"),
+        ClientEvent::Lost { .. } => Notice::trouble("The connection is lost"),
         _ => return,
     };
     notices.write(notice);

@@ -69,7 +69,7 @@ fn play(netcode: &mut NetcodeClient, socket: &mut Socket) -> Fallible {
             return Err(format!("disconnected: {reason}").into());
         }
 
-        while let Some(tick) = client.next_tick(&mut system, now, &scene) {
+        while let Some(tick) = client.next_tick(now, &mut system, &scene) {
             if !tick.is_replay() {
                 let phase = phase(&system);
                 bot.play(&mut system, &client.owned().collect::<Vec<_>>(), &phase)?;
@@ -87,8 +87,10 @@ fn play(netcode: &mut NetcodeClient, socket: &mut Socket) -> Fallible {
             match event {
                 ClientEvent::Confirmed { .. } => confirmed += 1,
                 ClientEvent::Rejected { .. } => rejected += 1,
-                ClientEvent::Refused(mismatch) => return Err(mismatch.into()),
-                ClientEvent::Lost => return Err("the server fell silent".into()),
+                ClientEvent::Refused { mismatch, .. } => return Err(mismatch.into()),
+                ClientEvent::Lost { reason, .. } => {
+                    return Err(format!("the server is lost: {reason:?}").into());
+                }
                 _ => {}
             }
         }

@@ -164,8 +164,8 @@ pub(crate) fn run(address: SocketAddr) -> Fallible {
         }
         while let Some(event) = duel.server.poll_event() {
             match event {
-                ServerEvent::Joined(client) => println!("client {} joined", client.0),
-                ServerEvent::Left(..) if duel.is_over() => {}
+                ServerEvent::Joined { client, .. } => println!("{client} joined"),
+                ServerEvent::Left { .. } if duel.is_over() => {}
                 other => return Err(format!("the duel is off: {other:?}").into()),
             }
         }

@@ -81,15 +81,15 @@ impl Client {
             let has_died = record.deaths != old.deaths;
             record.init.used_mut().into_iter().filter(|_| has_died).for_each(|init| init.restart());
         } else {
-            self.report(ClientEvent::Appeared(id));
+            self.report(ClientEvent::Appeared { actor: id });
         }
         self.cues.review(id, old.is_none());
 
         let is_owned = record.role == Role::Owner;
         if is_owned && self.prediction.owned.insert(id) {
-            self.report(ClientEvent::Gained(id));
+            self.report(ClientEvent::Gained { actor: id });
         } else if !is_owned && self.prediction.owned.remove(&id) {
-            self.report(ClientEvent::Yielded(id));
+            self.report(ClientEvent::Yielded { actor: id });
         }
         if is_owned {
             system.install(id, record);

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use super::config::Rules;
 use super::manifest::{Manifest, Mismatch};
-use super::packet::{Receipts, Traffic};
+use super::packet::{Departure, Receipts, Traffic};
 use super::stream::Receiver;
 use crate::ability::Refusal;
 use crate::id::{AbilityRef, ActorId, RunId};
@@ -28,15 +28,35 @@ pub enum ClientEvent {
     /// The server accepted the handshake.
     Joined,
     /// The server is another build. The connection is over.
-    Refused(Mismatch),
+    #[non_exhaustive]
+    Refused {
+        /// What differs.
+        mismatch: Mismatch,
+    },
     /// The server fell silent, or sent what cannot be read. The connection is over.
-    Lost,
+    #[non_exhaustive]
+    Lost {
+        /// Which of the two.
+        reason: Departure,
+    },
     /// An actor is now in the system. When it leaves, the system reports it despawned.
-    Appeared(ActorId),
+    #[non_exhaustive]
+    Appeared {
+        /// Which.
+        actor: ActorId,
+    },
     /// This client now commands and predicts the actor.
-    Gained(ActorId),
+    #[non_exhaustive]
+    Gained {
+        /// Which.
+        actor: ActorId,
+    },
     /// This client now only watches the actor.
-    Yielded(ActorId),
+    #[non_exhaustive]
+    Yielded {
+        /// Which.
+        actor: ActorId,
+    },
     /// The server began a run that was predicted.
     #[non_exhaustive]
     Confirmed {
@@ -61,11 +81,19 @@ pub enum ClientEvent {
         /// The tick of the server's state.
         tick: u64,
     },
-    /// The state in an actor slot could not be read, as when it has a tag made at run time that
-    /// this machine lacks. What was there before stays.
-    Unreadable(usize),
-    /// A command for this actor was not sent, because it is too large or cannot be encoded.
-    Unsendable(ActorId),
+    /// An actor's state could not be read, as when it has a tag made at run time that this
+    /// machine lacks. What was there before stays.
+    #[non_exhaustive]
+    Unreadable {
+        /// The actor's [`index`](ActorId::index).
+        index: usize,
+    },
+    /// A command was not sent, because it is too large or cannot be encoded.
+    #[non_exhaustive]
+    Unsendable {
+        /// Whom it was for.
+        actor: ActorId,
+    },
 }
 
 /// How a client's connection is doing.

@@ -8,6 +8,7 @@ use super::replica::Checkpoint;
 use super::{Client, ClientEvent, Stage, Tick, mirror, news};
 use crate::id::ActorId;
 use crate::net::config::{GRACE, MOST_LEAD, in_ticks};
+use crate::net::packet::Departure;
 use crate::net::view::{comparable, graft_local};
 use crate::store::Wheel;
 use crate::system::{AbilitySystem, Actor, ChangeMark, Event};
@@ -80,8 +81,8 @@ impl Client {
     /// state in the system is replayed too.
     pub fn next_tick(
         &mut self,
-        system: &mut AbilitySystem,
         now: Duration,
+        system: &mut AbilitySystem,
         game: &dyn Game,
     ) -> Option<Tick> {
         if self.prediction.open.take() == Some(system.tick()) {
@@ -92,7 +93,7 @@ impl Client {
         if self.prediction.replay.is_none() {
             let timeout = in_ticks(self.rules.timeout, self.rate) as f64 / f64::from(self.rate);
             if self.heard.is_some_and(|heard| now.saturating_sub(heard).as_secs_f64() > timeout) {
-                self.end(ClientEvent::Lost);
+                self.end(ClientEvent::Lost { reason: Departure::TimedOut });
             }
             if self.stage != Stage::Playing {
                 return None;
@@ -165,7 +166,7 @@ impl Client {
 
         let own = || self.replica.own.values();
         if own().any(|view| view.record.check_clocks(tick, self.rate).is_err()) {
-            return self.end(ClientEvent::Lost);
+            return self.end(ClientEvent::Lost { reason: Departure::Misbehaved });
         }
         let frame = self.prediction.frame(tick).filter(|frame| {
             frame.len() == own().len() && own().all(|view| frame.contains_key(&view.id))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Client, ClientEvent, Stage};
-use crate::net::packet::{self, Delta, Down, Message, PacketError};
+use crate::net::packet::{self, Delta, Departure, Down, Message, PacketError};
 
 /// Ticks past this would overflow the arithmetic of time.
 const MOST_TICK: u64 = 1 << 40;
@@ -51,7 +51,7 @@ impl Client {
         }
         down.chunks.into_iter().for_each(|(number, bytes)| self.stream.insert(number, bytes));
         if self.read_stream().is_err() {
-            self.end(ClientEvent::Lost);
+            self.end(ClientEvent::Lost { reason: Departure::Misbehaved });
         }
         for (delta, state) in down.deltas.iter().zip(states) {
             self.store(down.number, down.tick, delta, state);
@@ -62,7 +62,7 @@ impl Client {
 
     fn store(&mut self, number: u32, tick: u64, delta: &Delta, state: Vec<u8>) {
         if !self.replica.store(number, tick, delta, state) {
-            self.report(ClientEvent::Unreadable(delta.slot as usize));
+            self.report(ClientEvent::Unreadable { index: delta.slot as usize });
         }
     }
 
@@ -70,7 +70,7 @@ impl Client {
         while let Some(message) = self.stream.next_message()? {
             match message {
                 Message::Refused(manifest) => {
-                    self.end(ClientEvent::Refused(self.manifest.compare(&manifest)))
+                    self.end(ClientEvent::Refused { mismatch: self.manifest.compare(&manifest) })
                 }
                 Message::Welcome { rules, tuning } if self.stage == Stage::Greeting => {
                     (self.stage, self.rules) = (Stage::Playing, rules);

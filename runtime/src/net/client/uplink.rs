@@ -159,7 +159,7 @@ impl Client {
     pub(super) fn send(&mut self, journal: Vec<(u64, ActorId, Command)>) {
         for (stamp, actor, command) in journal {
             if !self.uplink.push(stamp, actor, command) {
-                self.report(ClientEvent::Unsendable(actor));
+                self.report(ClientEvent::Unsendable { actor });
             }
         }
     }

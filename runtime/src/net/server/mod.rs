@@ -7,10 +7,13 @@ mod peer;
 mod publish;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use super::config::{ServerConfig, in_ticks};
 use super::manifest::{Manifest, Mismatch};
-use super::packet::{Message, PacketError, Traffic};
+use super::packet::{Departure, Message, PacketError, Traffic};
 use crate::id::{ActorId, GameData, StaleActor};
 use crate::init::Controller;
 use crate::system::{AbilitySystem, ChangeMark, MissingRows, Remote, Serving};
@@ -20,19 +23,13 @@ use obey::InputCheck;
 use peer::Peer;
 
 /// The transport's name for a client. It must not be one that the client can choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClientId(pub u64);
 
-/// Why a client is no longer connected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Departure {
-    /// The game disconnected it, or connected it anew.
-    Closed,
-    /// It fell silent, or stopped taking what it was sent.
-    TimedOut,
-    /// It kept sending commands that no honest client sends.
-    Misbehaved,
+impl fmt::Display for ClientId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "client {}", self.0)
+    }
 }
 
 /// Something that happened to a [`Server`].
@@ -40,13 +37,33 @@ pub enum Departure {
 #[non_exhaustive]
 pub enum ServerEvent {
     /// A client's build matches, and it is being sent the world.
-    Joined(ClientId),
+    #[non_exhaustive]
+    Joined {
+        /// Which.
+        client: ClientId,
+    },
     /// A client's build does not match. It is told how, and then times out.
-    Refused(ClientId, Mismatch),
+    #[non_exhaustive]
+    Refused {
+        /// Which.
+        client: ClientId,
+        /// What differs.
+        mismatch: Mismatch,
+    },
     /// A client is gone and its input is released. It still owns its actors, should it come back.
-    Left(ClientId, Departure),
+    #[non_exhaustive]
+    Left {
+        /// Which.
+        client: ClientId,
+        /// Why.
+        reason: Departure,
+    },
     /// An actor's state cannot be sent, because it is too large or its `Serialize` fails.
-    Unsendable(ActorId),
+    #[non_exhaustive]
+    Unsendable {
+        /// Which.
+        actor: ActorId,
+    },
 }
 
 /// How one client's connection is doing.
@@ -120,7 +137,10 @@ impl Server {
     ///
     /// `check` sees each value first. It should clamp what is too great and return false for what
     /// is senseless, such as NaN.
-    pub fn accept_input<T: GameData>(&mut self, check: fn(&mut T) -> bool) {
+    pub fn accept_input<T: GameData>(
+        &mut self,
+        check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
+    ) {
         self.inputs.insert(T::NAME, obey::input_check(check));
     }
 
@@ -140,10 +160,10 @@ impl Server {
         self.drop_peer(system, client, Departure::Closed);
     }
 
-    fn drop_peer(&mut self, system: &mut AbilitySystem, client: ClientId, why: Departure) {
+    fn drop_peer(&mut self, system: &mut AbilitySystem, client: ClientId, reason: Departure) {
         if let Some(peer) = self.peers.remove(&client) {
             peer.owned.iter().for_each(|&actor| self.let_go(system, actor));
-            self.events.push_back(ServerEvent::Left(client, why));
+            self.events.push_back(ServerEvent::Left { client, reason });
         }
     }
 
@@ -205,7 +225,7 @@ impl Server {
 
     /// Says whether a connected client is sent an actor. It is always sent its own. One that stops
     /// being relevant is despawned there.
-    pub fn set_relevant(&mut self, client: ClientId, actor: ActorId, relevant: bool) {
+    pub fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
         let Some(peer) = self.peers.get_mut(&client) else { return };
         let is_exception = relevant != self.config.relevant_by_default;
         if if is_exception { peer.exceptions.insert(actor) } else { peer.exceptions.remove(&actor) }
@@ -255,10 +275,8 @@ impl Server {
         peer.greet(hello.epoch, matches);
         if !matches {
             peer.outbox.stream.push(&Message::Refused(self.manifest.clone()));
-            self.events.push_back(ServerEvent::Refused(
-                client,
-                self.manifest.digest.compare(hello.digest),
-            ));
+            let mismatch = self.manifest.digest.compare(hello.digest);
+            self.events.push_back(ServerEvent::Refused { client, mismatch });
             return Ok(());
         }
         peer.outbox.stream.push(&Message::Welcome {
@@ -268,7 +286,7 @@ impl Server {
         for (tick, tuning) in self.planned.iter().cloned() {
             peer.outbox.stream.push(&Message::Tuning { tick, tuning });
         }
-        self.events.push_back(ServerEvent::Joined(client));
+        self.events.push_back(ServerEvent::Joined { client });
         Ok(())
     }
 
@@ -288,8 +306,8 @@ impl Server {
     }
 }
 
-impl std::fmt::Debug for Server {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Server")
             .field("tick", &self.tick)
             .field("clients", &self.peers.len())

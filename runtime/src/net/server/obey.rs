@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{ClientId, Departure, Server};
+use super::{ClientId, Server};
 use crate::id::data::Data;
 use crate::id::{ActorId, GameData};
 use crate::net::config::{GRACE, in_ticks};
-use crate::net::packet::{PacketError, Request, decode};
+use crate::net::packet::{Departure, PacketError, Request, decode};
 use crate::store::guard;
 use crate::system::{AbilitySystem, Command};
 use crate::target::{Game, TargetError};
@@ -22,7 +22,9 @@ const MOST_BACKLOG: usize = 32 << 10;
 
 pub(super) type InputCheck = Box<dyn Fn(&[u8]) -> Option<Data> + Send + Sync>;
 
-pub(super) fn input_check<T: GameData>(check: fn(&mut T) -> bool) -> InputCheck {
+pub(super) fn input_check<T: GameData>(
+    check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
+) -> InputCheck {
     Box::new(move |bytes| {
         let mut value = decode::<T>(bytes).ok()?;
         check(&mut value).then(|| Data::new(value))
@@ -101,7 +103,7 @@ impl Server {
                 }
                 claim.tick = claim.tick.min(self.tick + 1);
                 let earliest =
-                    self.tick.saturating_sub(in_ticks(self.config.most_rewind, self.rate));
+                    self.tick.saturating_sub(in_ticks(self.config.max_rewind, self.rate));
                 claim.seen = claim.seen.clamp(earliest, self.tick);
                 // These would be reported as the game's own mistakes.
                 if let Err(TargetError::InvalidNumber | TargetError::Unplaced) = claim.result {

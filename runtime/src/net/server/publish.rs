@@ -36,8 +36,8 @@ impl Views {
             let view = View::of(actor, system.world.actors.get(actor).ok()?, audience, rules);
             let bytes = guard(|| postcard::to_stdvec(&view).ok()).ok().flatten();
             let state = bytes.filter(|bytes| bytes.len() < MOST_MESSAGE / 2).map(State::from);
-            if state.is_none() && !events.contains(&ServerEvent::Unsendable(actor)) {
-                events.push_back(ServerEvent::Unsendable(actor));
+            if state.is_none() && !events.contains(&ServerEvent::Unsendable { actor }) {
+                events.push_back(ServerEvent::Unsendable { actor });
             }
             state
         });

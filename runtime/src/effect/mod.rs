@@ -20,6 +20,7 @@ mod remove;
 mod spec;
 mod stacking;
 mod timers;
+mod veil;
 mod world;
 
 #[cfg(feature = "save")]
@@ -37,6 +38,8 @@ pub use remove::Removal;
 pub use spec::EffectSpec;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;
+#[cfg(feature = "net")]
+pub(crate) use veil::Veil;
 pub(crate) use world::{Body, Happening, Notice, Outbox, Record, World};
 
 pub(crate) mod support {

@@ -19,7 +19,7 @@ use crate::tag::{Tag, TagSet};
 ///
 /// A spec from `spec` also holds the source's tags and attributes as they were then, so it can be
 /// kept, saved, and applied after its source is gone.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct EffectSpec {
     pub(crate) effect: Parameters,
     pub(crate) source: Option<ActorId>,
@@ -198,22 +198,6 @@ impl EffectSpec {
                 .as_ref()
                 .and_then(|extras| extras.duration_scale)
                 .is_none_or(f32::is_finite)
-    }
-
-    /// Forgets what was captured of the source and the item, except what the tests keep.
-    #[allow(dead_code, reason = "only the network layer hides captures")]
-    pub(crate) fn retain_captured(
-        &mut self,
-        keep_tag: impl Fn(Tag) -> bool,
-        keep_attribute: impl Fn(Attribute) -> bool,
-    ) {
-        let Some(capture) = self.capture.as_mut().map(Arc::make_mut) else { return };
-        capture.tags =
-            capture.tags.as_slice().iter().copied().filter(|&tag| keep_tag(tag)).collect();
-        capture.attributes.retain(|&(_, attribute, _)| keep_attribute(attribute));
-        if capture.tags.is_empty() && capture.attributes.is_empty() {
-            self.capture = None;
-        }
     }
 
     /// Lends this spec's source to one that follows from it, unless that has its own.

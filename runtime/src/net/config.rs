@@ -1,6 +1,7 @@
 //! What a server decides, and tells its clients.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,10 +39,20 @@ impl From<Replication> for Audience {
     }
 }
 
+/// The least audience of each tag that has a rule, and of those under it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct TagRules(Arc<BTreeMap<Tag, Audience>>);
+
+impl TagRules {
+    pub(super) fn show(&self, tag: Tag, audience: Audience) -> bool {
+        tag.lineage().find_map(|tag| self.0.get(&tag)).is_none_or(|&least| audience >= least)
+    }
+}
+
 /// The settings that both sides need.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Rules {
-    tags: BTreeMap<Tag, Audience>,
+    pub(super) tags: TagRules,
     states: BTreeMap<String, Audience>,
     pub(super) patience: Span,
     pub(super) timeout: Span,
@@ -50,7 +61,7 @@ pub(super) struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self {
-            tags: BTreeMap::new(),
+            tags: TagRules::default(),
             states: BTreeMap::new(),
             patience: secs(30.0),
             timeout: secs(10.0),
@@ -60,7 +71,7 @@ impl Default for Rules {
 
 impl Rules {
     pub(super) fn shows_tag(&self, tag: Tag, audience: Audience) -> bool {
-        tag.lineage().find_map(|tag| self.tags.get(&tag)).is_none_or(|&least| audience >= least)
+        self.tags.show(tag, audience)
     }
 
     pub(super) fn shows_state(&self, name: &str, audience: Audience) -> bool {
@@ -95,7 +106,7 @@ impl ServerConfig {
     /// Says who is sent a tag or a cue, and those under it. The most specific rule holds. By
     /// default everyone is.
     pub fn replicate_tag(mut self, tag: Tag, to: Replication) -> Self {
-        self.rules.tags.insert(tag, to.into());
+        Arc::make_mut(&mut self.rules.tags.0).insert(tag, to.into());
         self
     }
 

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::config::{Audience, Rules};
 use crate::ability::{AbilityDef, NetPolicy, Subject};
 use crate::cue::Cue;
+use crate::effect::Veil;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
-use crate::store::{Row, Table};
-use crate::system::{Actor, Held, Run, Task};
-use crate::tag::Tag;
+use crate::store::{Row, Table, guard};
+use crate::system::{Actor, Run, Task};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct View {
@@ -48,9 +48,9 @@ impl View {
                 .for_each(|slot| slot.value.base = slot.value.current);
         }
         local_runs(whole)
-            .flat_map(held_tags)
+            .flat_map(Run::held_tags)
             .for_each(|tag| record.body.tags.remove(tag, |_, _, _| {}));
-        keep_shown(id, &mut record, audience, rules);
+        keep_shown(&mut record, audience, rules);
 
         let is_foreign = |cue: &Cue| {
             rules.shows_tag(cue.tag, audience) && !record.cues(id).any(|own| own == *cue)
@@ -60,12 +60,24 @@ impl View {
         Self { id, record, cues }
     }
 
+    /// Its bytes, with no captures but the owner's own of what it may see. `None` if the game's
+    /// `Serialize` fails.
+    pub(super) fn encode(&self, rules: &Rules) -> Option<Vec<u8>> {
+        let tags = rules.tags.clone();
+        let veil = Veil {
+            source: self.is_owned().then_some(self.id),
+            shows_tag: Box::new(move |tag| tags.show(tag, Audience::Owner)),
+            shows_attribute: |it| Audience::Owner >= it.definition().visibility.into(),
+        };
+        guard(|| veil.over(|| postcard::to_stdvec(self).ok())).ok().flatten()
+    }
+
     pub(super) fn is_owned(&self) -> bool {
         self.record.role == Role::Owner
     }
 }
 
-fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules) {
+fn keep_shown(record: &mut Actor, audience: Audience, rules: &Rules) {
     let body = &mut record.body;
     let hidden: Vec<_> =
         body.tags.iter().filter(|&(tag, _)| !rules.shows_tag(tag, audience)).collect();
@@ -81,11 +93,6 @@ fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules
         let mut effect = effect.clone();
         // Gaps in the order would show that effects are hidden.
         effect.order = order;
-        let is_own = audience == Audience::Owner && effect.spec.source == Some(id);
-        effect.spec.retain_captured(
-            |tag| is_own && rules.shows_tag(tag, audience),
-            |attribute| is_own && audience >= attribute.definition().visibility.into(),
-        );
         body.effects.push(effect);
     }
 }
@@ -106,15 +113,6 @@ fn is_local_cooldown(subject: Subject) -> bool {
 
 fn local_runs(record: &Actor) -> impl Iterator<Item = &Run> {
     record.abilities.runs.iter().filter(|run| is_local(run.def))
-}
-
-fn held_tags(run: &Run) -> impl Iterator<Item = Tag> {
-    let held = run
-        .extras
-        .held
-        .iter()
-        .filter_map(|held| if let Held::Tag(tag) = *held { Some(tag) } else { None });
-    run.def.grants.iter().copied().chain(held)
 }
 
 fn policy_of(task: &Task, record: &Actor) -> Option<NetPolicy> {
@@ -142,11 +140,12 @@ fn keep_predicted(record: &mut Actor) {
 
 /// The bytes by which a prediction and the server's state are compared.
 pub(super) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<Vec<u8>> {
-    let mut record = View::of(id, record, Audience::Owner, rules).record;
-    for grant in record.abilities.edit().grants.iter_mut().filter(|grant| is_local(grant.def)) {
+    let mut view = View { cues: Vec::new(), ..View::of(id, record, Audience::Owner, rules) };
+    let grants = view.record.abilities.edit().grants.iter_mut();
+    for grant in grants.filter(|grant| is_local(grant.def)) {
         grant.instance = None;
     }
-    postcard::to_stdvec(&record).ok()
+    view.encode(rules)
 }
 
 /// Carries a client's local abilities over from its own record into the server's.
@@ -169,7 +168,7 @@ pub(super) fn graft_local(record: &mut Actor, previous: Option<&Actor>) {
             .filter(|run| goes_on && run.grant == grant.key)
         {
             if own.runs.get(run.key.0).is_none() {
-                held_tags(run).for_each(|tag| record.body.tags.add(tag, |_, _, _| {}));
+                run.held_tags().for_each(|tag| record.body.tags.add(tag, |_, _, _| {}));
                 own.runs.push(run.clone());
             }
         }

@@ -129,6 +129,69 @@ fn changing_server_only_state_leaves_a_clients_bytes_identical() {
     );
 }
 
+#[effect(infinite, modifiers = [add(Vitals::SPEED, of_source(Vitals::THREAT))])]
+struct Menace;
+
+#[effect(modifiers = [add(Vitals::HEALTH, of_source(Vitals::MANA))])]
+struct Siphon;
+
+#[game_data]
+#[derive(Default)]
+struct Pouch(Vec<EffectSpec>);
+
+/// Keeps a spec in a local for three seconds.
+#[ability(input = tags::Input::Fire)]
+struct Brew;
+
+#[script]
+impl Ability for Brew {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        let spec = cx.spec(Siphon);
+        cx.wait(secs(3.0)).await;
+        cx.apply_to_self(spec);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_spec_kept_in_a_local_or_in_state_shows_nothing_hidden_that_it_captured() {
+    let with_secrets = |secret: bool| {
+        bytes_sent(0, |system, actor| {
+            if system.tick() != 130 {
+                return;
+            }
+            let stranger = system.actors().find(|&other| other != actor).unwrap();
+            let mana = system.value(stranger, Vitals::MANA).unwrap();
+            if secret {
+                system.set_base(actor, Vitals::THREAT, 7.0).unwrap();
+                system.add_tag(actor, tags::Secret::Marked).unwrap();
+                system.set_base(stranger, Vitals::MANA, 7.0).unwrap();
+            }
+            let specs = [system.spec(actor, Menace), system.spec(stranger, Siphon)];
+            system.set_base(stranger, Vitals::MANA, mana).unwrap();
+            system.state_mut::<Pouch>(actor).unwrap().0.extend(specs.map(Result::unwrap));
+            system.activate_once(actor, Brew, &()).unwrap();
+        })
+    };
+    assert_eq!(with_secrets(true), with_secrets(false));
+}
+
+#[test]
+fn a_kept_spec_is_predicted_from_its_visible_captures_whatever_else_it_has() {
+    let config = ServerConfig::default().replicate_tag(tags::Secret, Replication::Server);
+    let mut stage = Stage::new(config, round_trip(200));
+    stage.rig.system.grant(stage.hero, Brew).unwrap();
+    stage.rig.system.add_tag(stage.hero, tags::Secret::Marked).unwrap();
+    stage.run(90);
+    stage.tap();
+    stage.run(60);
+    assert_eq!(stage.corrections(), 0);
+    stage.rig.system.set_base(stage.hero, Vitals::MANA, 1.0).unwrap();
+    stage.run(180);
+    assert_eq!(stage.values(stage.hero, Vitals::HEALTH), [200.0; 2]);
+    assert_eq!(stage.corrections(), 1);
+}
+
 #[test]
 fn idle_actors_cost_no_bytes() {
     let lengths = |actors| bytes_sent(actors, |_, _| {}).iter().map(Vec::len).sum::<usize>();

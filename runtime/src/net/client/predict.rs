@@ -9,7 +9,7 @@ use super::{Client, ClientEvent, Stage, Tick, mirror, news};
 use crate::id::ActorId;
 use crate::net::config::{GRACE, MOST_LEAD, in_ticks};
 use crate::net::packet::Departure;
-use crate::net::view::{comparable, graft_local};
+use crate::net::view::graft_local;
 use crate::store::Wheel;
 use crate::system::{AbilitySystem, Actor, ChangeMark, Event};
 use crate::target::Game;
@@ -164,20 +164,12 @@ impl Client {
         self.judge_starts(system, tick);
         self.forget_before(system, tick, grace);
 
-        let own = || self.replica.own.values();
-        if own().any(|view| view.record.check_clocks(tick, self.rate).is_err()) {
+        let mut own = self.replica.own.values();
+        if own.any(|view| view.record.check_clocks(tick, self.rate).is_err()) {
             return self.end(ClientEvent::Lost { reason: Departure::Misbehaved });
         }
-        let frame = self.prediction.frame(tick).filter(|frame| {
-            frame.len() == own().len() && own().all(|view| frame.contains_key(&view.id))
-        });
-        let agrees = |frame: &Frame| {
-            own().all(|view| {
-                comparable(view.id, &frame[&view.id], &self.rules)
-                    == comparable(view.id, &view.record, &self.rules)
-            })
-        };
-        match frame.map(agrees) {
+        let frame = self.prediction.frame(tick);
+        match frame.and_then(|frame| self.replica.agrees_with(frame, &self.rules)) {
             Some(true) => self.stats.agreed_tick = tick,
             wrong => {
                 if wrong.is_some() {

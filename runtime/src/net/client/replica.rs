@@ -1,9 +1,13 @@
 //! What the server has sent of each slot.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use crate::id::ActorId;
+use crate::net::config::Rules;
 use crate::net::packet::{Delta, PacketError, decode};
-use crate::net::view::View;
+use crate::net::view::{View, comparable};
+use crate::system::Actor;
 
 /// The server may use slots below this.
 const MOST_SLOTS: u32 = 1 << 20;
@@ -36,6 +40,8 @@ pub(super) struct Replica {
     pub(super) arrived: BTreeMap<u32, Option<View>>,
     /// The server's latest word on each of the client's own actors.
     pub(super) own: BTreeMap<u32, View>,
+    /// For each of those, the predicted record that it was last found to equal.
+    matched: BTreeMap<u32, Arc<Actor>>,
     /// A tick, and how many of the client's own actors have come for it.
     counted: (u64, u32),
     pub(super) checkpoint: Option<Checkpoint>,
@@ -76,6 +82,7 @@ impl Replica {
         {
             slot.states.remove(&oldest);
         }
+        self.matched.remove(&delta.slot);
         match view {
             _ if !is_latest => {}
             Some(None) => return false,
@@ -91,6 +98,28 @@ impl Replica {
             }
         }
         true
+    }
+
+    /// Whether the client's own actors were predicted as the server has them, or `None` if the
+    /// prediction is of other actors. One that has changed on neither side is not compared again.
+    pub(super) fn agrees_with(
+        &mut self,
+        predicted: &BTreeMap<ActorId, Arc<Actor>>,
+        rules: &Rules,
+    ) -> Option<bool> {
+        if !predicted.keys().eq(self.own.values().map(|view| &view.id)) {
+            return None;
+        }
+        for ((&slot, view), record) in self.own.iter().zip(predicted.values()) {
+            if self.matched.get(&slot).is_some_and(|matched| Arc::ptr_eq(matched, record)) {
+                continue;
+            }
+            if comparable(view.id, record, rules) != comparable(view.id, &view.record, rules) {
+                return Some(false);
+            }
+            self.matched.insert(slot, Arc::clone(record));
+        }
+        Some(true)
     }
 
     fn count(&mut self, tick: u64, more: u32) {

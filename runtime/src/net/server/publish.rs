@@ -11,7 +11,6 @@ use crate::net::config::{Audience, GRACE, Rules, ServerConfig, in_ticks};
 use crate::net::packet::{self, Delta, Down, MOST_MESSAGE, Message, PIECE, ROOM, encode};
 use crate::net::reason::Reason;
 use crate::net::view::View;
-use crate::store::guard;
 use crate::system::AbilitySystem;
 
 /// Refusals are dropped for a client that has this many chunks waiting.
@@ -34,7 +33,7 @@ impl Views {
     ) -> Option<State> {
         let cached = self.0.entry((actor.index() as u32, audience)).or_insert_with(|| {
             let view = View::of(actor, system.world.actors.get(actor).ok()?, audience, rules);
-            let bytes = guard(|| postcard::to_stdvec(&view).ok()).ok().flatten();
+            let bytes = view.encode(rules);
             let state = bytes.filter(|bytes| bytes.len() < MOST_MESSAGE / 2).map(State::from);
             if state.is_none() && !events.contains(&ServerEvent::Unsendable { actor }) {
                 events.push_back(ServerEvent::Unsendable { actor });

@@ -126,7 +126,7 @@ impl<'a, 't> Reader<'a, 't> {
             Value::Negative(value) => return visitor.visit_i64(value),
             Value::Float(value) => return visitor.visit_f64(value),
             Value::Bytes(bytes) => return visitor.visit_bytes(bytes),
-            Value::Text(text) => {
+            Value::Text(text) | Value::Escaped(text) => {
                 self.triage.saw_text(text);
                 return visitor.visit_str(text);
             }

@@ -16,11 +16,14 @@ struct Writer {
     depth: usize,
     /// How many `Some`s are around the value that comes next.
     somes: usize,
+    /// Whether that value is a key of a map.
+    is_key: bool,
     failure: Option<String>,
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
-    let mut writer = Writer { out: Encoder::new(Vec::new()), depth: 0, somes: 0, failure: None };
+    let mut writer =
+        Writer { out: Encoder::new(Vec::new()), depth: 0, somes: 0, is_key: false, failure: None };
     writer.walk(value);
     writer
         .failure
@@ -61,9 +64,17 @@ impl Writer {
         }
     }
 
+    /// A map's key may be a player's text, which must not pass for one of the format's marks.
+    fn key(&mut self, text: &str) -> Written<'_> {
+        if text.starts_with('$') { self.out.str(&format!("${text}")) } else { self.out.str(text) }
+    }
+
     fn write(&mut self, step: Step<'_>) -> Written<'_> {
         let somes = std::mem::take(&mut self.somes);
+        let is_key = std::mem::take(&mut self.is_key);
         match step {
+            Step::Leaf(Leaf::Text(text)) if is_key => return self.key(text),
+            Step::Leaf(Leaf::Shown(text)) if is_key => return self.key(&text.to_string()),
             Step::Leaf(leaf) => return self.leaf(leaf, somes),
             Step::Variant(name) | Step::Field(name) => return self.out.str(name),
             Step::BeginVariant(name) => return self.open().begin_map()?.str(name),
@@ -73,9 +84,10 @@ impl Writer {
                 self.depth -= 1;
                 return self.out.end();
             }
-            Step::Some => self.somes = somes + 1,
+            Step::Some => (self.somes, self.is_key) = (somes + 1, is_key),
+            Step::Key => self.is_key = true,
             Step::Failed(why) => drop(self.failure.get_or_insert_with(|| why.into())),
-            Step::Item | Step::Key | Step::Value => {}
+            Step::Item | Step::Value => {}
         }
         Ok(&mut self.out)
     }

@@ -48,10 +48,10 @@ impl<'a> Opened<'a> {
         if from.rate != to.rate {
             report.changes.push(Change::TickRateConverted { old: from.rate, new: to.rate });
         }
-        let nodes = self.tree.get_mut("actors").map_or(&mut [][..], Node::parts_mut);
+        let nodes = self.tree.get_mut(&["actors"]).map_or(&mut [][..], Node::parts_mut);
         for (entry, node) in self.actors.iter().zip(&mut *nodes) {
             if entry.record.is_some() && (from.rate != to.rate || translation.ids.is_some()) {
-                translation.apply(node);
+                translation.apply_to_entry(node);
             }
             if std::mem::take(&mut translation.shortened_past) {
                 report.changes.push(Change::PastShortened { actor: report.ids[&entry.id] });

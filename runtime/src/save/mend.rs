@@ -12,7 +12,7 @@ use crate::attribute::{Attribute, Attributes, Cause, Reading, Writer};
 use crate::effect::EffectDef;
 use crate::id::{ActorId, DeclarationKind, EffectId, EffectRef, Key, registry};
 use crate::system::restore::{Contradiction, require};
-use crate::system::{Actor, Held};
+use crate::system::{Actor, Run};
 use crate::tag::TagCounts;
 
 /// A sound record, and what is left to do once it is in a system.
@@ -126,9 +126,9 @@ impl Mender<'_> {
     /// Lays each set out as it is declared now, with its new attributes at their defaults.
     fn mend_attributes(&mut self) -> Result<(), Contradiction> {
         let (actor, saved) = (self.id, &self.record.body.attributes);
-        let mut mended = Attributes::default();
+        let mut readings = Vec::new();
         for (member, _) in saved.iter() {
-            if mended.position(member).is_some() {
+            if readings.iter().any(|&(attribute, _)| attribute == member) {
                 continue;
             }
             for def in member.set().definition::<AttributeSetDef>().attributes {
@@ -136,10 +136,11 @@ impl Mender<'_> {
                     self.changes.push(Change::AttributeAdded { actor, attribute: def.attribute });
                     Reading { base: def.default, current: def.default }
                 });
-                mended.push(def, reading);
+                readings.push((def.attribute, reading));
             }
         }
-        mended.link().map_err(|_| Contradiction("attributes depend on each other in a circle"))?;
+        let mended = Attributes::new(&readings)
+            .map_err(|_| Contradiction("attributes depend on each other in a circle"))?;
         self.chores.readings = saved.iter().collect();
         self.record.body.attributes = mended;
         Ok(())
@@ -248,15 +249,13 @@ impl Mender<'_> {
             require(added.is_ok(), "a tag's count is too great")?;
         }
         let active = body.effects.iter().filter(|effect| !effect.inhibited);
-        let declared = active.map(|effect| effect.spec.def().grants);
-        let declared = declared.chain(own.runs.iter().map(|run| run.def.grants)).flatten();
-        let held = own.runs.iter().flat_map(|run| &run.extras.held);
-        let held = held.filter_map(|held| if let Held::Tag(tag) = held { Some(tag) } else { None });
-        let shared = own.cooldowns.iter().filter_map(|cooldown| match &cooldown.subject {
+        let granted = active.flat_map(|effect| effect.spec.def().grants).copied();
+        let held = own.runs.iter().flat_map(Run::held_tags);
+        let shared = own.cooldowns.iter().filter_map(|cooldown| match cooldown.subject {
             Subject::Shared(tag) => Some(tag),
             Subject::Ability(..) => None,
         });
-        declared.chain(held).chain(shared).for_each(|&tag| counts.add(tag, |_, _, _| {}));
+        granted.chain(held).chain(shared).for_each(|tag| counts.add(tag, |_, _, _| {}));
         require(self.is_patched || counts == body.tags, "tag counts do not match their holders")?;
         body.tags = counts;
         Ok(())

@@ -24,8 +24,21 @@ pub(super) struct Translation {
 }
 
 impl Translation {
-    pub(super) fn apply(&mut self, node: &mut Node<'_>) {
-        if let Some(rate) = node.get_mut("$rate").filter(|rate| rate.number().is_some()) {
+    /// Translates one entry of a save's `actors`.
+    pub(super) fn apply_to_entry(&mut self, entry: &mut Node<'_>) {
+        self.apply(entry);
+        // Targeting bisects these lists, and the new ids may be in another order.
+        let runs = entry.get_mut(&["record", "abilities", "runs"]).into_iter();
+        for run in runs.flat_map(Node::parts_mut) {
+            if let Some(ids) = run.get_mut(&["extras", "aiming", "series", "targeted"]) {
+                let part = |id: &Node<'_>, at| id.items(&["$actor"]).get(at).and_then(Node::number);
+                ids.parts_mut().sort_by_key(|id| (part(id, 0), part(id, 1)));
+            }
+        }
+    }
+
+    fn apply(&mut self, node: &mut Node<'_>) {
+        if let Some(rate) = node.get_mut(&["$rate"]).filter(|rate| rate.number().is_some()) {
             rate.value = Value::Unsigned(self.to.rate.into());
         }
         let mark = node.only_entry().map(|(mark, _)| mark);
@@ -33,16 +46,11 @@ impl Translation {
             (Some("$actor"), [_, id]) => self.remap(id).unwrap_or_default(),
             (Some("$time"), [_, time]) => self.convert(time, 0, 0),
             (Some("$at"), [_, moment]) => {
-                if let Some(time) = moment.get_mut("$time") {
+                if let Some(time) = moment.get_mut(&["$time"]) {
                     self.convert(time, self.from.tick, self.to.tick);
                 }
             }
             (_, parts) => parts.iter_mut().for_each(|part| self.apply(part)),
-        }
-        // Targeting bisects this list, and the new ids may be in another order.
-        if let Some(ids) = node.get_mut("series").and_then(|series| series.get_mut("targeted")) {
-            let part = |id: &Node<'_>, at| id.items(&["$actor"]).get(at).and_then(Node::number);
-            ids.parts_mut().sort_by_key(|id| (part(id, 0), part(id, 1)));
         }
     }
 

@@ -25,6 +25,8 @@ pub(super) enum Value<'a> {
     Negative(i64),
     Float(f64),
     Text(&'a str),
+    /// A key that begins with `$` and is no mark. It was written with a second `$`.
+    Escaped(&'a str),
     Bytes(&'a [u8]),
     List(Box<[Node<'a>]>),
     /// Keys and values in turn.
@@ -68,7 +70,13 @@ fn read<'a>(input: &mut Decoder<'a>, depth: usize) -> Result<Node<'a>, Error> {
         }
         Type::Map | Type::MapIndef => {
             let count = input.map()?;
-            Value::Map(read_parts(input, count, 2, depth + 1)?)
+            let mut parts = read_parts(input, count, 2, depth + 1)?;
+            for key in parts.iter_mut().step_by(2) {
+                if let Some(text) = key.text().filter(|text| text.starts_with("$$")) {
+                    key.value = Value::Escaped(&text[1..]);
+                }
+            }
+            Value::Map(parts)
         }
         other => return Err(Error::type_mismatch(other)),
     };
@@ -138,9 +146,11 @@ impl<'a> Node<'a> {
         path.iter().try_fold(self, |node, name| node.parts().get(node.position(name)?))
     }
 
-    pub(super) fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
-        let at = self.position(name)?;
-        self.parts_mut().get_mut(at)
+    pub(super) fn get_mut(&mut self, path: &[&str]) -> Option<&mut Self> {
+        path.iter().try_fold(self, |node, name| {
+            let at = node.position(name)?;
+            node.parts_mut().get_mut(at)
+        })
     }
 
     /// The items of the list at the end of a path of keys, or none.

@@ -2,6 +2,9 @@
 
 mod bad_input;
 mod bytes;
+mod format;
+mod fuzzing;
+mod museum;
 mod mutations;
 mod round_trip;
 mod transfer;

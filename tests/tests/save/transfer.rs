@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use prowess::prelude::*;
 use prowess::save::{Change, LoadOptions};
 use prowess_examples::duel::kit::{Burn, Hit, Leech, Slow, Vitals};
@@ -132,4 +134,29 @@ fn actors_saved_together_keep_their_ids_for_each_other_and_go_on_watching() {
     run(&mut next, 1);
     assert_eq!(next.value(hero, Vitals::MANA), Ok(4.0));
     assert!(![hero, gun, foe].contains(&next.spawn()));
+}
+
+#[game_data]
+#[derive(Debug, Default, PartialEq)]
+struct Ledger {
+    pages: Vec<Option<BTreeMap<String, u64>>>,
+    letters: BTreeMap<Option<char>, u8>,
+    aiming: BTreeMap<String, BTreeMap<String, Vec<ActorId>>>,
+}
+
+#[test]
+fn the_games_own_keys_are_never_taken_for_the_formats() {
+    let mut system = AbilitySystem::new(60);
+    let [hero, pet] = [(); 2].map(|()| system.spawn());
+    let keys = ["$time", "$rate", "$some", "$actor", "$at", "$", "$$", "$$time"];
+    let ledger = |ids: Vec<ActorId>| Ledger {
+        pages: keys.map(|key| Some([(key.into(), 600)].into())).into(),
+        letters: [(Some('$'), 1), (None, 2)].into(),
+        aiming: [("series".into(), [("targeted".into(), ids)].into())].into(),
+    };
+    *system.state_mut(hero).unwrap() = ledger(vec![pet, hero]);
+
+    let (mut next, save) = (AbilitySystem::new(30), system.save_actor_with(hero, &[pet]).unwrap());
+    let (hero, report) = next.load_actor(&save, &LoadOptions::new()).unwrap();
+    assert_eq!(next.state(hero), Some(&ledger(vec![report.new_id(pet).unwrap(), hero])));
 }

@@ -120,8 +120,3 @@ fn a_tick_far_ahead_does_not_hang_a_client() {
         player.step();
     }
 }
-
-#[test]
-fn the_fuzzer_s_seeds_play_cleanly() {
-    seeds().iter().step_by(8).for_each(|seed| play_bytes(seed));
-}

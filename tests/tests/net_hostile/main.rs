@@ -2,6 +2,7 @@
 
 mod barrage;
 mod cheats;
+mod fuzzing;
 mod memory;
 mod session;
 mod wire;

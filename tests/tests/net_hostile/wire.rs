@@ -5,7 +5,7 @@
 use prowess::GameData;
 use prowess::net::{PacketError, PeerStats};
 use prowess::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::session::{Player, seal};
 use crate::world::{Host, PLAYER};
@@ -14,14 +14,14 @@ use crate::world::{Host, PLAYER};
 pub const PIECE: usize = 1000;
 pub const WINDOW: u32 = 1024;
 
-#[derive(Serialize)]
-struct Up {
+#[derive(Serialize, Deserialize)]
+pub struct Up {
     number: u32,
     receipts: (u32, u64),
-    pieces: Vec<Piece>,
+    pub pieces: Vec<Piece>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Piece {
     pub number: u32,
     pub stamp: u64,
@@ -75,7 +75,7 @@ impl From<Claim> for Command {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Down {
     pub number: u32,
     pub tick: u64,

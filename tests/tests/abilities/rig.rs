@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 pub use prowess::prelude::*;
 pub use prowess::{Event, Fault};
+pub use prowess_tests::Unread;
 
 #[gameplay_tags]
 pub mod tags {
@@ -167,23 +168,7 @@ impl Rig {
 
     /// The scripts' notes since the last call.
     pub fn notes(&mut self) -> Vec<String> {
-        let mut notes = Vec::new();
-        self.take_messages::<String>(&mut notes);
-        notes.into_iter().map(|note| note.message).collect()
-    }
-
-    pub fn events(&mut self) -> Vec<Event> {
-        let mut events = Vec::new();
-        self.take_events(&mut events);
-        events
-    }
-
-    pub fn faults(&mut self) -> Vec<Fault> {
-        let faults = self.events().into_iter().filter_map(|event| match event {
-            Event::Fault { fault, .. } => Some(*fault),
-            _ => None,
-        });
-        faults.collect()
+        self.messages()
     }
 
     /// What has happened to abilities, effects, avatars and statuses since the last call.

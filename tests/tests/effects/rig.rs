@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use prowess::prelude::*;
 use prowess::{Event, Fault};
+use prowess_tests::Unread;
 
 #[gameplay_tags]
 pub mod tags {
@@ -167,26 +168,17 @@ impl Rig {
 
     #[track_caller]
     pub fn events(&mut self) -> Vec<Event> {
-        let mut events = Vec::new();
-        self.take_events(&mut events);
+        let events = self.system.events();
         assert!(!events.iter().any(|event| matches!(event, Event::Fault { .. })), "{events:#?}");
         events
     }
 
     pub fn faults(&mut self) -> Vec<Fault> {
-        let mut events = Vec::new();
-        self.take_events(&mut events);
-        let faults = events.into_iter().filter_map(|event| match event {
-            Event::Fault { fault, .. } => Some(*fault),
-            _ => None,
-        });
-        faults.collect()
+        self.system.faults()
     }
 
     pub fn cues(&mut self) -> Vec<Cue> {
-        let mut cues = Vec::new();
-        self.take_cues(&mut cues);
-        cues
+        self.system.cues()
     }
 
     pub fn phases(&mut self) -> Vec<CuePhase> {
@@ -196,9 +188,7 @@ impl Rig {
     /// What scripts have emitted, once those that are woken have run.
     pub fn heard<M: Clone + Send + Sync + 'static>(&mut self) -> Vec<M> {
         self.settle(&());
-        let mut messages = Vec::new();
-        self.take_messages(&mut messages);
-        messages.into_iter().map(|emitted| emitted.message).collect()
+        self.messages()
     }
 }
 

@@ -6,6 +6,7 @@ mod strict;
 
 use prowess::prelude::*;
 use prowess::{Event, FeatureRef};
+use prowess_tests::Unread;
 
 #[gameplay_tags]
 pub mod tags {
@@ -50,9 +51,7 @@ impl Rig {
 
     fn events(&mut self) -> Vec<Event> {
         self.system.settle(&self.game);
-        let mut events = Vec::new();
-        self.system.take_events(&mut events);
-        events
+        self.system.events()
     }
 
     /// Settles, and lists the states entered since the last call.

@@ -6,6 +6,7 @@ mod pass;
 use proptest::test_runner::{Config, RngSeed};
 use prowess::Event;
 use prowess::prelude::*;
+use prowess_tests::Unread;
 
 #[gameplay_tags]
 pub mod tags {
@@ -126,8 +127,7 @@ impl Rig {
         for _ in 0..count {
             self.system.step(&self.game);
         }
-        let mut events = Vec::new();
-        self.system.take_events(&mut events);
+        let events = self.system.events();
         let words = events.into_iter().filter_map(|event| match event {
             Event::AbilityStarted { ability, .. } => Some(ability.to_string()),
             Event::AbilityRefused { ability, .. } => Some(format!("!{ability}")),

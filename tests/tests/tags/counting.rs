@@ -3,6 +3,7 @@
 use prowess::prelude::*;
 use prowess::tag::TagCounts;
 use prowess::{AddTagError, Event, TagHolder};
+use prowess_tests::Unread;
 
 use crate::tags::{A, Status, Z};
 
@@ -23,8 +24,7 @@ fn scene() -> (AbilitySystem, ActorId) {
 
 /// The queued changes as (tag, old, new).
 fn changes(system: &mut AbilitySystem) -> Vec<(Tag, u32, u32)> {
-    let mut events = Vec::new();
-    system.take_events(&mut events);
+    let events = system.events();
     let change = |event| match event {
         Event::TagChanged { tag, old, new, .. } => Some((tag, old, new)),
         _ => None,

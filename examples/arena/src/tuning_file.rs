@@ -33,5 +33,6 @@ fn report(event: On<TuningEvent>, mut notices: MessageWriter<Notice>) {
         TuningEvent::Failed { error, .. } => {
             notices.write(Notice::trouble(format!("Tuning unchanged: {error}")));
         }
+        _ => {}
     }
 }

@@ -15,7 +15,9 @@ use super::{Aim, Lender, Obstacle, OnTeam, TargetSpace};
 use crate::Actors;
 
 /// The world as scripts see it: each actor with a `Transform` is a ball, and each [`Obstacle`] a
-/// box. It reads entities as they are at that moment, and keeps no copy.
+/// box. It reads entities as they are at that moment, and keeps no copy, so a tick that traces or
+/// overlaps looks at every actor. A large game answers from its own index, through
+/// [`Physics`](super::Physics).
 ///
 /// It lends scripts the `World` (without the `Prowess` resource) and [`Actors`].
 pub struct TransformGame<'a> {

@@ -1,7 +1,6 @@
 //! The argument list that every attribute macro takes: `Value, flag, key = expression`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Lit, LitStr, Path, Token, parse_quote};
@@ -111,6 +110,12 @@ impl Args {
         string_literal(value, name, report)
     }
 
+    /// The elements of `name = ["a", "b"]`.
+    pub(crate) fn strings(&mut self, name: &str, report: &mut Report) -> Vec<LitStr> {
+        let values = self.list(name, report).into_iter();
+        values.filter_map(|value| string_literal(value, name, report)).collect()
+    }
+
     /// The path of the runtime crate: `::prowess`, unless `crate = path` renames it.
     pub(crate) fn runtime(&mut self, report: &mut Report) -> Path {
         match self.value("crate", report).map(ungroup) {
@@ -119,69 +124,6 @@ impl Args {
             None => {}
         }
         parse_quote!(::prowess)
-    }
-
-    /// The declaration's stable name, from `name` and `renamed_from` or else from its type.
-    pub(crate) fn naming(&mut self, ident: &Ident, report: &mut Report) -> Naming {
-        let given = self.string("name", report);
-        if let Some(name) = given.as_ref().filter(|name| name.value().is_empty()) {
-            report.error(name, "a name cannot be empty; remove `name` to use the type's");
-        }
-        let old_names = self.list("renamed_from", report).into_iter();
-        Naming {
-            name: given.map_or_else(|| ident.unraw().to_string(), |name| name.value()),
-            ident: ident.unraw().to_string(),
-            shape: 0,
-            renamed_from: old_names
-                .filter_map(|old| string_literal(old, "renamed_from", report))
-                .collect(),
-        }
-    }
-}
-
-/// The names of a declaration.
-pub(crate) struct Naming {
-    pub(crate) name: String,
-    ident: String,
-    renamed_from: Vec<LitStr>,
-    shape: u64,
-}
-
-impl Naming {
-    /// Sets the hash of what the declaration says, which the network handshake compares.
-    pub(crate) fn with_shape(self, shape: u64) -> Self {
-        Self { shape, ..self }
-    }
-
-    /// Implements `Declared` for `ident` and registers it. `definition` is an expression for a
-    /// `&'static` definition; it is evaluated lazily, so declarations may name each other.
-    pub(crate) fn declare(
-        &self,
-        rt: &Path,
-        ident: &Ident,
-        kind: TokenStream,
-        definition: TokenStream,
-    ) -> TokenStream {
-        let Self { name, ident: type_name, renamed_from, shape } = self;
-        quote! {
-            #[automatically_derived]
-            impl #rt::Declared for #ident {
-                const DECLARATION: &'static #rt::__private::Declaration =
-                    &#rt::__private::Declaration::new(
-                        #rt::DeclarationKind::#kind,
-                        #name,
-                        ::core::concat!(
-                            ::core::module_path!(), "::", #type_name, " (line ", ::core::line!(), ")"
-                        ),
-                        &[#(#renamed_from),*],
-                        || #definition,
-                    )
-                    .with_shape(#shape);
-            }
-            #rt::__private::inventory::submit! {
-                #rt::__private::Registration(<#ident as #rt::Declared>::DECLARATION)
-            }
-        }
     }
 }
 

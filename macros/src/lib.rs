@@ -5,10 +5,13 @@
 
 mod args;
 mod declare;
+mod derives;
 mod init;
+mod naming;
 mod report;
 mod script;
 mod tags;
+mod tokens;
 
 use proc_macro::TokenStream;
 

@@ -4,7 +4,6 @@ use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ExprCall, Ident, Lit, UnOp};
 
-use super::builder::check_literal;
 use crate::args::ungroup;
 use crate::report::Report;
 
@@ -23,6 +22,28 @@ impl Owner<'_> {
     fn has_amount(self, constant: &Ident) -> bool {
         self.amounts.iter().any(|field| *constant == field.unraw().to_string().to_uppercase())
     }
+}
+
+/// Refuses a bare number of the wrong sort, of which rustc could only say that `Lift` lacks a method.
+pub(super) fn check_literal(value: &Expr, needs_unit: bool, report: &mut Report) -> Option<()> {
+    let (sign, unsigned) = match ungroup(value.clone()) {
+        Expr::Unary(negated) if matches!(negated.op, UnOp::Neg(_)) => ("-", ungroup(*negated.expr)),
+        other => ("", other),
+    };
+    let Expr::Lit(literal) = unsigned else { return Some(()) };
+    let float = match &literal.lit {
+        Lit::Int(int) if needs_unit || int.suffix() != "f32" => {
+            format!("{sign}{}.0", int.base10_digits())
+        }
+        Lit::Float(float) if needs_unit => format!("{sign}{}", float.base10_digits()),
+        _ => return Some(()),
+    };
+    if needs_unit {
+        report.error(value, format!("a span of time needs a unit; write `secs({float})`"));
+    } else {
+        report.error(value, format!("expected a float; write `{float}`"));
+    }
+    None
 }
 
 /// Reports the first mistake in `value`, which is bound for the method `lift` of `Lift`.

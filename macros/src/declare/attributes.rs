@@ -5,11 +5,13 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Field, Ident, Path, parse_quote};
 
-use super::amount::Owner;
-use super::builder::{self, Form, Grammar, Header, Kind, LIST, VALUE};
-use super::item::{self, Slot};
+use super::amount::{self, Owner};
+use super::builder::{Form, Grammar, Header, Kind, LIST, VALUE};
+use super::item;
 use super::rule::{Rule, When};
+use super::slot::Slot;
 use crate::args::{Args, ungroup};
+use crate::derives;
 use crate::report::Report;
 
 const BOUND: Form = Form::One(Kind::Lifted("bound"));
@@ -64,7 +66,7 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
     for (slot, field) in slots.iter().zip(item::fields_mut(&mut item)) {
         set.add(slot, field, &ident, &rt, &mut report);
     }
-    let default = match item::derived(&item, "Default") {
+    let default = match derives::find(&item.attrs, "Default") {
         Some(derive) => {
             report.error(
                 derive,
@@ -81,7 +83,7 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
             }
         }),
     };
-    item::derive_missing(&mut item, DERIVES);
+    item.attrs.push(derives::missing(&item.attrs, DERIVES));
 
     let Set { handles, defaults, definitions, places, checks } = set;
     // With an argument left out, the rest prove nothing.
@@ -145,8 +147,7 @@ impl Set {
             );
             (field.ty, default) = (parse_quote!(::core::primitive::f32), None);
         }
-        let default =
-            default.filter(|value| builder::check_literal(value, false, report).is_some());
+        let default = default.filter(|value| amount::check_literal(value, false, report).is_some());
         let default = default.unwrap_or_else(|| parse_quote!(0.0));
         self.defaults.push(quote!(#(#cfgs)* #member: #default));
         self.places.push(quote!(#(#cfgs)* if __index == #index { return &mut self.#member; }));

@@ -2,13 +2,15 @@
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{DeriveInput, Expr, Ident, Lit, Path, UnOp};
+use syn::{DeriveInput, Expr, Ident, Path};
 
 use super::amount::{self, Owner};
 use super::rule::{self, Rule};
 use super::shape;
-use crate::args::{Args, Naming, ungroup};
+use crate::args::Args;
+use crate::naming::Naming;
 use crate::report::Report;
+use crate::tokens::generated_at;
 
 /// How an argument is written.
 #[derive(Clone, Copy)]
@@ -69,7 +71,7 @@ impl Grammar {
         let shape = shape::of(&tokens, item);
         let mut args = self.parse(tokens, &item.ident, report);
         let rt = args.runtime(report);
-        let naming = args.naming(&item.ident, report).with_shape(shape);
+        let naming = Naming::take(&mut args, &item.ident, report).with_shape(shape);
         let calls = self.calls(&mut args, Owner { name: &item.ident, amounts }, &rt, report);
         Header { rt, naming, calls }
     }
@@ -186,29 +188,7 @@ impl Kind {
 }
 
 fn on_demand(function: TokenStream, value: &Expr, place: Span) -> TokenStream {
-    quote_spanned!(Span::call_site().located_at(place)=> || #function(#value))
-}
-
-/// Refuses a bare number of the wrong sort, of which rustc could only say that `Lift` lacks a method.
-pub(super) fn check_literal(value: &Expr, needs_unit: bool, report: &mut Report) -> Option<()> {
-    let (sign, unsigned) = match ungroup(value.clone()) {
-        Expr::Unary(negated) if matches!(negated.op, UnOp::Neg(_)) => ("-", ungroup(*negated.expr)),
-        other => ("", other),
-    };
-    let Expr::Lit(literal) = unsigned else { return Some(()) };
-    let float = match &literal.lit {
-        Lit::Int(int) if needs_unit || int.suffix() != "f32" => {
-            format!("{sign}{}.0", int.base10_digits())
-        }
-        Lit::Float(float) if needs_unit => format!("{sign}{}", float.base10_digits()),
-        _ => return Some(()),
-    };
-    if needs_unit {
-        report.error(value, format!("a span of time needs a unit; write `secs({float})`"));
-    } else {
-        report.error(value, format!("expected a float; write `{float}`"));
-    }
-    None
+    quote_spanned!(generated_at(place)=> || #function(#value))
 }
 
 /// The places of the first and the last token.

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::{item, saveable, shape};
 use crate::args::Args;
+use crate::naming::Naming;
 use crate::report::Report;
 
 pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -19,7 +20,7 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let ident = item.ident.clone();
     let declaration = if item.generics.params.is_empty() {
         let definition = quote!(const { &#rt::__private::DataType::of::<#ident>() });
-        let declared = args.naming(&ident, &mut report).with_shape(shape).declare(
+        let declared = Naming::take(&mut args, &ident, &mut report).with_shape(shape).declare(
             &rt,
             &ident,
             quote!(Data),

@@ -6,8 +6,10 @@ use syn::{DeriveInput, Path};
 
 use super::builder::{self, Form, Grammar, Header, Kind, LIST, MAGNITUDE, TIMING, VALUE};
 use super::field::FieldOptions;
-use super::item::{self, Slot};
+use super::item;
 use super::rule::{Rule, When};
+use super::slot::Slot;
+use crate::derives;
 use crate::report::Report;
 
 const FOLLOW_UPS: Form = Form::List(Kind::FollowUp);
@@ -205,9 +207,10 @@ fn copy(item: &mut DeriveInput) -> Option<TokenStream> {
     let doubtful = fields.filter(|field| !item::is_plain(&field.ty, &[]));
     let (cfgs, types): (Vec<_>, Vec<_>) =
         doubtful.map(|field| (item::called(&field.attrs, "cfg"), field.ty.clone())).unzip();
-    let derives_one = ["Clone", "Copy"].iter().any(|name| item::derived(item, name).is_some());
+    let derives_one =
+        ["Clone", "Copy"].iter().any(|name| derives::find(&item.attrs, name).is_some());
     if types.is_empty() || derives_one || cfgs.iter().any(|cfgs| !cfgs.is_empty()) {
-        item::derive_missing(item, &[("clone", "Clone"), ("marker", "Copy")]);
+        item.attrs.push(derives::missing(&item.attrs, &[("clone", "Clone"), ("marker", "Copy")]));
         return None;
     }
     // A bound under `for` may be false, so a wrong type is reported only as not being a `Field`.

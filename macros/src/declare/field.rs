@@ -5,7 +5,7 @@ use quote::quote_spanned;
 use syn::{Field, LitStr};
 
 use super::item;
-use crate::args::{Args, string_literal};
+use crate::args::Args;
 use crate::report::Report;
 
 /// What `#[field(…)]` says of one field.
@@ -30,8 +30,6 @@ impl FieldOptions {
                 None => quote_spanned!(key.span()=> ::core::default::Default::default()),
             }
         });
-        let old_names = args.list("renamed_from", report).into_iter();
-        let renamed_from = old_names.filter_map(|old| string_literal(old, "renamed_from", report));
-        Self { default, renamed_from: renamed_from.collect() }
+        Self { default, renamed_from: args.strings("renamed_from", report) }
     }
 }

@@ -1,10 +1,8 @@
 //! The type that a macro is put on.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
-use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, Field, Fields, Ident, Path, Token, Type, parse_quote};
+use quote::quote;
+use syn::{Attribute, Data, DeriveInput, Field, Fields, Path, Type};
 
 use crate::report::Report;
 
@@ -50,27 +48,6 @@ pub(super) fn fields_mut(item: &mut DeriveInput) -> Vec<&mut Field> {
         Data::Enum(data) => data.variants.iter_mut().flat_map(|each| &mut each.fields).collect(),
         Data::Union(_) => Vec::new(),
     }
-}
-
-/// Where the user derives the trait called `name`, if they do.
-pub(super) fn derived(item: &DeriveInput, name: &str) -> Option<Path> {
-    let list = Punctuated::<Path, Token![,]>::parse_terminated;
-    let derives = item.attrs.iter().filter(|attr| attr.path().is_ident("derive"));
-    derives
-        .filter_map(|attr| attr.parse_args_with(list).ok())
-        .flatten()
-        .find(|path| path.segments.last().is_some_and(|last| last.ident == name))
-}
-
-/// Derives each of `traits`, given as `(module of core, name)`, that the user does not.
-pub(super) fn derive_missing(item: &mut DeriveInput, traits: &[(&str, &str)]) {
-    let missing = traits.iter().filter(|(_, name)| derived(item, name).is_none());
-    let paths = missing.map(|(module, name)| {
-        let (module, name) = (format_ident!("{module}"), format_ident!("{name}"));
-        quote!(::core::#module::#name)
-    });
-    let derive = parse_quote!(#[derive(#(#paths),*)]);
-    item.attrs.push(derive);
 }
 
 /// The attributes called `name`, such as `cfg` or `doc`.
@@ -141,11 +118,6 @@ pub(super) fn is_plain(ty: &Type, also: &[&str]) -> bool {
     all_known(quote!(#ty), also)
 }
 
-/// A name for a generated item. An editor finds it at `origin`, but lints know it is not the user's.
-pub(super) fn generated(name: &str, origin: &Ident) -> Ident {
-    Ident::new(name, Span::call_site().located_at(origin.span()))
-}
-
 /// Implements `Names<reference>`. A struct with named fields also gets a constant of its own
 /// name, so that it can be named without them.
 pub(super) fn names(item: &DeriveInput, rt: &Path, reference: TokenStream) -> TokenStream {
@@ -167,69 +139,5 @@ pub(super) fn names(item: &DeriveInput, rt: &Path, reference: TokenStream) -> To
         impl #rt::Names<#rt::#reference> for #ident {
             const REF: #rt::#reference = #rt::#reference::__declared::<Self>();
         }
-    }
-}
-
-/// A field that generated code reaches by its position.
-pub(super) struct Slot {
-    pub(super) member: syn::Member,
-    /// Its name in saves and messages.
-    pub(super) name: String,
-    pub(super) cfgs: Vec<Attribute>,
-    /// An expression for its position among the fields that `cfg` keeps.
-    pub(super) index: TokenStream,
-}
-
-impl Slot {
-    /// The slots of a struct's fields, and an expression for their number. `#[name]` takes no
-    /// tuple struct.
-    pub(super) fn all(
-        item: &DeriveInput,
-        name: &str,
-        report: &mut Report,
-    ) -> (Vec<Self>, TokenStream) {
-        let Data::Struct(data) = &item.data else { return (Vec::new(), quote!(0)) };
-        if let Fields::Unnamed(fields) = &data.fields {
-            report.error(fields, format!("`#[{name}]` saves fields by name; give each one a name"));
-        }
-        let (mut slots, mut certain, mut conditional) = (Vec::new(), 0_usize, TokenStream::new());
-        for (field, member) in data.fields.iter().zip(data.fields.members()) {
-            let index = quote!(#certain #conditional);
-            let cfgs = called(&field.attrs, "cfg");
-            if cfgs.is_empty() {
-                certain += 1;
-            } else {
-                let lists = cfgs.iter().filter_map(|cfg| cfg.meta.require_list().ok());
-                let conditions = lists.map(|list| &list.tokens);
-                conditional.extend(quote! {
-                    + ::core::cfg!(all(#(#conditions),*)) as ::core::primitive::usize
-                });
-            }
-            let name = field.ident.as_ref().map(|ident| ident.unraw().to_string());
-            slots.push(Self { member, name: name.unwrap_or_default(), cfgs, index });
-        }
-        (slots, quote!(#certain #conditional))
-    }
-
-    /// The name of the field's constant, such as `MAX_HEALTH`.
-    pub(super) fn constant_name(&self) -> Option<Ident> {
-        let syn::Member::Named(ident) = &self.member else { return None };
-        Some(generated(&self.name.to_uppercase(), ident))
-    }
-
-    /// The field's constant, with the field's docs and visibility.
-    pub(super) fn constant(
-        &self,
-        field: &Field,
-        ty: TokenStream,
-        value: TokenStream,
-    ) -> Option<TokenStream> {
-        let (name, cfgs, vis) = (self.constant_name()?, &self.cfgs, &field.vis);
-        let mut docs = called(&field.attrs, "doc");
-        if docs.is_empty() {
-            let text = format!("Stands for the field `{}`.", self.name);
-            docs.push(parse_quote!(#[doc = #text]));
-        }
-        Some(quote!(#(#cfgs)* #(#docs)* #vis const #name: #ty = #value;))
     }
 }

@@ -14,6 +14,7 @@ mod item;
 mod rule;
 mod saveable;
 mod shape;
+mod slot;
 
 pub(crate) use ability::ability;
 pub(crate) use attributes::attributes;

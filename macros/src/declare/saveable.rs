@@ -11,6 +11,7 @@ use syn::{Data, DeriveInput, Field, Fields, Ident, LitStr, Path, parse_quote};
 use super::builder::resolve_self;
 use super::field::FieldOptions;
 use super::item;
+use crate::derives;
 use crate::report::Report;
 
 /// The item, with each of the three traits that the user has not derived.
@@ -29,11 +30,12 @@ pub(super) fn derive(mut item: DeriveInput, rt: &Path, report: &mut Report) -> T
         .map(|field| Route::new(field, owner.as_ref()?, &rt))
         .collect();
 
-    let clone = item::derived(&item, "Clone").is_none().then(|| clone(&mut item, &routes));
+    let clone = derives::find(&item.attrs, "Clone").is_none().then(|| clone(&mut item, &routes));
     let defaults = annotate_fields(&mut item, &routes, report);
     let serde = LitStr::new(&format!("{rt}::__private::serde"), proc_macro2::Span::call_site());
     let missing = ["Serialize", "Deserialize"].into_iter();
-    let missing: Vec<_> = missing.filter(|name| item::derived(&item, name).is_none()).collect();
+    let missing: Vec<_> =
+        missing.filter(|name| derives::find(&item.attrs, name).is_none()).collect();
     let derive = (!missing.is_empty()).then(|| {
         let path: Option<TokenStream> = serde.parse().ok();
         let traits = missing.iter().map(|name| format_ident!("{name}"));
@@ -114,7 +116,7 @@ fn clone(item: &mut DeriveInput, routes: &[Option<Route>]) -> TokenStream {
         Data::Union(_) => Vec::new(),
     };
     if routes.is_empty()
-        || item::derived(item, "Copy").is_some()
+        || derives::find(&item.attrs, "Copy").is_some()
         || shapes.iter().any(|(_, _, fields)| is_renumbered(fields))
     {
         item.attrs.push(parse_quote!(#[derive(::core::clone::Clone)]));

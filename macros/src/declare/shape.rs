@@ -1,8 +1,10 @@
 //! A hash of what a declaration says, so that a client and a server can tell that theirs differ.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Data, DeriveInput, Fields};
+
+use crate::tokens::hash_tokens;
 
 /// Hashes the macro's arguments and the item's variants and fields. Docs, derives, visibility and
 /// layout do not count.
@@ -18,7 +20,7 @@ pub(super) fn of(args: &TokenStream, item: &DeriveInput) -> u64 {
         }
         Data::Union(_) => TokenStream::new(),
     };
-    fold(0xcbf2_9ce4_8422_2325, quote!((#args) #body))
+    hash_tokens(quote!((#args) #body))
 }
 
 fn fields(fields: &Fields) -> TokenStream {
@@ -29,25 +31,6 @@ fn fields(fields: &Fields) -> TokenStream {
         quote!((#(#attrs)* #name: #ty))
     });
     fields.collect()
-}
-
-fn fold(hash: u64, tokens: TokenStream) -> u64 {
-    tokens.into_iter().fold(hash, |hash, token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-            fold(hash, group.stream())
-        }
-        TokenTree::Group(group) => add_word(fold(add_word(hash, "("), group.stream()), ")"),
-        // A formatter adds and removes trailing commas.
-        TokenTree::Punct(punct) if punct.as_char() == ',' => hash,
-        other => add_word(hash, &other.to_string()),
-    })
-}
-
-/// FNV-1a, with a zero after each word.
-fn add_word(hash: u64, word: &str) -> u64 {
-    word.bytes()
-        .chain([0])
-        .fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
 #[cfg(test)]
@@ -73,6 +56,8 @@ mod tests {
             shape("", "struct S { a: f32, b: f32 }"),
             shape("range = 2.0", "struct S { a: f32, b: f32 }"),
             shape("range = 3.0", "struct S { a: f32, b: f32 }"),
+            shape("range = f(A, -B)", "struct S;"),
+            shape("range = f(A - B)", "struct S;"),
             shape("", "struct S { b: f32, a: f32 }"),
             shape("", "struct S { a: f32, b: u32 }"),
             shape("", "struct S { #[attribute(min = 0.0)] a: f32, b: f32 }"),

@@ -1,14 +1,16 @@
 //! `#[init_feature]` and `#[init_group]`, which both go on a unit struct.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 use syn::{Expr, Fields, ItemStruct, Path, parse_quote};
 
-use super::{derive_missing, refuse_generics};
+use super::refuse_generics;
 use crate::args::{Args, ungroup};
+use crate::derives;
+use crate::naming::Naming;
 use crate::report::Report;
+use crate::tokens::generated_at;
 
 const DERIVES: &[(&str, &str)] = &[("clone", "Clone"), ("marker", "Copy"), ("fmt", "Debug")];
 
@@ -37,11 +39,6 @@ fn type_name(value: Expr, expected: &str, report: &mut Report) -> Option<Path> {
     }
 }
 
-/// The user's place, but marked as generated, so that lints leave the code alone.
-fn place(tokens: &impl Spanned) -> Span {
-    Span::call_site().located_at(tokens.span())
-}
-
 pub(crate) fn feature(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut report = Report::default();
     let known = ["waits", "name", "renamed_from"];
@@ -51,7 +48,7 @@ pub(crate) fn feature(args: TokenStream, item: TokenStream) -> TokenStream {
         return report.beside(item);
     };
     let ident = &item.ident;
-    let naming = args.naming(ident, &mut report);
+    let naming = Naming::take(&mut args, ident, &mut report);
     let mut waits = args.list("waits", &mut report);
     let chain = match args.positional.pop() {
         Some(chain) => type_name(chain, "an `#[init_states]` enum", &mut report),
@@ -76,7 +73,7 @@ pub(crate) fn feature(args: TokenStream, item: TokenStream) -> TokenStream {
         DEFINITION
     });
     let declaration = naming.declare(&rt, ident, quote!(Feature), definition);
-    let derives = derive_missing(&item.attrs, DERIVES);
+    let derives = derives::missing(&item.attrs, DERIVES);
     report.beside(quote! {
         #derives
         #item
@@ -129,8 +126,8 @@ pub(crate) fn group(args: TokenStream, item: TokenStream) -> TokenStream {
     // After a mistake the list may be short, and would seem to lack a feature.
     let check = report
         .is_clean()
-        .then(|| quote_spanned!(place(ident)=> const _: () = #(#checker)*(#name, &__PLANS);));
-    let derives = derive_missing(&item.attrs, DERIVES);
+        .then(|| quote_spanned!(generated_at(ident.span())=> const _: () = #(#checker)*(#name, &__PLANS);));
+    let derives = derives::missing(&item.attrs, DERIVES);
     report.beside(quote! {
         #derives
         #item

@@ -5,8 +5,9 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Expr, Fields, ItemEnum, Lit, Meta, Path, Variant, parse_quote};
 
-use super::{derive_missing, refuse_generics};
+use super::refuse_generics;
 use crate::args::Args;
+use crate::derives;
 use crate::report::Report;
 
 const DERIVES: &[(&str, &str)] = &[
@@ -41,7 +42,7 @@ pub(crate) fn states(args: TokenStream, item: TokenStream) -> TokenStream {
         }
     }
     check(&mut chain, &mut report);
-    let derives = derive_missing(&chain.attrs, DERIVES);
+    let derives = derives::missing(&chain.attrs, DERIVES);
     let (traits, waits) = (traits(&rt, &chain, &root), wait_methods(&rt, &chain));
     report.beside(quote!(#derives #chain #traits #waits))
 }

@@ -1,10 +1,12 @@
 //! `transition!(Init::Spawned => Init::DataAvailable)`.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Expr, Token};
+
+use crate::tokens::generated_at;
 
 fn parse(input: ParseStream<'_>) -> syn::Result<(Expr, Expr)> {
     let from = input.parse()?;
@@ -22,7 +24,7 @@ pub(crate) fn transition(input: TokenStream) -> TokenStream {
             return syn::Error::new(error.span(), cure).into_compile_error();
         }
     };
-    let place = Span::call_site().located_at(to.span());
+    let place = generated_at(to.span());
     let check = quote_spanned!(place=> #from.__check_transition(#to));
     quote!({
         const _: () = #check;

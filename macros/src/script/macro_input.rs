@@ -6,7 +6,8 @@ use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Ident, Lit, LitStr, Macro, Pat, Token, parse_quote};
 
-use super::syntax::{as_name, edit_tokens, is_punct};
+use super::syntax::as_name;
+use crate::tokens::{edit_tokens, is_punct};
 
 /// Shows `visit` each argument of the call, if they are all expressions, and says whether they are.
 pub(super) fn visit_arguments(call: &mut Macro, mut visit: impl FnMut(&mut Expr)) -> bool {

@@ -4,7 +4,8 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Ident, UnOp};
 
-use super::syntax::{as_name, edit_tokens, is_variable, is_word};
+use super::syntax::{as_name, is_variable};
+use crate::tokens::{edit_tokens, is_word};
 
 /// How an expression takes an operand.
 #[derive(Clone, Copy, PartialEq)]

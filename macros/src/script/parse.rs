@@ -9,10 +9,9 @@ use syn::{
 };
 
 use super::macro_input::{as_string, visit_words};
-use super::syntax::{
-    HOST, as_name, block_of, checked, edit_tokens, hash_tokens, is_async, is_punct, is_word,
-};
+use super::syntax::{HOST, as_name, block_of, checked, is_async};
 use crate::report::Report;
+use crate::tokens::{edit_tokens, hash_tokens, is_punct, is_word};
 
 /// An `async fn` to lower.
 pub(super) struct Function {

@@ -11,8 +11,9 @@ use syn::{Expr, Lifetime};
 
 use super::locals::Local;
 use super::parse::checked_wait;
-use super::syntax::{checked, edit_tokens, is_word, label, private};
+use super::syntax::{checked, label, private};
 use super::tree::{Kind, Node};
+use crate::tokens::{edit_tokens, is_word};
 
 /// A copy of some code.
 struct Code {

@@ -1,6 +1,6 @@
 //! Small questions about syntax, and the names that generated code uses.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprBlock, Ident, Item, Lifetime, Macro, Stmt};
@@ -101,65 +101,6 @@ pub(super) fn block_expr(block: Block) -> Expr {
 
 pub(super) fn take(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::PLACEHOLDER)
-}
-
-/// Lets `edit` change the tokens, and those of each group within them.
-pub(super) fn edit_tokens(
-    tokens: TokenStream,
-    edit: &mut impl FnMut(&mut [TokenTree]),
-) -> TokenStream {
-    let mut tokens: Vec<_> = tokens.into_iter().collect();
-    edit(&mut tokens);
-    for token in &mut tokens {
-        if let TokenTree::Group(group) = token {
-            let span = group.span();
-            *group = Group::new(group.delimiter(), edit_tokens(group.stream(), edit));
-            group.set_span(span);
-        }
-    }
-    tokens.into_iter().collect()
-}
-
-pub(super) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
-}
-
-pub(super) fn is_word(token: Option<&TokenTree>, word: &str) -> bool {
-    matches!(token, Some(TokenTree::Ident(ident)) if ident == word)
-}
-
-/// FNV-1a of the tokens, without what formatting changes: spacing, comments and trailing commas.
-pub(super) fn hash_tokens(tokens: TokenStream) -> u64 {
-    let mut text = String::new();
-    spell(tokens, &mut text);
-    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
-}
-
-fn spell(tokens: TokenStream, text: &mut String) {
-    let mut tokens = tokens.into_iter().peekable();
-    let is_doc = |token: &TokenTree| {
-        matches!(token, TokenTree::Group(group)
-            if is_word(group.stream().into_iter().next().as_ref(), "doc"))
-    };
-    while let Some(token) = tokens.next() {
-        match &token {
-            TokenTree::Group(group) => {
-                let (open, close) = match group.delimiter() {
-                    Delimiter::Parenthesis => ("(", ")"),
-                    Delimiter::Brace => ("{", "}"),
-                    Delimiter::Bracket => ("[", "]"),
-                    Delimiter::None => ("", ""),
-                };
-                text.push_str(open);
-                spell(group.stream(), text);
-                text.push_str(close);
-            }
-            _ if is_punct(Some(&token), '#') && tokens.next_if(is_doc).is_some() => {}
-            _ if is_punct(Some(&token), ',') && tokens.peek().is_none() => {}
-            _ => text.extend([&token.to_string(), " "]),
-        }
-    }
 }
 
 /// Passes `value` through the runtime's check of that name, whose error then stands at `span`.

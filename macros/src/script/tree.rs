@@ -132,5 +132,5 @@ fn statement_diverges(statement: &Stmt) -> bool {
     };
     // An attribute may be a `cfg` that removes the statement.
     let first = || statement.to_token_stream().into_iter().next();
-    diverges && !super::syntax::is_punct(first().as_ref(), '#')
+    diverges && !crate::tokens::is_punct(first().as_ref(), '#')
 }

@@ -6,6 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Lit, LitStr, Path, Token, parse_quote};
 
 use crate::report::{Report, nearest};
+use crate::unreal;
 
 /// A macro's arguments. Each accessor takes its argument out and checks its form.
 #[derive(Default)]
@@ -54,12 +55,7 @@ impl Args {
     fn add(&mut self, key: Ident, value: Option<Expr>, known: &[&str], report: &mut Report) {
         let name = key.to_string();
         if name != "crate" && !known.contains(&name.as_str()) {
-            let cure = match nearest(&name, known.iter().copied()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None if known.is_empty() => "remove it".to_owned(),
-                None => format!("expected one of `{}`", known.join("`, `")),
-            };
-            report.error(key, format!("unknown argument `{name}`; {cure}"));
+            report.error(key, format!("unknown argument `{name}`; {}", cure(&name, known)));
         } else if self.key(&name).is_some() {
             report.error(key, format!("`{name}` is given twice; keep one"));
         } else {
@@ -124,6 +120,18 @@ impl Args {
             None => {}
         }
         parse_quote!(::prowess)
+    }
+}
+
+/// What to do about the unknown argument `name`.
+fn cure(name: &str, known: &[&str]) -> String {
+    if let Some(ours) = unreal::counterpart(name, known) {
+        return format!("that is Unreal's name, so write `{ours}`");
+    }
+    match nearest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "remove it".to_owned(),
+        None => format!("expected one of `{}`", known.join("`, `")),
     }
 }
 

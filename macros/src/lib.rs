@@ -12,6 +12,7 @@ mod report;
 mod script;
 mod tags;
 mod tokens;
+mod unreal;
 
 use proc_macro::TokenStream;
 

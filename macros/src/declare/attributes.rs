@@ -77,6 +77,7 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
         None => Some(quote! {
             #[automatically_derived]
             impl ::core::default::Default for #ident {
+                /// Each attribute's `default`, or 0. It reads no `row`, as `AttributeSet::tuned` does.
                 fn default() -> Self {
                     __DEFAULTS
                 }

@@ -58,7 +58,7 @@ pub(crate) enum Recharge {
 }
 
 impl Recharge {
-    #[inline]
+    #[inline(always)]
     fn new(from: Moment, work: Length, rate: f32) -> Self {
         match rate {
             1.0 => Self::Running { ready: from.plus(work), rate },
@@ -159,7 +159,7 @@ fn rate_of(attribute: Option<Attribute>, attributes: &Attributes) -> f32 {
 
 impl Cooldowns {
     /// Spends a charge as of `from`, and returns the tick to come back on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spend(
         &mut self,
         subject: Subject,
@@ -173,10 +173,7 @@ impl Cooldowns {
             return cooldown.due();
         }
         let recharge = Recharge::new(from, length, rate_of(rate, attributes));
-        let cooldown = Cooldown { subject, spent: 1, length, recharge };
-        let due = cooldown.due();
-        self.push(cooldown);
-        due
+        self.push_with(|| Cooldown { subject, spent: 1, length, recharge }).due()
     }
 
     /// Brings running cooldowns up to their attributes' present rates.

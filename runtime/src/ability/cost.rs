@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use super::refusal::Refusal;
 use crate::attribute::{Attribute, Cause};
-use crate::effect::{Amount, Magnitude, Outbox, Record, World};
+use crate::effect::{Amount, Lazy, Magnitude, MagnitudeError, Outbox, Record, World};
 use crate::id::data::StateMap;
 use crate::id::{ActorId, GameData};
-use crate::store::guard;
+use crate::store::{Few, guard};
 use crate::tag::Tag;
 
 /// A kind of cost of the game's own, paid from an actor's state.
@@ -66,7 +64,7 @@ pub struct Cost<A = Magnitude> {
     pub(crate) price: Price,
     pub(crate) amount: A,
     till: Option<&'static Till>,
-    on_hit: bool,
+    pub(super) on_hit: bool,
 }
 
 /// Takes from an attribute's base, which may not go below its minimum or below zero.
@@ -135,35 +133,53 @@ impl Payer {
 
 /// An ability's costs, worked out.
 #[derive(Default)]
-pub(crate) struct Bill(SmallVec<[(&'static Cost, f32); 4]>);
+pub(crate) struct Bill {
+    costs: &'static [Cost],
+    amounts: Few<f32, 4>,
+}
 
 impl Bill {
-    #[inline]
-    pub(crate) fn add(&mut self, cost: &'static Cost, amount: f32) {
-        let whole = matches!(cost.price, Price::Tag(_) | Price::ItemTag(_));
-        self.0.push((cost, if whole { amount.ceil() } else { amount }.max(0.0)));
+    pub(super) fn work_out<'a>(
+        &mut self,
+        costs: &'static [Cost],
+        cx: impl Lazy<'a>,
+    ) -> Result<(), MagnitudeError> {
+        (self.costs, self.amounts) = (costs, Few::filled(costs.len()));
+        for (amount, cost) in self.amounts.iter_mut().zip(costs) {
+            let exact = cost.amount.value(cx)?;
+            let is_whole = matches!(cost.price, Price::Tag(_) | Price::ItemTag(_));
+            *amount = if is_whole { exact.ceil() } else { exact }.max(0.0);
+        }
+        Ok(())
+    }
+
+    fn lines(&self) -> impl Iterator<Item = (&'static Cost, f32)> {
+        self.costs.iter().zip(self.amounts.iter().copied())
     }
 
     /// The first cost of each kind, with the sum of that kind.
-    #[inline]
     pub(crate) fn totals(&self) -> impl Iterator<Item = (&'static Cost, f32)> {
-        self.0.iter().enumerate().filter_map(|(index, &(cost, amount))| {
-            let (earlier, later) = (&self.0[..index], &self.0[index + 1..]);
-            let alike = |line: &&(&Cost, f32)| line.0.price == cost.price;
-            let total = later.iter().filter(alike).fold(amount, |total, line| total + line.1);
-            earlier.iter().find(alike).is_none().then_some((cost, total))
-        })
+        self.costs
+            .iter()
+            .enumerate()
+            .filter_map(|(index, cost)| Some((cost, self.total_from(index)?)))
+    }
+
+    /// The sum of a cost's kind, unless an earlier cost is of that kind.
+    fn total_from(&self, index: usize) -> Option<f32> {
+        let is_alike = |cost: &Cost| cost.price == self.costs[index].price;
+        let alike = self.lines().filter(|(cost, _)| is_alike(cost));
+        (!self.costs[..index].iter().any(is_alike)).then(|| alike.map(|line| line.1).sum())
     }
 
     #[inline]
     pub(crate) fn has_on_hit(&self) -> bool {
-        self.0.iter().any(|(cost, _)| cost.on_hit)
+        self.costs.iter().any(|cost| cost.on_hit)
     }
 }
 
 impl<R: Record> World<R> {
     /// How much of a cost's kind can be spent.
-    #[inline]
     pub(super) fn balance(&self, payer: Payer, cost: &Cost) -> Result<f32, Refusal> {
         let Some(record) = payer.holder(cost.price).and_then(|holder| self.actors.get(holder).ok())
         else {
@@ -184,37 +200,40 @@ impl<R: Record> World<R> {
 
     /// Pays the costs that depend on a hit, or else all the others. They have been checked, so
     /// the only error is the message of a currency that panicked.
-    #[inline]
     pub(crate) fn pay(&mut self, payer: Payer, bill: &Bill, on_hit: bool) -> Result<(), Box<str>> {
         let mut outcome = Ok(());
-        for &(cost, amount) in
-            bill.0.iter().filter(|(cost, amount)| cost.on_hit == on_hit && *amount > 0.0)
-        {
-            let Some(holder) = payer.holder(cost.price) else { continue };
-            match (cost.price, cost.till) {
-                (Price::Attribute(attribute) | Price::ItemAttribute(attribute), _) => {
-                    let cause =
-                        Cause { source: Some(payer.actor), unstoppable: true, ..Cause::default() };
-                    // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
-                    self.write(holder, attribute, cause, |base| base - amount).ok();
-                }
-                (Price::Tag(tag) | Price::ItemTag(tag), _) => {
-                    if let Ok(record) = self.actors.edit(holder) {
-                        record.body_mut().tags.remove_loose(
-                            tag,
-                            amount as u32,
-                            self.events.tag_changes(holder),
-                        );
-                    }
-                }
-                (_, till) => {
-                    if let (Some(till), Ok(record)) = (till, self.actors.edit(holder)) {
-                        let paid = guard(|| (till.spend)(record.state_mut(), amount));
-                        outcome = outcome.and(paid);
-                    }
-                }
+        for (cost, amount) in bill.lines() {
+            let is_due = cost.on_hit == on_hit && amount > 0.0;
+            let Some(holder) = payer.holder(cost.price).filter(|_| is_due) else { continue };
+            if let Price::Attribute(attribute) | Price::ItemAttribute(attribute) = cost.price {
+                self.spend(payer.actor, holder, attribute, amount);
+            } else {
+                outcome = outcome.and(self.pay_in_kind(holder, cost, amount));
             }
         }
         outcome
+    }
+
+    #[inline(always)]
+    pub(crate) fn spend(
+        &mut self,
+        payer: ActorId,
+        holder: ActorId,
+        attribute: Attribute,
+        amount: f32,
+    ) {
+        let cause = Cause { source: Some(payer), unstoppable: true, ..Cause::default() };
+        // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
+        self.write(holder, attribute, cause, |base| base - amount).ok();
+    }
+
+    /// Pays in stacks of a tag, or in a currency.
+    fn pay_in_kind(&mut self, holder: ActorId, cost: &Cost, amount: f32) -> Result<(), Box<str>> {
+        let Ok(record) = self.actors.edit(holder) else { return Ok(()) };
+        if let Price::Tag(tag) | Price::ItemTag(tag) = cost.price {
+            let tags = &mut record.body_mut().tags;
+            tags.remove_loose(tag, amount as u32, self.events.tag_changes(holder));
+        }
+        cost.till.map_or(Ok(()), |till| guard(|| (till.spend)(record.state_mut(), amount)))
     }
 }

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::cooldown::SharedCooldown;
 use super::cost::Cost;
+use super::quote::FlatTerms;
 use crate::attribute::Attribute;
 use crate::effect::{Magnitude, Timing, check_requirement, refuse};
 use crate::id::AbilityRef;
@@ -84,6 +85,8 @@ pub struct AbilityDef {
     pub(crate) net: NetPolicy,
     pub(crate) only_server_starts: bool,
     pub(crate) only_server_cancels: bool,
+    /// Its cost and cooldown, if they are simple enough to need no working out.
+    pub(crate) flat: Option<FlatTerms>,
 }
 
 #[allow(missing_docs)]
@@ -121,6 +124,7 @@ impl AbilityDef {
             net: NetPolicy::Predicted,
             only_server_starts: false,
             only_server_cancels: false,
+            flat: None,
         }
     }
 
@@ -161,10 +165,10 @@ impl AbilityDef {
         target_blocked_by(&'static [Tag]) => on_target.none;
     }
 
-    /// Fails the constant if the arguments are unsound.
+    /// Works out what the arguments imply, and fails the constant if they are unsound.
     #[must_use]
     #[track_caller]
-    pub const fn finish(self) -> Self {
+    pub const fn finish(mut self) -> Self {
         let name = self.ability.name();
         check_requirement(name, &TagRequirement::NONE.all(self.requires).none(self.blocked_by));
         check_requirement(name, &self.on_source);
@@ -196,6 +200,7 @@ impl AbilityDef {
                 Some("is replaceable, so it cannot be `uncancelable`; remove one of the two"),
             );
         }
+        self.flat = FlatTerms::of(&self);
         self
     }
 

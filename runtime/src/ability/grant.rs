@@ -117,6 +117,10 @@ impl<I> Granted<I> {
         mapping.rows().iter().filter(|row| self.is_tagged(row.tag))
     }
 
+    pub(crate) fn is_mapped(&self, mapping: &TagRelationships) -> bool {
+        self.relationships(mapping).next().is_some()
+    }
+
     #[inline]
     pub(crate) fn cooldown(&self) -> Subject {
         Subject::Ability(self.def.ability, self.item)

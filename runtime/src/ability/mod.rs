@@ -5,6 +5,7 @@ mod cost;
 mod definition;
 mod grant;
 mod mapping;
+mod quote;
 mod refusal;
 mod rules;
 
@@ -19,8 +20,9 @@ pub use definition::{Group, NetPolicy, StartOn};
 pub(crate) use grant::Granted;
 pub use grant::{AbilitySelector, StaleGrant};
 pub use mapping::{Relationship, TagRelationships};
+pub(crate) use quote::{FlatTerms, Quote};
 pub use refusal::Refusal;
-pub(crate) use rules::{Quote, Verdict};
+pub(crate) use rules::Verdict;
 
 pub(crate) mod support {
     pub use super::definition::AbilityDef;

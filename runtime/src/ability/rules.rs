@@ -1,17 +1,17 @@
 //! The checks that an ability must pass, in the order in which they are reported.
 
-use smallvec::SmallVec;
-
 use super::cooldown::{Cooldowns, Subject};
-use super::cost::{Bill, Payer};
+use super::cost::Payer;
 use super::definition::AbilityDef;
 use super::grant::Granted;
 use super::mapping::TagRelationships;
+use super::quote::Quote;
 use super::refusal::Refusal;
-use crate::effect::{Body, MagnitudeError, Record, World};
+use crate::effect::{Body, Record, World};
 use crate::id::ActorId;
+
 use crate::tag::{HasTags, Tag, TagRequirement};
-use crate::time::Length;
+
 use crate::trigger::GameplayEvent;
 
 /// Hears each refusal. It returns the refusal to stop at the first, or keeps it to hear them all.
@@ -19,54 +19,38 @@ pub(crate) trait Verdict: FnMut(Refusal) -> Result<(), Refusal> {}
 
 impl<F: FnMut(Refusal) -> Result<(), Refusal>> Verdict for F {}
 
-/// What a commit will take, worked out before anything changes.
-#[derive(Default)]
-pub(crate) struct Quote {
-    pub(crate) bill: Bill,
-    pub(crate) cooldowns: SmallVec<[(Subject, Length); 2]>,
-}
-
 impl<R: Record> World<R> {
-    #[inline(always)]
-    pub(crate) fn quote(
-        &self,
-        payer: Payer,
-        def: &'static AbilityDef,
-        owner: &Body,
-        quote: &mut Quote,
-    ) -> Result<(), MagnitudeError> {
-        let (cx, now) = (self.for_ability(owner, payer.item, payer.level), self.now(payer.actor));
-        for cost in def.cost {
-            quote.bill.add(cost, cx.evaluate(&cost.amount)?);
-        }
-        if let Some(cooldown) = &def.cooldown {
-            quote
-                .cooldowns
-                .push((Subject::Ability(def.ability, payer.item), cx.length(cooldown, 1.0, now)?));
-        }
-        for shared in def.shared_cooldowns {
-            quote
-                .cooldowns
-                .push((Subject::Shared(shared.tag), cx.length(&shared.length, 1.0, now)?));
-        }
-        Ok(())
-    }
-
-    /// Checks cooldowns and then costs, and fills in `quote`.
+    /// Checks cooldowns and then costs, and makes a `quote` unless the terms are flat.
     #[inline(always)]
     pub(crate) fn check_commit(
         &self,
         payer: Payer,
         def: &'static AbilityDef,
+        owner: &Body,
         cooldowns: &Cooldowns,
-        quote: &mut Quote,
+        quote: &mut Option<Quote>,
         refuse: &mut impl Verdict,
     ) -> Result<(), Refusal> {
-        let owner = self.body(payer.actor)?;
         let own = cooldowns.get(Subject::Ability(def.ability, payer.item).key());
         if let Some(cooldown) = own.filter(|cooldown| cooldown.spent >= def.charges) {
             refuse(Refusal::OnCooldown { left: cooldown.progress(self.now(payer.actor)).left })?;
         }
+        let can_pay = |(attribute, amount)| owner.attributes.spendable(attribute) >= amount;
+        match def.flat {
+            Some(terms) if terms.cost.is_none_or(can_pay) => Ok(()),
+            _ => self.check_quote(payer, def, owner, quote.insert(Quote::default()), refuse),
+        }
+    }
+
+    #[inline(never)]
+    fn check_quote(
+        &self,
+        payer: Payer,
+        def: &'static AbilityDef,
+        owner: &Body,
+        quote: &mut Quote,
+        refuse: &mut impl Verdict,
+    ) -> Result<(), Refusal> {
         for shared in def.shared_cooldowns.iter().filter(|shared| owner.tags.has(shared.tag)) {
             refuse(Refusal::OnSharedCooldown(shared.tag))?;
         }
@@ -109,8 +93,23 @@ impl<R: Record> World<R> {
 }
 
 impl<I> Granted<I> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_tags(
+        &self,
+        owner: &Body,
+        mapping: &TagRelationships,
+        refuse: &mut impl Verdict,
+    ) -> Result<(), Refusal> {
+        let def = self.def;
+        let has_no_rules = def.requires.is_empty()
+            && def.blocked_by.is_empty()
+            && def.requires_query.is_none()
+            && mapping.rows().is_empty()
+            && owner.derived.used().is_none();
+        if has_no_rules { Ok(()) } else { self.check_tag_rules(owner, mapping, refuse) }
+    }
+
+    fn check_tag_rules(
         &self,
         owner: &Body,
         mapping: &TagRelationships,

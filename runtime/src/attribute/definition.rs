@@ -83,6 +83,11 @@ impl Attribute {
         self.0.identity
     }
 
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0.index
+    }
+
     pub(crate) fn set(self) -> &'static Declaration {
         self.0.set
     }

@@ -50,7 +50,7 @@ impl Change<'_> {
 
 /// What an `after` hook can do to its actor. A write that fails is a fault event.
 pub struct HookContext<'a> {
-    pub(super) writer: Writer<'a, dyn FnMut(Notice) + 'a>,
+    pub(super) writer: Writer<'a>,
     pub(super) nesting: &'a mut Nesting,
     pub(super) attribute: Attribute,
     pub(super) at: usize,
@@ -81,7 +81,7 @@ impl HookContext<'_> {
     fn write(&mut self, attribute: Attribute, new: impl FnOnce(f32) -> f32) -> f32 {
         let written = self.writer.prepare(attribute, new).and_then(|(at, wanted)| {
             if attribute == self.attribute {
-                return Ok(Some(self.writer.overwrite(self.at, wanted)));
+                return Ok(Some(self.writer.store(self.at, wanted)));
             }
             self.writer.write_with_hooks(at, wanted, self.nesting)
         });

@@ -6,6 +6,7 @@
 mod definition;
 mod error;
 mod hook;
+mod layout;
 mod modifiers;
 mod values;
 mod write;
@@ -14,9 +15,10 @@ pub(crate) use definition::Bound;
 pub use definition::{Attribute, AttributeSet, Replication};
 pub use error::AttributeError;
 pub use hook::{Change, HookContext};
+pub(crate) use layout::Layouts;
 pub(crate) use modifiers::Contribution;
 pub use modifiers::Operation;
-pub(crate) use values::{Attributes, Reading};
+pub(crate) use values::{Attributes, Reading, Shift};
 pub(crate) use write::{Cause, Notice, Stale, Writer};
 
 pub(crate) mod support {

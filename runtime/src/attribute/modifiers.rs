@@ -6,6 +6,8 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::store::Sparse;
+
 /// How a modifier changes a value.
 ///
 /// `current = (base + add) × (1 + add_percent / 100) × multiply / divide + add_final`
@@ -28,8 +30,17 @@ pub enum Operation {
 
 impl Operation {
     /// `value` after `count` stacks of a modifier.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn execute(self, value: f32, amount: f32, count: u32) -> f32 {
+        // A double has over twice the digits, so a sum rounded through one has these same bits.
+        if (self, count) == (Self::Add, 1) {
+            value + amount
+        } else {
+            self.execute_exactly(value, amount, count)
+        }
+    }
+
+    fn execute_exactly(self, value: f32, amount: f32, count: u32) -> f32 {
         let (value, amount) = (f64::from(value), f64::from(amount));
         (match self {
             Self::Add | Self::AddFinal => value + amount * f64::from(count),
@@ -90,9 +101,13 @@ const FRACTION_BITS: i32 = 48;
 fn fixed(amount: f32) -> Option<i128> {
     let bits = amount.to_bits();
     let shift = (bits >> 23 & 0xff) as i32 - 150 + FRACTION_BITS;
-    let size = i128::from(bits & 0x7f_ffff | 0x80_0000)
-        << u32::try_from(shift).ok().filter(|&s| s < 56)?;
-    Some(if amount < 0.0 { -size } else { size })
+    let digits = i64::from(bits & 0x7f_ffff | 0x80_0000);
+    let digits = if amount.is_sign_negative() { -digits } else { digits };
+    match shift {
+        0..39 => Some((digits << shift).into()),
+        39..56 => Some(i128::from(digits) << shift),
+        _ => None,
+    }
 }
 
 #[inline]
@@ -103,35 +118,67 @@ fn to_float(sum: i128) -> f64 {
     fn from_large(sum: i128) -> f64 {
         sum as f64
     }
-    i64::try_from(sum).map_or_else(|_| from_large(sum), |small| small as f64)
+    let unit = 1.0 / (1_u64 << FRACTION_BITS) as f64;
+    i64::try_from(sum).map_or_else(|_| from_large(sum), |small| small as f64) * unit
 }
 
 #[derive(Default)]
 pub(super) struct Modifiers {
-    /// Exact sums for the three adding operations, so that one comes or goes in constant time.
-    sums: [i128; 3],
+    /// The exact sum of what is added to the base, so that one comes or goes in constant time.
+    add: i128,
+    rest: Sparse<Rest>,
+}
+
+clone_in_place!(Modifiers { add, rest });
+
+#[derive(Default)]
+struct Rest {
+    /// Exact sums, as for `add`.
+    percent: i128,
+    add_final: i128,
     /// All the others, sorted.
     terms: SmallVec<[Term; 1]>,
 }
 
-clone_in_place!(Modifiers { sums, terms });
+clone_in_place!(Rest { percent, add_final, terms });
+blank!(Rest);
 
 impl Modifiers {
+    pub(super) fn clear(&mut self) {
+        self.clone_from(&Self::default());
+    }
+
+    #[inline(always)]
     pub(super) fn change(
         &mut self,
         modifier: Contribution,
         present: bool,
         worst_penalty_only: bool,
     ) {
-        let Contribution { operation, amount, stacks, order } = modifier;
+        let Contribution { operation, amount, stacks, .. } = modifier;
         let competes = worst_penalty_only && operation.is_penalty(amount);
-        if let Some(sum) = self.sums.get_mut(operation as usize)
-            && let Some(size) = fixed(amount).filter(|_| !competes)
-        {
-            let size = size.wrapping_mul(stacks.into());
-            *sum = if present { sum.wrapping_add(size) } else { sum.wrapping_sub(size) };
-            return;
+        let (sum, size) = match (operation, fixed(amount).filter(|_| !competes)) {
+            (Operation::Add, Some(size)) => (&mut self.add, size),
+            (Operation::AddPercent, Some(size)) => (&mut self.rest.percent, size),
+            (Operation::AddFinal, Some(size)) => (&mut self.rest.add_final, size),
+            _ => return self.rest.change_term(modifier, present, competes),
+        };
+        let size = if stacks == 1 { size } else { size.wrapping_mul(stacks.into()) };
+        *sum = if present { sum.wrapping_add(size) } else { sum.wrapping_sub(size) };
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(&self, base: f32, worst_penalty_only: bool) -> f32 {
+        match self.rest.used() {
+            None => (f64::from(base) + to_float(self.add)) as f32,
+            Some(rest) => rest.apply(base, self.add, worst_penalty_only),
         }
+    }
+}
+
+impl Rest {
+    fn change_term(&mut self, modifier: Contribution, present: bool, competes: bool) {
+        let Contribution { operation, amount, stacks, order } = modifier;
         // Terms that compete are kept apart, each with its own stacks.
         let apart = competes || operation == Operation::Override;
         let rank = if apart { order } else { amount.to_bits().into() };
@@ -148,13 +195,9 @@ impl Modifiers {
         }
     }
 
-    pub(super) fn apply(&self, base: f32, worst_penalty_only: bool) -> f32 {
-        let unit = 1.0 / (1_u64 << FRACTION_BITS) as f64;
-        let mut totals =
-            Totals { sums: self.sums.map(|sum| to_float(sum) * unit), factor: 1.0, replaced: None };
-        if self.terms.is_empty() {
-            return totals.apply(base);
-        }
+    fn apply(&self, base: f32, add: i128, worst_penalty_only: bool) -> f32 {
+        let sums = [add, self.percent, self.add_final].map(to_float);
+        let mut totals = Totals { sums, factor: 1.0, replaced: None };
         let competes = |term: &&Term| worst_penalty_only && term.operation.is_penalty(term.amount);
         for term in self.terms.iter().filter(|term| !competes(term)) {
             totals = totals.with(term);

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::definition::{AttributeDef, AttributeSetDef, Bound};
+use super::definition::{AttributeDef, AttributeSetDef};
+use super::layout::{Entry, Layout, Layouts, Limit};
 use super::modifiers::{Contribution, Modifiers};
 use super::{Attribute, AttributeError};
 use crate::id::declaration::Declaration;
@@ -14,38 +15,109 @@ pub(crate) struct Reading {
     pub(crate) current: f32,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Slot {
-    identity: u64,
-    pub(crate) def: &'static AttributeDef,
     pub(crate) value: Reading,
-    /// Whether another attribute's range or formula reads this one.
-    pub(super) followed: bool,
-    /// Greater than that of every attribute that it reads.
-    pub(super) depth: u32,
-    pub(super) modifiers: Option<Box<Modifiers>>,
+    /// The position of its modifiers, or one past any if it never had one.
+    modifiers: u32,
 }
 
-clone_in_place!(Slot { identity, def, value, followed, depth, modifiers });
+/// An attribute's values before and after a write. They may be the same.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift {
+    pub(crate) old: Reading,
+    pub(crate) new: Reading,
+}
+
+impl Shift {
+    /// By how much the base changed.
+    #[inline]
+    pub(crate) fn of_base(self) -> f32 {
+        // The ends of a range can be further apart than an `f32` holds.
+        (self.new.base - self.old.base).clamp(f32::MIN, f32::MAX)
+    }
+}
+
+impl Slot {
+    fn new(value: Reading) -> Self {
+        Self { value, modifiers: u32::MAX }
+    }
+
+    #[inline(always)]
+    fn store(
+        &mut self,
+        base: f32,
+        range: (f32, f32),
+        modifiers: Option<&Modifiers>,
+        entry: &Entry,
+    ) -> Shift {
+        let base = clamp(base, range);
+        let current = match modifiers {
+            Some(modifiers) => clamp(modifiers.apply(base, entry.worst_penalty_only), range),
+            None => base,
+        };
+        let new = Reading { base, current };
+        Shift { old: std::mem::replace(&mut self.value, new), new }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Attributes {
-    pub(crate) slots: Vec<Slot>,
+    pub(super) layout: Layout,
+    /// One for each entry of the layout.
+    pub(crate) slots: Box<[Slot]>,
+    modifiers: Box<[Modifiers]>,
 }
 
-clone_in_place!(Attributes { slots });
+impl Clone for Attributes {
+    fn clone(&self) -> Self {
+        Self {
+            layout: self.layout.clone(),
+            slots: self.slots.clone(),
+            modifiers: self.modifiers.clone(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.layout.share(&source.layout);
+        self.slots.clone_from(&source.slots);
+        // Spare ones are kept, so that rolling back and playing on need not allocate.
+        match self.modifiers.get_mut(..source.modifiers.len()) {
+            Some(modifiers) => modifiers.clone_from_slice(&source.modifiers),
+            None => self.modifiers = source.modifiers.clone(),
+        }
+    }
+}
+
+/// An attribute whose changes run none of the game's code and move no other attribute.
+struct Plain<'a> {
+    slot: &'a mut Slot,
+    range: (f32, f32),
+    modifiers: Option<&'a mut Modifiers>,
+    entry: &'a Entry,
+}
+
+/// Where the ends cross, `min` wins.
+#[inline(always)]
+fn clamp(value: f32, (min, max): (f32, f32)) -> f32 {
+    let value = if value < max { value } else { max };
+    // Adding zero turns -0.0 into 0.0, so that equal values have equal bits.
+    (if value > min { value } else { min }) + 0.0
+}
 
 impl Attributes {
     /// Attributes with these values, and no modifiers.
     pub(crate) fn new(values: &[(Attribute, Reading)]) -> Result<Self, AttributeError> {
-        let mut new = Self::default();
-        values.iter().for_each(|&(attribute, value)| new.push(attribute.definition(), value));
-        new.link().map(|()| new)
+        Ok(Self {
+            layout: Layout::new(values.iter().map(|(attribute, _)| attribute.definition()))?,
+            slots: values.iter().map(|&(_, value)| Slot::new(value)).collect(),
+            modifiers: Box::default(),
+        })
     }
 
     #[inline]
     pub(crate) fn position(&self, attribute: Attribute) -> Option<usize> {
-        let identity = attribute.identity();
-        self.slots.iter().position(|slot| slot.identity == identity)
+        self.layout.find(attribute).map(|(at, _)| at)
     }
 
     #[inline]
@@ -62,27 +134,76 @@ impl Attributes {
     /// How much a cost can take. It comes off the base, so a lasting bonus cannot be spent.
     #[inline]
     pub(crate) fn spendable(&self, attribute: Attribute) -> f32 {
-        let Some(at) = self.position(attribute).filter(|&at| self.slots[at].def.formula.is_none())
-        else {
-            return 0.0;
-        };
+        let writable = self.layout.find(attribute).filter(|(_, entry)| entry.def.formula.is_none());
+        let Some((at, entry)) = writable else { return 0.0 };
         let Reading { base, current } = self.slots[at].value;
-        (base.min(current) - self.range(at).0.max(0.0)).max(0.0)
+        let floor = clamp(self.resolve(entry.min), (0.0, f32::MAX));
+        clamp(base, (floor, current)) - floor
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Attribute, Reading)> {
-        self.slots.iter().map(|slot| (slot.def.attribute, slot.value))
+        self.layout.iter().zip(&self.slots).map(|(entry, slot)| (entry.def.attribute, slot.value))
     }
 
-    /// The range of the attribute at `at`. A bound that follows a missing attribute is open.
-    #[inline]
+    #[inline(always)]
+    fn resolve(&self, limit: Limit) -> f32 {
+        match self.slots.get(limit.follows as usize) {
+            Some(slot) => slot.value.current,
+            None => limit.fixed,
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn range(&self, at: usize) -> (f32, f32) {
-        let resolve = |bound, open| match bound {
-            Bound::Fixed(value) => value,
-            Bound::Follows(other) => self.read(other).map_or(open, |value| value.current),
-        };
-        let def = self.slots[at].def;
-        (resolve(def.min, f32::MIN).max(f32::MIN), resolve(def.max, f32::MAX).min(f32::MAX))
+        let entry = &self.layout[at];
+        (self.resolve(entry.min), self.resolve(entry.max))
+    }
+
+    /// Stores a base within its range. The caller sees to the attributes that follow this one.
+    pub(super) fn store(&mut self, at: usize, base: f32) -> Shift {
+        let range = self.range(at);
+        let slot = &mut self.slots[at];
+        slot.store(base, range, self.modifiers.get(slot.modifiers as usize), &self.layout[at])
+    }
+
+    #[inline(always)]
+    fn plain(&mut self, attribute: Attribute) -> Option<Plain<'_>> {
+        let (at, entry) = self.layout.find(attribute).filter(|(_, entry)| entry.is_plain)?;
+        let range = (self.resolve(entry.min), self.resolve(entry.max));
+        let slot = self.slots.get_mut(at)?;
+        Some(Plain {
+            modifiers: self.modifiers.get_mut(slot.modifiers as usize),
+            slot,
+            range,
+            entry,
+        })
+    }
+
+    /// A short cut for the commonest writes. On `None` nothing has changed, and the write needs a
+    /// [`Writer`](super::Writer).
+    #[inline(always)]
+    pub(crate) fn write_plain(
+        &mut self,
+        attribute: Attribute,
+        new: impl FnOnce(f32) -> f32,
+    ) -> Option<Shift> {
+        let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
+        let base = new(slot.value.base);
+        base.is_finite().then(|| slot.store(base, range, modifiers.as_deref(), entry))
+    }
+
+    /// As [`Self::write_plain`], for adding or taking away a lasting modifier.
+    #[inline(always)]
+    pub(crate) fn modify_plain(
+        &mut self,
+        attribute: Attribute,
+        modifier: Contribution,
+        present: bool,
+    ) -> Option<Shift> {
+        let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
+        let modifiers = modifiers?;
+        modifiers.change(modifier, present, entry.worst_penalty_only);
+        Some(slot.store(slot.value.base, range, Some(modifiers), entry))
     }
 
     /// Adds a set with these bases. The caller refreshes it.
@@ -90,6 +211,7 @@ impl Attributes {
         &mut self,
         set: &'static Declaration,
         bases: &[f32],
+        layouts: &mut Layouts,
     ) -> Result<(), AttributeError> {
         let defs = set.definition::<AttributeSetDef>().attributes;
         for (def, base) in defs.iter().zip(bases) {
@@ -100,17 +222,10 @@ impl Attributes {
                 return Err(AttributeError::NotFinite(def.attribute));
             }
         }
-        let start = self.slots.len();
-        self.slots.reserve_exact(defs.len());
-        for (def, &base) in defs.iter().zip(bases) {
-            self.push(def, Reading { base, current: base });
-        }
-        self.link().inspect_err(|_| self.slots.truncate(start))
-    }
-
-    pub(crate) fn push(&mut self, def: &'static AttributeDef, value: Reading) {
-        let identity = def.attribute.identity();
-        self.slots.push(Slot { identity, def, value, followed: false, depth: 0, modifiers: None });
+        self.layout = layouts.find(self.layout.defs().chain(defs))?;
+        let added = bases.iter().map(|&base| Slot::new(Reading { base, current: base }));
+        self.slots = self.slots.iter().copied().chain(added).collect();
+        Ok(())
     }
 
     pub(crate) fn remove_set(&mut self, set: &Declaration) -> bool {
@@ -120,62 +235,48 @@ impl Attributes {
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(&AttributeDef) -> bool) {
-        self.slots.retain(|slot| keep(slot.def));
-    }
-
-    /// Notes which attributes others follow, and refuses a cycle that spans several sets.
-    pub(crate) fn link(&mut self) -> Result<(), AttributeError> {
-        for at in 0..self.slots.len() {
-            let def = self.slots[at].def;
-            for source in def.sources() {
-                let Some(followed) = self.position(source) else { continue };
-                self.slots[followed].followed = true;
-                let other_set = source.set().identity != def.attribute.set().identity;
-                if other_set && self.reaches(followed, at, &mut vec![false; self.slots.len()]) {
-                    return Err(AttributeError::Cycle(def.attribute));
-                }
-            }
+        if self.layout.defs().all(&keep) {
+            return;
         }
-        self.measure_depths();
-        Ok(())
+        let kept = Layout::new(self.layout.defs().filter(|def| keep(def)));
+        let old = std::mem::replace(&mut self.layout, kept.expect("fewer attributes add no cycle"));
+        let slots = old.defs().zip(&self.slots).filter(|(def, _)| keep(def));
+        self.slots = slots.map(|(_, &slot)| slot).collect();
     }
 
-    /// There must be no cycle.
-    fn measure_depths(&mut self) {
-        let mut settled = false;
-        while !std::mem::replace(&mut settled, true) {
-            for at in 0..self.slots.len() {
-                let sources =
-                    self.slots[at].def.sources().filter_map(|source| self.position(source));
-                let depth = sources.map(|from| self.slots[from].depth + 1).max().unwrap_or(0);
-                settled &= std::mem::replace(&mut self.slots[at].depth, depth) == depth;
-            }
+    /// Swaps its layout for an equal one that other actors have.
+    pub(crate) fn share_layout(&mut self, layouts: &mut Layouts) {
+        if let Ok(shared) = layouts.find(self.layout.defs()) {
+            self.layout = shared;
         }
-    }
-
-    fn reaches(&self, from: usize, goal: usize, seen: &mut [bool]) -> bool {
-        let mut next = self.slots[from].def.sources().filter_map(|source| self.position(source));
-        from == goal
-            || !std::mem::replace(&mut seen[from], true)
-                && next.any(|at| self.reaches(at, goal, seen))
     }
 
     /// Adds or takes away a lasting modifier. The caller refreshes the attribute.
-    #[inline]
     pub(crate) fn modify(&mut self, at: usize, modifier: Contribution, present: bool) {
-        let slot = &mut self.slots[at];
-        slot.modifiers.get_or_insert_default().change(
-            modifier,
-            present,
-            slot.def.worst_penalty_only,
-        );
+        if self.slots[at].modifiers == u32::MAX {
+            self.slots[at].modifiers = self.unused_modifiers();
+        }
+        let modifiers = &mut self.modifiers[self.slots[at].modifiers as usize];
+        modifiers.change(modifier, present, self.layout[at].worst_penalty_only);
+    }
+
+    /// The position of empty modifiers that no attribute has.
+    fn unused_modifiers(&mut self) -> u32 {
+        let is_unused = |&at: &u32| self.slots.iter().all(|slot| slot.modifiers != at);
+        let at = (0..).find(is_unused).unwrap_or_default();
+        match self.modifiers.get_mut(at as usize) {
+            Some(modifiers) => modifiers.clear(),
+            None => {
+                let old = std::mem::take(&mut self.modifiers).into_iter();
+                self.modifiers = old.chain([Modifiers::default()]).collect();
+            }
+        }
+        at
     }
 
     /// Forgets every lasting modifier, so that the effects can put theirs back.
     pub(crate) fn clear_modifiers(&mut self) {
-        for modifiers in self.slots.iter_mut().filter_map(|slot| slot.modifiers.as_mut()) {
-            **modifiers = Modifiers::default();
-        }
+        self.modifiers.iter_mut().for_each(Modifiers::clear);
     }
 }
 
@@ -187,28 +288,31 @@ impl Serialize for Attributes {
 
 impl<'de> Deserialize<'de> for Attributes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
+        deserializer.deserialize_map(ByName)
     }
 }
 
-impl<'de> serde::de::Visitor<'de> for Attributes {
-    type Value = Self;
+struct ByName;
+
+impl<'de> serde::de::Visitor<'de> for ByName {
+    type Value = Attributes;
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("attributes by name")
     }
 
-    fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+    fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Attributes, A::Error> {
         use serde::de::Error;
+        let mut values = Vec::new();
         while let Some((attribute, value)) = map.next_entry::<Attribute, Reading>()? {
-            if self.position(attribute).is_some() {
+            if values.iter().any(|&(known, _)| known == attribute) {
                 return Err(Error::custom(AttributeError::AlreadyAdded(attribute)));
             }
             if !(value.base.is_finite() && value.current.is_finite()) {
                 return Err(Error::custom(AttributeError::NotFinite(attribute)));
             }
-            self.push(attribute.definition(), value);
+            values.push((attribute, value));
         }
-        Self::new(&self.iter().collect::<Vec<_>>()).map_err(Error::custom)
+        Attributes::new(&values).map_err(Error::custom)
     }
 }

@@ -1,10 +1,10 @@
-//! The one way in which attributes change.
+//! Writes attributes through their hooks, formulas and followers.
 
 use smallvec::SmallVec;
 
 use super::definition::AttributeDef;
 use super::hook::{Change, HookContext};
-use super::values::{Attributes, Reading};
+use super::values::{Attributes, Shift};
 use super::{Attribute, AttributeError};
 use crate::id::ActorId;
 use crate::store::guard;
@@ -21,7 +21,7 @@ pub(crate) type Stale = SmallVec<[usize; 8]>;
 
 /// What a write reports.
 pub(crate) enum Notice {
-    Changed { attribute: Attribute, old: Reading, new: Reading },
+    Stored(Attribute, Shift),
     Sent(ActorId, GameplayEvent),
     Failed(AttributeError),
     Panicked(Attribute, Box<str>),
@@ -37,12 +37,12 @@ pub(crate) struct Cause<'a> {
     pub(crate) unstoppable: bool,
 }
 
-pub(crate) struct Writer<'a, F: ?Sized> {
+pub(crate) struct Writer<'a> {
     pub(crate) actor: ActorId,
     pub(crate) attributes: &'a mut Attributes,
     pub(crate) tags: &'a TagCounts,
     pub(crate) cause: Cause<'a>,
-    pub(crate) report: &'a mut F,
+    pub(crate) report: &'a mut dyn FnMut(Notice),
 }
 
 /// How far hooks have gone within one write.
@@ -52,45 +52,29 @@ pub(super) struct Nesting {
     calls: u32,
 }
 
-fn clamp(value: f32, (min, max): (f32, f32)) -> f32 {
-    // Adding zero turns -0.0 into 0.0, so that equal values have equal bits.
-    value.min(max).max(min) + 0.0
-}
-
-impl<F: FnMut(Notice)> Writer<'_, F> {
+impl Writer<'_> {
     /// Sets the base to what `new` makes of it, and returns by how much it really changed.
     /// `None` is a veto.
-    #[inline]
     pub(crate) fn write(
         &mut self,
         attribute: Attribute,
         new: impl FnOnce(f32) -> f32,
     ) -> Result<Option<f32>, AttributeError> {
         let (at, wanted) = self.prepare(attribute, new)?;
-        let def = self.attributes.slots[at].def;
-        if def.before.is_none() && def.after.is_none() {
-            return Ok(Some(self.store(at, wanted)));
-        }
-        let Self { actor, tags, cause, .. } = *self;
-        let report: &mut dyn FnMut(Notice) = self.report;
-        let mut erased = Writer { actor, attributes: self.attributes, tags, cause, report };
-        erased.write_with_hooks(at, wanted, &mut Nesting::default())
+        self.write_with_hooks(at, wanted, &mut Nesting::default())
     }
-}
 
-impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
-    #[inline]
     pub(super) fn prepare(
         &self,
         attribute: Attribute,
         new: impl FnOnce(f32) -> f32,
     ) -> Result<(usize, f32), AttributeError> {
-        let at = self.attributes.position(attribute).ok_or(AttributeError::Missing(attribute))?;
-        let slot = &self.attributes.slots[at];
-        if slot.def.formula.is_some() {
+        let found = self.attributes.layout.find(attribute);
+        let (at, entry) = found.ok_or(AttributeError::Missing(attribute))?;
+        if entry.def.formula.is_some() {
             return Err(AttributeError::Derived(attribute));
         }
-        let wanted = new(slot.value.base);
+        let wanted = new(self.attributes.slots[at].value.base);
         if wanted.is_finite() {
             Ok((at, wanted))
         } else {
@@ -98,35 +82,21 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
         }
     }
 
-    /// Recomputes attributes whose modifiers, ranges or inputs changed, and those that follow
-    /// them. Each comes after all that it reads, so none is clamped to a bound that has not settled.
-    pub(crate) fn refresh(&mut self, stale: &mut Stale) {
-        while let Some(at) = self.take_shallowest(stale) {
-            let base = self.derived(at).unwrap_or(self.attributes.slots[at].value.base);
-            self.store_alone(at, base, stale);
-        }
-    }
-
-    #[inline]
-    fn take_shallowest(&self, stale: &mut Stale) -> Option<usize> {
-        if stale.len() < 2 {
-            return stale.pop();
-        }
-        let next = (0..stale.len()).min_by_key(|&nth| self.attributes.slots[stale[nth]].depth)?;
-        Some(stale.remove(next))
-    }
-
     pub(crate) fn refresh_all(&mut self) {
         self.refresh(&mut (0..self.attributes.slots.len()).collect());
     }
 
-    #[inline]
-    fn derived(&mut self, at: usize) -> Option<f32> {
-        let def = self.attributes.slots[at].def;
-        def.formula.and_then(|_| self.run_formula(def))
+    /// Recomputes attributes whose modifiers, ranges or inputs changed, and those that follow
+    /// them. Each comes after all that it reads, so none is clamped to a bound that has not settled.
+    pub(crate) fn refresh(&mut self, stale: &mut Stale) {
+        let depth = |writer: &Self, at: usize| writer.attributes.layout[at].depth;
+        while let Some(next) = (0..stale.len()).min_by_key(|&nth| depth(self, stale[nth])) {
+            let at = stale.remove(next);
+            let derived = self.run_formula(self.attributes.layout[at].def);
+            self.store_and_list(at, derived.unwrap_or(self.attributes.slots[at].value.base), stale);
+        }
     }
 
-    #[inline(never)]
     fn run_formula(&mut self, def: &AttributeDef) -> Option<f32> {
         let formula = def.formula?;
         let inputs = def.inputs.iter().map(|&input| self.attributes.value(input).unwrap_or(0.0));
@@ -139,49 +109,30 @@ impl<F: FnMut(Notice) + ?Sized> Writer<'_, F> {
         None
     }
 
-    #[inline(always)]
-    fn store(&mut self, at: usize, base: f32) -> f32 {
+    /// Sets a base without running its hooks, and returns by how much it really changed.
+    pub(super) fn store(&mut self, at: usize, base: f32) -> f32 {
         let mut stale = Stale::new();
-        let changed_by = self.store_alone(at, base, &mut stale);
-        if !stale.is_empty() {
-            self.refresh(&mut stale);
-        }
+        let changed_by = self.store_and_list(at, base, &mut stale);
+        self.refresh(&mut stale);
         changed_by
     }
 
     /// Leaves the attribute's followers in `stale`.
-    #[inline(always)]
-    fn store_alone(&mut self, at: usize, base: f32, stale: &mut Stale) -> f32 {
-        let range = self.attributes.range(at);
-        let slot = &mut self.attributes.slots[at];
-        let base = clamp(base, range);
-        let current = match &slot.modifiers {
-            Some(modifiers) => clamp(modifiers.apply(base, slot.def.worst_penalty_only), range),
-            None => base,
-        };
-        let new = Reading { base, current };
-        let old = std::mem::replace(&mut slot.value, new);
-        if old != new {
-            let (attribute, followed) = (slot.def.attribute, slot.followed);
-            (self.report)(Notice::Changed { attribute, old, new });
-            if followed && old.current != current {
-                self.list_followers(attribute, stale);
+    fn store_and_list(&mut self, at: usize, base: f32, stale: &mut Stale) -> f32 {
+        let shift = self.attributes.store(at, base);
+        let layout = &self.attributes.layout;
+        let changed = layout[at].def.attribute;
+        (self.report)(Notice::Stored(changed, shift));
+        if layout[at].is_followed && shift.old.current != shift.new.current {
+            for (at, entry) in layout.iter().enumerate() {
+                if entry.def.sources().any(|source| source == changed) && !stale.contains(&at) {
+                    stale.push(at);
+                }
             }
         }
-        // The ends of a range can be further apart than an `f32` holds.
-        (base - old.base).clamp(f32::MIN, f32::MAX)
+        shift.of_base()
     }
 
-    fn list_followers(&self, changed: Attribute, stale: &mut Stale) {
-        for (at, slot) in self.attributes.slots.iter().enumerate() {
-            if slot.def.sources().any(|source| source == changed) && !stale.contains(&at) {
-                stale.push(at);
-            }
-        }
-    }
-}
-
-impl Writer<'_, dyn FnMut(Notice) + '_> {
     pub(super) fn write_with_hooks(
         &mut self,
         at: usize,
@@ -189,8 +140,8 @@ impl Writer<'_, dyn FnMut(Notice) + '_> {
         nesting: &mut Nesting,
     ) -> Result<Option<f32>, AttributeError> {
         let Self { actor, tags, cause, .. } = *self;
-        let slot = &self.attributes.slots[at];
-        let (def, attribute, old) = (slot.def, slot.def.attribute, slot.value.base);
+        let def = self.attributes.layout[at].def;
+        let (attribute, old) = (def.attribute, self.attributes.slots[at].value.base);
         if def.after.is_some() && (nesting.depth >= HOOK_DEPTH || nesting.calls >= HOOK_CALLS) {
             return Err(AttributeError::Cycle(attribute));
         }
@@ -222,7 +173,7 @@ impl Writer<'_, dyn FnMut(Notice) + '_> {
             nesting.depth += 1;
             nesting.calls += 1;
             let cause = Cause { unstoppable: false, ..cause };
-            let report: &mut dyn FnMut(Notice) = self.report;
+            let report = &mut *self.report;
             let writer = Writer { actor, attributes: self.attributes, tags, cause, report };
             let mut cx = HookContext { writer, nesting, attribute, at };
             if let Err(message) = guard(|| after(&mut cx, &change)) {
@@ -231,10 +182,5 @@ impl Writer<'_, dyn FnMut(Notice) + '_> {
             nesting.depth -= 1;
         }
         Ok(Some(changed_by))
-    }
-
-    /// Sets a base without running its hooks, so that a hook can reset its own attribute.
-    pub(super) fn overwrite(&mut self, at: usize, base: f32) -> f32 {
-        self.store(at, base)
     }
 }

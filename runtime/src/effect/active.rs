@@ -1,26 +1,27 @@
 //! A lasting effect on an actor.
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::spec::EffectSpec;
 use crate::attribute::{Attribute, Contribution};
 use crate::cue::{Cue, CuePhase};
 use crate::id::hash::mix;
 use crate::id::{ActorId, Key};
-use crate::store::Row;
+use crate::store::{Few, Row};
 use crate::tag::HasTags;
 use crate::time::{Length, Moment, NEVER};
 
 /// One modifier's worked-out number.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+// Packed, so that four of them take little more room than a pointer to the heap would.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[repr(C, packed)]
 pub(crate) struct Applied {
     pub(crate) amount: f32,
     /// Whether it is part of the attribute's current value.
     pub(crate) counted: bool,
 }
 
-pub(super) type Amounts = SmallVec<[Applied; 4]>;
+pub(super) type Amounts = Few<Applied, 4>;
 
 /// Something that comes at `at`, after `length`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -55,11 +56,21 @@ impl Row for ActiveEffect {
         self.spec.stack_group()
     }
 
-    #[inline]
+    #[inline(always)]
     fn due(&self) -> u64 {
-        let tick = |timer: Option<Timer>| timer.map_or(NEVER, |timer| timer.at.tick());
-        tick(self.end).min(tick(self.hit))
+        match (self.end, self.hit) {
+            // Turns sort after all times.
+            (Some(end), Some(hit)) => end.at.min(hit.at).tick(),
+            (Some(timer), None) | (None, Some(timer)) => timer.at.tick(),
+            (None, None) => NEVER,
+        }
     }
+}
+
+/// Sorts modifiers by their effect's order, then by their place in it.
+#[inline]
+pub(super) fn rank(order: u32, index: usize) -> u64 {
+    u64::from(order) << 32 | index as u64
 }
 
 impl ActiveEffect {
@@ -69,7 +80,7 @@ impl ActiveEffect {
         let counted = self.amounts.iter().enumerate().filter(|(_, applied)| applied.counted);
         counted.map(|(index, &Applied { amount, .. })| {
             let (attribute, operation) = self.spec.modifier(index);
-            let order = u64::from(self.order) << 32 | index as u64;
+            let order = rank(self.order, index);
             (attribute, Contribution { operation, amount, stacks: self.stacks, order })
         })
     }

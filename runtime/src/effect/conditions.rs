@@ -76,7 +76,7 @@ impl<R: Record> World<R> {
         let (Ok(body), Some(effect)) = (self.body(id.actor), self.effect(id)) else { return };
         let cx = self.for_effect(body, &effect.spec);
         let (mut amounts, mut failure) = (effect.amounts.clone(), None);
-        for (modifier, applied) in effect.spec.def().modifiers.iter().zip(&mut amounts) {
+        for (modifier, applied) in effect.spec.def().modifiers.iter().zip(&mut *amounts) {
             if modifier.amount.live && !cx.has_lost_input(&modifier.amount) {
                 match cx.evaluate(&modifier.amount) {
                     Ok(amount) => applied.amount = amount,
@@ -84,7 +84,7 @@ impl<R: Record> World<R> {
                 }
             }
         }
-        if amounts != effect.amounts {
+        if *amounts != *effect.amounts {
             self.rework(id, |effect| effect.amounts = amounts);
         }
         if let Some((spec, error)) = failure {

@@ -10,7 +10,7 @@ use super::modifier::Modifier;
 use super::query::EffectQuery;
 use super::spec::EffectSpec;
 use super::stacking::{Resume, Revoke, Stacking};
-use crate::attribute::Replication;
+use crate::attribute::{Attribute, Operation, Replication};
 use crate::id::EffectRef;
 use crate::id::message::ConstMessage;
 use crate::tag::{Tag, TagQuery, TagRequirement};
@@ -81,6 +81,15 @@ pub struct EffectDef {
     pub(super) follows_attributes: bool,
     /// Whether it has any condition on being applied.
     pub(super) guarded: bool,
+    /// Whether events matter to it. An actor with such an effect always has a `Derived`, and the
+    /// events of an actor without one are passed over.
+    pub(crate) is_reactive: bool,
+    /// Whether it has any tags, blocks or cues to hold while it lasts.
+    pub(super) holds_tags: bool,
+    /// Whether an event is all that follows its application.
+    pub(super) is_only_announced: bool,
+    /// What its modifier changes, if it has just one, with no conditions and no live magnitude.
+    pub(super) sole_modifier: Option<(Attribute, Operation)>,
 }
 
 #[allow(missing_docs)]
@@ -121,6 +130,10 @@ impl EffectDef {
             follows_tags: false,
             follows_attributes: false,
             guarded: false,
+            is_reactive: false,
+            holds_tags: false,
+            is_only_announced: true,
+            sole_modifier: None,
         }
     }
 
@@ -193,6 +206,19 @@ impl EffectDef {
             self.follows_tags |= !modifier.on_target.is_empty() && self.period.is_none();
             self.follows_attributes |= modifier.amount.live;
         });
+        self.is_reactive = self.follows_tags
+            || self.follows_attributes
+            || !(self.immune_to.is_empty() && self.abilities.is_empty());
+        self.holds_tags =
+            !(self.grants.is_empty() && self.blocks.is_empty() && self.cues.is_empty());
+        self.is_only_announced =
+            self.removes.is_empty() && self.on_apply.is_empty() && !self.follows_attributes;
+        if let [sole] = self.modifiers
+            && !sole.conditional
+            && !sole.amount.live
+        {
+            self.sole_modifier = Some((sole.attribute, sole.operation));
+        }
         for_each!(timing in [self.duration, self.period] => {
             if let Some(timing) = timing {
                 refuse(name, timing.flaw());

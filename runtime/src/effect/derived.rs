@@ -44,24 +44,12 @@ impl Derived {
     }
 
     pub(super) fn leave(&mut self, def: &EffectDef, key: Key) {
-        self.rosters_of(def).for_each(|roster| _ = roster.remove(key.0));
+        self.rosters_of(def).for_each(|roster| roster.remove(key.0));
     }
 
     #[inline]
     pub(crate) fn has(&self, duty: Duty) -> bool {
         !self.rosters[duty as usize].is_empty()
-    }
-}
-
-impl EffectDef {
-    /// Whether events matter to it. An actor with such an effect always has a [`Derived`], and the
-    /// events of an actor without one are passed over.
-    #[inline]
-    pub(crate) fn is_reactive(&self) -> bool {
-        self.follows_tags
-            || self.follows_attributes
-            || !self.immune_to.is_empty()
-            || !self.abilities.is_empty()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Works out magnitudes and timings.
 
-use super::active::{Amounts, Applied};
+use super::active::Applied;
 use super::error::MagnitudeError;
 use super::field::Effect;
 use super::magnitude::{Magnitude, Origin, Part, Side, Timing};
@@ -85,14 +85,8 @@ impl MagnitudeContext<'_> {
         if self.live { present.or_else(frozen) } else { frozen().or(present) }.unwrap_or_default()
     }
 
-    #[inline]
     pub(crate) fn evaluate(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
-        let raw = match magnitude.origin {
-            Origin::Constant(value) => value,
-            _ => self.look_up(magnitude)?,
-        };
-        let value = raw * magnitude.factor + magnitude.offset;
-        if value.is_finite() { Ok(value) } else { Err(MagnitudeError::NotFinite) }
+        magnitude.scale(self.look_up(magnitude)?)
     }
 
     fn look_up(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
@@ -120,35 +114,6 @@ impl MagnitudeContext<'_> {
         })
     }
 
-    #[inline]
-    pub(crate) fn length(
-        &self,
-        timing: &Timing,
-        scale: f32,
-        now: Now,
-    ) -> Result<Length, MagnitudeError> {
-        let count = timing.count.as_ref().map_or(Ok(1.0), |count| self.evaluate(count))?;
-        let span = if count == 1.0 && scale == 1.0 {
-            timing.unit
-        } else {
-            timing.unit.times(count * scale)
-        };
-        Ok(now.length(span)?)
-    }
-
-    /// The number of each of the spec's modifiers.
-    #[inline]
-    pub(super) fn amounts(&self, spec: &EffectSpec) -> Result<Amounts, MagnitudeError> {
-        let mut amounts = Amounts::new();
-        for modifier in spec.def().modifiers {
-            amounts.push(Applied { amount: self.evaluate(&modifier.amount)?, counted: false });
-        }
-        for &(.., amount) in spec.extra_modifiers() {
-            amounts.push(Applied { amount, counted: false });
-        }
-        Ok(amounts)
-    }
-
     /// Whether something that `magnitude` may read has been despawned.
     pub(super) fn has_lost_input(&self, magnitude: &Magnitude) -> bool {
         let Some(spec) = self.spec else { return false };
@@ -163,8 +128,65 @@ impl MagnitudeContext<'_> {
     }
 }
 
+/// Makes a context, if one is needed. Most magnitudes are constants, and need none.
+pub(crate) trait Lazy<'a>: Fn() -> MagnitudeContext<'a> + Copy {}
+
+impl<'a, F: Fn() -> MagnitudeContext<'a> + Copy> Lazy<'a> for F {}
+
+impl Magnitude {
+    #[inline(always)]
+    fn scale(&self, raw: f32) -> Result<f32, MagnitudeError> {
+        let value = raw * self.factor + self.offset;
+        if value.is_finite() { Ok(value) } else { Err(MagnitudeError::NotFinite) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn value<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
+        match self.origin {
+            Origin::Constant(raw) => self.scale(raw),
+            _ => cx().evaluate(self),
+        }
+    }
+}
+
+impl Timing {
+    #[inline(always)]
+    pub(crate) fn length<'a>(
+        &self,
+        cx: impl Lazy<'a>,
+        scale: f32,
+        now: Now,
+    ) -> Result<Length, MagnitudeError> {
+        let factor = match &self.count {
+            Some(count) => count.value(cx)? * scale,
+            None => scale,
+        };
+        Ok(now.length(if factor == 1.0 { self.unit } else { self.unit.times(factor) })?)
+    }
+}
+
+impl EffectSpec {
+    /// Works out the number of each modifier. `amounts` has room for just those.
+    #[inline(always)]
+    pub(super) fn work_out<'a>(
+        &self,
+        cx: impl Lazy<'a>,
+        amounts: &mut [Applied],
+    ) -> Result<(), MagnitudeError> {
+        for (applied, modifier) in amounts.iter_mut().zip(self.def().modifiers) {
+            applied.amount = modifier.amount.value(cx)?;
+        }
+        if let Some(extras) = &self.extras {
+            for (applied, added) in amounts.iter_mut().rev().zip(extras.modifiers.iter().rev()) {
+                applied.amount = added.2;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl<R: Record> World<R> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn for_effect<'a>(
         &'a self,
         target: &'a Body,
@@ -178,7 +200,7 @@ impl<R: Record> World<R> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn for_ability<'a>(
         &'a self,
         owner: &'a Body,

@@ -100,3 +100,37 @@ impl Value {
         }
     }
 }
+
+/// The values of an effect's fields. Up to two lie inline, in no more room than they take.
+#[derive(Clone)]
+pub(super) enum Values {
+    None,
+    One([Value; 1]),
+    Two([Value; 2]),
+    More(Box<[Value]>),
+}
+
+impl FromIterator<Value> for Values {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
+        let mut values = values.into_iter();
+        let Some(first) = values.next() else { return Self::None };
+        let Some(second) = values.next() else { return Self::One([first]) };
+        let Some(third) = values.next() else { return Self::Two([first, second]) };
+        Self::More([first, second, third].into_iter().chain(values).collect())
+    }
+}
+
+impl std::ops::Deref for Values {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        match self {
+            Self::None => &[],
+            Self::One(values) => values,
+            Self::Two(values) => values,
+            Self::More(values) => values,
+        }
+    }
+}

@@ -1,13 +1,14 @@
 //! One hit of an instant or periodic effect: its modifiers, its execution, then its cues.
 
-use super::active::Applied;
+use super::active::{ActiveEffect, Applied};
 use super::spec::EffectSpec;
 use super::world::{Body, Happening, Outbox, Record, World};
 use crate::attribute::{AttributeError, Attributes, Cause, Notice, Writer};
-use crate::cue::CuePhase;
+use crate::cue::{Cue, CuePhase};
 use crate::id::{ActorId, EffectId, Key};
+use crate::store::Row;
 use crate::tag::TagCounts;
-use crate::time::Now;
+use crate::time::{Moment, NEVER};
 
 /// Runs the modifiers in order. Returns the cues' magnitude, or `None` if there were modifiers and
 /// none of them ran.
@@ -15,6 +16,26 @@ use crate::time::Now;
 fn run_modifiers(
     (actor, attributes, tags): (ActorId, &mut Attributes, &TagCounts),
     (spec, amounts, stacks): (&EffectSpec, &[Applied], u32),
+    events: &mut impl Outbox,
+) -> Option<f32> {
+    if let (Some((attribute, operation)), &[applied]) = (spec.def().sole_modifier, amounts)
+        && let Some(shift) = attributes
+            .write_plain(attribute, |base| operation.execute(base, applied.amount, stacks))
+    {
+        events.shifted(actor, spec.source, attribute, shift);
+        return Some(shift.of_base());
+    }
+    run_each_modifier(actor, attributes, tags, spec, amounts, stacks, events)
+}
+
+#[inline(never)]
+fn run_each_modifier(
+    actor: ActorId,
+    attributes: &mut Attributes,
+    tags: &TagCounts,
+    spec: &EffectSpec,
+    amounts: &[Applied],
+    stacks: u32,
     events: &mut impl Outbox,
 ) -> Option<f32> {
     let cause = Cause { source: spec.source, tags: spec.tags(), unstoppable: false };
@@ -32,6 +53,14 @@ fn run_modifiers(
         }
     }
     first
+}
+
+impl ActiveEffect {
+    #[inline(never)]
+    fn play_hit(&self, actor: ActorId, magnitude: f32, cues: &mut Vec<Cue>) {
+        let key = self.key.child(self.hits.into());
+        cues.extend(self.spec.cues(actor, CuePhase::Executed, magnitude, key));
+    }
 }
 
 impl<R: Record> World<R> {
@@ -68,23 +97,23 @@ impl<R: Record> World<R> {
     }
 
     /// Runs an actor's due hits in place, for as long as they can touch nothing but that actor.
-    /// Says whether that was all of them.
-    #[inline]
-    pub(crate) fn run_lone_periods(&mut self, actor: ActorId) -> bool {
-        let Ok(record) = self.actors.edit(actor) else { return true };
-        if record.is_proxy() {
-            return true;
-        }
-        let Body { attributes, tags, effects, turn, .. } = record.body_mut();
-        let now = Now { tick: self.tick, turn: *turn, rate: self.rate };
-        let Some(effects) = effects.scan_mut() else { return false };
-        for effect in effects {
-            while effect.hit.is_some_and(|hit| !hit.at.is_turns() && now.has_reached(hit.at)) {
+    /// If that was all of them, returns the tick on which its effects are next due.
+    #[inline(always)]
+    pub(crate) fn run_lone_periods(&mut self, actor: ActorId) -> Option<(u64, &R)> {
+        // A visit that is no longer needed must not mark the actor as changed.
+        let is_due = |record: &R| record.body().effects.next_due() <= self.tick;
+        let record =
+            self.actors.edit_if(actor.index(), is_due).filter(|record| !record.is_proxy())?;
+        let Body { attributes, tags, effects, .. } = record.body_mut();
+        let (now, mut due) = (Moment::at_tick(self.tick), NEVER);
+        for effect in effects.scan_mut()? {
+            // A moment in turns sorts after all times, so it is never reached here.
+            while effect.hit.is_some_and(|hit| hit.at <= now) {
                 let def = effect.spec.def();
                 if def.follows_attributes || def.execution.is_some() {
-                    return false;
+                    return None;
                 }
-                if !effect.take_hit(now) {
+                if !effect.advance_period() {
                     break;
                 }
                 if effect.inhibited {
@@ -95,13 +124,13 @@ impl<R: Record> World<R> {
                 let hit = (spec, &*effect.amounts, effect.stacks);
                 let magnitude = run_modifiers((actor, attributes, tags), hit, &mut self.events);
                 if let Some(magnitude) = magnitude.filter(|_| !def.cues.is_empty()) {
-                    let key = id.key.child(effect.hits.into());
-                    self.cues.extend(spec.cues(actor, CuePhase::Executed, magnitude, key));
+                    effect.play_hit(actor, magnitude, &mut self.cues);
                 }
                 self.events.effect(id, spec, Happening::Hit);
             }
+            due = due.min(effect.due());
         }
-        true
+        Some((due, record))
     }
 
     #[inline]

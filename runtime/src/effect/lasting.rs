@@ -1,9 +1,9 @@
 //! Keeps tags, cues and current values in step with the effects that hold them.
 
-use super::active::ActiveEffect;
+use super::active::{ActiveEffect, rank};
 use super::derived::Derived;
 use super::world::{Body, Happening, Outbox, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Stale, Writer};
+use crate::attribute::{AttributeError, Attributes, Cause, Contribution, Stale, Writer};
 use crate::cue::{Cue, switched};
 use crate::id::declaration::Declaration;
 use crate::id::{ActorId, EffectId, StaleActor};
@@ -27,7 +27,7 @@ fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touc
 pub(super) struct Holder<'a, E> {
     actor: ActorId,
     has_avatar: bool,
-    tags: &'a mut TagCounts,
+    pub(super) tags: &'a mut TagCounts,
     attributes: &'a mut Attributes,
     pub(super) derived: &'a mut Sparse<Derived>,
     pub(super) events: &'a mut E,
@@ -36,10 +36,21 @@ pub(super) struct Holder<'a, E> {
 
 impl<E: Outbox> Holder<'_, E> {
     /// Gives or takes all that an effect holds while it is present and not inhibited.
-    #[inline]
+    #[inline(always)]
     pub(super) fn switch(&mut self, effect: &mut ActiveEffect, on: bool) {
+        if effect.spec.def().holds_tags {
+            self.switch_tags_and_cues(effect, on);
+        }
+        effect.inhibited = !on;
+        if !effect.amounts.is_empty() && !self.switch_plain_modifier(effect, on) {
+            self.rework(effect, |_| {});
+        }
+    }
+
+    #[inline(never)]
+    fn switch_tags_and_cues(&mut self, effect: &ActiveEffect, on: bool) {
         let def = effect.spec.def();
-        if self.has_avatar && !def.cues.is_empty() {
+        if self.has_avatar {
             effect.cues(self.actor).for_each(|cue| cue.play(switched(on), self.cues));
         }
         for &tag in def.grants {
@@ -48,14 +59,30 @@ impl<E: Outbox> Holder<'_, E> {
         for &tag in def.blocks {
             self.derived.edit().blocks.hold(tag, on, |_, _, _| {});
         }
-        if effect.amounts.is_empty() {
-            effect.inhibited = !on;
-        } else {
-            self.rework(effect, |effect| effect.inhibited = !on);
-        }
     }
 
-    #[inline]
+    /// A short cut for the commonest effects. Says whether it could be taken.
+    #[inline(never)]
+    fn switch_plain_modifier(&mut self, effect: &mut ActiveEffect, on: bool) -> bool {
+        let def = effect.spec.def();
+        let (Some((attribute, operation)), [applied]) = (def.sole_modifier, &mut *effect.amounts)
+        else {
+            return false;
+        };
+        let counted = on && def.period.is_none();
+        if counted != applied.counted {
+            let (amount, stacks, order) = (applied.amount, effect.stacks, rank(effect.order, 0));
+            let modifier = Contribution { operation, amount, stacks, order };
+            let Some(shift) = self.attributes.modify_plain(attribute, modifier, counted) else {
+                return false;
+            };
+            applied.counted = counted;
+            self.events.shifted(self.actor, effect.spec.source, attribute, shift);
+        }
+        true
+    }
+
+    #[inline(never)]
     fn rework(&mut self, effect: &mut ActiveEffect, change: impl FnOnce(&mut ActiveEffect)) {
         let (actor, tags, attributes) = (self.actor, &*self.tags, &mut *self.attributes);
         let mut touched = Stale::new();
@@ -76,7 +103,7 @@ impl<E: Outbox> Holder<'_, E> {
 }
 
 impl<R: Record> World<R> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn holder(
         &mut self,
         actor: ActorId,
@@ -118,7 +145,7 @@ impl<R: Record> World<R> {
         bases: &[f32],
     ) -> Result<(), AttributeError> {
         let body = self.actors.edit(actor)?.body_mut();
-        body.attributes.insert_set(set, bases)?;
+        body.attributes.insert_set(set, bases, &mut self.layouts)?;
         self.recount(actor);
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Effects change attributes and tags, at once or over time.
 
 mod active;
+mod admit;
 mod apply;
+mod capture;
 mod conditions;
 mod definition;
 mod derived;
@@ -28,6 +30,7 @@ pub(crate) use active::ActiveEffect;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
 pub(crate) use derived::{Derived, Duty};
 pub use error::{EffectError, MagnitudeError, StaleEffect};
+pub(crate) use evaluate::Lazy;
 pub use evaluate::MagnitudeContext;
 pub use execution::{Execution, ExecutionContext};
 pub use field::{Effect, Field};

@@ -132,8 +132,8 @@ impl Refit {
         let def = effect.spec.def();
         let kept = self.places.iter().map(|at| at.map_or(0.0, |at| effect.amounts[at].amount));
         let added = effect.spec.extra_modifiers().iter().map(|&(.., amount)| amount);
-        effect.amounts =
-            kept.chain(added).map(|amount| Applied { amount, counted: false }).collect();
+        let amounts = kept.chain(added).map(|amount| Applied { amount, counted: false });
+        effect.amounts = amounts.collect::<Vec<_>>().as_slice().into();
         let before = (effect.stacks, effect.inhibited);
         effect.stacks = effect.stacks.min(def.stack_limit());
         effect.inhibited &= def.follows_tags;
@@ -169,14 +169,15 @@ impl<R: Record> World<R> {
                 amounts[index].amount = cx.evaluate(&modifier.amount)?;
             }
         }
-        let timer = |kept: Option<Timer>, timing, scale| match (kept, timing) {
-            (_, None) => Ok(None),
-            (Some(kept), _) => Ok(Some(kept)),
-            (None, Some(timing)) => {
-                let length = cx.length(timing, scale, now)?;
-                Ok::<_, EffectError>(Some(Timer { at: now.after(length), length }))
-            }
-        };
+        let timer =
+            |kept: Option<Timer>, timing: Option<&super::Timing>, scale| match (kept, timing) {
+                (_, None) => Ok(None),
+                (Some(kept), _) => Ok(Some(kept)),
+                (None, Some(timing)) => {
+                    let length = timing.length(|| cx, scale, now)?;
+                    Ok::<_, EffectError>(Some(Timer { at: now.after(length), length }))
+                }
+            };
         let scale = def.duration_scale.as_ref().map_or(Ok(1.0), |scale| cx.evaluate(scale))?;
         let end = timer(effect.end, def.duration.as_ref(), scale)?;
         let hit = timer(effect.hit, def.period.as_ref(), 1.0)?;

@@ -21,26 +21,36 @@ pub enum Removal {
 impl<R: Record> World<R> {
     /// Says whether the effect was there.
     pub(crate) fn remove(&mut self, id: EffectId, why: Removal) -> bool {
-        let may_change = why == Removal::Despawned || !self.is_proxy(id.actor);
-        if !may_change || self.effect(id).is_none() {
+        let record = self.actors.get(id.actor).ok();
+        let own = record.filter(|record| why == Removal::Despawned || !record.is_proxy());
+        let Some(at) = own.and_then(|record| record.body().effects.position(id.key.0)) else {
             return false;
-        }
+        };
         let Ok((effects, mut holder)) = self.holder(id.actor) else { return false };
-        let Some(mut effect) = effects.remove(id.key.0) else { return false };
+        let Some(effect) = effects.at_mut(at) else { return false };
         let def = effect.spec.def();
         if !effect.inhibited {
-            holder.switch(&mut effect, false);
+            holder.switch(effect, false);
         }
-        if def.is_reactive() {
+        if def.is_reactive {
             holder.derived.edit().leave(def, id.key);
         }
-        match why {
-            Removal::Expired => self.queue(id, &effect.spec, def.on_expire, 2),
-            Removal::Early => self.queue(id, &effect.spec, def.on_early_removal, 3),
-            Removal::Despawned => {}
+        holder.events.effect(id, &effect.spec, Happening::Removed(why));
+        let (follow_ups, occasion) = match why {
+            Removal::Expired => (def.on_expire, 2),
+            Removal::Early => (def.on_early_removal, 3),
+            Removal::Despawned => (&[][..], 0),
+        };
+        if follow_ups.is_empty() {
+            let capture = effect.spec.capture.take();
+            effects.remove_at(at);
+            self.recycle(capture);
+        } else {
+            let spec = effect.spec.clone();
+            effects.remove_at(at);
+            self.queue(id, &spec, follow_ups, occasion);
+            self.recycle(spec.capture);
         }
-        self.events.effect(id, &effect.spec, Happening::Removed(why));
-        self.recycle(effect.spec);
         true
     }
 

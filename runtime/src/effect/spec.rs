@@ -5,10 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use smallvec::SmallVec;
 
 use super::definition::EffectDef;
-use super::field::{Effect, Value};
+use super::field::{Effect, Value, Values};
 use super::magnitude::Side;
 use super::modifier::Modifier;
 use crate::attribute::{Attribute, Operation, Reading};
@@ -34,7 +33,7 @@ pub struct EffectSpec {
 #[derive(Clone)]
 pub(crate) struct Parameters {
     pub(crate) def: &'static EffectDef,
-    pub(super) values: SmallVec<[Value; 2]>,
+    pub(super) values: Values,
 }
 
 /// The source as it was.
@@ -53,12 +52,18 @@ pub(crate) struct Extras {
     pub(super) duration_scale: Option<f32>,
 }
 
+impl Extras {
+    fn is_finite(&self) -> bool {
+        self.modifiers.iter().all(|(.., amount)| amount.is_finite())
+            && self.duration_scale.is_none_or(f32::is_finite)
+    }
+}
+
 impl EffectSpec {
     /// A spec with no source. A script that applies it lends its own actor, item and level.
     #[inline]
     pub fn new<E: Effect>(effect: E) -> Self {
-        let mut values = SmallVec::new();
-        effect.__values().into_iter().for_each(|value| values.push(value));
+        let values = effect.__values().into_iter().collect();
         let effect = Parameters { def: E::DECLARATION.definition(), values };
         Self {
             effect,
@@ -183,6 +188,7 @@ impl EffectSpec {
         }
     }
 
+    #[inline]
     pub(crate) fn modifier_count(&self) -> usize {
         self.def().modifiers.len() + self.extra_modifiers().len()
     }
@@ -190,14 +196,10 @@ impl EffectSpec {
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         self.level().is_finite()
-            && self.effect.values.iter().all(|value| value.is_finite())
+            && (self.def().fields.is_empty()
+                || self.effect.values.iter().all(|value| value.is_finite()))
             && self.place.is_none_or(|place| Value::Point(place).is_finite())
-            && self.extra_modifiers().iter().all(|(.., amount)| amount.is_finite())
-            && self
-                .extras
-                .as_ref()
-                .and_then(|extras| extras.duration_scale)
-                .is_none_or(f32::is_finite)
+            && self.extras.as_deref().is_none_or(Extras::is_finite)
     }
 
     /// Lends this spec's source to one that follows from it, unless that has its own.
@@ -227,7 +229,7 @@ impl From<&EffectSpec> for EffectSpec {
 impl fmt::Debug for EffectSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct(self.effect().name());
-        for (field, value) in self.def().fields.iter().zip(&self.effect.values) {
+        for (field, value) in self.def().fields.iter().zip(&*self.effect.values) {
             out.field(field.name, value);
         }
         out.field("source", &self.source).field("level", &self.level()).finish_non_exhaustive()
@@ -246,7 +248,8 @@ struct ByName<'a>(&'a Parameters);
 
 impl Serialize for ByName<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.def.fields.iter().map(|field| field.name).zip(&self.0.values))
+        serializer
+            .collect_map(self.0.def.fields.iter().map(|field| field.name).zip(&*self.0.values))
     }
 }
 

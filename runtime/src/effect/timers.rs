@@ -16,11 +16,14 @@ pub(crate) enum Clock {
 
 impl ActiveEffect {
     /// Moves on to the next period, if a hit is due and falls within the duration.
+    fn take_hit(&mut self, now: Now) -> bool {
+        self.hit.is_some_and(|hit| now.has_reached(hit.at)) && self.advance_period()
+    }
+
+    /// Moves on to the next period, if the coming hit falls within the duration.
     #[inline]
-    pub(super) fn take_hit(&mut self, now: Now) -> bool {
-        let Some(hit) = self.hit.as_mut().filter(|hit| now.has_reached(hit.at)) else {
-            return false;
-        };
+    pub(super) fn advance_period(&mut self) -> bool {
+        let Some(hit) = &mut self.hit else { return false };
         if self.end.is_some_and(|end| end.at.is_turns() == hit.at.is_turns() && hit.at > end.at) {
             return false;
         }

@@ -10,7 +10,9 @@ use super::derived::Derived;
 use super::error::EffectError;
 use super::remove::Removal;
 use super::spec::{Capture, EffectSpec};
-use crate::attribute::{self, Attribute, AttributeError, Attributes, Cause, Writer};
+use crate::attribute::{
+    self, Attribute, AttributeError, Attributes, Cause, Layouts, Shift, Writer,
+};
 use crate::cue::Cue;
 use crate::id::arena::Arena;
 use crate::id::data::StateMap;
@@ -59,6 +61,9 @@ pub(crate) enum Happening {
 pub(crate) trait Outbox: Default {
     fn notify(&mut self, notice: Notice);
 
+    /// Reports a write, if it changed anything.
+    fn shifted(&mut self, actor: ActorId, source: Option<ActorId>, attribute: Attribute, by: Shift);
+
     #[inline(always)]
     fn effect(&mut self, id: EffectId, spec: &EffectSpec, what: Happening) {
         self.notify(Notice::Effect { id, effect: spec.effect(), source: spec.source, what });
@@ -70,13 +75,11 @@ pub(crate) trait Outbox: Default {
         move |tag, old, new| self.notify(Notice::Tag { actor, tag, old, new })
     }
 
-    #[inline]
     fn attribute_changes(
         &mut self,
         actor: ActorId,
         source: Option<ActorId>,
     ) -> impl FnMut(attribute::Notice) {
-        #[inline(always)]
         move |notice| self.notify(Notice::Attribute { actor, source, notice })
     }
 }
@@ -106,6 +109,9 @@ pub(crate) struct World<R: Record> {
     /// Effects that other effects have asked for. It is empty between calls.
     pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
     pub(super) spare_captures: Vec<Arc<Capture>>,
+    /// The most tags that a capture has held.
+    pub(super) most_captured: usize,
+    pub(crate) layouts: Layouts,
 }
 
 impl<R: Record<Events: Clone> + Clone> Clone for World<R> {
@@ -139,6 +145,8 @@ impl<R: Record> World<R> {
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
             spare_captures: Vec::new(),
+            most_captured: 0,
+            layouts: Layouts::default(),
         }
     }
 
@@ -162,6 +170,11 @@ impl<R: Record> World<R> {
         Now { tick: self.tick, turn: self.body(actor).map_or(0, |body| body.turn), rate: self.rate }
     }
 
+    #[inline]
+    pub(crate) fn now_for(&self, body: &Body) -> Now {
+        Now { tick: self.tick, turn: body.turn, rate: self.rate }
+    }
+
     /// Has what happens to `watched` shown to `watcher` as well.
     pub(crate) fn watch(&mut self, watcher: ActorId, watched: ActorId) {
         if watcher != watched {
@@ -175,8 +188,12 @@ impl<R: Record> World<R> {
     /// Counts `tags` on the actor once more, or once less.
     #[inline]
     pub(crate) fn hold_tags(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
-        for &tag in tags {
-            let Ok(record) = self.actors.edit(actor) else { return };
+        tags.iter().for_each(|&tag| self.hold_tag(actor, tag, held));
+    }
+
+    #[inline(never)]
+    fn hold_tag(&mut self, actor: ActorId, tag: Tag, held: bool) {
+        if let Ok(record) = self.actors.edit(actor) {
             record.body_mut().tags.hold(tag, held, self.events.tag_changes(actor));
         }
     }
@@ -184,26 +201,34 @@ impl<R: Record> World<R> {
     /// Blocks the abilities with any of `tags` once more, or once less.
     #[inline]
     pub(crate) fn hold_blocks(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
-        for &tag in tags {
-            let Ok(record) = self.actors.edit(actor) else { return };
+        tags.iter().for_each(|&tag| self.hold_block(actor, tag, held));
+    }
+
+    #[inline(never)]
+    fn hold_block(&mut self, actor: ActorId, tag: Tag, held: bool) {
+        if let Ok(record) = self.actors.edit(actor) {
             record.body_mut().derived.edit().blocks.hold(tag, held, |_, _, _| {});
         }
     }
 
     /// Writes a base, and returns by how much it really changed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(
         &mut self,
         actor: ActorId,
         attribute: Attribute,
         cause: Cause<'_>,
-        new: impl FnOnce(f32) -> f32,
+        new: impl Fn(f32) -> f32,
     ) -> Result<f32, AttributeError> {
         let record = self.actors.edit(actor)?;
         if record.is_proxy() {
             return Ok(0.0);
         }
         let Body { attributes, tags, .. } = record.body_mut();
+        if let Some(shift) = attributes.write_plain(attribute, &new) {
+            self.events.shifted(actor, cause.source, attribute, shift);
+            return Ok(shift.of_base());
+        }
         let report = &mut self.events.attribute_changes(actor, cause.source);
         Ok(Writer { actor, attributes, tags, cause, report }.write(attribute, new)?.unwrap_or(0.0))
     }

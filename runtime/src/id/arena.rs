@@ -100,6 +100,27 @@ impl<T> Arena<T> {
         self.slots[index].record.as_mut().ok_or(stale)
     }
 
+    /// As [`Self::edit`], but an actor that `will_change` denies may be left unmarked and withheld.
+    #[inline(always)]
+    pub(crate) fn edit_if(
+        &mut self,
+        index: usize,
+        will_change: impl FnOnce(&T) -> bool,
+    ) -> Option<&mut T> {
+        let slot = self.slots.get(index)?;
+        if slot.changed != self.epoch {
+            slot.record.as_ref().filter(|record| will_change(record))?;
+            self.move_to_front(index);
+        }
+        self.slots[index].record.as_mut()
+    }
+
+    /// The record in a slot, whoever's it is.
+    #[inline]
+    pub(crate) fn at(&self, index: usize) -> Option<&T> {
+        self.slots.get(index)?.record.as_ref()
+    }
+
     #[cold]
     fn touch_and_edit(&mut self, index: usize) -> Option<&mut T> {
         self.slots[index].record.as_ref()?;
@@ -125,6 +146,7 @@ impl<T> Arena<T> {
         }
     }
 
+    #[inline(never)]
     fn move_to_front(&mut self, index: usize) {
         let Slot { newer, older, .. } = self.slots[index];
         self.slots[index].changed = self.epoch;

@@ -92,6 +92,7 @@ pub struct StaleActor {
 /// A key derives from its cause rather than from a shared counter, so work that only the server
 /// does never shifts the keys that a client predicts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[repr(Rust, packed(2))] // So that an optional key takes 10 bytes of a record, not 16.
 pub struct Key(pub(crate) u64);
 
 impl Key {
@@ -109,7 +110,7 @@ impl Key {
 
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:016x}", self.0)
+        write!(f, "#{:016x}", self.to_bits())
     }
 }
 

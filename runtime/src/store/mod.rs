@@ -65,11 +65,14 @@ macro_rules! for_each {
     };
 }
 
+mod few;
 mod guard;
+mod rows;
 mod sparse;
 mod table;
 mod wheel;
 
+pub(crate) use few::Few;
 pub(crate) use guard::guard;
 pub(crate) use sparse::{Blank, Sparse};
 pub(crate) use table::{Row, Table};

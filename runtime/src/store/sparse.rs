@@ -1,6 +1,6 @@
 //! A part of a record that most records never use.
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -37,6 +37,13 @@ impl<T: Blank> Deref for Sparse<T> {
     #[inline]
     fn deref(&self) -> &T {
         self.used().unwrap_or_else(|| T::blank())
+    }
+}
+
+impl<T: Blank> DerefMut for Sparse<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.edit()
     }
 }
 

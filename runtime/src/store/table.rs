@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
+use super::rows::Rows;
+
 /// Up to this many rows, a scan beats an index and allocates nothing.
 const SCANNED: usize = 64;
 
@@ -25,7 +27,7 @@ pub(crate) trait Row {
 
 pub(crate) struct Table<T> {
     /// Only an indexed table has holes, and never at its end.
-    rows: Vec<Option<T>>,
+    rows: Rows<T>,
     index: Option<Box<Index>>,
 }
 
@@ -71,7 +73,7 @@ impl Index {
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), index: None }
+        Self { rows: Rows::default(), index: None }
     }
 }
 
@@ -83,7 +85,7 @@ impl<T: Row> Table<T> {
 
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+        self.rows.len == 0
     }
 
     /// For changes that may move due ticks, unless the table is so large that it has an index.
@@ -98,33 +100,58 @@ impl<T: Row> Table<T> {
         self.rows.iter_mut().flatten()
     }
 
+    /// Where the row with `key` is, until the table next gains or loses a row.
     #[inline(always)]
-    fn position(&self, key: u64) -> Option<usize> {
+    pub(crate) fn position(&self, key: u64) -> Option<usize> {
+        self.find(key).map(|(at, _)| at)
+    }
+
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<(usize, &T)> {
+        // The newest row is the one most asked for.
+        let (at, newest) = self.rows.newest()?;
+        if newest.key() == key { Some((at, newest)) } else { self.search(key) }
+    }
+
+    #[inline(never)]
+    fn search(&self, key: u64) -> Option<(usize, &T)> {
         match &self.index {
-            Some(index) => index.position(key),
-            None => {
-                self.rows.iter().position(|row| row.as_ref().is_some_and(|row| row.key() == key))
-            }
+            Some(index) => index.position(key).and_then(|at| Some((at, self.rows[at].as_ref()?))),
+            None => self.iter().enumerate().find(|(_, row)| row.key() == key),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, key: u64) -> Option<&T> {
-        self.rows[self.position(key)?].as_ref()
+        self.find(key).map(|(_, row)| row)
     }
 
     /// For changes that leave the key, the group and the due tick alone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_mut(&mut self, key: u64) -> Option<&mut T> {
-        let at = self.position(key)?;
-        self.rows[at].as_mut()
+        self.at_mut(self.position(key)?)
+    }
+
+    /// As [`Self::get_mut`], by position.
+    #[inline(always)]
+    pub(crate) fn at_mut(&mut self, at: usize) -> Option<&mut T> {
+        self.rows.at_mut(at)
     }
 
     /// For changes that may move the due tick.
     #[inline]
     pub(crate) fn update<U>(&mut self, key: u64, change: impl FnOnce(&mut T) -> U) -> Option<U> {
-        let at = self.position(key)?;
-        let row = self.rows[at].as_mut()?;
+        self.update_at(self.position(key)?, change)
+    }
+
+    /// As [`Self::update`], by position.
+    #[inline(always)]
+    pub(crate) fn update_at<U>(
+        &mut self,
+        at: usize,
+        change: impl FnOnce(&mut T) -> U,
+    ) -> Option<U> {
+        let row = self.rows.at_mut(at)?;
         let old = self.index.is_some().then(|| row.due());
         let result = change(row);
         if let (Some(index), Some(old)) = (&mut self.index, old) {
@@ -134,49 +161,67 @@ impl<T: Row> Table<T> {
     }
 
     /// The row's key must be new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, row: T) {
-        if let Some(index) = &mut self.index {
-            index.insert(&row, self.rows.len());
+        self.push_with(|| row);
+    }
+
+    /// As [`Self::push`]. A large row is built where it will lie, and is not copied.
+    #[inline(always)]
+    pub(crate) fn push_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let at = self.rows.push_with(make);
+        if self.index.is_some() || at >= SCANNED {
+            self.index_newest();
         }
-        // Most tables stay tiny, so they grow by what they need.
-        if self.rows.len() == self.rows.capacity() && self.rows.len() < 8 {
-            self.rows.reserve_exact(1);
-        }
-        self.rows.push(Some(row));
-        if self.index.is_none() && self.rows.len() > SCANNED {
-            self.compact();
+        self.rows.at_mut(at).expect("a row was just added")
+    }
+
+    #[inline(never)]
+    fn index_newest(&mut self) {
+        match (&mut self.index, self.rows.newest()) {
+            (Some(index), Some((at, row))) => index.insert(row, at),
+            _ => self.compact(),
         }
     }
 
     #[inline]
-    pub(crate) fn remove(&mut self, key: u64) -> Option<T> {
-        let at = self.position(key)?;
-        match self.index {
-            Some(_) => self.remove_indexed(at),
-            None if at + 1 == self.rows.len() => self.rows.pop()?,
-            None => self.rows.remove(at),
+    pub(crate) fn remove(&mut self, key: u64) {
+        if let Some(at) = self.position(key) {
+            self.remove_at(at);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove_at(&mut self, at: usize) {
+        if self.index.is_none() && at + 1 == self.rows.len {
+            self.rows.pop();
+        } else {
+            self.remove_within(at);
         }
     }
 
     #[inline(never)]
-    fn remove_indexed(&mut self, at: usize) -> Option<T> {
-        let index = self.index.as_mut()?;
-        let row = self.rows[at].take()?;
+    fn remove_within(&mut self, at: usize) {
+        let Some(index) = &mut self.index else {
+            self.rows[at..].rotate_left(1);
+            return self.rows.pop();
+        };
+        let Some(row) = self.rows[at].take() else { return };
         index.by_key.remove(&row.key());
         index.by_group.remove(&(row.group(), at));
         index.by_due.remove(&(row.due(), at));
-        while self.rows.pop_if(|row| row.is_none()).is_some() {}
-        if index.by_key.len() <= (self.rows.len() / 2).max(SCANNED / 2) {
+        while self.rows.last().is_some_and(Option::is_none) {
+            self.rows.pop();
+        }
+        if index.by_key.len() <= (self.rows.len / 2).max(SCANNED / 2) {
             self.compact();
         }
-        Some(row)
     }
 
     #[cold]
     fn compact(&mut self) {
-        self.rows.retain(Option::is_some);
-        self.index = (self.rows.len() > SCANNED).then(|| {
+        self.rows.close_holes();
+        self.index = (self.rows.len > SCANNED).then(|| {
             let mut index = Box::<Index>::default();
             self.iter().enumerate().for_each(|(at, row)| index.insert(row, at));
             index
@@ -200,6 +245,11 @@ impl<T: Row> Table<T> {
             from = at + 1;
             self.rows[at].as_ref()
         })
+    }
+
+    #[inline]
+    pub(crate) fn first_in_group(&self, group: u64) -> Option<&T> {
+        self.in_group(group).next()
     }
 
     /// The keys of the rows that are due by `tick`, oldest row first.
@@ -231,7 +281,7 @@ impl<T: Row> Table<T> {
     pub(crate) fn next_due(&self) -> u64 {
         match &self.index {
             Some(index) => index.next_due(),
-            None => self.iter().map(Row::due).min().unwrap_or(u64::MAX),
+            None => self.iter().fold(u64::MAX, |due, row| due.min(row.due())),
         }
     }
 

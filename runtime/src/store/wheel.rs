@@ -39,21 +39,26 @@ impl Wheel {
     }
 
     /// Makes `slot` due by `tick`, though never before the next tick.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn schedule(&mut self, slot: usize, tick: u64) {
-        let (at, due) = (BUCKETS + slot, tick.max(self.now + 1));
-        if at >= self.nodes.len() {
-            self.grow(at);
-        }
-        if due < self.nodes[at].due {
-            self.cancel(slot);
-            self.link(at, due);
+        if tick < self.nodes.get(BUCKETS + slot).map_or(IDLE, |node| node.due) {
+            self.bring_forward(slot, tick.max(self.now + 1));
         }
     }
 
-    #[cold]
-    fn grow(&mut self, last: usize) {
-        self.nodes.extend((self.nodes.len()..=last).map(Node::alone));
+    #[inline]
+    fn bring_forward(&mut self, slot: usize, due: u64) {
+        let at = BUCKETS + slot;
+        if self.nodes.get(at).is_none_or(|node| node.due != IDLE) {
+            self.vacate(slot);
+        }
+        self.link(at, due);
+    }
+
+    #[inline(never)]
+    fn vacate(&mut self, slot: usize) {
+        self.nodes.extend((self.nodes.len()..=BUCKETS + slot).map(Node::alone));
+        self.cancel(slot);
     }
 
     #[inline]
@@ -68,7 +73,7 @@ impl Wheel {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, at: usize, due: u64) {
         let head = if due - self.now < NEAR as u64 {
             due as usize % NEAR

@@ -15,6 +15,7 @@ use crate::id::data::StateMap;
 use crate::init::{Controller, InitProgress, Role};
 use crate::input::InputState;
 use crate::store::{Sparse, Table};
+use crate::time::NEVER;
 use crate::trigger::GameplayEvent;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,10 +47,16 @@ impl Actor {
     /// The next tick on which a timer of the actor's is due.
     #[inline]
     pub(crate) fn next_due(&self) -> u64 {
-        let effects = self.body.effects.next_due();
-        self.abilities
-            .used()
-            .map_or(effects, |own| effects.min(own.cooldowns.next_due()).min(own.runs.next_due()))
+        self.body.effects.next_due().min(self.abilities_due())
+    }
+
+    /// The next tick on which a cooldown or a script is due.
+    #[inline(always)]
+    pub(super) fn abilities_due(&self) -> u64 {
+        match self.abilities.used() {
+            Some(own) => own.next_due(),
+            None => NEVER,
+        }
     }
 }
 
@@ -85,8 +92,8 @@ pub(crate) struct Abilities {
     pub(crate) grants: Table<Granted<Instance>>,
     pub(crate) runs: Table<Run>,
     pub(crate) cooldowns: Cooldowns,
-    pub(crate) tasks: VecDeque<Task>,
-    pub(crate) sets: Vec<GrantedSet>,
+    pub(crate) tasks: Sparse<VecDeque<Task>>,
+    pub(crate) sets: Sparse<Vec<GrantedSet>>,
     pub(crate) mapping: TagRelationships,
     pub(crate) suspended: bool,
     /// The timeline that it began last.
@@ -116,6 +123,14 @@ clone_in_place!(Abilities {
     has_rates
 });
 blank!(Abilities);
+blank!(VecDeque<Task>);
+blank!(Vec<GrantedSet>);
+
+impl Abilities {
+    fn next_due(&self) -> u64 {
+        self.cooldowns.next_due().min(self.runs.next_due())
+    }
+}
 
 /// Work that waits for a call that has the game.
 #[derive(Clone, Serialize, Deserialize)]

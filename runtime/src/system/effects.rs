@@ -1,7 +1,7 @@
 //! Applies, removes and lists effects from outside a script.
 
 use super::AbilitySystem;
-use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, StaleEffect};
+use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, Removal, StaleEffect};
 use crate::id::{ActorId, EffectId, StaleActor};
 
 impl AbilitySystem {
@@ -55,7 +55,9 @@ impl AbilitySystem {
     /// If it has ended already.
     #[inline]
     pub fn remove_effect(&mut self, id: EffectId) -> Result<(), StaleEffect> {
-        self.remove_stacks(id, u32::MAX)
+        let removed = self.world.remove(id, Removal::Early);
+        self.react();
+        if removed { Ok(()) } else { Err(StaleEffect { id }) }
     }
 
     /// Removes up to `count` stacks of an effect, and the effect with the last one.

@@ -4,7 +4,8 @@ use std::any::Any;
 
 use super::AbilitySystem;
 use super::event::{Event, Fault};
-use crate::attribute;
+use super::interest::Digest;
+use crate::attribute::{self, Attribute, Shift};
 use crate::cue::Cue;
 use crate::effect::{Happening, Notice, Outbox};
 use crate::id::{ActorId, Key, RunId};
@@ -16,28 +17,62 @@ pub(crate) struct Events {
     pub(crate) queue: Vec<Event>,
     /// How many of them the system itself has reacted to. Between calls, all.
     pub(crate) seen: usize,
+    pub(super) digest: Digest,
 }
 
-clone_in_place!(Events { queue, seen });
+clone_in_place!(Events { queue, seen, digest });
+
+impl Events {
+    #[inline(always)]
+    fn push(&mut self, event: Event) {
+        // With growing kept apart, the event is built where it will lie rather than on the stack.
+        if self.queue.len() == self.queue.capacity() {
+            return self.push_rare(event);
+        }
+        self.digest.add(&event);
+        self.queue.push(event);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_rare(&mut self, event: Event) {
+        self.digest.add(&event);
+        self.queue.push(event);
+    }
+
+    /// Counts every event as reacted to.
+    #[inline]
+    pub(super) fn close(&mut self) {
+        (self.seen, self.digest) = (self.queue.len(), Digest::default());
+    }
+}
 
 impl Outbox for Events {
     #[inline(always)]
+    fn shifted(
+        &mut self,
+        actor: ActorId,
+        source: Option<ActorId>,
+        attribute: Attribute,
+        by: Shift,
+    ) {
+        let Shift { old, new } = by;
+        if old.current != new.current {
+            let (old, new) = (old.current, new.current);
+            self.push(Event::AttributeChanged { actor, attribute, old, new, source });
+        } else if old.base != new.base {
+            self.push_rare(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
+        }
+    }
+
+    #[inline(always)]
     fn notify(&mut self, notice: Notice) {
-        self.queue.push(match notice {
+        self.push(match notice {
             Notice::Tag { actor, tag, old, new } => Event::TagChanged { actor, tag, old, new },
             Notice::Attribute { actor, source, notice } => match notice {
-                attribute::Notice::Changed { attribute, old, new }
-                    if old.current == new.current =>
-                {
-                    Event::BaseChanged { actor, attribute, old: old.base, new: new.base }
+                attribute::Notice::Stored(attribute, shift) => {
+                    return self.shifted(actor, source, attribute, shift);
                 }
-                attribute::Notice::Changed { attribute, old, new } => Event::AttributeChanged {
-                    actor,
-                    attribute,
-                    old: old.current,
-                    new: new.current,
-                    source,
-                },
                 attribute::Notice::Sent(_, event) if !event.magnitude().is_finite() => {
                     fault(Some(actor), Fault::Send(super::SendError::NotFinite(event.tag())))
                 }
@@ -174,9 +209,9 @@ impl AbilitySystem {
         Self { queue_limit: limit.max(2), ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, event: Event) {
-        self.world.events.queue.push(event);
+        self.world.events.push(event);
     }
 
     pub(super) fn post<M: Clone + Send + Sync + 'static>(
@@ -211,6 +246,6 @@ impl AbilitySystem {
         if dropped > 0 {
             self.fault(None, Fault::Overflow(dropped));
         }
-        self.world.events.seen = self.world.events.queue.len();
+        self.world.events.close();
     }
 }

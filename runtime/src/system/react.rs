@@ -27,21 +27,22 @@ type Followers = SmallVec<[(ActorId, Follow); 8]>;
 impl AbilitySystem {
     #[inline]
     pub(crate) fn react(&mut self) {
-        if self.has_news() && !self.agenda.reacting {
-            self.skip_or_react();
-        }
-    }
-
-    fn skip_or_react(&mut self) {
         if !self.skip_news() {
             self.react_to_news();
         }
     }
 
     /// Says whether all the news could be passed over.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_news(&mut self) -> bool {
-        self.skip_unheard() && self.world.follow_ups.is_empty() && !self.has_overflowed()
+        let events = &self.world.events;
+        let can_skip = self.world.follow_ups.is_empty()
+            && (events.seen == events.queue.len()
+                || self.is_unheard() && !self.has_overflowed() && !self.agenda.reacting);
+        if can_skip {
+            self.world.events.close();
+        }
+        can_skip
     }
 
     #[inline]
@@ -56,7 +57,9 @@ impl AbilitySystem {
 
     #[inline(never)]
     fn react_to_news(&mut self) {
-        self.agenda.reacting = true;
+        if std::mem::replace(&mut self.agenda.reacting, true) {
+            return;
+        }
         let (mut waves, mut follow_ups, mut cut) = (0, 0, false);
         while self.has_news() {
             let mut followers = Followers::new();
@@ -84,6 +87,7 @@ impl AbilitySystem {
             }
         }
         self.agenda.reacting = false;
+        self.world.events.close();
         if self.has_overflowed() {
             self.trim_queues();
         }

@@ -53,7 +53,7 @@ impl Actor {
         self.rebuild_effects(&mut derived)?;
         self.rebuild_abilities(&mut derived)?;
         if self.body.derived.used().is_some()
-            || self.body.effects.iter().any(|effect| effect.spec.def().is_reactive())
+            || self.body.effects.iter().any(|effect| effect.spec.def().is_reactive)
             || !derived.blocks.is_empty()
         {
             *self.body.derived.edit() = derived;
@@ -154,7 +154,8 @@ impl Actor {
 
 impl AbilitySystem {
     /// Makes `record` the actor `id`, whatever its slot held. It sends no events.
-    pub(crate) fn install(&mut self, id: ActorId, record: Actor) {
+    pub(crate) fn install(&mut self, id: ActorId, mut record: Actor) {
+        record.body.attributes.share_layout(&mut self.world.layouts);
         self.world.actors.put(id, Some(record));
         self.reindex(id);
     }

@@ -263,18 +263,20 @@ impl Clone for Spares {
 impl Spares {
     const MOST: usize = 4096;
 
-    #[inline]
-    pub(super) fn keep(&mut self, mut run: Run) {
-        if let Some(extras) = run.extras.used_mut().filter(|_| self.extras.len() < Self::MOST) {
+    pub(super) fn keep_extras(&mut self, mut kept: Sparse<RunExtras>) {
+        if let Some(extras) = kept.used_mut().filter(|_| self.extras.len() < Self::MOST) {
             extras.trigger = None;
             extras.held.clear();
             extras.beats.clear();
             extras.inbox.clear();
             extras.aiming.clear();
-            self.extras.push(run.extras);
+            self.extras.push(kept);
         }
-        if let Some(instance) = run.instance.filter(|_| self.instances.len() < Self::MOST) {
-            self.instances.push((run.def.ability, instance));
+    }
+
+    pub(super) fn keep_copy(&mut self, ability: AbilityRef, copy: Instance) {
+        if self.instances.len() < Self::MOST {
+            self.instances.push((ability, copy));
         }
     }
 
@@ -298,7 +300,7 @@ impl Spares {
 
 impl AbilitySystem {
     /// The actor's grants, runs and cooldowns, if it ever had any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn own_mut(&mut self, actor: ActorId) -> Option<&mut Abilities> {
         self.world.actors.edit(actor).ok()?.abilities.used_mut()
     }

@@ -102,18 +102,21 @@ impl AbilitySystem {
     ///
     /// An entry that is no longer needed must not let its actor in, or a system that was rebuilt
     /// from its records would differ. So such entries go before any actor can affect another.
+    #[inline(never)]
     fn serve_periods(&mut self, due: &mut Vec<u32>) {
         let mut kept = 0;
         for at in 0..due.len() {
             let Some(actor) = self.world.actors.id_at(due[at] as usize) else { continue };
-            if !self.is_due(actor) {
-                continue;
-            }
-            if !(self.world.run_lone_periods(actor) && self.skip_news()) {
-                due.drain(kept..at);
-                return self.serve_linked_periods(due, kept);
-            }
-            if self.is_due(actor) {
+            let lone = self.world.run_lone_periods(actor);
+            let is_due = match lone.map(|(effects, record)| effects.min(record.abilities_due())) {
+                Some(next) if self.skip_news() => self.is_due_at(actor, next),
+                None if !self.has_effects_due(actor) => self.is_due(actor),
+                _ => {
+                    due.drain(kept..at);
+                    return self.serve_linked_periods(due, kept);
+                }
+            };
+            if is_due {
                 due[kept] = due[at];
                 kept += 1;
             }
@@ -122,6 +125,7 @@ impl AbilitySystem {
     }
 
     /// Carries on from the `first` slot whose hits may affect other actors.
+    #[inline(never)]
     fn serve_linked_periods(&mut self, due: &mut Vec<u32>, first: usize) {
         let mut places = 0..;
         due.retain(|&slot| {
@@ -132,7 +136,7 @@ impl AbilitySystem {
         due.retain(|&slot| {
             places.next() < Some(first)
                 || self.serve_timers(slot, |system, actor| {
-                    if !system.world.run_lone_periods(actor) {
+                    if system.world.run_lone_periods(actor).is_none() {
                         system.world.run_periods(actor, Clock::Ticks);
                     }
                 })
@@ -149,13 +153,21 @@ impl AbilitySystem {
     }
 
     /// Says whether a timer of the actor's is due, or else books its next visit.
-    #[inline]
     fn is_due(&mut self, actor: ActorId) -> bool {
         let next = self.world.actors.get(actor).map_or(u64::MAX, |record| record.next_due());
+        self.is_due_at(actor, next)
+    }
+
+    #[inline(always)]
+    fn is_due_at(&mut self, actor: ActorId, next: u64) -> bool {
         if next > self.world.tick {
             self.world.timers.schedule(actor.index(), next);
         }
         next <= self.world.tick
+    }
+
+    fn has_effects_due(&self, actor: ActorId) -> bool {
+        self.world.body(actor).is_ok_and(|body| body.effects.next_due() <= self.world.tick)
     }
 
     fn expire(&mut self, actor: ActorId, clock: Clock) {
@@ -281,7 +293,7 @@ impl AbilitySystem {
     }
 
     fn next_task(&mut self, actor: ActorId) -> Option<Task> {
-        self.world.actors.edit(actor).ok()?.abilities.used_mut()?.tasks.pop_front()
+        self.world.actors.edit(actor).ok()?.abilities.used_mut()?.tasks.used_mut()?.pop_front()
     }
 
     pub(crate) fn queue_task(&mut self, actor: ActorId, task: Task) {
@@ -297,7 +309,7 @@ impl AbilitySystem {
         self.cut_init(actor);
         let Ok(record) = self.world.actors.edit(actor) else { return };
         let mut culprits = Vec::new();
-        for task in std::mem::take(&mut record.abilities.edit().tasks) {
+        for task in std::mem::take(record.abilities.edit().tasks.edit()) {
             let def = match task {
                 Task::Start { grant, .. } => {
                     self.granted(GrantId { actor, key: grant }).map(|grant| grant.def)

@@ -123,6 +123,11 @@ impl TagSet {
         &self.tags
     }
 
+    #[inline]
+    pub(crate) fn reserve(&mut self, total: usize) {
+        self.tags.reserve(total.saturating_sub(self.tags.len()));
+    }
+
     /// Replaces the contents with tags that are already sorted and distinct.
     #[inline]
     pub(super) fn set_sorted(&mut self, tags: impl Iterator<Item = Tag>) {

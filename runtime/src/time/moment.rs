@@ -1,12 +1,16 @@
 //! Exact points in time. A tick has a million parts, so that microseconds and ticks both add up
 //! without rounding and no period drifts.
 
+use std::num::NonZeroU64;
+
 use serde::{Deserialize, Serialize};
 
 use super::span::{InvalidSpan, Span, Unit, ticks, turns};
 
 pub(crate) const PARTS: u64 = 1_000_000;
 const TURN_BIT: u64 = 1 << 63;
+/// Always set, so that an optional timer takes no more room than a timer.
+const SPARE_BIT: NonZeroU64 = NonZeroU64::new(1 << 62).unwrap();
 /// Sums stop here, thousands of years away, rather than overflow.
 const FOREVER: u64 = (1 << 62) - 1;
 
@@ -14,12 +18,12 @@ const FOREVER: u64 = (1 << 62) - 1;
 pub(crate) const NEVER: u64 = u64::MAX;
 
 /// An exact length on the tick clock or the turn clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "Marked", from = "Marked")]
-pub(crate) struct Length(u64);
+pub(crate) struct Length(NonZeroU64);
 
 /// The odd keys let a loader find every time in a save when the tick rate has changed.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 enum Marked {
     #[serde(rename = "$time")]
     Time(u64),
@@ -42,17 +46,29 @@ impl From<Marked> for Length {
     }
 }
 
+impl Default for Length {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl std::fmt::Debug for Length {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Marked::from(*self).fmt(f)
+    }
+}
+
 impl Length {
-    pub(crate) const ZERO: Self = Self(0);
+    pub(crate) const ZERO: Self = Self(SPARE_BIT);
 
     #[inline]
     fn new(parts: u64, in_turns: bool) -> Self {
-        Self(parts.min(FOREVER) | if in_turns { TURN_BIT } else { 0 })
+        Self(SPARE_BIT | parts.min(FOREVER) | if in_turns { TURN_BIT } else { 0 })
     }
 
     #[inline]
     fn parts(self) -> u64 {
-        self.0 & !TURN_BIT
+        self.0.get() & FOREVER
     }
 
     #[inline]
@@ -62,7 +78,7 @@ impl Length {
 
     #[inline]
     pub(crate) fn is_turns(self) -> bool {
-        self.0 & TURN_BIT != 0
+        self.0.get() & TURN_BIT != 0
     }
 
     #[inline]
@@ -71,6 +87,7 @@ impl Length {
     }
 
     /// Whether it would come more than a thousand times a tick.
+    #[inline]
     pub(crate) fn is_too_short_to_repeat(self) -> bool {
         self.parts() < PARTS / 1000
     }
@@ -130,9 +147,26 @@ impl Moment {
     }
 
     /// The tick on which it comes, or [`NEVER`] if it counts turns.
-    #[inline]
+    #[inline(always)]
+    #[allow(
+        clippy::manual_div_ceil,
+        reason = "the sum cannot overflow, and this takes half the instructions"
+    )]
     pub(crate) fn tick(self) -> u64 {
-        if self.is_turns() { NEVER } else { self.0.parts().div_ceil(PARTS) }
+        if self.is_turns() { NEVER } else { (self.0.parts() + (PARTS - 1)) / PARTS }
+    }
+}
+
+impl Span {
+    /// At `rate` ticks a second.
+    #[inline(always)]
+    pub(crate) fn length(self, rate: u32) -> Result<Length, InvalidSpan> {
+        match self.0 {
+            Unit::Micros(count) => Ok(Length::new(count.saturating_mul(rate.into()), false)),
+            Unit::Ticks(count) => Ok(Length::new(count.saturating_mul(PARTS), false)),
+            Unit::Turns(count) => Ok(Length::new(count.saturating_mul(PARTS), true)),
+            Unit::Invalid => Err(InvalidSpan),
+        }
     }
 }
 
@@ -145,14 +179,9 @@ pub(crate) struct Now {
 }
 
 impl Now {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn length(self, span: Span) -> Result<Length, InvalidSpan> {
-        match span.0 {
-            Unit::Micros(count) => Ok(Length::new(count.saturating_mul(self.rate.into()), false)),
-            Unit::Ticks(count) => Ok(Length::new(count.saturating_mul(PARTS), false)),
-            Unit::Turns(count) => Ok(Length::new(count.saturating_mul(PARTS), true)),
-            Unit::Invalid => Err(InvalidSpan),
-        }
+        span.length(self.rate)
     }
 
     /// The present on the turn clock, or else on the tick clock.

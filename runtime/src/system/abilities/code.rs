@@ -107,13 +107,40 @@ pub(crate) trait Code: Any + Send + Sync + erased_serde::Serialize {
 erased_serde::serialize_trait_object!(Code);
 
 #[derive(Serialize, Deserialize)]
+
 struct Typed<A, S> {
     fields: A,
-    /// `None` while nothing runs.
-    script: Option<S>,
-    /// Makes the script at its start, since its type has no name.
-    #[serde(skip, default = "Option::default")]
-    start: Option<fn() -> S>,
+    script: Berth<S>,
+}
+
+/// Where a script lies while it runs. A grant that has never run has no room for one.
+#[derive(Deserialize)]
+#[serde(from = "Option<S>")]
+struct Berth<S>(Option<Box<Option<S>>>);
+
+impl<S> Berth<S> {
+    fn script(&self) -> &Option<S> {
+        self.0.as_deref().unwrap_or(&None)
+    }
+}
+
+impl<S> From<Option<S>> for Berth<S> {
+    fn from(script: Option<S>) -> Self {
+        Self(script.is_some().then(|| Box::new(script)))
+    }
+}
+
+impl<S: Serialize> Serialize for Berth<S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        self.script().serialize(serializer)
+    }
+}
+
+/// The script's type has no name, so only [`Any`] can tell that `berth` is made for it.
+#[inline]
+fn embark<S: Any>(berth: &mut dyn Any, script: S) {
+    let berth: &mut Berth<S> = berth.downcast_mut().expect("an ability has one type of script");
+    **berth.0.get_or_insert_default() = Some(script);
 }
 
 impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
@@ -122,17 +149,20 @@ impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
     }
 
     fn restart(&mut self) {
-        self.script = self.start.map(|start| start());
+        embark(&mut self.script, A::script());
     }
 
     fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome> {
-        self.script
-            .as_mut()
-            .map_or(Poll::Ready(Ok(())), |script| script.resume(&mut self.fields, cx))
+        match self.script.0.as_deref_mut() {
+            Some(Some(script)) => script.resume(&mut self.fields, cx),
+            _ => Poll::Ready(Ok(())),
+        }
     }
 
     fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason) {
-        self.script = None;
+        if let Some(script) = &mut self.script.0 {
+            **script = None;
+        }
         self.fields.end(cx, reason);
     }
 
@@ -145,17 +175,16 @@ impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
     }
 
     fn boxed(&self) -> Box<dyn Code> {
-        Box::new(Self {
-            fields: self.fields.clone(),
-            script: self.script.clone(),
-            start: self.start,
-        })
+        Box::new(Self { fields: self.fields.clone(), script: self.script.script().clone().into() })
     }
 
     fn copy_into(&self, target: &mut dyn Any) -> bool {
         let Some(target) = target.downcast_mut::<Self>() else { return false };
         target.fields.clone_from(&self.fields);
-        target.script.clone_from(&self.script);
+        match &mut target.script.0 {
+            Some(script) => (**script).clone_from(self.script.script()),
+            None => target.script = self.script.script().clone().into(),
+        }
         true
     }
 }
@@ -166,7 +195,10 @@ pub(crate) struct Instance(pub(crate) Box<dyn Code>);
 
 impl Instance {
     pub(crate) fn new<A: Ability>(fields: A) -> Self {
-        Self(Box::new(Typed { fields, script: None, start: Some(A::script as fn() -> _) }))
+        fn idle<A, S>(fields: A, _: fn() -> S) -> Typed<A, S> {
+            Typed { fields, script: Berth(None) }
+        }
+        Self(Box::new(idle(fields, A::script)))
     }
 }
 
@@ -208,10 +240,9 @@ impl AbilityCode {
     pub const fn of<A: Ability>() -> Self {
         fn decode<A: Ability, S: Script<A>>(
             input: &mut dyn erased_serde::Deserializer<'_>,
-            start: fn() -> S,
+            _: fn() -> S,
         ) -> Result<Instance, erased_serde::Error> {
-            let typed: Typed<A, S> = erased_serde::deserialize(input)?;
-            Ok(Instance(Box::new(Typed { start: Some(start), ..typed })))
+            Ok(Instance(Box::new(erased_serde::deserialize::<Typed<A, S>>(input)?)))
         }
         Self {
             decode: |input| decode::<A, _>(input, A::script),

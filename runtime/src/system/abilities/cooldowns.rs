@@ -7,7 +7,7 @@ use crate::id::ActorId;
 use crate::store::Row;
 use crate::system::{AbilitySystem, Event};
 use crate::tag::Tag;
-use crate::time::{InvalidSpan, Length, Progress, Span};
+use crate::time::{InvalidSpan, Length, Moment, Progress, Span};
 
 impl AbilitySystem {
     /// Gives an ability all its charges back. Its shared cooldowns run on.
@@ -74,6 +74,13 @@ impl AbilitySystem {
         which: AbilitySelector,
         change: impl Fn(&mut Cooldown),
     ) {
+        if let AbilitySelector::Grant(grant) = which {
+            let own = self.granted(grant).filter(|_| grant.actor == actor);
+            if let Some(key) = own.map(|grant| grant.cooldown().key()) {
+                self.change_cooldown(actor, key, change);
+            }
+            return self.react();
+        }
         let grants = self.select(actor, which);
         for (index, &grant) in grants.iter().enumerate() {
             let key = |grant| self.granted(grant).map(|grant| grant.cooldown().key());
@@ -90,7 +97,8 @@ impl AbilitySystem {
     #[inline]
     fn change_cooldown(&mut self, actor: ActorId, key: u64, change: impl FnOnce(&mut Cooldown)) {
         let Some(own) = self.own_mut(actor) else { return };
-        let Some((subject, before, after, due)) = own.cooldowns.update(key, |cooldown| {
+        let Some(at) = own.cooldowns.position(key) else { return };
+        let Some((subject, before, after, due)) = own.cooldowns.update_at(at, |cooldown| {
             let before = cooldown.spent;
             change(cooldown);
             (cooldown.subject, before, cooldown.spent, cooldown.due())
@@ -98,7 +106,7 @@ impl AbilitySystem {
             return;
         };
         if after == 0 {
-            own.cooldowns.remove(key);
+            own.cooldowns.remove_at(at);
         } else {
             self.world.timers.schedule(actor.index(), due);
         }
@@ -114,7 +122,7 @@ impl AbilitySystem {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_cooldown(
         &mut self,
         actor: ActorId,
@@ -122,17 +130,26 @@ impl AbilitySystem {
         length: Length,
         rate: Option<Attribute>,
     ) {
-        let from = self.cooldown_date(actor, subject, self.world.now(actor).on(length.is_turns()));
+        let now = if length.is_turns() {
+            self.world.now(actor).on(true)
+        } else {
+            Moment::at_tick(self.world.tick)
+        };
+        let from =
+            if self.remote.is_some() { self.cooldown_date(actor, subject, now) } else { now };
         let Some(record) = self.world.actors.edit(actor).ok().filter(|_| !length.is_zero()) else {
             return;
         };
         let own = record.abilities.edit();
-        let rate = rate.filter(|_| matches!(subject, Subject::Ability(..)));
         own.has_rates |= rate.is_some();
-        let is_new = own.cooldowns.get(subject.key()).is_none();
         let due = own.cooldowns.spend(subject, length, from, rate, &record.body.attributes);
         self.world.timers.schedule(actor.index(), due);
-        if let (Subject::Shared(tag), true) = (subject, is_new) {
+    }
+
+    pub(super) fn start_shared_cooldown(&mut self, actor: ActorId, tag: Tag, length: Length) {
+        let is_new = self.cooldown_of(actor, Subject::Shared(tag)).is_none();
+        self.start_cooldown(actor, Subject::Shared(tag), length, None);
+        if is_new && !length.is_zero() {
             self.world.hold_tags(actor, &[tag], true);
         }
     }

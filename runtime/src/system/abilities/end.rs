@@ -151,6 +151,7 @@ impl AbilitySystem {
     }
 
     /// Finishes a run whose `code` is out of its record. A reason given earlier comes first.
+    #[inline(always)]
     pub(super) fn close_run(&mut self, id: RunId, mut code: Option<Instance>, reason: EndReason) {
         let actor = id.actor;
         let Some(own) = self.own_mut(actor) else { return };
@@ -167,24 +168,30 @@ impl AbilitySystem {
         }
 
         let Some(own) = self.own_mut(actor) else { return };
-        let Some(mut run) = own.runs.remove(id.key.0) else { return };
+        let Some(at) = own.runs.position(id.key.0) else { return };
+        let Some(run) = own.runs.at_mut(at) else { return };
+        let (extras, mut copy) = (std::mem::take(&mut run.extras), run.instance.take());
+        own.runs.remove_at(at);
         let leaving = own.grants.get_mut(key.0).is_some_and(|grant| {
             if code.is_some() {
-                *if def.concurrent { &mut run.instance } else { &mut grant.instance } = code;
+                *if def.concurrent { &mut copy } else { &mut grant.instance } = code;
             }
             grant.running -= 1;
             grant.leaving
         });
-        if let Some(extras) = run.extras.used() {
-            extras.held.iter().rev().for_each(|&held| self.let_go(actor, held));
+        if let Some(used) = extras.used() {
+            used.held.iter().rev().for_each(|&held| self.let_go(actor, held));
+            self.spares.keep_extras(extras);
         }
-        self.world.hold_tags(actor, run.def.grants, false);
-        self.world.hold_blocks(actor, run.def.blocks, false);
+        if let Some(copy) = copy {
+            self.spares.keep_copy(ability, copy);
+        }
+        self.world.hold_tags(actor, def.grants, false);
+        self.world.hold_blocks(actor, def.blocks, false);
         self.emit(Event::AbilityEnded { actor, ability, run: id, reason });
         if leaving {
-            self.drop_if_left(GrantId { actor, key: run.grant });
+            self.drop_if_left(GrantId { actor, key });
         }
-        self.spares.keep(run);
     }
 
     pub(crate) fn let_go(&mut self, actor: ActorId, held: Held) {

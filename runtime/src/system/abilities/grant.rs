@@ -204,16 +204,15 @@ impl AbilitySystem {
 
     /// Removes a grant that is leaving and has no more runs.
     pub(super) fn drop_if_left(&mut self, id: GrantId) {
-        if !self.granted(id).is_some_and(|grant| grant.leaving && grant.running == 0) {
-            return;
-        }
+        let left = self.granted(id).filter(|grant| grant.leaving && grant.running == 0);
+        let Some(def) = left.map(|grant| grant.def) else { return };
         let Ok(record) = self.world.actors.edit(id.actor) else { return };
         let own = record.abilities.edit();
-        let Some(grant) = own.grants.remove(id.key.0) else { return };
-        if grant.def.is_reactive() {
+        own.grants.remove(id.key.0);
+        if def.is_reactive() {
             own.reactive.remove(id.key.0);
         }
-        self.emit(Event::AbilityRevoked { actor: id.actor, ability: grant.def.ability, grant: id });
+        self.emit(Event::AbilityRevoked { actor: id.actor, ability: def.ability, grant: id });
     }
 
     /// Gives or takes an effect's abilities, according to whether it is there and uninhibited.

@@ -1,6 +1,7 @@
 //! The life of an ability: granted, started, resumed, ended and revoked.
 
 mod code;
+mod commit;
 mod cooldowns;
 mod end;
 mod grant;

@@ -5,9 +5,9 @@ use std::task::Poll;
 use super::code::Instance;
 use super::end::{Abort, EndReason};
 use crate::ability::Refusal;
-use crate::id::RunId;
+use crate::id::{AbilityRef, ActorId, RunId};
 use crate::store::guard;
-use crate::system::{AbilityContext, AbilitySystem, Fault, RunContext};
+use crate::system::{AbilityContext, AbilitySystem, Event, Fault, RunContext};
 use crate::target::Game;
 use crate::time::{Moment, NEVER};
 
@@ -52,30 +52,7 @@ impl AbilitySystem {
         let reason = match polled {
             Ok(Poll::Pending) => None,
             Ok(Poll::Ready(Ok(()))) => Some(EndReason::Finished),
-            Ok(Poll::Ready(Err(Abort::Refused(
-                mistake @ (Refusal::NotManual | Refusal::Magnitude(_) | Refusal::Panicked(_)),
-            )))) => {
-                self.fault(
-                    id.actor,
-                    Fault::Ability { ability, problem: format!("failed: {mistake}").into() },
-                );
-                Some(EndReason::Faulted)
-            }
-            Ok(Poll::Ready(Err(Abort::MissingRow(missing)))) => {
-                let problem = format!("reads a missing row: {missing}").into();
-                self.fault(id.actor, Fault::Ability { ability, problem });
-                Some(EndReason::Faulted)
-            }
-            Ok(Poll::Ready(Err(Abort::Refused(refusal)))) => {
-                self.emit(crate::system::Event::AbilityRefused {
-                    actor: id.actor,
-                    ability,
-                    refusal,
-                });
-                Some(EndReason::Aborted)
-            }
-            Ok(Poll::Ready(Err(Abort::Cancelled))) => Some(EndReason::Cancelled),
-            Ok(Poll::Ready(Err(_))) => Some(EndReason::Aborted),
+            Ok(Poll::Ready(Err(abort))) => Some(self.report_abort(id.actor, ability, abort)),
             Err(message) => {
                 self.fault(id.actor, Fault::Panicked { culprit: ability.name(), message });
                 Some(EndReason::Faulted)
@@ -89,6 +66,23 @@ impl AbilitySystem {
             },
         }
         self.react();
+    }
+
+    fn report_abort(&mut self, actor: ActorId, ability: AbilityRef, abort: Abort) -> EndReason {
+        let problem = match abort {
+            Abort::Refused(
+                mistake @ (Refusal::NotManual | Refusal::Magnitude(_) | Refusal::Panicked(_)),
+            ) => format!("failed: {mistake}"),
+            Abort::MissingRow(missing) => format!("reads a missing row: {missing}"),
+            Abort::Refused(refusal) => {
+                self.emit(Event::AbilityRefused { actor, ability, refusal });
+                return EndReason::Aborted;
+            }
+            Abort::Cancelled => return EndReason::Cancelled,
+            _ => return EndReason::Aborted,
+        };
+        self.fault(actor, Fault::Ability { ability, problem: problem.into() });
+        EndReason::Faulted
     }
 
     /// Books the wake-ups of a run that is waiting.

@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use super::code::{CheckContext, Instance};
 use super::end::EndReason;
 use super::grant::{Grant, GrantError};
-use crate::ability::{AbilityDef, AbilitySelector, Granted, Group, Payer, Quote, Refusal, Verdict};
+use crate::ability::{AbilitySelector, Granted, Group, Quote, Refusal, Verdict};
 use crate::effect::Revoke;
 use crate::id::{ActorId, GrantId, Key, RunId};
 
 use crate::store::guard;
 use crate::system::run::{Held, Run};
-use crate::system::{AbilitySystem, Event, Fault};
+use crate::system::{AbilitySystem, Event};
 use crate::tag::{Tag, TagSet};
 use crate::target::Game;
 use crate::time::Moment;
@@ -61,7 +61,7 @@ impl AbilitySystem {
     }
 
     /// Begins a run that the game asks for. A client also asks the server, which takes no event from it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_for_game(
         &mut self,
         actor: ActorId,
@@ -124,7 +124,7 @@ impl AbilitySystem {
                 all.push(refusal);
                 Ok(())
             };
-            let last = self.check(grant, None, game, &mut Quote::default(), &mut keep).err();
+            let last = self.check(grant, None, game, &mut None, &mut keep).err();
             all.extend(last);
             all
         };
@@ -141,7 +141,7 @@ impl AbilitySystem {
         game: &dyn Game,
     ) -> bool {
         let mut grants = self.select(actor, ability.into()).into_iter();
-        grants.any(|grant| self.check(grant, None, game, &mut Quote::default(), &mut Err).is_ok())
+        grants.any(|grant| self.check(grant, None, game, &mut None, &mut Err).is_ok())
     }
 
     #[inline]
@@ -163,7 +163,7 @@ impl AbilitySystem {
         self.world.actors.get(actor).map_or_else(Refusal::Stale, |_| Refusal::NotGranted)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_selected(
         &mut self,
         actor: ActorId,
@@ -176,6 +176,16 @@ impl AbilitySystem {
         {
             return self.begin(grant, event, game);
         }
+        self.begin_first(actor, which, event, game)
+    }
+
+    fn begin_first(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
         let mut first = None;
         for &grant in &self.select(actor, which) {
             match self.begin(grant, event, game) {
@@ -213,11 +223,11 @@ impl AbilitySystem {
         id: GrantId,
         event: Option<&GameplayEvent>,
         game: &dyn Game,
-        quote: &mut Quote,
+        quote: &mut Option<Quote>,
         refuse: &mut impl Verdict,
-    ) -> Result<(), Refusal> {
+    ) -> Result<&Granted<Instance>, Refusal> {
         let (actor, record) = (id.actor, self.world.actors.get(id.actor)?);
-        let own = &*record.abilities;
+        let Some(own) = record.abilities.used() else { return Err(Refusal::NotGranted) };
         let Some(grant) = own.grants.get(id.key.0).filter(|grant| !grant.leaving) else {
             return Err(Refusal::NotGranted);
         };
@@ -231,7 +241,14 @@ impl AbilitySystem {
         if own.suspended {
             refuse(Refusal::Suspended)?;
         }
-        self.world.check_commit(grant.payer(actor), def, &own.cooldowns, quote, refuse)?;
+        self.world.check_commit(
+            grant.payer(actor),
+            def,
+            &record.body,
+            &own.cooldowns,
+            quote,
+            refuse,
+        )?;
         grant.check_tags(&record.body, &own.mapping, refuse)?;
         if let Some(event) = event {
             if !event.magnitude().is_finite() {
@@ -257,7 +274,7 @@ impl AbilitySystem {
         if grant.running > 0 && !def.concurrent && !replaceable {
             refuse(Refusal::AlreadyRunning)?;
         }
-        Ok(())
+        Ok(grant)
     }
 
     /// Begins a run without running its script. The caller resumes or wakes it.
@@ -267,9 +284,10 @@ impl AbilitySystem {
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        let mut quote = Quote::default();
-        self.check(id, event, game, &mut quote, &mut Err)?;
-        if self.granted(id).is_some_and(|grant| grant.running > 0 && grant.def.retrigger) {
+        let mut quote = None;
+        let grant = self.check(id, event, game, &mut quote, &mut Err)?;
+        let is_replacing = grant.running > 0 && grant.def.retrigger;
+        if is_replacing {
             quote = self.retrigger(id, event, game)?;
         }
 
@@ -280,7 +298,11 @@ impl AbilitySystem {
         grant.activations = grant.activations.wrapping_add(1);
         grant.running += 1;
         let key = Key(own.runs.free_key(grant.key.child(grant.activations.into()).0));
-        let mut run = Run::new(key, id.key, def, Moment::at_tick(self.world.tick));
+        let started = Moment::at_tick(self.world.tick);
+        let run = own.runs.push_with(
+            #[inline(always)]
+            || Run::new(key, id.key, def, started),
+        );
         if def.concurrent {
             run.instance =
                 grant.instance.as_ref().map(|original| self.spares.copy(def.ability, original));
@@ -289,11 +311,10 @@ impl AbilitySystem {
             instance.0.restart();
         }
         if event.is_some() {
-            self.spares.extras(&mut run).trigger = event.cloned();
+            self.spares.extras(run).trigger = event.cloned();
         }
         let count = grant.activations;
-        let is_mapped = grant.relationships(&own.mapping).next().is_some();
-        own.runs.push(run);
+        let is_mapped = !own.mapping.rows().is_empty() && grant.is_mapped(&own.mapping);
 
         let run = RunId { actor, key };
         self.note_start(run, def, id.key, count);
@@ -301,7 +322,7 @@ impl AbilitySystem {
         self.emit(Event::AbilityStarted { actor, ability: def.ability, run });
         self.world.hold_blocks(actor, def.blocks, true);
         if !def.manual_commit {
-            self.pay(run, def, payer, &quote);
+            self.pay(run, def, payer, quote.as_ref());
         }
         if def.group != Group::Independent {
             self.cancel_replaceable(run);
@@ -320,11 +341,11 @@ impl AbilitySystem {
         id: GrantId,
         event: Option<&GameplayEvent>,
         game: &dyn Game,
-    ) -> Result<Quote, Refusal> {
+    ) -> Result<Option<Quote>, Refusal> {
         self.runs_of(id).into_iter().for_each(|run| self.end_run(run, EndReason::Retriggered));
         self.react();
-        let mut quote = Quote::default();
-        self.check(id, event, game, &mut quote, &mut Err).map(|()| quote)
+        let mut quote = None;
+        self.check(id, event, game, &mut quote, &mut Err).map(|_| quote)
     }
 
     pub(crate) fn cancel_replaceable(&mut self, except: RunId) {
@@ -353,60 +374,5 @@ impl AbilitySystem {
         let is_cancelled =
             |grant: &Granted<Instance>| cancels.as_slice().iter().any(|&tag| grant.is_tagged(tag));
         self.cancel_where(id.actor, Some(run), Self::try_cancel, is_cancelled);
-    }
-
-    /// Checks cooldowns and costs again, and pays.
-    pub(crate) fn commit(&mut self, id: RunId) -> Result<(), Refusal> {
-        let run = self.run(id).filter(|run| run.ending.is_none()).ok_or(Refusal::NotGranted)?;
-        let own = &self.world.actors.get(id.actor)?.abilities;
-        let grant = own.grants.get(run.grant.0).ok_or(Refusal::NotGranted)?;
-        let (def, payer, mut quote) = (grant.def, grant.payer(id.actor), Quote::default());
-        if !def.manual_commit {
-            return Err(Refusal::NotManual);
-        }
-        self.world.check_commit(payer, def, &own.cooldowns, &mut quote, &mut Err)?;
-        self.pay(id, def, payer, &quote);
-        self.react();
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn pay(&mut self, run: RunId, def: &'static AbilityDef, payer: Payer, quote: &Quote) {
-        for &(subject, length) in &quote.cooldowns {
-            self.start_cooldown(run.actor, subject, length, def.recharge_rate);
-        }
-        self.pay_bill(def, payer, quote, false);
-        if quote.bill.has_on_hit()
-            && let Some(run) = self.run_mut(run)
-        {
-            run.owes_on_hit = !std::mem::take(&mut run.has_hit);
-            if !run.owes_on_hit {
-                self.pay_bill(def, payer, quote, true);
-            }
-        }
-        self.emit(Event::AbilityCommitted { actor: run.actor, ability: def.ability, run });
-    }
-
-    #[inline]
-    fn pay_bill(&mut self, def: &AbilityDef, payer: Payer, quote: &Quote, on_hit: bool) {
-        if let Err(message) = self.world.pay(payer, &quote.bill, on_hit) {
-            self.fault(payer.actor, Fault::Panicked { culprit: def.ability.name(), message });
-        }
-    }
-
-    /// Notes whether a run's latest targeting found an actor, and pays what waited for that.
-    pub(crate) fn note_targeting(&mut self, id: RunId, found_actor: bool) {
-        let Some(run) = self.run_mut(id) else { return };
-        let owed = found_actor && std::mem::take(&mut run.owes_on_hit);
-        run.has_hit = found_actor && !owed;
-        let grant = GrantId { actor: id.actor, key: run.grant };
-        if owed && let (Some(grant), Ok(owner)) = (self.granted(grant), self.world.body(id.actor)) {
-            let (def, payer, mut quote) = (grant.def, grant.payer(id.actor), Quote::default());
-            match self.world.quote(payer, def, owner, &mut quote) {
-                Ok(()) => self.pay_bill(def, payer, &quote, true),
-                Err(error) => self.abandon(id, format_args!("cannot work out its cost: {error}")),
-            }
-            self.react();
-        }
     }
 }

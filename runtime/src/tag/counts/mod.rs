@@ -202,6 +202,11 @@ impl HasTags for TagCounts {
     }
 
     #[inline]
+    fn has_any(&self, tags: &[Tag]) -> bool {
+        self.totals.contains_any(tags.iter().map(|tag| tag.hash_bits()))
+    }
+
+    #[inline]
     fn has_exact(&self, tag: Tag) -> bool {
         self.position(tag).is_some()
     }

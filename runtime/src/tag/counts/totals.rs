@@ -38,15 +38,21 @@ impl Totals {
         [a, b, c, d].contains(&hash)
     }
 
-    /// The bucket and slot that hold `wanted`, among the homes of `hash`.
     #[inline]
+    pub(super) fn contains_any(&self, mut hashes: impl Iterator<Item = u64>) -> bool {
+        !self.buckets.is_empty() && hashes.any(|hash| self.contains(hash))
+    }
+
+    /// The bucket and slot that hold `wanted`, among the homes of `hash`.
+    #[inline(always)]
     fn slot(&self, hash: u64, wanted: u64) -> Option<(usize, usize)> {
-        for home in self.homes(hash) {
-            if let Some(slot) = self.buckets.get(home)?.hashes.iter().position(|&h| h == wanted) {
-                return Some((home, slot));
-            }
+        let [first, second] = self.homes(hash);
+        let [a, b] = self.buckets.get(first)?.hashes;
+        if a == wanted || b == wanted {
+            return Some((first, usize::from(a != wanted)));
         }
-        None
+        let [c, d] = self.buckets.get(second)?.hashes;
+        (c == wanted || d == wanted).then_some((second, usize::from(c != wanted)))
     }
 
     #[inline]

@@ -1,0 +1,105 @@
+//! Works out all that can make an effect fail, before anything changes.
+
+use super::active::{Applied, Timer};
+use super::derived::Duty;
+use super::error::{EffectError, MagnitudeError};
+use super::spec::EffectSpec;
+use super::world::{Body, Record, World};
+use crate::id::EffectId;
+use crate::random::draw;
+use crate::store::guard;
+use crate::time::InvalidSpan;
+
+/// When a lasting effect ends, and when it first hits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Timers {
+    pub(super) end: Option<Timer>,
+    pub(super) hit: Option<Timer>,
+}
+
+impl<R: Record> World<R> {
+    /// Fills in `amounts` and `timers`.
+    #[inline(always)]
+    pub(super) fn admit(
+        &self,
+        id: EffectId,
+        target: &Body,
+        spec: &EffectSpec,
+        amounts: &mut [Applied],
+        timers: &mut Timers,
+    ) -> Result<(), EffectError> {
+        let def = spec.def();
+        if !spec.is_finite() {
+            return Err(MagnitudeError::NotFinite.into());
+        }
+        if target.derived.used().is_some_and(|derived| derived.has(Duty::GivesImmunity)) {
+            target.check_immunity(spec)?;
+        }
+        if def.guarded {
+            self.check_conditions(id, target, spec)?;
+        }
+        let cx = || self.for_effect(target, spec);
+        spec.work_out(cx, amounts)?;
+
+        let now = self.now_for(target);
+        let timer = |length| Timer { at: now.after(length), length };
+        if let Some(duration) = &def.duration {
+            let declared = match &def.duration_scale {
+                Some(scale) => scale.value(cx)?,
+                None => 1.0,
+            };
+            let added =
+                spec.extras.as_ref().and_then(|extras| extras.duration_scale).unwrap_or(1.0);
+            if declared < 0.0 || added < 0.0 {
+                return Err(MagnitudeError::from(InvalidSpan).into());
+            }
+            timers.end = Some(timer(duration.length(cx, declared * added, now)?));
+        }
+        if let Some(period) = def.period.as_ref().filter(|_| !def.is_instant()) {
+            let length = period.length(cx, 1.0, now)?;
+            if length.is_too_short_to_repeat() {
+                return Err(EffectError::PeriodTooShort);
+            }
+            timers.hit = Some(timer(length));
+        }
+        if def.follows_attributes && def.is_lasting() {
+            self.refuse_cycles(id.actor, spec)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn check_conditions(
+        &self,
+        id: EffectId,
+        target: &Body,
+        spec: &EffectSpec,
+    ) -> Result<(), EffectError> {
+        let (def, cx) = (spec.def(), self.for_effect(target, spec));
+        if !def.on_target.is_met(&target.tags)
+            || !def.on_source.is_met(spec.source_tags())
+            || def.is_removed_by(&target.tags)
+        {
+            return Err(EffectError::Unmet);
+        }
+        if let Some(chance) = &def.chance
+            && draw(id.key.child(target.seed).0, u64::MAX) >= cx.evaluate(chance)?
+        {
+            return Err(EffectError::Unlucky);
+        }
+        let met = def.condition.map_or(Ok(true), |condition| guard(|| condition(&cx)));
+        if met.map_err(MagnitudeError::Panicked)? { Ok(()) } else { Err(EffectError::Unmet) }
+    }
+}
+
+impl Body {
+    #[inline(never)]
+    fn check_immunity(&self, spec: &EffectSpec) -> Result<(), EffectError> {
+        for shield in self.effects_that(Duty::GivesImmunity).filter(|effect| !effect.inhibited) {
+            if shield.spec.def().immune_to.iter().any(|query| query.matches(spec)) {
+                return Err(EffectError::Immune(shield.spec.effect()));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! Freezes a source's tags and attributes in a spec, in buffers that are used again.
+
+use std::sync::Arc;
+
+use super::magnitude::Side;
+use super::spec::{Capture, EffectSpec};
+use super::world::{Record, World};
+
+const MOST_RESERVED: usize = 64;
+
+impl<R: Record> World<R> {
+    /// Freezes the source's tags in the spec, and its attributes too if asked, unless it has them.
+    pub(crate) fn capture(&mut self, spec: &mut EffectSpec, attributes: bool) {
+        let Some(source) = spec.source.and_then(|source| self.actors.get(source).ok()).map(R::body)
+        else {
+            return;
+        };
+        let had_tags = spec.capture.is_some();
+        let had_attributes =
+            spec.capture.as_ref().is_some_and(|capture| !capture.attributes.is_empty());
+        if had_attributes || !attributes && (had_tags || source.tags.is_empty()) {
+            return;
+        }
+        let shared =
+            spec.capture.get_or_insert_with(|| self.spare_captures.pop().unwrap_or_default());
+        let capture = Arc::make_mut(shared);
+        if !had_tags {
+            // Every buffer is made fit for the most tags so far. Otherwise each would grow only when
+            // it happened to meet such a source, long into a fight.
+            self.most_captured =
+                self.most_captured.max(source.tags.iter().len().min(MOST_RESERVED));
+            capture.tags.reserve(self.most_captured);
+            source.tags.explicit_into(&mut capture.tags);
+        }
+        if attributes {
+            let item = spec.item.and_then(|item| self.actors.get(item).ok()).map(R::body);
+            for (side, body) in [(Side::Source, Some(source)), (Side::Item, item)] {
+                let values = body.into_iter().flat_map(|body| body.attributes.iter());
+                capture
+                    .attributes
+                    .extend(values.map(|(attribute, value)| (side, attribute, value)));
+            }
+        }
+    }
+
+    /// Keeps the buffers of a spec that is done with.
+    #[inline(always)]
+    pub(crate) fn recycle(&mut self, capture: Option<Arc<Capture>>) {
+        if let Some(shared) = capture {
+            self.keep_spare(shared);
+        }
+    }
+
+    fn keep_spare(&mut self, mut shared: Arc<Capture>) {
+        const MOST_SPARE: usize = 4096;
+        if self.spare_captures.len() < MOST_SPARE
+            && let Some(capture) = Arc::get_mut(&mut shared)
+        {
+            capture.tags.clear();
+            capture.attributes.clear();
+            self.spare_captures.push(shared);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Counts allocations and bytes in the benchmarks' workloads. Nothing here is timed.
+
+use allocation_counter::measure;
+use prowess::prelude::*;
+use prowess_benches::battle::{Battle, spawn_fighter};
+use prowess_benches::kit::{Boots, Burn, Cleave, FastPoison, Haste, Stats, Timed, tags};
+use prowess_benches::workload::{HELD, RATE, leaf_names};
+
+/// The heap that a system holds for each actor, its slot and its timer included.
+fn bytes_each(spawn: impl Fn(&mut AbilitySystem)) -> i64 {
+    // The vector of slots doubles, so it has no spare room at a power of two.
+    const ACTORS: i64 = 4096;
+    let mut system = AbilitySystem::new(RATE);
+    let held = measure(|| {
+        for _ in 0..ACTORS {
+            spawn(&mut system);
+            system.take_events(&mut Vec::new());
+        }
+    });
+    println!("{} bytes an actor", held.bytes_current / ACTORS);
+    held.bytes_current / ACTORS
+}
+
+#[test]
+fn an_empty_actor_takes_at_most_256_bytes() {
+    let bytes = bytes_each(|system| _ = system.spawn());
+    assert!(bytes <= 256, "{bytes} bytes");
+}
+
+#[test]
+fn an_actor_with_8_attributes_8_tags_5_abilities_and_3_effects_takes_at_most_2048_bytes() {
+    let names: Vec<_> = leaf_names().collect();
+    let held = HELD.map(|leaf| Tag::create(&names[leaf]).unwrap());
+    let bytes = bytes_each(|system| {
+        let actor = spawn_fighter(system);
+        held.iter().for_each(|&tag| system.add_tag(actor, tag).unwrap());
+        for effect in [EffectSpec::new(Boots), Timed.into(), FastPoison.into()] {
+            system.apply(actor, effect).unwrap();
+        }
+    });
+    assert!(bytes <= 2048, "{bytes} bytes");
+}
+
+#[test]
+fn a_warm_battle_allocates_nothing() {
+    let mut battle = Battle::new(200);
+    let before = battle.play(4 * Battle::ROUND_SECS);
+    let mut after = before;
+    let counted = measure(|| after = battle.play(4 * Battle::ROUND_SECS));
+    assert_eq!(counted.count_total, 0);
+    assert_eq!(after.actions - before.actions, 3200);
+    assert!(after.finished > before.finished && after.messages > before.messages);
+    assert!(after.hits > before.hits && after.expiries > before.expiries);
+    assert!(after.cues > before.cues);
+}
+
+#[test]
+fn memory_stays_flat_over_a_million_ticks_of_spawning_and_despawning() {
+    let (mut system, game) = (AbilitySystem::new(RATE), Sandbox::default());
+    let mut living: std::collections::VecDeque<_> = (0..8).map(|_| system.spawn()).collect();
+    let (mut events, mut cues) = (Vec::new(), Vec::new());
+    let mut churn = |ticks| {
+        for tick in 0..ticks {
+            // Most come and go bare. Some leave in mid-cast, with timers and a source.
+            let actor = if tick % 100 == 0 { spawn_fighter(&mut system) } else { system.spawn() };
+            if system.value(actor, Stats::HEALTH).is_ok() {
+                let burn = system.spec(living[0], Burn).unwrap();
+                system.apply(actor, burn).unwrap();
+                system.apply(actor, Haste).unwrap();
+                system.activate(actor, Cleave, &game).unwrap();
+                system.add_tag(actor, tags::Status::Stunned).unwrap();
+            }
+            living.push_back(actor);
+            system.despawn(living.pop_front().unwrap()).unwrap();
+            system.step(&game);
+            system.take_events(&mut events);
+            system.take_cues(&mut cues);
+            events.clear();
+            cues.clear();
+        }
+    };
+    churn(10_000);
+    let grown = measure(|| churn(1_000_000));
+    assert_eq!(grown.bytes_current, 0);
+}

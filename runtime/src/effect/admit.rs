@@ -1,6 +1,6 @@
 //! Works out all that can make an effect fail, before anything changes.
 
-use super::active::{Applied, Timer};
+use super::active::{Amounts, Timer};
 use super::derived::Duty;
 use super::error::{EffectError, MagnitudeError};
 use super::spec::EffectSpec;
@@ -10,23 +10,29 @@ use crate::random::draw;
 use crate::store::guard;
 use crate::time::InvalidSpan;
 
-/// When a lasting effect ends, and when it first hits.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Timers {
+/// What an application works out.
+pub(super) struct Numbers {
+    pub(super) amounts: Amounts,
     pub(super) end: Option<Timer>,
     pub(super) hit: Option<Timer>,
 }
 
+impl Numbers {
+    #[inline(always)]
+    pub(super) fn for_spec(spec: &EffectSpec) -> Self {
+        Self { amounts: Amounts::filled(spec.modifier_count()), end: None, hit: None }
+    }
+}
+
 impl<R: Record> World<R> {
-    /// Fills in `amounts` and `timers`.
+    /// Fills in `numbers`.
     #[inline(always)]
     pub(super) fn admit(
         &self,
         id: EffectId,
         target: &Body,
         spec: &EffectSpec,
-        amounts: &mut [Applied],
-        timers: &mut Timers,
+        numbers: &mut Numbers,
     ) -> Result<(), EffectError> {
         let def = spec.def();
         if !spec.is_finite() {
@@ -39,7 +45,7 @@ impl<R: Record> World<R> {
             self.check_conditions(id, target, spec)?;
         }
         let cx = || self.for_effect(target, spec);
-        spec.work_out(cx, amounts)?;
+        spec.work_out(cx, &mut numbers.amounts)?;
 
         let now = self.now_for(target);
         let timer = |length| Timer { at: now.after(length), length };
@@ -53,14 +59,16 @@ impl<R: Record> World<R> {
             if declared < 0.0 || added < 0.0 {
                 return Err(MagnitudeError::from(InvalidSpan).into());
             }
-            timers.end = Some(timer(duration.length(cx, declared * added, now)?));
+            numbers.end = Some(timer(duration.length(cx, declared * added, now)?));
         }
-        if let Some(period) = def.period.as_ref().filter(|_| !def.is_instant()) {
+        if let Some(period) = &def.period
+            && !def.is_instant()
+        {
             let length = period.length(cx, 1.0, now)?;
             if length.is_too_short_to_repeat() {
                 return Err(EffectError::PeriodTooShort);
             }
-            timers.hit = Some(timer(length));
+            numbers.hit = Some(timer(length));
         }
         if def.follows_attributes && def.is_lasting() {
             self.refuse_cycles(id.actor, spec)?;

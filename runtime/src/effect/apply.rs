@@ -1,7 +1,7 @@
 //! Applies an effect: checks it, then hits, adds or stacks it.
 
-use super::active::{ActiveEffect, Amounts, Applied};
-use super::admit::Timers;
+use super::active::{ActiveEffect, Amounts};
+use super::admit::Numbers;
 use super::definition::FollowUp;
 use super::error::{EffectError, MagnitudeError};
 use super::remove::Removal;
@@ -14,48 +14,77 @@ use crate::store::Row;
 use crate::tag::HasTags;
 
 impl<R: Record> World<R> {
-    /// Applies `spec` under the key of `id`, and returns the id that it really has.
+    /// Applies `spec` under the key of `id`, and returns the id that it really has. The spec is
+    /// used up; it is borrowed only because copying it costs as much as all the checks.
+    #[inline(always)]
     pub(crate) fn apply(
         &mut self,
         id: EffectId,
-        mut spec: EffectSpec,
+        spec: &mut EffectSpec,
     ) -> Result<EffectId, EffectError> {
-        let def = spec.def();
-        if spec.source.is_some() && !self.is_proxy(id.actor) {
-            self.capture(&mut spec, !def.is_instant() && def.reads_source_later());
+        let applied = self.admit_and_apply(id, spec);
+        self.recycle(spec.capture.take());
+        applied
+    }
+
+    fn admit_and_apply(
+        &mut self,
+        id: EffectId,
+        spec: &mut EffectSpec,
+    ) -> Result<EffectId, EffectError> {
+        let (def, record) = (spec.def(), self.actors.get(id.actor)?);
+        if record.is_proxy() {
+            return self.play_cues_only(id, spec);
         }
-        let target = match self.actors.get(id.actor) {
-            Ok(record) if record.is_proxy() => return self.play_cues_only(id, spec),
-            Ok(record) => record.body(),
-            Err(stale) => return Err(self.refuse(id, spec, stale.into())),
-        };
-        let mut amounts = Amounts::filled(spec.modifier_count());
-        let mut timers = Timers::default();
-        if let Err(error) = self.admit(id, target, &spec, &mut amounts, &mut timers) {
-            return Err(self.refuse(id, spec, error));
+        let mut target = record.body();
+        if spec.source.is_some() {
+            self.capture(spec, !def.is_instant() && def.reads_source_later());
+            target = self.body(id.actor)?;
+        }
+        let mut numbers = Numbers::for_spec(spec);
+        if let Err(error) = self.admit(id, target, spec, &mut numbers) {
+            if let EffectError::Immune(by) = error {
+                self.events.effect(id, spec, Happening::Blocked { by });
+            }
+            return Err(error);
         }
         if def.is_instant() {
-            self.apply_instant(id, spec, &amounts);
+            self.hit_at_once(id, spec, &numbers.amounts);
+            self.announce(id, id.key, spec);
             return Ok(id);
         }
         let id = EffectId { key: Key(target.effects.free_key(id.key.0)), ..id };
         if let Some(rule) = def.stacking
             && let Some(key) = target.effects.first_in_group(spec.stack_group()).map(|it| it.key)
         {
-            let stack = EffectId { key, ..id };
-            return self.restack(stack, id.key, (spec, amounts, timers), rule);
+            return self.restack(EffectId { key, ..id }, id.key, spec, &mut numbers, rule);
         }
+        self.add(id, spec, &mut numbers);
+        Ok(id)
+    }
 
-        let (effects, mut holder) = self.holder(id.actor)?;
-        let order = effects.iter().next_back().map_or(0, |last| last.order.saturating_add(1));
+    #[inline(never)]
+    fn add(&mut self, id: EffectId, spec: &mut EffectSpec, numbers: &mut Numbers) {
+        let def = spec.def();
+        let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
+        let order = effects.newest().map_or(0, |last| last.order.saturating_add(1));
         let inhibited = def.follows_tags && !def.ongoing.is_met(holder.tags);
-        let (key, Timers { end, hit }) = (id.key, timers);
         let effect = effects.push_with(
             #[inline(always)]
-            || ActiveEffect { key, order, inhibited, stacks: 1, hits: 0, end, hit, amounts, spec },
+            || ActiveEffect {
+                key: id.key,
+                order,
+                inhibited,
+                stacks: 1,
+                hits: 0,
+                end: numbers.end,
+                hit: numbers.hit,
+                amounts: std::mem::take(&mut numbers.amounts),
+                spec: spec.take(),
+            },
         );
         if def.is_reactive {
-            holder.derived.edit().enter(def, key);
+            holder.derived.edit().enter(def, id.key);
         }
         if !inhibited {
             holder.switch(effect, true);
@@ -66,30 +95,13 @@ impl<R: Record> World<R> {
         }
         self.timers.schedule(id.actor.index(), due);
         if !is_done {
-            self.finish_lasting(id, key, def.hit_on_apply);
+            self.finish_lasting(id, id.key, def.hit_on_apply);
         }
-        Ok(id)
-    }
-
-    #[inline(never)]
-    fn apply_instant(&mut self, id: EffectId, spec: EffectSpec, amounts: &[Applied]) {
-        self.hit_at_once(id, &spec, amounts);
-        self.announce(id, id.key, &spec);
-        self.recycle(spec.capture);
-    }
-
-    #[cold]
-    fn refuse(&mut self, id: EffectId, spec: EffectSpec, error: EffectError) -> EffectError {
-        if let EffectError::Immune(by) = error {
-            self.events.effect(id, &spec, Happening::Blocked { by });
-        }
-        self.recycle(spec.capture);
-        error
     }
 
     /// All that a client can predict of an effect on an actor that it does not own.
     #[cold]
-    fn play_cues_only(&mut self, id: EffectId, spec: EffectSpec) -> Result<EffectId, EffectError> {
+    fn play_cues_only(&mut self, id: EffectId, spec: &EffectSpec) -> Result<EffectId, EffectError> {
         if !spec.is_finite() {
             return Err(MagnitudeError::NotFinite.into());
         }
@@ -97,19 +109,22 @@ impl<R: Record> World<R> {
             // The numbers may rest on values that this machine is never sent.
             let mut amounts = Amounts::filled(spec.modifier_count());
             let target = self.body(id.actor)?;
-            let is_known = spec.work_out(|| self.for_effect(target, &spec), &mut amounts).is_ok();
+            let is_known = spec.work_out(|| self.for_effect(target, spec), &mut amounts).is_ok();
             let magnitude =
                 amounts.first().filter(|_| is_known).map_or(0.0, |applied| applied.amount);
             self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, id.key));
         }
-        self.recycle(spec.capture);
         Ok(id)
     }
 
     /// As [`Self::apply`], for callers that cannot return an error: a mistake becomes a fault.
-    pub(crate) fn apply_or_report(&mut self, id: EffectId, spec: EffectSpec) -> Option<EffectId> {
+    pub(crate) fn apply_or_report(
+        &mut self,
+        id: EffectId,
+        mut spec: EffectSpec,
+    ) -> Option<EffectId> {
         let (effect, source) = (spec.effect(), spec.source);
-        let error = match self.apply(id, spec) {
+        let error = match self.apply(id, &mut spec) {
             Ok(id) => return Some(id),
             Err(error) => error,
         };
@@ -129,28 +144,28 @@ impl<R: Record> World<R> {
         &mut self,
         id: EffectId,
         application: Key,
-        (mut spec, amounts, timers): (EffectSpec, Amounts, Timers),
+        spec: &mut EffectSpec,
+        numbers: &mut Numbers,
         rule: Stacking,
     ) -> Result<EffectId, EffectError> {
         let def = spec.def();
         let old = self.effect(id).map_or(0, |effect| effect.stacks);
         if old >= rule.limit {
-            self.queue(EffectId { key: application, ..id }, &spec, def.on_overflow, 1);
+            self.queue(EffectId { key: application, ..id }, spec, def.on_overflow, 1);
             if rule.overflow == StackOverflow::Clear {
                 self.remove(id, Removal::Early);
             }
             if rule.overflow != StackOverflow::Refresh {
-                return Err(self.refuse(id, spec, EffectError::StackFull));
+                return Err(EffectError::StackFull);
             }
         }
         self.rework(id, |effect| {
-            std::mem::swap(&mut effect.spec, &mut spec);
-            effect.amounts = amounts;
+            std::mem::swap(&mut effect.spec, spec);
+            std::mem::swap(&mut effect.amounts, &mut numbers.amounts);
             effect.stacks = old.saturating_add(1).min(rule.limit);
-            effect.end = if rule.restarts_duration { timers.end } else { effect.end };
-            effect.hit = if rule.restarts_period { timers.hit } else { effect.hit };
+            effect.end = if rule.restarts_duration { numbers.end } else { effect.end };
+            effect.hit = if rule.restarts_period { numbers.hit } else { effect.hit };
         });
-        self.recycle(spec.capture);
         self.finish_lasting(id, application, def.hit_on_apply && rule.restarts_period);
         Ok(id)
     }
@@ -175,7 +190,7 @@ impl<R: Record> World<R> {
 
     /// The last steps of every application. Those that join one stack share `id`, so their
     /// follow-ups take their keys, and with them their draws, from `application`.
-    #[inline]
+    #[inline(never)]
     fn announce(&mut self, id: EffectId, application: Key, spec: &EffectSpec) {
         let def = spec.def();
         if !def.removes.is_empty() {

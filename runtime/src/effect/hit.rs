@@ -64,7 +64,7 @@ impl ActiveEffect {
 }
 
 impl<R: Record> World<R> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn hit_at_once(&mut self, id: EffectId, spec: &EffectSpec, amounts: &[Applied]) {
         let Ok(record) = self.actors.edit(id.actor) else { return };
         let Body { attributes, tags, .. } = record.body_mut();

@@ -156,6 +156,18 @@ impl EffectSpec {
         self.effect.def
     }
 
+    /// Moves the spec out, and leaves a husk that is fit only to be dropped.
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> Self {
+        let values = std::mem::replace(&mut self.effect.values, Values::None);
+        Self {
+            effect: Parameters { def: self.effect.def, values },
+            capture: self.capture.take(),
+            extras: self.extras.take(),
+            ..*self
+        }
+    }
+
     fn extras_mut(&mut self) -> &mut Extras {
         Arc::make_mut(self.extras.get_or_insert_default())
     }

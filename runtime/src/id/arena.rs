@@ -90,7 +90,7 @@ impl<T> Arena<T> {
     }
 
     /// Marks the actor as changed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
         let (index, stale) = (actor.index(), StaleActor { actor });
         let slot = self.slots.get(index).filter(|slot| slot.generation == actor.generation());

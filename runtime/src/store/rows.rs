@@ -52,7 +52,9 @@ impl<T> Rows<T> {
     #[inline(always)]
     pub(super) fn pop(&mut self) {
         self.len -= 1;
-        self.places[self.len] = None;
+        let place = &mut self.places[self.len];
+        // As a constant, it is stored directly rather than copied from the stack.
+        *place = const { None };
     }
 
     pub(super) fn close_holes(&mut self) {

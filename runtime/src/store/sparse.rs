@@ -19,6 +19,12 @@ impl<T: Blank> Sparse<T> {
         self.0.get_or_insert_with(Box::default)
     }
 
+    /// Leaves it blank.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Option<Self> {
+        self.0.take().map(|value| Self(Some(value)))
+    }
+
     /// The value, unless it was never edited.
     #[inline]
     pub(crate) fn used(&self) -> Option<&T> {

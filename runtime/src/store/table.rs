@@ -80,7 +80,12 @@ impl<T> Default for Table<T> {
 impl<T: Row> Table<T> {
     #[inline]
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
-        self.rows.iter().flatten()
+        self.rows.iter().filter_map(Option::as_ref)
+    }
+
+    #[inline(always)]
+    pub(crate) fn newest(&self) -> Option<&T> {
+        self.rows.newest().map(|(_, row)| row)
     }
 
     #[inline]
@@ -97,7 +102,7 @@ impl<T: Row> Table<T> {
     /// For changes that leave keys, groups and due ticks alone.
     #[inline]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.rows.iter_mut().flatten()
+        self.rows.iter_mut().filter_map(Option::as_mut)
     }
 
     /// Where the row with `key` is, until the table next gains or loses a row.
@@ -238,8 +243,7 @@ impl<T: Row> Table<T> {
                 None => {
                     from + self.rows[from..]
                         .iter()
-                        .flatten()
-                        .position(|row| row.group() == group)?
+                        .position(|row| row.as_ref().is_some_and(|row| row.group() == group))?
                 }
             };
             from = at + 1;
@@ -281,7 +285,13 @@ impl<T: Row> Table<T> {
     pub(crate) fn next_due(&self) -> u64 {
         match &self.index {
             Some(index) => index.next_due(),
-            None => self.iter().fold(u64::MAX, |due, row| due.min(row.due())),
+            None => {
+                let mut due = u64::MAX;
+                for row in self.iter() {
+                    due = due.min(row.due());
+                }
+                due
+            }
         }
     }
 

@@ -16,10 +16,14 @@ impl AbilitySystem {
         target: ActorId,
         effect: impl Into<EffectSpec>,
     ) -> Result<EffectId, EffectError> {
-        self.apply_spec(target, effect.into())
+        self.apply_spec(target, &mut effect.into())
     }
 
-    fn apply_spec(&mut self, target: ActorId, spec: EffectSpec) -> Result<EffectId, EffectError> {
+    fn apply_spec(
+        &mut self,
+        target: ActorId,
+        spec: &mut EffectSpec,
+    ) -> Result<EffectId, EffectError> {
         let key = self.world.actors.edit(target)?.next_key();
         let applied = self.world.apply(EffectId { actor: target, key }, spec);
         // An unlucky roll must use up its key, or the next would be the same roll.

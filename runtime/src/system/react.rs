@@ -25,7 +25,7 @@ enum Follow {
 type Followers = SmallVec<[(ActorId, Follow); 8]>;
 
 impl AbilitySystem {
-    #[inline]
+    #[inline(never)]
     pub(crate) fn react(&mut self) {
         if !self.skip_news() {
             self.react_to_news();

@@ -170,7 +170,7 @@ impl AbilitySystem {
         let Some(own) = self.own_mut(actor) else { return };
         let Some(at) = own.runs.position(id.key.0) else { return };
         let Some(run) = own.runs.at_mut(at) else { return };
-        let (extras, mut copy) = (std::mem::take(&mut run.extras), run.instance.take());
+        let (extras, mut copy) = (run.extras.take(), run.instance.take());
         own.runs.remove_at(at);
         let leaving = own.grants.get_mut(key.0).is_some_and(|grant| {
             if code.is_some() {
@@ -179,8 +179,8 @@ impl AbilitySystem {
             grant.running -= 1;
             grant.leaving
         });
-        if let Some(used) = extras.used() {
-            used.held.iter().rev().for_each(|&held| self.let_go(actor, held));
+        if let Some(extras) = extras {
+            extras.held.iter().rev().for_each(|&held| self.let_go(actor, held));
             self.spares.keep_extras(extras);
         }
         if let Some(copy) = copy {

@@ -203,7 +203,6 @@ impl<R: Record> World<R> {
     }
 
     /// Queues follow-ups of the effect `id`. `occasion` keeps the keys of its lists apart.
-    #[inline]
     pub(super) fn queue(
         &mut self,
         id: EffectId,

@@ -21,11 +21,11 @@ pub enum Removal {
 impl<R: Record> World<R> {
     /// Says whether the effect was there.
     pub(crate) fn remove(&mut self, id: EffectId, why: Removal) -> bool {
-        let record = self.actors.get(id.actor).ok();
-        let own = record.filter(|record| why == Removal::Despawned || !record.is_proxy());
-        let Some(at) = own.and_then(|record| record.body().effects.position(id.key.0)) else {
+        let Ok(record) = self.actors.get(id.actor) else { return false };
+        if record.is_proxy() && why != Removal::Despawned {
             return false;
-        };
+        }
+        let Some(at) = record.body().effects.position(id.key.0) else { return false };
         let Ok((effects, mut holder)) = self.holder(id.actor) else { return false };
         let Some(effect) = effects.at_mut(at) else { return false };
         let def = effect.spec.def();
@@ -46,7 +46,7 @@ impl<R: Record> World<R> {
             effects.remove_at(at);
             self.recycle(capture);
         } else {
-            let spec = effect.spec.clone();
+            let spec = effect.spec.take();
             effects.remove_at(at);
             self.queue(id, &spec, follow_ups, occasion);
             self.recycle(spec.capture);

@@ -156,7 +156,7 @@ impl EffectSpec {
         self.effect.def
     }
 
-    /// Moves the spec out, and leaves a husk that is fit only to be dropped.
+    /// Moves the spec out, and leaves one without its fields, capture and extras.
     #[inline(always)]
     pub(super) fn take(&mut self) -> Self {
         let values = std::mem::replace(&mut self.effect.values, Values::None);

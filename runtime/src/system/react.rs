@@ -27,6 +27,16 @@ type Followers = SmallVec<[(ActorId, Follow); 8]>;
 impl AbilitySystem {
     #[inline(never)]
     pub(crate) fn react(&mut self) {
+        // Kept apart from the search for watchers, this needs no frame on the stack.
+        if !self.world.watchers.is_empty() {
+            self.react_among_watchers();
+        } else if !self.skip_news() {
+            self.react_to_news();
+        }
+    }
+
+    #[inline(never)]
+    fn react_among_watchers(&mut self) {
         if !self.skip_news() {
             self.react_to_news();
         }

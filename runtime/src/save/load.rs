@@ -11,7 +11,7 @@ use super::mend::{Mended, mend};
 use super::store::{Contents, Entry, Scope};
 use super::translate::{Clock, Translation};
 use super::tree::{self, Node};
-use super::{Change, LoadError, LoadOptions, LoadReport, envelope};
+use super::{LoadChange, LoadError, LoadOptions, LoadReport, envelope};
 use crate::id::{ActorId, EffectId};
 use crate::snapshot::slots;
 use crate::store::Wheel;
@@ -46,7 +46,7 @@ impl<'a> Opened<'a> {
     ) -> Result<Vec<Mended>, LoadError> {
         let (from, to) = (translation.from, translation.to);
         if from.rate != to.rate {
-            report.changes.push(Change::TickRateConverted { old: from.rate, new: to.rate });
+            report.changes.push(LoadChange::TickRateConverted { old: from.rate, new: to.rate });
         }
         let nodes = self.tree.get_mut(&["actors"]).map_or(&mut [][..], Node::parts_mut);
         for (entry, node) in self.actors.iter().zip(&mut *nodes) {
@@ -54,7 +54,7 @@ impl<'a> Opened<'a> {
                 translation.apply_to_entry(node);
             }
             if std::mem::take(&mut translation.shortened_past) {
-                report.changes.push(Change::PastShortened { actor: report.ids[&entry.id] });
+                report.changes.push(LoadChange::PastShortened { actor: report.ids[&entry.id] });
             }
         }
         let triage = Triage::new(options, self.size);
@@ -117,7 +117,7 @@ impl AbilitySystem {
         if self.world.tuning.rows().len() == 0 {
             self.world.tuning = tuning;
         } else if self.world.tuning != tuning {
-            report.changes.push(Change::TuningKept {});
+            report.changes.push(LoadChange::TuningKept {});
         }
         for entry in &save.actors {
             self.world.actors.put(entry.id, None);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::losses::Triage;
 use super::manifest::Edits;
 use super::tree::{Fate, Node};
-use super::{Change, LoadError};
+use super::{LoadChange, LoadError};
 use crate::ability::Subject;
 use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, Attributes, Cause, Reading, Writer};
@@ -42,16 +42,17 @@ pub(super) fn mend<'t>(
     node: &'t Node<'t>,
     triage: &Triage<'t>,
     edits: &Edits,
-    changes: &mut Vec<Change>,
+    changes: &mut Vec<LoadChange>,
 ) -> Result<Mended, LoadError> {
     mark_scripts(node, edits);
     let (record, mut losses) = triage.decode::<Actor>(node)?;
     find_dropped_effect_fields(node, &mut losses.fields);
     let is_patched = !losses.names.is_empty();
     let names = losses.names.into_iter();
-    changes.extend(names.map(|(name, place)| Change::Dropped { actor: id, name, place }));
-    changes
-        .extend(losses.fields.into_iter().map(|place| Change::FieldDropped { actor: id, place }));
+    changes.extend(names.map(|(name, place)| LoadChange::Dropped { actor: id, name, place }));
+    changes.extend(
+        losses.fields.into_iter().map(|place| LoadChange::FieldDropped { actor: id, place }),
+    );
 
     let mut mender = Mender { id, record, chores: Chores::default(), edits, changes, is_patched };
     mender.run(node, triage).map_err(|contradiction| contradiction.within(saved_id))?;
@@ -99,7 +100,7 @@ struct Mender<'a> {
     record: Actor,
     chores: Chores,
     edits: &'a Edits,
-    changes: &'a mut Vec<Change>,
+    changes: &'a mut Vec<LoadChange>,
     /// Whether a patch explains why the saved tag counts are not what their holders add up to.
     is_patched: bool,
 }
@@ -133,7 +134,8 @@ impl Mender<'_> {
             }
             for def in member.set().definition::<AttributeSetDef>().attributes {
                 let reading = saved.read(def.attribute).unwrap_or_else(|| {
-                    self.changes.push(Change::AttributeAdded { actor, attribute: def.attribute });
+                    self.changes
+                        .push(LoadChange::AttributeAdded { actor, attribute: def.attribute });
                     Reading { base: def.default, current: def.default }
                 });
                 readings.push((def.attribute, reading));
@@ -160,11 +162,11 @@ impl Mender<'_> {
             if saved.spec.def().is_instant() {
                 effects.remove(key.0);
                 self.chores.givers.push(key);
-                self.changes.push(Change::EffectRemoved { actor, effect });
+                self.changes.push(LoadChange::EffectRemoved { actor, effect });
             } else if edit.refit.begin(saved) || edit.refit.is_edited || edit.grants || edit.gifts {
                 self.chores.edited_effects.push(key);
                 self.chores.givers.extend(edit.gifts.then_some(key));
-                self.changes.push(Change::EffectEdited { actor, effect });
+                self.changes.push(LoadChange::EffectEdited { actor, effect });
             } else {
                 continue;
             }
@@ -189,7 +191,7 @@ impl Mender<'_> {
             let regrants = edit.grants && own.runs.in_group(grant.key.0).next().is_some();
             self.is_patched |= regrants;
             if rebinds || forgiven || regrants {
-                self.changes.push(Change::AbilityEdited { actor: self.id, ability });
+                self.changes.push(LoadChange::AbilityEdited { actor: self.id, ability });
             }
         }
         Ok(())

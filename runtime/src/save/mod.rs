@@ -32,4 +32,4 @@ mod tree;
 pub use envelope::FORMAT_VERSION;
 pub use error::{LoadError, SaveError};
 pub use options::LoadOptions;
-pub use report::{Change, LoadReport};
+pub use report::{LoadChange, LoadReport};

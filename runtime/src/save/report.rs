@@ -11,11 +11,11 @@ macro_rules! changes {
         /// One way in which what was loaded differs from what was saved. A rename is not one.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
-        pub enum Change {
+        pub enum LoadChange {
             $($(#[$meta])* #[non_exhaustive] $name { $($(#[$doc])* $field: $kind,)* },)*
         }
 
-        impl fmt::Display for Change {
+        impl fmt::Display for LoadChange {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self {
                     $(Self::$name { $($field),* } => write!(f, $text, $($field = $field),*),)*
@@ -130,13 +130,13 @@ changes! {
 /// All that a load dropped, restarted or converted. It is shown one change a line.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoadReport {
-    pub(super) changes: Vec<Change>,
+    pub(super) changes: Vec<LoadChange>,
     pub(super) ids: BTreeMap<ActorId, ActorId>,
 }
 
 impl LoadReport {
     /// The changes. With none, the game goes on exactly as it would have.
-    pub fn changes(&self) -> &[Change] {
+    pub fn changes(&self) -> &[LoadChange] {
         &self.changes
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::manifest::{Edits, gifts};
 use super::mend::{Chores, Mended};
-use super::{Change, LoadOptions, LoadReport};
+use super::{LoadChange, LoadOptions, LoadReport};
 use crate::ability::StartOn;
 use crate::effect::{Removal, Revoke};
 use crate::id::{ActorId, EffectId, GrantId, Key, RunId};
@@ -14,7 +14,7 @@ use crate::system::{AbilitySet, AbilitySystem, EndReason};
 
 struct Resumption<'a> {
     system: &'a mut AbilitySystem,
-    changes: &'a mut Vec<Change>,
+    changes: &'a mut Vec<LoadChange>,
 }
 
 impl AbilitySystem {
@@ -40,7 +40,12 @@ impl AbilitySystem {
             let Ok(body) = work.system.world.body(*actor) else { continue };
             work.changes.extend(readings.iter().filter_map(|&(attribute, old)| {
                 let new = body.attributes.read(attribute).filter(|&new| new != old)?.current;
-                Some(Change::AttributeChanged { actor: *actor, attribute, old: old.current, new })
+                Some(LoadChange::AttributeChanged {
+                    actor: *actor,
+                    attribute,
+                    old: old.current,
+                    new,
+                })
             }));
         }
         work.release(borrowed);
@@ -50,8 +55,11 @@ impl AbilitySystem {
             work.end_runs(*actor, chores);
             options.sets.iter().for_each(|set| work.extend_sets(*actor, set));
         }
-        let is_patched = |change: &Change| {
-            !matches!(change, Change::TickRateConverted { .. } | Change::PastShortened { .. })
+        let is_patched = |change: &LoadChange| {
+            !matches!(
+                change,
+                LoadChange::TickRateConverted { .. } | LoadChange::PastShortened { .. }
+            )
         };
         let is_patched = report.changes.iter().any(is_patched);
         for &(actor, _) in &pending {
@@ -82,7 +90,7 @@ impl Resumption<'_> {
             };
             if world.finish_refit(id, &edit.refit).is_err() {
                 world.remove(id, Removal::Early);
-                self.changes.push(Change::EffectRemoved { actor, effect });
+                self.changes.push(LoadChange::EffectRemoved { actor, effect });
             }
         }
         if !keys.is_empty() {
@@ -94,7 +102,7 @@ impl Resumption<'_> {
         for &id in held {
             if let Some(effect) = self.system.world.effect(id).map(|it| it.spec.effect()) {
                 self.system.world.remove_stacks(id, 1);
-                self.changes.push(Change::EffectRemoved { actor: id.actor, effect });
+                self.changes.push(LoadChange::EffectRemoved { actor: id.actor, effect });
             }
         }
     }
@@ -118,7 +126,7 @@ impl Resumption<'_> {
         }
         for (grant, ability) in unwanted {
             system.revoke_as(grant, Revoke::AtOnce).ok();
-            self.changes.push(Change::AbilityRevoked { actor, ability });
+            self.changes.push(LoadChange::AbilityRevoked { actor, ability });
         }
         for id in givers.into_iter().map(|key| EffectId { actor, key }) {
             if let Some(def) = system.world.effect(id).map(|effect| effect.spec.def()) {
@@ -150,9 +158,9 @@ impl Resumption<'_> {
             let ability = def.ability;
             if is_passive && !leaving && self.system.has_avatar(actor) && restarted.insert(key) {
                 self.system.queue_start(grant, None);
-                self.changes.push(Change::RunRestarted { actor, ability });
+                self.changes.push(LoadChange::RunRestarted { actor, ability });
             } else {
-                self.changes.push(Change::RunCancelled { actor, ability });
+                self.changes.push(LoadChange::RunCancelled { actor, ability });
             }
         }
     }
@@ -177,7 +185,7 @@ impl Resumption<'_> {
                 given.abilities.push(grant.ability());
             }
             for (new_key, mut grant) in added {
-                self.changes.push(Change::AbilityAdded { actor, ability: grant.ability() });
+                self.changes.push(LoadChange::AbilityAdded { actor, ability: grant.ability() });
                 grant.0.item = item;
                 self.system.add_grant(GrantId { actor, key: new_key }, grant, Some(key)).ok();
             }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use prowess::prelude::*;
-use prowess::save::{Change, LoadOptions, SaveError};
+use prowess::save::{LoadChange, LoadOptions, SaveError};
 use prowess_examples::duel::kit::{Burn, Vitals};
 
 use crate::{duel_at, run};
@@ -121,7 +121,7 @@ fn the_systems_own_tuning_wins_unless_it_has_none() {
     assert_eq!(reloaded(&tuned(1.0)).tuning(), tuned(1.0).tuning());
     let mut patched = tuned(2.0);
     let report = patched.load(&tuned(1.0).save().unwrap(), &LoadOptions::new()).unwrap();
-    assert!(matches!(report.changes(), [Change::TuningKept { .. }]));
+    assert!(matches!(report.changes(), [LoadChange::TuningKept { .. }]));
     assert_eq!(patched.tuning(), tuned(2.0).tuning());
 }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use prowess::prelude::*;
-use prowess::save::{Change, LoadOptions};
+use prowess::save::{LoadChange, LoadOptions};
 use prowess_examples::duel::kit::{Burn, Hit, Leech, Slow, Vitals};
 
 use crate::run;
@@ -67,7 +67,7 @@ fn an_actor_moves_mid_cast_with_its_item_to_a_system_at_another_tick_and_rate() 
     let locals = [(); 4].map(|()| living(&mut next));
     let bytes = system.save_actor(hero).unwrap();
     let (new_hero, report) = next.load_actor(&bytes, &LoadOptions::new()).unwrap();
-    assert!(matches!(report.changes(), [Change::TickRateConverted { old: 60, new: 30, .. }]));
+    assert!(matches!(report.changes(), [LoadChange::TickRateConverted { old: 60, new: 30, .. }]));
     let new_gun = report.new_id(gun).unwrap();
     assert_eq!((report.new_id(foe), next.actors().count()), (None, 6));
 
@@ -98,7 +98,9 @@ fn a_moment_before_the_first_tick_is_reported() {
     let mut next = AbilitySystem::new(60);
     let (hero, report) =
         next.load_actor(&system.save_actor(hero).unwrap(), &LoadOptions::new()).unwrap();
-    assert!(matches!(report.changes(), [Change::PastShortened { actor, .. }] if *actor == hero));
+    assert!(
+        matches!(report.changes(), [LoadChange::PastShortened { actor, .. }] if *actor == hero)
+    );
     run(&mut next, 29);
     assert!(next.is_running(hero, Charge));
     run(&mut next, 1);

@@ -12,7 +12,7 @@ pub enum SaveError {
     /// The actor is gone.
     #[error(transparent)]
     Stale(#[from] StaleActor),
-    /// A value refused to be serialized, or is nested too deeply to be read back.
+    /// A value refused to be serialized, or is too deep or too great to be read back.
     #[error("cannot save: {problem}")]
     #[non_exhaustive]
     Unsaveable {

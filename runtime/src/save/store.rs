@@ -9,6 +9,7 @@ use super::{SaveError, encode::encode, envelope};
 use crate::id::{ActorId, EffectId};
 use crate::init::Role;
 use crate::snapshot::slots;
+use crate::system::restore::LAST_TICK;
 use crate::system::{AbilitySystem, Actor, Held};
 use crate::tuning::Tuning;
 
@@ -121,6 +122,11 @@ impl AbilitySystem {
             declarations.note(record);
         }
         let (tick_rate, tick) = (self.world.rate, self.world.tick);
+        let turns = actors.iter().filter_map(|entry| Some(entry.record?.body.turn));
+        // Only a forged save gets a clock this far, and no load would take it again.
+        if turns.chain([tick]).any(|clock| clock > LAST_TICK) {
+            return Err(SaveError::Unsaveable { problem: "a clock has run out".into() });
+        }
         Ok(envelope::seal(&encode(&Contents { tick_rate, tick, scope, declarations, actors })?))
     }
 }

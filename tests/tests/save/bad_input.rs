@@ -1,5 +1,5 @@
 use prowess::prelude::*;
-use prowess::save::{LoadError, LoadOptions};
+use prowess::save::{LoadError, LoadOptions, SaveError};
 use prowess_examples::duel::kit::{Burn, Dash, Vitals, tags};
 
 use crate::bytes::{HEADER, edited, seal, spliced, spots};
@@ -134,4 +134,18 @@ fn endless_losses_are_refused() {
     let error =
         refusal_with(&spliced(&save, tags.bytes, &list), &LoadOptions::new().drop_unknown());
     assert_eq!(error, LoadError::TooManyLosses);
+}
+
+#[test]
+fn a_clock_that_has_passed_its_limit_is_refused_by_the_save_and_not_by_the_next_load() {
+    let mut system = AbilitySystem::new(60);
+    let hero = system.spawn();
+    let save = system.save().unwrap();
+    for clock in [".tick", ".turn"] {
+        system.load(&edited(&save, clock, 1_u64 << 41), &LoadOptions::new()).unwrap();
+        assert!(system.save().is_ok());
+        system.end_turn(hero).unwrap();
+        run(&mut system, 1);
+        assert!(matches!(system.save(), Err(SaveError::Unsaveable { .. })), "{clock}");
+    }
 }

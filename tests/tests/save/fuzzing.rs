@@ -34,7 +34,10 @@ pub fn play(contents: &[u8]) {
             system.end_turn(actor).ok();
         }
     }
-    AbilitySystem::new(60).load(&system.save().unwrap(), &options).unwrap();
+    match system.save() {
+        Ok(save) => _ = AbilitySystem::new(system.tick_rate()).load(&save, &options).unwrap(),
+        Err(error) => assert_eq!(error.to_string(), "cannot save: a clock has run out"),
+    }
     actors.into_iter().for_each(|actor| _ = system.despawn(actor));
     system.step(&game);
 }

@@ -72,5 +72,5 @@ pub mod prelude {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 mod guide {}

@@ -159,6 +159,31 @@ fn later_waves_come_and_their_bombers_throw() {
 }
 
 #[test]
+fn a_hero_who_keeps_fighting_reaches_the_fifth_wave() {
+    let mut arena = Arena::new();
+    for turn in 0..1500 {
+        let (hero, world) = (arena.fighter(0), arena.0.world_mut());
+        if world.query::<&Match>().single(world).unwrap().wave == 5 {
+            return;
+        }
+        let here = world.get::<Transform>(hero).unwrap().translation.truncate();
+        let mut fighters = world.query::<(&Fighter, &Transform)>();
+        let foes = fighters.iter(world).filter(|(fighter, _)| !fighter.is_hero());
+        let foes = foes.map(|(_, transform)| transform.translation.truncate() - here);
+        let nearest = foes.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or(Vec2::X);
+        // It closes in on a curve, which takes it round walls.
+        let heading = (nearest + nearest.perp()).normalize_or_zero();
+        world.get_mut::<InputAxes>(hero).unwrap().set(Input::Move, heading);
+        match turn % 20 {
+            0 => arena.throw_at(nearest),
+            _ => arena.tap(Input::Fire, nearest),
+        }
+        arena.play(0.2);
+    }
+    panic!("five minutes were not enough");
+}
+
+#[test]
 fn a_dash_does_not_pass_through_a_wall() {
     let mut arena = Arena::new();
     let (hero, wall) = (arena.fighter(0), map::WALLS[0]);

@@ -81,6 +81,8 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
             static __CODE: #rt::__private::AbilityCode = #rt::__private::AbilityCode::of::<#ident>();
             #definition
             #declared
+            #[automatically_derived]
+            impl #rt::__private::DeclaredAbility for #ident {}
         };
     })
 }

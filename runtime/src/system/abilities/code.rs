@@ -10,7 +10,8 @@ use crate::ability::AbilityDef;
 use crate::attribute::Attribute;
 use crate::id::data::{Decode, NamedValue};
 use crate::id::declaration::Declaration;
-use crate::id::{AbilityRef, ActorId, DeclarationKind, Declared, Names, Saveable};
+use crate::id::{AbilityRef, ActorId, DeclarationKind};
+use crate::system::script::reminders::{DeclaredAbility, NoActivate, Scripted};
 use crate::system::{AbilityContext, AbilitySystem, RunContext, Script};
 use crate::tag::Tag;
 use crate::target::{Game, part};
@@ -22,9 +23,15 @@ use crate::trigger::GameplayEvent;
     message = "`{Self}` is not an ability with a script",
     note = "declare it with `#[ability]` and write `#[script] impl Ability for {Self}`; to grant one that has fields, give their values"
 )]
-pub trait Ability: Saveable + Declared + Names<AbilityRef> {
+pub trait Ability: DeclaredAbility {
     /// The script at its start. `#[script]` writes this from `async fn activate`.
     fn script() -> impl Script<Self>;
+
+    /// Lets rustc say that `#[script]` is missing. Nothing calls it.
+    #[doc(hidden)]
+    fn activate(&mut self, _: &mut AbilityContext<'_>) -> impl Scripted {
+        NoActivate
+    }
 
     /// A check of the game's own, made after costs and tags. The error is the reason, as a tag.
     ///

@@ -4,6 +4,7 @@ mod check;
 mod cursor;
 mod fingerprint;
 mod machine;
+pub(super) mod reminders;
 mod state;
 mod wait;
 
@@ -33,6 +34,8 @@ pub trait Script<A>: Saveable {
 }
 
 pub(crate) mod support {
+    pub use super::reminders::DeclaredAbility;
+
     /// What the expansion of `#[script]` calls.
     pub mod lowered {
         pub use std::marker::PhantomData as Witness;

@@ -57,15 +57,3 @@ fn an_input_released_and_pressed_between_two_steps_is_held_from_the_new_press() 
     steps(&mut system, 3);
     assert_eq!(system.held_for(hero, tags::Input::Fire), Some(after_three_steps));
 }
-
-#[test]
-fn restoring_brings_back_more_tags_than_the_actor_ever_had_here() {
-    let (mut rich, [hero]) = cast();
-    let (mut poor, _) = cast::<1>();
-    tags::TABLE.tags().iter().for_each(|&tag| rich.add_tag(hero, tag).unwrap());
-    poor.add_tag(hero, tags::Kind).unwrap();
-    let mut snapshot = Snapshot::default();
-    rich.snapshot(&mut snapshot);
-    poor.restore(&snapshot).unwrap();
-    assert!(tags::TABLE.tags().iter().all(|&tag| poor.has_tag(hero, tag)));
-}

@@ -1,6 +1,6 @@
 //! What a load works out again, since a save does not hold it.
 
-use prowess::save::LoadOptions;
+use prowess::save::{LoadError, LoadOptions};
 
 use super::*;
 
@@ -30,6 +30,16 @@ fn a_loaded_run_blocks_abilities_until_it_ends() {
     assert!(loaded.activate(hero, Spark, &()).is_err());
     steps(&mut loaded, 2);
     assert!(loaded.activate(hero, Spark, &()).is_ok());
+}
+
+#[test]
+fn a_run_of_another_ability_than_its_grants_is_refused() {
+    let (mut system, [hero]) = cast();
+    system.grant(hero, Spark).unwrap();
+    system.activate_once(hero, Guard, &()).unwrap();
+    let save = bytes::edited(&system.save().unwrap(), "runs.ability", "Spark");
+    let error = system.load(&save, &LoadOptions::new()).unwrap_err();
+    assert!(matches!(error, LoadError::Contradictory { .. }), "{error}");
 }
 
 #[test]

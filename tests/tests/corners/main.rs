@@ -1,8 +1,12 @@
 //! Rules that show only in an unusual order of calls, or where two features meet.
 
+#[allow(dead_code)]
+#[path = "../save/bytes.rs"]
+mod bytes;
 mod calls;
 mod live;
 mod loading;
+mod network;
 mod scripts;
 
 use prowess::prelude::*;

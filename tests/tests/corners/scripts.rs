@@ -104,7 +104,7 @@ struct TwoGuns;
 impl Ability for TwoGuns {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         loop {
-            cx.every(ticks(3)).or(cx.every(ticks(7))).await;
+            cx.every(millis(40)).or(cx.every(millis(110))).await;
             note(cx, cx.system().tick());
         }
     }
@@ -112,8 +112,11 @@ impl Ability for TwoGuns {
 
 #[test]
 fn two_periods_in_a_race_each_keep_their_own_beat() {
-    let (system, hero) = run(TwoGuns, 20);
-    assert_eq!(notes(&system, hero), [3, 6, 7, 9, 12, 14, 15, 18]);
+    let (system, hero) = run(TwoGuns, 60);
+    let ticks_of = |period: u64| (1..=1000 / period).map(move |n| (n * period * 60).div_ceil(1000));
+    let mut expected: Vec<_> = ticks_of(40).chain(ticks_of(110)).collect();
+    expected.sort_unstable();
+    assert_eq!(notes(&system, hero), expected);
 }
 
 const SWING: Timeline = Timeline::new(

@@ -10,7 +10,7 @@ use bevy_asset::{AsyncReadExt, LoadContext};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use prowess::MissingRows;
-use prowess::files::{LoadError, Source, Warning, limits, parse_tuning};
+use prowess::files::{ImportError, Source, Warning, limits, parse_tuning};
 use prowess::tuning::Tuning;
 
 use crate::events::announce;
@@ -87,7 +87,7 @@ pub enum TuningError {
     Asset(Box<AssetLoadError>),
     /// A file is wrong, or two name one row.
     #[error(transparent)]
-    Invalid(LoadError),
+    Invalid(ImportError),
     /// Declarations name rows that the files lack.
     #[error(transparent)]
     MissingRows(MissingRows),

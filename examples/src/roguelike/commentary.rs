@@ -1,7 +1,7 @@
 //! Puts turns, orders and events into words.
 
 use prowess::Event;
-use prowess::effect::Removal;
+use prowess::effect::RemovalReason;
 use prowess::prelude::*;
 
 use super::kit::{Loot, Pack, Poison};
@@ -47,7 +47,7 @@ pub(super) fn of_event(cast: Cast, event: &Event) -> Option<String> {
             format!("    {who} is poisoned")
         }
         Event::EffectHit { effect, .. } => format!("      from {effect}"),
-        Event::EffectRemoved { effect, reason: Removal::Expired, .. } => {
+        Event::EffectRemoved { effect, reason: RemovalReason::Expired, .. } => {
             format!("    {who}'s {effect} wears off")
         }
         Event::Despawned { .. } => format!("    {who} dies"),

@@ -37,7 +37,7 @@ const GRAMMAR: Grammar = Grammar {
         ("manual_commit", Form::Flag),
         ("concurrent", Form::Flag),
         ("retrigger", Form::Flag),
-        ("uncancelable", Form::Flag),
+        ("uncancellable", Form::Flag),
         ("survives_death", Form::Flag),
         ("net", VALUE),
         ("only_server_starts", Form::Flag),

@@ -29,7 +29,7 @@ const GRAMMAR: Grammar = Grammar {
         ("before", VALUE),
         ("after", VALUE),
         ("worst_penalty_only", Form::Flag),
-        ("visibility", VALUE),
+        ("replication", VALUE),
         ("renamed_from", LIST),
     ],
     rules: &[

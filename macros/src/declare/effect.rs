@@ -50,7 +50,7 @@ const GRAMMAR: Grammar = Grammar {
         ("on_overflow", FOLLOW_UPS),
         ("on_expire", FOLLOW_UPS),
         ("on_early_removal", FOLLOW_UPS),
-        ("visibility", VALUE),
+        ("replication", VALUE),
     ],
     rules: &[
         Rule {

@@ -80,7 +80,7 @@ pub struct AbilityDef {
     pub(crate) manual_commit: bool,
     pub(crate) concurrent: bool,
     pub(crate) retrigger: bool,
-    pub(crate) uncancelable: bool,
+    pub(crate) uncancellable: bool,
     pub(crate) survives_death: bool,
     pub(crate) net: NetPolicy,
     pub(crate) only_server_starts: bool,
@@ -119,7 +119,7 @@ impl AbilityDef {
             manual_commit: false,
             concurrent: false,
             retrigger: false,
-            uncancelable: false,
+            uncancellable: false,
             survives_death: false,
             net: NetPolicy::Predicted,
             only_server_starts: false,
@@ -151,7 +151,7 @@ impl AbilityDef {
         manual_commit() => manual_commit = true;
         concurrent() => concurrent = true;
         retrigger() => retrigger = true;
-        uncancelable() => uncancelable = true;
+        uncancellable() => uncancellable = true;
         survives_death() => survives_death = true;
         net(policy: NetPolicy) => net = policy;
         only_server_starts() => only_server_starts = true;
@@ -194,10 +194,10 @@ impl AbilityDef {
         if matches!(self.input_buffer, Some(span) if !span.is_valid() || span.is_turns()) {
             refuse(name, Some("has an input buffer that is not a span of time; try `millis(150)`"));
         }
-        if self.uncancelable && matches!(self.group, Group::ExclusiveReplaceable) {
+        if self.uncancellable && matches!(self.group, Group::ExclusiveReplaceable) {
             refuse(
                 name,
-                Some("is replaceable, so it cannot be `uncancelable`; remove one of the two"),
+                Some("is replaceable, so it cannot be `uncancellable`; remove one of the two"),
             );
         }
         self.flat = FlatTerms::of(&self);

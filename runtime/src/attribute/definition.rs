@@ -184,7 +184,7 @@ pub struct AttributeDef {
     pub(super) before: Option<Before>,
     pub(super) after: Option<After>,
     pub(crate) worst_penalty_only: bool,
-    pub(crate) visibility: Replication,
+    pub(crate) replication: Replication,
     renamed_from: &'static [&'static str],
 }
 
@@ -202,7 +202,7 @@ impl AttributeDef {
             before: None,
             after: None,
             worst_penalty_only: false,
-            visibility: Replication::Everyone,
+            replication: Replication::Everyone,
             renamed_from: &[],
         }
     }
@@ -216,7 +216,7 @@ impl AttributeDef {
         before(hook: Before) => before = Some(hook);
         after(hook: After) => after = Some(hook);
         worst_penalty_only() => worst_penalty_only = true;
-        visibility(visibility: Replication) => visibility = visibility;
+        replication(replication: Replication) => replication = replication;
         renamed_from(names: &'static [&'static str]) => renamed_from = names;
     }
 

@@ -25,7 +25,8 @@ pub enum Operation {
     /// Divides. A divisor of zero is skipped.
     Divide,
     /// Replaces the value. The newest wins.
-    Override,
+    #[serde(rename = "Override")]
+    SetTo,
 }
 
 impl Operation {
@@ -48,7 +49,7 @@ impl Operation {
             Self::Multiply => value * power(amount, count.into()),
             Self::Divide if amount == 0.0 => value,
             Self::Divide => value / power(amount, count.into()),
-            Self::Override => amount,
+            Self::SetTo => amount,
         }) as f32
     }
 
@@ -57,7 +58,7 @@ impl Operation {
             Self::Add | Self::AddPercent | Self::AddFinal => amount < 0.0,
             Self::Multiply => amount < 1.0,
             Self::Divide => amount > 1.0,
-            Self::Override => false,
+            Self::SetTo => false,
         }
     }
 }
@@ -180,7 +181,7 @@ impl Rest {
     fn change_term(&mut self, modifier: Contribution, present: bool, competes: bool) {
         let Contribution { operation, amount, stacks, order } = modifier;
         // Terms that compete are kept apart, each with its own stacks.
-        let apart = competes || operation == Operation::Override;
+        let apart = competes || operation == Operation::SetTo;
         let rank = if apart { order } else { amount.to_bits().into() };
         let key = |term: &Term| (term.operation, term.rank, term.amount.to_bits());
         let new = Term { operation, rank, amount, count: stacks.into() };
@@ -222,7 +223,7 @@ impl Totals {
             Operation::Multiply => self.factor *= power(amount, term.count),
             Operation::Divide if amount == 0.0 => {}
             Operation::Divide => self.factor /= power(amount, term.count),
-            Operation::Override => self.replaced = Some(term.amount),
+            Operation::SetTo => self.replaced = Some(term.amount),
             adding => self.sums[adding as usize] += amount * term.count as f64,
         }
         self

@@ -4,7 +4,7 @@ use super::active::{ActiveEffect, Amounts};
 use super::admit::Numbers;
 use super::definition::FollowUp;
 use super::error::{EffectError, MagnitudeError};
-use super::remove::Removal;
+use super::remove::RemovalReason;
 use super::spec::EffectSpec;
 use super::stacking::{StackOverflow, Stacking};
 use super::world::{Happening, Outbox, Record, World};
@@ -153,7 +153,7 @@ impl<R: Record> World<R> {
         if old >= rule.limit {
             self.queue(EffectId { key: application, ..id }, spec, def.on_overflow, 1);
             if rule.overflow == StackOverflow::Clear {
-                self.remove(id, Removal::Early);
+                self.remove(id, RemovalReason::Early);
             }
             if rule.overflow != StackOverflow::Refresh {
                 return Err(EffectError::StackFull);

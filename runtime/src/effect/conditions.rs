@@ -6,7 +6,7 @@ use super::active::ActiveEffect;
 use super::derived::Duty;
 use super::error::EffectError;
 use super::magnitude::{Origin, Part, Side};
-use super::remove::Removal;
+use super::remove::RemovalReason;
 use super::spec::EffectSpec;
 use super::stacking::Resume;
 use super::world::{Happening, Outbox, Record, World};
@@ -37,7 +37,7 @@ impl<R: Record> World<R> {
             let def = effect.spec.def();
             let mut amounts = effect.amounts.iter().enumerate();
             if def.is_removed_by(&body.tags) {
-                self.remove(id, Removal::Early);
+                self.remove(id, RemovalReason::Early);
             } else if def.ongoing.is_met(&body.tags) == effect.inhibited {
                 self.inhibit(id, !effect.inhibited);
             } else if amounts

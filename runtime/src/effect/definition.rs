@@ -74,7 +74,7 @@ pub struct EffectDef {
     pub(super) on_overflow: &'static [FollowUp],
     pub(super) on_expire: &'static [FollowUp],
     pub(super) on_early_removal: &'static [FollowUp],
-    pub(crate) visibility: Replication,
+    pub(crate) replication: Replication,
     /// Whether a change of the target's tags can change what it does.
     pub(super) follows_tags: bool,
     /// Whether it has a live magnitude.
@@ -126,7 +126,7 @@ impl EffectDef {
             on_overflow: &[],
             on_expire: &[],
             on_early_removal: &[],
-            visibility: Replication::Owner,
+            replication: Replication::Owner,
             follows_tags: false,
             follows_attributes: false,
             guarded: false,
@@ -162,7 +162,7 @@ impl EffectDef {
         on_overflow(effects: &'static [FollowUp]) => on_overflow = effects;
         on_expire(effects: &'static [FollowUp]) => on_expire = effects;
         on_early_removal(effects: &'static [FollowUp]) => on_early_removal = effects;
-        visibility(visibility: Replication) => visibility = visibility;
+        replication(replication: Replication) => replication = replication;
     }
 
     requirement_setters! {

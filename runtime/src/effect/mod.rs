@@ -37,7 +37,7 @@ pub use field::{Effect, Field};
 pub use magnitude::{Magnitude, Timing, by_level, computed, of_item, of_source, of_target};
 pub use modifier::{Amount, Modifier, add, add_final, add_percent, divide, multiply, set_to};
 pub use query::{EffectQuery, EffectView};
-pub use remove::Removal;
+pub use remove::RemovalReason;
 pub use spec::EffectSpec;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;

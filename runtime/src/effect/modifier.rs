@@ -55,7 +55,7 @@ constructors! {
     /// Divides. A divisor of zero is skipped.
     divide = Divide;
     /// Replaces the value. Among lasting effects, the newest wins.
-    set_to = Override;
+    set_to = SetTo;
 }
 
 macro_rules! conditions {

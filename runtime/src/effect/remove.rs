@@ -9,7 +9,7 @@ use crate::id::{ActorId, EffectId, Key};
 /// Why an effect ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Removal {
+pub enum RemovalReason {
     /// Its duration ran out.
     Expired,
     /// Something removed it first.
@@ -20,9 +20,9 @@ pub enum Removal {
 
 impl<R: Record> World<R> {
     /// Says whether the effect was there.
-    pub(crate) fn remove(&mut self, id: EffectId, why: Removal) -> bool {
+    pub(crate) fn remove(&mut self, id: EffectId, why: RemovalReason) -> bool {
         let Ok(record) = self.actors.get(id.actor) else { return false };
-        if record.is_proxy() && why != Removal::Despawned {
+        if record.is_proxy() && why != RemovalReason::Despawned {
             return false;
         }
         let Some(at) = record.body().effects.position(id.key.0) else { return false };
@@ -37,9 +37,9 @@ impl<R: Record> World<R> {
         }
         holder.events.effect(id, &effect.spec, Happening::Removed(why));
         let (follow_ups, occasion) = match why {
-            Removal::Expired => (def.on_expire, 2),
-            Removal::Early => (def.on_early_removal, 3),
-            Removal::Despawned => (&[][..], 0),
+            RemovalReason::Expired => (def.on_expire, 2),
+            RemovalReason::Early => (def.on_early_removal, 3),
+            RemovalReason::Despawned => (&[][..], 0),
         };
         if follow_ups.is_empty() {
             let capture = effect.spec.capture.take();
@@ -59,7 +59,7 @@ impl<R: Record> World<R> {
         let takes_all =
             count == u32::MAX || self.effect(id).is_none_or(|effect| effect.stacks <= count);
         if takes_all || self.is_proxy(id.actor) {
-            return self.remove(id, Removal::Early);
+            return self.remove(id, RemovalReason::Early);
         }
         self.rework(id, |effect| effect.stacks -= count);
         true

@@ -1,7 +1,7 @@
 //! Periodic hits and expiry.
 
 use super::active::ActiveEffect;
-use super::remove::Removal;
+use super::remove::RemovalReason;
 use super::stacking::StackExpiry;
 use super::world::{Record, World};
 use crate::id::{ActorId, EffectId, Key};
@@ -69,7 +69,7 @@ impl<R: Record> World<R> {
                 Some(StackExpiry::Restart) => 0,
                 Some(StackExpiry::DropOne) if effect.stacks > 1 => 1,
                 _ => {
-                    self.remove(id, Removal::Expired);
+                    self.remove(id, RemovalReason::Expired);
                     continue;
                 }
             };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::error::EffectError;
-use super::remove::Removal;
+use super::remove::RemovalReason;
 use super::spec::{Capture, EffectSpec};
 use crate::attribute::{
     self, Attribute, AttributeError, Attributes, Cause, Layouts, Shift, Writer,
@@ -51,7 +51,7 @@ pub(crate) enum Happening {
     Hit,
     Stacked { old: u32, new: u32 },
     Inhibited(bool),
-    Removed(Removal),
+    Removed(RemovalReason),
     Blocked { by: EffectRef },
     Failed(EffectError),
     Panicked(Box<str>),

@@ -25,7 +25,7 @@ pub struct Loaded<T> {
 /// Why files were not loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum LoadError {
+pub enum ImportError {
     /// A file is unreadable, wrong, ambiguous or past a limit.
     #[error(transparent)]
     File(#[from] FileError),

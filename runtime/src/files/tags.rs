@@ -4,7 +4,7 @@ use std::path::Path;
 
 use prowess_files::{IniWriter, Source, TagList};
 
-use super::{LoadError, Loaded};
+use super::{ImportError, Loaded};
 use crate::tag::{self, Tag, TagTable};
 
 /// Registers the tags and redirects of files and folders, and gives the tags, parents included.
@@ -16,7 +16,7 @@ use crate::tag::{self, Tag, TagTable};
 /// If a file is refused, or redirects a name that already leads elsewhere.
 pub fn load_tags(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<Loaded<Vec<Tag>>, LoadError> {
+) -> Result<Loaded<Vec<Tag>>, ImportError> {
     register(&TagList::read(paths)?)
 }
 
@@ -24,11 +24,11 @@ pub fn load_tags(
 ///
 /// # Errors
 /// As [`load_tags`].
-pub fn parse_tags(sources: &[Source]) -> Result<Loaded<Vec<Tag>>, LoadError> {
+pub fn parse_tags(sources: &[Source]) -> Result<Loaded<Vec<Tag>>, ImportError> {
     register(&TagList::parse(sources)?)
 }
 
-fn register(list: &TagList) -> Result<Loaded<Vec<Tag>>, LoadError> {
+fn register(list: &TagList) -> Result<Loaded<Vec<Tag>>, ImportError> {
     let tags: Vec<_> = list.tags().iter().map(|tag| (&*tag.name, &*tag.comment)).collect();
     let redirects: Vec<_> = list.redirects().iter().map(|link| (&*link.old, &*link.new)).collect();
     Ok(Loaded { value: tag::add_all(&tags, &redirects)?, warnings: list.warnings().to_vec() })

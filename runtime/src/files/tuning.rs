@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use prowess_files::{FileError, Source, TuningTable};
 
-use super::{LoadError, Loaded};
+use super::{ImportError, Loaded};
 use crate::tuning::Tuning;
 
 /// Reads the curve tables and value tables of files and folders as one [`Tuning`].
@@ -13,7 +13,7 @@ use crate::tuning::Tuning;
 /// If a file is refused, or two rows have one name.
 pub fn load_tuning(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<Loaded<Tuning>, LoadError> {
+) -> Result<Loaded<Tuning>, ImportError> {
     parse_tuning(&Source::open_tuning(paths)?)
 }
 
@@ -21,7 +21,7 @@ pub fn load_tuning(
 ///
 /// # Errors
 /// As [`load_tuning`].
-pub fn parse_tuning(sources: &[Source]) -> Result<Loaded<Tuning>, LoadError> {
+pub fn parse_tuning(sources: &[Source]) -> Result<Loaded<Tuning>, ImportError> {
     let table = TuningTable::parse(sources)?;
     let value = Tuning::from_curves(table.rows().iter().map(|row| (&row.name, &*row.keys)))?;
     Ok(Loaded { value, warnings: table.warnings().to_vec() })
@@ -46,7 +46,7 @@ impl TuningWatcher {
     /// The files' tuning or their error, on the first call and then once after each change.
     ///
     /// Each call reads the files, so call it a few times a second rather than every tick.
-    pub fn poll(&mut self) -> Option<Result<Loaded<Tuning>, LoadError>> {
+    pub fn poll(&mut self) -> Option<Result<Loaded<Tuning>, ImportError>> {
         let now = Source::open_tuning(&self.paths);
         if self.seen.as_ref() == Some(&now) {
             return None;

@@ -9,7 +9,7 @@ use crate::tag::Tag;
 /// One thing that keeps a feature from its next state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Obstacle {
+pub enum Blocker {
     /// The actor has no avatar.
     NoAvatar,
     /// The game has not provided this fact.
@@ -34,7 +34,7 @@ pub enum Obstacle {
     Fault,
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for Blocker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoAvatar => f.write_str("the actor has no avatar"),
@@ -58,12 +58,12 @@ pub struct Stall {
     /// The state that it would enter next.
     pub next: Tag,
     /// What is in the way. There is at least one.
-    pub obstacles: Vec<Obstacle>,
+    pub blockers: Vec<Blocker>,
 }
 
 impl fmt::Display for Stall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} cannot enter {}: {}", self.feature, self.next, joined(&self.obstacles, "; "))
+        write!(f, "{} cannot enter {}: {}", self.feature, self.next, joined(&self.blockers, "; "))
     }
 }
 
@@ -77,7 +77,7 @@ fn joined(items: &[impl ToString], separator: &str) -> String {
 pub enum InitError {
     /// The actor does not exist.
     #[error(transparent)]
-    StaleActor(#[from] StaleActor),
+    Stale(#[from] StaleActor),
     /// The avatar has another feature of the same name.
     #[error(transparent)]
     Clash(#[from] NameClash),

@@ -12,7 +12,7 @@ mod role;
 mod wait;
 
 pub use chain::{InitState, Transition};
-pub use error::{InitError, Obstacle, Stall};
+pub use error::{Blocker, InitError, Stall};
 pub(crate) use feature::FeatureDefinition;
 pub use feature::{InitFeature, InitGroup};
 pub(crate) use progress::{InitProgress, Member, Status};

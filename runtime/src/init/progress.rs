@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chain::InitChain;
 use super::check::check_addition;
-use super::error::{InitError, Obstacle};
+use super::error::{Blocker, InitError};
 use super::feature::{FeatureDefinition, InitPlan};
 use super::role::Seat;
 use super::wait::Condition;
@@ -154,25 +154,25 @@ impl InitProgress {
     }
 
     /// Reports each declared wait that keeps `member` from its next state.
-    pub(crate) fn unmet_waits(&self, member: &Member, seat: Seat, mut found: impl FnMut(Obstacle)) {
+    pub(crate) fn unmet_waits(&self, member: &Member, seat: Seat, mut found: impl FnMut(Blocker)) {
         let (plan, next) = (member.plan(), member.entered());
         for rule in plan.rules.iter().filter(|rule| rule.before == next && rule.applies(seat)) {
             match rule.condition {
                 Condition::Fact(fact) if self.has_fact(fact) => {}
-                Condition::Fact(fact) => found(Obstacle::Fact(fact)),
-                Condition::Transition => found(Obstacle::Transition),
+                Condition::Fact(fact) => found(Blocker::Fact(fact)),
+                Condition::Transition => found(Blocker::Transition),
                 Condition::Feature(feature, place) => match self.member(feature) {
-                    None => found(Obstacle::Removed(feature)),
+                    None => found(Blocker::Removed(feature)),
                     Some(other) if other.entered() > place => {}
                     Some(_) => {
-                        found(Obstacle::Feature { feature, state: plan.chain.states[place] });
+                        found(Blocker::Feature { feature, state: plan.chain.states[place] });
                     }
                 },
                 Condition::AllFeatures(place) => {
                     let state = plan.chain.states[place];
                     let short = self.short_of(plan.chain, place);
                     for feature in short.filter(|&other| other != member.feature) {
-                        found(Obstacle::Feature { feature, state });
+                        found(Blocker::Feature { feature, state });
                     }
                 }
             }

@@ -87,7 +87,7 @@ pub enum InputPhase {
 pub enum InputError {
     /// The actor does not exist.
     #[error(transparent)]
-    StaleActor(#[from] StaleActor),
+    Stale(#[from] StaleActor),
     /// An axis of this action was infinite or not a number.
     #[error("the value of {0} is not finite")]
     NotFinite(Tag),

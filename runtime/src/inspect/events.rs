@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::text::mention;
-use crate::effect::Removal;
+use crate::effect::RemovalReason;
 use crate::system::{EndReason, Event};
 
 /// Says what happened, but not to whom: that is [`Event::actor`].
@@ -34,7 +34,7 @@ impl Display for Event {
             Self::InhibitionChanged { effect, inhibited, .. } => {
                 write!(f, "{effect} {}", if *inhibited { "inhibited" } else { "resumed" })
             }
-            Self::EffectRemoved { effect, reason: Removal::Expired, .. } => {
+            Self::EffectRemoved { effect, reason: RemovalReason::Expired, .. } => {
                 write!(f, "{effect} expired")
             }
             Self::EffectRemoved { effect, .. } => write!(f, "{effect} removed"),
@@ -55,7 +55,7 @@ impl Display for Event {
                 write!(f, "event {}", event.tag())?;
                 mention(f, " from ", event.instigator())
             }
-            Self::InitStateChanged { feature, to, .. } => write!(f, "{feature} entered {to}"),
+            Self::InitStateChanged { feature, new: to, .. } => write!(f, "{feature} entered {to}"),
             Self::NativeInput { tag, phase, value, .. } => {
                 write!(f, "input {tag}: {phase:?} at {:?}", value.xyz())
             }

@@ -8,7 +8,7 @@ use super::report::{
 };
 use crate::attribute::Operation;
 use crate::init::{Controller, Role};
-use crate::system::{Breakdown, Part, TagHolder};
+use crate::system::{Breakdown, BreakdownPart, TagHolder};
 use crate::target::Preview;
 
 impl Display for Report {
@@ -25,7 +25,7 @@ impl Display for Report {
         })?;
         section(f, "aiming", self.aiming.as_slice(), |_, _| Ok(()))?;
         section(f, "init", &self.features, |f, row| {
-            details(f, row.stall.iter().flat_map(|stall| &stall.obstacles))
+            details(f, row.stall.iter().flat_map(|stall| &stall.blockers))
         })?;
         section(f, "events", &self.events, |_, _| Ok(()))
     }
@@ -127,7 +127,7 @@ impl Display for AttributeReport {
     }
 }
 
-impl Display for Part {
+impl Display for BreakdownPart {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let amount = self.amount;
         match self.operation {
@@ -136,7 +136,7 @@ impl Display for Part {
             Operation::AddFinal => write!(f, "{amount:+} after multipliers"),
             Operation::Multiply => write!(f, "times {amount}"),
             Operation::Divide => write!(f, "divided by {amount}"),
-            Operation::Override => write!(f, "set to {amount}"),
+            Operation::SetTo => write!(f, "set to {amount}"),
         }?;
         write!(f, ": {}", self.effect)?;
         mention(f, " x", several(self.stacks))?;

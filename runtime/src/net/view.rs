@@ -67,7 +67,7 @@ impl View {
         let veil = Veil {
             source: self.is_owned().then_some(self.id),
             shows_tag: Box::new(move |tag| tags.show(tag, Audience::Owner)),
-            shows_attribute: |it| Audience::Owner >= it.definition().visibility.into(),
+            shows_attribute: |it| Audience::Owner >= it.definition().replication.into(),
         };
         guard(|| veil.over(|| postcard::to_stdvec(self).ok())).ok().flatten()
     }
@@ -85,10 +85,10 @@ fn keep_shown(record: &mut Actor, audience: Audience, rules: &Rules) {
         let loose = body.tags.remove_loose(tag, count, |_, _, _| {});
         (loose..count).for_each(|_| body.tags.remove(tag, |_, _, _| {}));
     }
-    body.attributes.retain(|def| audience >= def.visibility.into());
+    body.attributes.retain(|def| audience >= def.replication.into());
 
     let all = std::mem::take(&mut body.effects);
-    let shown = all.iter().filter(|effect| audience >= effect.spec.def().visibility.into());
+    let shown = all.iter().filter(|effect| audience >= effect.spec.def().replication.into());
     for (effect, order) in shown.zip(0..) {
         let mut effect = effect.clone();
         // Gaps in the order would show that effects are hidden.

@@ -7,7 +7,7 @@ use super::manifest::{Edits, gifts};
 use super::mend::{Chores, Mended};
 use super::{LoadChange, LoadOptions, LoadReport};
 use crate::ability::StartOn;
-use crate::effect::{Removal, Revoke};
+use crate::effect::{RemovalReason, Revoke};
 use crate::id::{ActorId, EffectId, GrantId, Key, RunId};
 use crate::input::Activation;
 use crate::system::{AbilitySet, AbilitySystem, EndReason};
@@ -89,7 +89,7 @@ impl Resumption<'_> {
                 continue;
             };
             if world.finish_refit(id, &edit.refit).is_err() {
-                world.remove(id, Removal::Early);
+                world.remove(id, RemovalReason::Early);
                 self.changes.push(LoadChange::EffectRemoved { actor, effect });
             }
         }

@@ -3,7 +3,7 @@
 use super::actor::Actor;
 use super::{AbilitySystem, EndReason, Event};
 use crate::cue::{Cue, CuePhase};
-use crate::effect::{Body, Removal};
+use crate::effect::{Body, RemovalReason};
 use crate::id::hash::mix;
 use crate::id::{ActorId, EffectId, GameData, Key, StaleActor};
 use crate::init::{Controller, Role};
@@ -34,7 +34,7 @@ impl AbilitySystem {
             self.end_run(run, EndReason::Despawned);
         }
         for key in self.world.body(actor)?.effects.keys_where(|_| true).into_iter().rev() {
-            self.world.remove(EffectId { actor, key: Key(key) }, Removal::Despawned);
+            self.world.remove(EffectId { actor, key: Key(key) }, RemovalReason::Despawned);
         }
         self.world.actors.remove(actor);
         self.world.timers.cancel(actor.index());

@@ -14,7 +14,7 @@ pub struct Breakdown {
     /// The value before lasting modifiers.
     pub base: f32,
     /// The lasting modifiers that count, oldest first.
-    pub parts: Vec<Part>,
+    pub parts: Vec<BreakdownPart>,
     /// The least and the greatest value that it may have just now.
     pub range: (f32, f32),
     /// The result.
@@ -24,7 +24,7 @@ pub struct Breakdown {
 /// One modifier in a [`Breakdown`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Part {
+pub struct BreakdownPart {
     /// The effect that it belongs to.
     pub effect: EffectRef,
     /// That effect's handle.
@@ -137,7 +137,7 @@ impl AbilitySystem {
         let at = body.attributes.position(attribute).ok_or(AttributeError::Missing(attribute))?;
         let parts = body.effects.iter().flat_map(|effect| {
             effect.contributions().filter(|(changed, _)| *changed == attribute).map(
-                |(_, modifier)| Part {
+                |(_, modifier)| BreakdownPart {
                     effect: effect.spec.effect(),
                     id: EffectId { actor, key: effect.key },
                     source: effect.spec.source,

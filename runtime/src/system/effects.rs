@@ -1,7 +1,7 @@
 //! Applies, removes and lists effects from outside a script.
 
 use super::AbilitySystem;
-use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, Removal, StaleEffect};
+use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, RemovalReason, StaleEffect};
 use crate::id::{ActorId, EffectId, StaleActor};
 
 impl AbilitySystem {
@@ -59,7 +59,7 @@ impl AbilitySystem {
     /// If it has ended already.
     #[inline]
     pub fn remove_effect(&mut self, id: EffectId) -> Result<(), StaleEffect> {
-        let removed = self.world.remove(id, Removal::Early);
+        let removed = self.world.remove(id, RemovalReason::Early);
         self.react();
         if removed { Ok(()) } else { Err(StaleEffect { id }) }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{EndReason, SendError};
 use crate::ability::Refusal;
 use crate::attribute::{Attribute, AttributeError};
-use crate::effect::{EffectError, Removal};
+use crate::effect::{EffectError, RemovalReason};
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, GrantId, NameClash, RunId};
 use crate::input::{AxisValue, InputPhase};
 use crate::tag::{Tag, TagClash};
@@ -134,7 +134,7 @@ events! {
         /// Its handle.
         id: EffectId,
         /// Why.
-        reason: Removal,
+        reason: RemovalReason,
     }
     /// Immunity refused an effect.
     EffectBlocked {
@@ -208,9 +208,9 @@ events! {
         /// The feature.
         feature: FeatureRef,
         /// The tag of the state that it left, if it had one.
-        from: Option<Tag>,
+        old: Option<Tag>,
         /// The tag of the state that it entered.
-        to: Tag,
+        new: Tag,
     }
     /// An action with a native binding began, moved or ended.
     NativeInput {

@@ -25,7 +25,7 @@ mod waits;
 pub use abilities::*;
 pub(crate) use actor::Actor;
 pub use actors::ChangeMark;
-pub use attributes::{Breakdown, Part};
+pub use attributes::{Breakdown, BreakdownPart};
 pub use context::{AbilityContext, RunContext, Targets};
 pub use event::{Event, Fault};
 pub use init::*;

@@ -113,7 +113,8 @@ pub(crate) struct Run {
     pub(crate) draws: u32,
     pub(crate) secret_draws: u32,
     pub(crate) group: Group,
-    pub(crate) cancelable: bool,
+    #[serde(rename = "cancelable")]
+    pub(crate) cancellable: bool,
     /// Whether a task to resume it is queued.
     pub(crate) woken: bool,
     /// Whether its targeting has found an actor since on-hit costs were last paid.
@@ -144,7 +145,7 @@ clone_in_place!(Run {
     draws,
     secret_draws,
     group,
-    cancelable,
+    cancellable,
     woken,
     has_hit,
     owes_on_hit,
@@ -199,7 +200,7 @@ impl Run {
             draws: 0,
             secret_draws: 0,
             group: def.group,
-            cancelable: !def.uncancelable,
+            cancellable: !def.uncancellable,
             woken: false,
             has_hit: false,
             owes_on_hit: false,

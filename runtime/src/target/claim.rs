@@ -82,7 +82,7 @@ impl<'a> ClaimCheck<'a> {
             require(distance(origin, point) <= reach, Rejection::OutOfRange)?;
             self.check_sight(scene, origin, point)?;
         }
-        for hit in claim.impacts() {
+        for hit in claim.hits() {
             require(length(hit.normal) <= 1.01, Rejection::Implausible)?;
             if let Some(actor) = hit.actor {
                 let there = touching(scene, hit.point, self.tolerance).contains(&actor);
@@ -90,7 +90,7 @@ impl<'a> ClaimCheck<'a> {
             }
         }
         let mut in_reach = None;
-        for (actor, _) in claim.hits().filter(|(_, place)| place.is_none()) {
+        for (actor, _) in claim.places().filter(|(_, place)| place.is_none()) {
             let near = in_reach.get_or_insert_with(|| touching(scene, origin, reach));
             let position = scene.position_of(actor).filter(|_| near.contains(&actor));
             self.check_sight(scene, origin, position.ok_or(Rejection::OutOfRange)?)?;

@@ -102,7 +102,7 @@ impl TargetData {
     }
 
     /// Every hit, on actors and on scenery. Two pellets in one actor are two hits.
-    pub fn impacts(&self) -> &[Hit] {
+    pub fn hits(&self) -> &[Hit] {
         &self.impacts
     }
 
@@ -184,7 +184,7 @@ impl TargetData {
     }
 
     /// Each actor once, with the place where it was first hit.
-    pub(crate) fn hits(&self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
+    pub(crate) fn places(&self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
         self.actors().map(|actor| {
             (actor, self.impacts.iter().find(|hit| hit.actor == Some(actor)).map(|hit| hit.point))
         })
@@ -197,7 +197,7 @@ impl TargetData {
 
     /// How many things it names. An actor with hits counts once for each hit.
     pub(super) fn count(&self) -> usize {
-        let unstruck = self.hits().filter(|(_, place)| place.is_none()).count();
+        let unstruck = self.places().filter(|(_, place)| place.is_none()).count();
         unstruck + self.impacts.len() + self.points.len() + self.custom.len()
     }
 

@@ -61,7 +61,7 @@ fn a_query_lists_every_reason_in_order_and_activating_gives_the_first() {
     rig.lose(tags::Status::Armed);
     rig.gain(tags::Status::Stunned);
     rig.gain(tags::Status::Burning);
-    rig.suspend_abilities(hero, true).unwrap();
+    rig.set_suspended(hero, true).unwrap();
     rig.set_role(hero, Role::Proxy).unwrap();
     rig.detach(hero).unwrap();
     let reasons = rig.reasons(Fussy);
@@ -99,10 +99,10 @@ fn a_grant_cannot_be_started_through_another_actor() {
 fn suspending_refuses_new_runs_and_leaves_the_running_alone() {
     let (mut rig, hero) = rig![Walk, Shoot];
     rig.start(Walk).unwrap();
-    rig.suspend_abilities(hero, true).unwrap();
+    rig.set_suspended(hero, true).unwrap();
     assert_eq!(rig.start(Shoot), Err(Refusal::Suspended));
     assert_eq!(rig.running(), ["Walk"]);
-    rig.suspend_abilities(hero, false).unwrap();
+    rig.set_suspended(hero, false).unwrap();
     assert!(rig.start(Shoot).is_ok());
 }
 

@@ -54,21 +54,21 @@ struct Brace {
 impl Ability for Brace {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         if !std::mem::replace(&mut self.has_run, true) {
-            cx.set_cancelable(false);
+            cx.set_cancellable(false);
         }
         cx.wait_event(tags::Signal::Finish).await;
         Ok(())
     }
 }
 
-#[ability(uncancelable)]
+#[ability(uncancellable)]
 struct WindUp;
 
 #[script]
 impl Ability for WindUp {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         cx.wait(ticks(5)).await;
-        cx.set_cancelable(true);
+        cx.set_cancellable(true);
         cx.wait(ticks(5)).await;
         Ok(())
     }
@@ -144,7 +144,7 @@ fn a_waiting_run_does_not_end_by_itself() {
 }
 
 #[test]
-fn each_run_starts_out_as_cancelable_as_it_is_declared() {
+fn each_run_starts_out_as_cancellable_as_it_is_declared() {
     let (mut rig, hero) = rig![Brace { has_run: false }];
     rig.start(Brace).unwrap();
     assert_eq!(rig.cancel(hero, Brace), 0);

@@ -5,7 +5,7 @@ use crate::rig::*;
 #[ability(tags = [tags::Action::Fire], input = tags::Button::Fire)]
 struct Channel;
 
-#[ability(uncancelable)]
+#[ability(uncancellable)]
 struct Stubborn;
 
 #[ability(blocked_by = [tags::Status::Stunned])]
@@ -79,7 +79,7 @@ fn a_grant_has_its_own_level_item_input_and_tags() {
     rig.grant(hero, custom).unwrap();
     let seen: Vec<_> = rig
         .abilities(hero)
-        .map(|each| (each.level(), each.item(), each.input(), each.has_tag(tags::Action::Move)))
+        .map(|each| (each.level(), each.item(), each.input(), each.is_tagged(tags::Action::Move)))
         .collect();
     assert_eq!(seen[0], (1.0, None, Some(tags::Button::Fire), false));
     assert_eq!(seen[1], (3.0, Some(gun), Some(tags::Button::Use), true));
@@ -119,7 +119,7 @@ fn concurrent_runs_each_start_from_a_copy_of_the_fields() {
 }
 
 #[test]
-fn revoking_ends_even_an_uncancelable_run_and_is_not_a_cancel() {
+fn revoking_ends_even_an_uncancellable_run_and_is_not_a_cancel() {
     let (mut rig, hero) = rig![];
     let grant = rig.grant(hero, Stubborn).unwrap();
     rig.start(grant).unwrap();

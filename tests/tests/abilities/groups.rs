@@ -20,14 +20,14 @@ lasting!(Breathe, Wave, Dance, Ultimate, Die);
 /// Sets whether it can be cancelled, moves to a group, and notes whether that was allowed.
 #[ability]
 struct Shift {
-    cancelable: bool,
+    cancellable: bool,
     to: Group,
 }
 
 #[script]
 impl Ability for Shift {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        cx.set_cancelable(self.cancelable);
+        cx.set_cancellable(self.cancellable);
         let moved = cx.set_group(self.to);
         note(cx, moved);
         cx.wait_event(tags::Signal::Finish).await;
@@ -41,7 +41,7 @@ struct Cling;
 #[script]
 impl Ability for Cling {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        let allowed = cx.set_cancelable(false);
+        let allowed = cx.set_cancellable(false);
         note(cx, allowed);
         cx.wait_event(tags::Signal::Finish).await;
         Ok(())
@@ -69,7 +69,7 @@ fn either_exclusive_group_cancels_the_replaceable_run() {
 }
 
 #[test]
-fn a_replaceable_run_cannot_make_itself_uncancelable() {
+fn a_replaceable_run_cannot_make_itself_uncancellable() {
     let (mut rig, _) = rig![Cling, Wave];
     rig.start(Cling).unwrap();
     rig.start(Wave).unwrap();
@@ -79,7 +79,7 @@ fn a_replaceable_run_cannot_make_itself_uncancelable() {
 
 #[test]
 fn a_run_that_becomes_exclusive_replaces_and_blocks_as_if_it_had_started_so() {
-    let (mut rig, _) = rig![Shift { cancelable: true, to: Group::ExclusiveBlocking }, Wave];
+    let (mut rig, _) = rig![Shift { cancellable: true, to: Group::ExclusiveBlocking }, Wave];
     rig.start(Wave).unwrap();
     rig.start(Shift).unwrap();
     assert_eq!(rig.notes(), ["true"]);
@@ -89,7 +89,8 @@ fn a_run_that_becomes_exclusive_replaces_and_blocks_as_if_it_had_started_so() {
 
 #[test]
 fn a_run_cannot_move_to_a_group_that_another_blocks() {
-    let (mut rig, hero) = rig![Shift { cancelable: true, to: Group::ExclusiveBlocking }, Die, Wave];
+    let (mut rig, hero) =
+        rig![Shift { cancellable: true, to: Group::ExclusiveBlocking }, Die, Wave];
     rig.start(Die).unwrap();
     rig.start(Shift).unwrap();
     assert_eq!(rig.notes(), ["false"]);
@@ -98,8 +99,8 @@ fn a_run_cannot_move_to_a_group_that_another_blocks() {
 }
 
 #[test]
-fn an_uncancelable_run_cannot_become_replaceable() {
-    let (mut rig, _) = rig![Shift { cancelable: false, to: Group::ExclusiveReplaceable }, Wave];
+fn an_uncancellable_run_cannot_become_replaceable() {
+    let (mut rig, _) = rig![Shift { cancellable: false, to: Group::ExclusiveReplaceable }, Wave];
     rig.start(Shift).unwrap();
     rig.start(Wave).unwrap();
     assert_eq!(rig.notes(), ["false"]);

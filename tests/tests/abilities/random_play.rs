@@ -16,7 +16,7 @@ struct Barrage;
 #[ability(tags = [tags::Action::Move], retrigger, group = Group::ExclusiveReplaceable, blocks = [tags::Action::Reload])]
 struct Roll;
 
-#[ability(tags = [tags::Action::Reload], group = Group::ExclusiveBlocking, uncancelable, triggers = [StartOn::Event(tags::Signal::Ping)])]
+#[ability(tags = [tags::Action::Reload], group = Group::ExclusiveBlocking, uncancellable, triggers = [StartOn::Event(tags::Signal::Ping)])]
 struct Refill;
 
 #[ability(triggers = [StartOn::TagPresent(tags::Status::Aiming)], cancelled_by = [tags::Status::Stunned])]

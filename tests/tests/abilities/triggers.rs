@@ -118,7 +118,7 @@ fn source_and_target_rules_test_the_events_actors() {
     let event = GameplayEvent::new(tags::Signal::Ping).with_instigator(source).with_target(target);
     let mut refusal_after = |actor, tag| {
         rig.add_tag(actor, tag).unwrap();
-        rig.activate_with(hero, Avenge, event.clone(), &Sandbox::default()).err()
+        rig.activate_with_event(hero, Avenge, event.clone(), &Sandbox::default()).err()
     };
     assert_eq!(refusal_after(hero, tags::Status::Armed), Some(Refusal::SourceUnmet));
     assert_eq!(refusal_after(source, tags::Status::Armed), Some(Refusal::TargetUnmet));

@@ -265,7 +265,7 @@ fn an_event_whose_magnitude_is_not_finite_reaches_no_one() {
     let error = prowess::SendError::NotFinite(tags::Signal::Marker);
     rig.grant(hero, Babble).unwrap();
     assert_eq!(
-        rig.activate_with(hero, Babble, unsound(), &()),
+        rig.activate_with_event(hero, Babble, unsound(), &()),
         Err(MagnitudeError::NotFinite.into())
     );
     rig.cast(Babble).unwrap();

@@ -39,7 +39,7 @@ fn a_change_can_be_filtered_by_value_and_by_source() {
     listener!(Wince {}, |self, cx| cx
         .wait_change(Stats::HEALTH)
         .to(Threshold::Below(85.0))
-        .from_source_with(tags::Status::Enraged));
+        .source_tagged(tags::Status::Enraged));
 
     let (mut rig, hero, foe) = rig();
     rig.add_tag(foe, tags::Status::Enraged).unwrap();

@@ -127,7 +127,7 @@ catalogue! {
     Stun(duration = ticks(5), grants = [Stunned], modifiers = [set_to(Stats::SPEED, Self::AMOUNT)]) {
         lasts: Lasts::Ticks(5),
         grants: Some(Stunned),
-        modifiers: &[(Stats::SPEED, Override, Amount::Field)],
+        modifiers: &[(Stats::SPEED, SetTo, Amount::Field)],
     }
     Wings(
         duration = ticks(30),

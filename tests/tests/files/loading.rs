@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use prowess::files::{self, LoadError, Source, TuningWatcher};
+use prowess::files::{self, ImportError, Source, TuningWatcher};
 use prowess::prelude::*;
 
 use crate::{fixture, listed, tags};
@@ -41,8 +41,8 @@ fn a_refused_load_adds_no_tag() {
     let broken = Source::new("broken.csv", "Tag\nA..B");
     let rival =
         Source::new("rival.ini", "GameplayTagRedirects=(OldTagName=Weather.Wet,NewTagName=X)");
-    assert!(matches!(files::parse_tags(&[good.clone(), broken]), Err(LoadError::File(_))));
-    assert!(matches!(files::parse_tags(&[good, rival]), Err(LoadError::Tags(_))));
+    assert!(matches!(files::parse_tags(&[good.clone(), broken]), Err(ImportError::File(_))));
+    assert!(matches!(files::parse_tags(&[good, rival]), Err(ImportError::Tags(_))));
     assert!(Tag::find("Refused").is_err());
 }
 

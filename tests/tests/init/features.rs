@@ -1,6 +1,6 @@
 //! Adding and removing features, guards, handlers, transitions and faults.
 
-use prowess::init::{InitError, Obstacle};
+use prowess::init::{Blocker, InitError};
 use prowess::prelude::*;
 use prowess::{Event, FeatureRef};
 
@@ -42,7 +42,7 @@ impl Feature for Terrain {}
 struct Guarded;
 
 impl Feature for Guarded {
-    fn guard(&self, cx: &FeatureView<'_>, next: Init) -> GuardResult {
+    fn guard(&self, cx: &GuardContext<'_>, next: Init) -> GuardResult {
         match next {
             DataAvailable if cx.role() == Role::Proxy => Err("proxies stay out".into()),
             GameplayReady if !cx.system().has_tag(cx.actor(), tags::Bound) => {
@@ -68,7 +68,7 @@ impl Feature for Guarded {
 struct Wild;
 
 impl Feature for Wild {
-    fn guard(&self, cx: &FeatureView<'_>, next: Init) -> GuardResult {
+    fn guard(&self, cx: &GuardContext<'_>, next: Init) -> GuardResult {
         assert!(next != DataAvailable || !cx.has_fact(ways::Guard), "a bad guard");
         Ok(())
     }
@@ -136,7 +136,7 @@ fn removing_a_feature_wakes_those_that_wait_for_all_and_is_named_to_those_that_w
     assert_eq!(rig.system.remove_features(rig.hero, Slow), Ok(1));
     assert_eq!(rig.system.remove_features(rig.hero, Slow), Ok(0));
     assert_eq!((rig.state(Leader), rig.state(Slow)), (Some(GameplayReady), None));
-    assert_eq!(rig.system.stalls(rig.hero)[0].obstacles, [Obstacle::Removed(Slow.into())]);
+    assert_eq!(rig.system.stalls(rig.hero)[0].blockers, [Blocker::Removed(Slow.into())]);
     rig.system.add_features(rig.hero, Free).unwrap();
 }
 
@@ -217,7 +217,7 @@ fn a_stale_actor_is_an_error_and_has_reached_nothing() {
     let heir = system.spawn();
     system.settle(&game);
     assert_eq!(system.init_states(heir).count(), 0);
-    assert!(matches!(system.add_features(hero, Free), Err(InitError::StaleActor(_))));
+    assert!(matches!(system.add_features(hero, Free), Err(InitError::Stale(_))));
     assert!(system.provide(hero, Has).is_err() && system.retry_init(hero).is_err());
     assert!(!system.all_reached(hero, Spawned) && !system.has_reached(hero, Free, Spawned));
     assert_eq!(system.stalls(hero), []);
@@ -256,7 +256,7 @@ fn an_event_names_the_state_left_and_the_state_entered() {
     let mut rig = Rig::new(Free);
     let steps: Vec<_> = (rig.events().into_iter())
         .filter_map(|event| match event {
-            Event::InitStateChanged { actor, from, to, .. } => Some((actor, from, to)),
+            Event::InitStateChanged { actor, old: from, new: to, .. } => Some((actor, from, to)),
             _ => None,
         })
         .collect();
@@ -278,7 +278,7 @@ fn a_manual_state_is_entered_only_by_a_transition_that_fits_and_whose_waits_are_
     );
     rig.provide(&[Has::PawnData]);
     assert_eq!(rig.changes().last(), Some(&(Door.into(), DataAvailable)));
-    assert_eq!(rig.system.stalls(rig.hero)[0].obstacles, [Obstacle::Transition]);
+    assert_eq!(rig.system.stalls(rig.hero)[0].blockers, [Blocker::Transition]);
 
     assert_eq!(attempt(&mut rig), Ok(()));
     assert_eq!(rig.changes(), [(Door.into(), DataInitialized), (Door.into(), GameplayReady)]);
@@ -307,7 +307,7 @@ fn failing_code_is_one_fault_that_stops_only_its_feature_until_a_retry() {
 
         rig.system.withdraw(rig.hero, way).unwrap();
         assert_eq!(faults(&mut rig), [""; 0]);
-        assert_eq!(rig.system.stalls(rig.hero)[0].obstacles, [Obstacle::Fault]);
+        assert_eq!(rig.system.stalls(rig.hero)[0].blockers, [Blocker::Fault]);
         rig.system.retry_init(rig.hero).unwrap();
         assert_eq!(rig.state(Wild), Some(GameplayReady));
     }

@@ -57,7 +57,9 @@ impl Rig {
     /// Settles, and lists the states entered since the last call.
     fn changes(&mut self) -> Vec<(FeatureRef, Init)> {
         let entered = |event| match event {
-            Event::InitStateChanged { feature, to, .. } => Some((feature, Init::from_tag(to)?)),
+            Event::InitStateChanged { feature, new: to, .. } => {
+                Some((feature, Init::from_tag(to)?))
+            }
             _ => None,
         };
         self.events().into_iter().filter_map(entered).collect()

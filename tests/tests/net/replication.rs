@@ -55,7 +55,7 @@ fn a_burn_on_the_owner_hits_three_times_though_both_sides_run_it() {
     assert_eq!(stage.corrections(), 1);
 }
 
-#[effect(infinite, visibility = Replication::Server, grants = [tags::Secret::Marked], modifiers = [add(Vitals::THREAT, 5.0)])]
+#[effect(infinite, replication = Replication::Server, grants = [tags::Secret::Marked], modifiers = [add(Vitals::THREAT, 5.0)])]
 struct Grudge;
 
 #[game_data]
@@ -309,7 +309,7 @@ enum Init {
 struct Hud;
 
 impl Feature for Hud {
-    fn guard(&self, cx: &FeatureView<'_>, next: Init) -> GuardResult {
+    fn guard(&self, cx: &GuardContext<'_>, next: Init) -> GuardResult {
         let has_data = cx.system().value(cx.actor(), Vitals::HEALTH).is_ok()
             && cx.system().has_tag(cx.actor(), tags::Status::Flying);
         let is_ready = has_data && cx.controller() == Controller::LocalPlayer;
@@ -341,7 +341,7 @@ fn init_advances_once_as_replicated_data_arrives_in_any_order_and_again_after_a_
         }
         for _ in 0..2 {
             stage.run(30);
-            let is_ready = |event: &&Event| matches!(event, Event::InitStateChanged { to, .. } if to.name() == "Init.Ready");
+            let is_ready = |event: &&Event| matches!(event, Event::InitStateChanged { new: to, .. } if to.name() == "Init.Ready");
             assert_eq!(events(stage.client()).iter().filter(is_ready).count(), 1, "{order:?}");
             stage.rig.system.respawn(pawn).unwrap();
         }

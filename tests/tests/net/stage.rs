@@ -31,11 +31,11 @@ pub mod tags {
 pub struct Vitals {
     #[attribute(default = 100.0)]
     pub health: f32,
-    #[attribute(default = 100.0, visibility = Replication::Owner)]
+    #[attribute(default = 100.0, replication = Replication::Owner)]
     pub mana: f32,
     #[attribute(default = 6.0)]
     pub speed: f32,
-    #[attribute(visibility = Replication::Server)]
+    #[attribute(replication = Replication::Server)]
     pub threat: f32,
 }
 

@@ -54,7 +54,7 @@ fn a_false_origin_does_not_extend_the_range() {
 fn one_bullet_cannot_hit_twice() {
     let twice = |cast| {
         let mut data = true_hit(cast);
-        data.push_hit(data.impacts()[0]);
+        data.push_hit(data.hits()[0]);
         data
     };
     assert_eq!(harm_done(twice), 0.0);

@@ -76,7 +76,7 @@ fn a_claim_cannot_hold_more_than_the_targeter_makes() {
     let mut rig = Rig::new();
     let [a, b] = [2.0, 4.0].map(|x| rig.spawn([x, 0.0, 0.0]));
     let mut twice = hit(a, [1.5, 0.0, 0.0]);
-    twice.push_hit(twice.impacts()[0]);
+    twice.push_hit(twice.hits()[0]);
     let too_many = rejected(Rejection::TooMany);
     assert_eq!(rig.claim(LineTrace::new(9.0), twice.clone(), None), too_many);
     assert!(rig.claim(LineTrace::new(9.0).pellets(2), twice, None).is_ok());

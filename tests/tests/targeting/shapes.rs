@@ -11,7 +11,7 @@ fn a_line_hits_the_first_actor_on_its_surface_and_never_the_owner() {
     let (_far, near, _behind) =
         (rig.spawn([9.0, 0.0, 0.0]), rig.spawn([5.0, 0.0, 0.0]), rig.spawn([-1.0, 0.0, 0.0]));
     let data = rig.select(LineTrace::new(30.0).filter(Filter::anyone())).unwrap();
-    assert_eq!(data.impacts(), [Hit::on_actor(near, [4.5, 0.0, 0.0], [-1.0, 0.0, 0.0])]);
+    assert_eq!(data.hits(), [Hit::on_actor(near, [4.5, 0.0, 0.0], [-1.0, 0.0, 0.0])]);
     assert_eq!((data.actor(), data.origin()), (Some(near), Some([0.0; 3])));
 }
 
@@ -21,7 +21,7 @@ fn a_line_that_misses_gives_its_end_point() {
     rig.spawn([10.6, 0.0, 0.0]);
     let data = rig.select(LineTrace::new(10.0)).unwrap();
     assert_eq!((data.actor(), data.point()), (None, Some([10.0, 0.0, 0.0])));
-    assert!(data.impacts().is_empty());
+    assert!(data.hits().is_empty());
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn a_wall_stops_a_line() {
     rig.spawn([5.0, 0.0, 0.0]);
     rig.game.add_wall([3.0, 1.0, -1.0], [2.0, -1.0, 1.0]);
     let data = rig.select(LineTrace::new(30.0)).unwrap();
-    assert_eq!(data.impacts(), [Hit::on_scenery([2.0, 0.0, 0.0], [-1.0, 0.0, 0.0])]);
+    assert_eq!(data.hits(), [Hit::on_scenery([2.0, 0.0, 0.0], [-1.0, 0.0, 0.0])]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ struct NoCharges;
 #[ability(input_buffer = turns(1))]
 struct BuffersTurns;
 
-#[ability(group = Group::ExclusiveReplaceable, uncancelable)]
+#[ability(group = Group::ExclusiveReplaceable, uncancellable)]
 struct Stubborn;
 
 #[ability(range = f32::INFINITY)]

@@ -63,7 +63,7 @@ fn effect(ui: &mut Ui, row: &EffectReport) {
 
 fn feature(ui: &mut Ui, row: &FeatureReport) {
     ui.colored_label(if row.stall.is_some() { HELD_BACK } else { GOOD }, row.to_string());
-    row.stall.iter().for_each(|stall| details(ui, &stall.obstacles));
+    row.stall.iter().for_each(|stall| details(ui, &stall.blockers));
 }
 
 fn event(ui: &mut Ui, row: &LoggedEvent) {

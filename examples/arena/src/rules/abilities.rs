@@ -86,7 +86,7 @@ impl Ability for Heal {
     }
 }
 
-#[ability(triggers = [StartOn::Event(tags::Killed)], grants = [Status::Down::Dead], uncancelable)]
+#[ability(triggers = [StartOn::Event(tags::Killed)], grants = [Status::Down::Dead], uncancellable)]
 pub struct Die {
     /// If not, the host despawns the fighter.
     pub respawns: bool,

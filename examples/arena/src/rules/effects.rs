@@ -90,7 +90,7 @@ pub struct Rush;
     duration = Self::SECONDS,
     grants = [Status::Busy::Casting],
     modifiers = [multiply(Stats::SPEED, 0.6)],
-    visibility = Replication::Everyone,
+    replication = Replication::Everyone,
 )]
 pub struct Casting {
     pub seconds: f32,
@@ -100,7 +100,7 @@ pub struct Casting {
 #[effect(
     duration = Self::SECONDS,
     modifiers = [multiply(Stats::SPEED, 0.0)],
-    visibility = Replication::Everyone,
+    replication = Replication::Everyone,
 )]
 pub struct Warning {
     pub seconds: f32,

@@ -42,7 +42,7 @@ impl Ability for Grenade {
         cx.commit()?;
 
         // Once in the air it bursts, whatever happens to the thrower.
-        cx.set_cancelable(false);
+        cx.set_cancellable(false);
         let from = cx.state_mut::<Pose>().translation;
         let (to, prey) = (aim.point().unwrap_or(from), aim.actor());
         cx.hold(InFlight { from, to, prey });
@@ -64,7 +64,7 @@ impl Ability for Grenade {
 }
 
 /// On the thrower while its grenade flies, so that every machine can draw it.
-#[effect(duration = FLIGHT, visibility = Replication::Everyone)]
+#[effect(duration = FLIGHT, replication = Replication::Everyone)]
 pub struct InFlight {
     pub from: [f32; 3],
     pub to: [f32; 3],

@@ -61,7 +61,7 @@ impl Stage {
 
     fn handle(&mut self, event: Event) -> Played {
         match event {
-            Event::InitStateChanged { feature, to, .. } => {
+            Event::InitStateChanged { feature, new: to, .. } => {
                 self.say(format!("{feature} enters {to}"))
             }
             Event::NativeInput { tag, phase, value, .. } => {

@@ -63,7 +63,7 @@ impl Ability for Shoot {
                 .pellets(cx.item_value(Gun::PELLETS) as u8)
                 .filter(Filter::enemies());
             let struck = cx.wait_target(round, Confirmation::Instant).await?;
-            for pellet in struck.impacts() {
+            for pellet in struck.hits() {
                 cx.apply(pellet, Damage { amount: cx.item_value(Gun::DAMAGE) });
             }
             cx.every(per_minute(cx.item_value(Gun::ROUNDS_A_MINUTE))).await;

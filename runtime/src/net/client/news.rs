@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::effect::Removal;
+use crate::effect::RemovalReason;
 use crate::id::{ActorId, EffectId, GrantId, RunId};
 use crate::system::{AbilitySystem, Actor, EndReason, Event};
 
@@ -64,9 +64,9 @@ fn effects(
     for gone in before.body.effects.iter().filter(|old| after.body.effects.get(old.key.0).is_none())
     {
         let reason = if gone.end.is_some_and(|end| now.has_reached(end.at)) {
-            Removal::Expired
+            RemovalReason::Expired
         } else {
-            Removal::Early
+            RemovalReason::Early
         };
         events.push(Event::EffectRemoved {
             actor,

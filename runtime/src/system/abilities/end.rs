@@ -107,12 +107,12 @@ impl AbilitySystem {
     }
 
     pub(crate) fn try_cancel(&mut self, run: RunId) -> bool {
-        let cancelable = self.run(run).is_some_and(|run| run.cancelable && run.ending.is_none());
-        if cancelable {
+        let cancellable = self.run(run).is_some_and(|run| run.cancellable && run.ending.is_none());
+        if cancellable {
             self.end_run(run, EndReason::Cancelled);
             self.react();
         }
-        cancelable
+        cancellable
     }
 
     pub(crate) fn cancel_where(

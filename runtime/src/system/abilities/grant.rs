@@ -267,7 +267,7 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// If the actor is gone.
-    pub fn suspend_abilities(&mut self, actor: ActorId, suspended: bool) -> Result<(), StaleActor> {
+    pub fn set_suspended(&mut self, actor: ActorId, suspended: bool) -> Result<(), StaleActor> {
         self.world.actors.edit(actor)?.abilities.edit().suspended = suspended;
         Ok(())
     }

@@ -37,7 +37,7 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// The first reason why it cannot start. Nothing changes.
-    pub fn activate_with(
+    pub fn activate_with_event(
         &mut self,
         actor: ActorId,
         ability: impl Into<AbilitySelector>,

@@ -50,7 +50,7 @@ impl<'a> AbilityView<'a> {
     }
 
     /// Whether `tag`, or a tag under it, describes it.
-    pub fn has_tag(self, tag: Tag) -> bool {
+    pub fn is_tagged(self, tag: Tag) -> bool {
         self.grant.is_tagged(tag)
     }
 

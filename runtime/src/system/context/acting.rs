@@ -25,7 +25,7 @@ pub trait Targets {
 
 impl Targets for &TargetData {
     fn places(self) -> impl Iterator<Item = (ActorId, Option<[f32; 3]>)> {
-        self.hits()
+        TargetData::places(self)
     }
 }
 
@@ -264,18 +264,18 @@ impl RunContext<'_> {
     }
 
     /// Says whether this run can be cancelled from now on. Returns false, and changes nothing, if a
-    /// replaceable run asks to be uncancelable.
-    pub fn set_cancelable(&mut self, cancelable: bool) -> bool {
+    /// replaceable run asks to be uncancellable.
+    pub fn set_cancellable(&mut self, cancellable: bool) -> bool {
         let run = self.record_mut();
-        let allowed = cancelable || run.group != Group::ExclusiveReplaceable;
+        let allowed = cancellable || run.group != Group::ExclusiveReplaceable;
         if allowed {
-            run.cancelable = cancelable;
+            run.cancellable = cancellable;
         }
         allowed
     }
 
     /// Moves this run to another group. Returns false, and changes nothing, if another run blocks
-    /// that group, or an uncancelable run asks to be replaceable.
+    /// that group, or an uncancellable run asks to be replaceable.
     pub fn set_group(&mut self, group: Group) -> bool {
         let (id, exclusive) = (self.run, group != Group::Independent);
         let blockers = self
@@ -283,7 +283,7 @@ impl RunContext<'_> {
             .runs_where(id.actor, |run| run.key != id.key && run.group == Group::ExclusiveBlocking);
         let run = self.record_mut();
         if exclusive && !blockers.is_empty()
-            || group == Group::ExclusiveReplaceable && !run.cancelable
+            || group == Group::ExclusiveReplaceable && !run.cancellable
         {
             return false;
         }

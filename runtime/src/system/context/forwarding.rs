@@ -45,7 +45,7 @@ forward! {
     fn cancel_tagged(actor: ActorId, tag: Tag) -> usize;
     fn reset_cooldown(ability: impl Into<AbilitySelector>);
     fn reduce_cooldown(ability: impl Into<AbilitySelector>, time: Span);
-    fn set_cancelable(cancelable: bool) -> bool;
+    fn set_cancellable(cancellable: bool) -> bool;
     fn random_in(range: Range<f32>) -> f32;
     fn chance(probability: f32) -> bool;
 }

@@ -1,8 +1,8 @@
 //! Moves an avatar's features along their chains.
 
-use super::feature::{FeatureContext, FeatureHooks, FeatureView};
+use super::feature::{FeatureContext, FeatureHooks, GuardContext};
 use crate::id::{ActorId, FeatureRef};
-use crate::init::{InitError, InitFeature, Member, Obstacle, Seat, Stall, Status, Transition};
+use crate::init::{Blocker, InitError, InitFeature, Member, Seat, Stall, Status, Transition};
 use crate::store::guard;
 use crate::system::{AbilitySystem, Actor, Event, Fault};
 use crate::tag::{Tag, Tagged};
@@ -11,7 +11,7 @@ use crate::target::Game;
 /// What stands between a feature and its next state.
 #[derive(Default)]
 struct Hindrance {
-    obstacles: Vec<Obstacle>,
+    blockers: Vec<Blocker>,
     /// What its guard panicked with.
     panic: Option<Box<str>>,
 }
@@ -28,8 +28,8 @@ impl AbilitySystem {
         let members = self.progress_of(actor).map_or(&[][..], |progress| progress.members());
         let stall = |member: &Member| {
             let next = member.next()?;
-            let obstacles = self.hindrance(actor, member, false).obstacles;
-            (!obstacles.is_empty()).then_some(Stall { feature: member.feature, next, obstacles })
+            let blockers = self.hindrance(actor, member, false).blockers;
+            (!blockers.is_empty()).then_some(Stall { feature: member.feature, next, blockers })
         };
         members.iter().filter_map(stall).collect()
     }
@@ -54,7 +54,7 @@ impl AbilitySystem {
         };
         let moved = self.try_step(actor, member, next, true, game);
         self.react();
-        moved.map_err(|obstacles| InitError::Stalled(Stall { feature, next, obstacles }))?;
+        moved.map_err(|blockers| InitError::Stalled(Stall { feature, next, blockers }))?;
         self.wake_init(actor);
         self.settle(game);
         Ok(())
@@ -100,25 +100,25 @@ impl AbilitySystem {
         let mut found = Hindrance::default();
         let Some(record) = self.world.actors.get(actor).ok().filter(|all| all.body.has_avatar)
         else {
-            found.obstacles.push(Obstacle::NoAvatar);
+            found.blockers.push(Blocker::NoAvatar);
             return found;
         };
         match member.status {
             Status::Idle => {}
-            Status::Entering => found.obstacles.push(Obstacle::Entering),
-            Status::Faulted => found.obstacles.push(Obstacle::Fault),
+            Status::Entering => found.blockers.push(Blocker::Entering),
+            Status::Faulted => found.blockers.push(Blocker::Fault),
         }
-        record.init.unmet_waits(member, seat(record), |obstacle| {
-            if !(explicit && obstacle == Obstacle::Transition) {
-                found.obstacles.push(obstacle);
+        record.init.unmet_waits(member, seat(record), |blocker| {
+            if !(explicit && blocker == Blocker::Transition) {
+                found.blockers.push(blocker);
             }
         });
-        if found.obstacles.is_empty() {
-            let view = FeatureView { system: self, actor, seat: seat(record) };
+        if found.blockers.is_empty() {
+            let view = GuardContext { system: self, actor, seat: seat(record) };
             match guard(|| (FeatureHooks::find(member.feature).guard)(&view, member.entered())) {
-                Ok(verdict) => found.obstacles.extend(verdict.err().map(Obstacle::Guard)),
+                Ok(verdict) => found.blockers.extend(verdict.err().map(Blocker::Guard)),
                 Err(message) => {
-                    found.obstacles.push(Obstacle::Fault);
+                    found.blockers.push(Blocker::Fault);
                     found.panic = Some(message);
                 }
             }
@@ -133,16 +133,16 @@ impl AbilitySystem {
         next: Tag,
         explicit: bool,
         game: &dyn Game,
-    ) -> Result<(), Vec<Obstacle>> {
-        let Hindrance { obstacles, panic } = self.hindrance(actor, &member, explicit);
+    ) -> Result<(), Vec<Blocker>> {
+        let Hindrance { blockers, panic } = self.hindrance(actor, &member, explicit);
         let feature = member.feature;
         if let Some(message) = panic {
             self.fail(actor, feature, Fault::Panicked { culprit: feature.name(), message });
         }
-        if !obstacles.is_empty() {
-            return Err(obstacles);
+        if !blockers.is_empty() {
+            return Err(blockers);
         }
-        self.enter(actor, member, next, game).map_err(|obstacle| vec![obstacle])
+        self.enter(actor, member, next, game).map_err(|blocker| vec![blocker])
     }
 
     fn enter(
@@ -151,9 +151,9 @@ impl AbilitySystem {
         member: Member,
         to: Tag,
         game: &dyn Game,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<(), Blocker> {
         let feature = member.feature;
-        let seat = self.world.actors.get(actor).map(seat).map_err(|_| Obstacle::NoAvatar)?;
+        let seat = self.world.actors.get(actor).map(seat).map_err(|_| Blocker::NoAvatar)?;
         self.set_status(actor, feature, Status::Entering);
         let mut cx = FeatureContext { system: self, game, actor, seat };
         let run = || (FeatureHooks::find(feature).enter)(&mut cx, member.entered());
@@ -167,12 +167,12 @@ impl AbilitySystem {
         };
         if let Some(fault) = fault {
             self.fail(actor, feature, fault);
-            return Err(Obstacle::Fault);
+            return Err(Blocker::Fault);
         }
         // The handler may have removed the feature, or replaced the avatar that it belonged to.
         let same = self.member_mut(actor, feature).filter(|now| now.status == Status::Entering);
-        *same.ok_or(Obstacle::Removed(feature))? = Member { state: Some(to), ..member };
-        self.emit(Event::InitStateChanged { actor, feature, from: member.state, to });
+        *same.ok_or(Blocker::Removed(feature))? = Member { state: Some(to), ..member };
+        self.emit(Event::InitStateChanged { actor, feature, old: member.state, new: to });
         Ok(())
     }
 

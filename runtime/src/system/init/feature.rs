@@ -29,7 +29,7 @@ pub trait Feature: InitFeature {
     ///
     /// # Errors
     /// The reason to wait, which [`AbilitySystem::stalls`] reports.
-    fn guard(&self, cx: &FeatureView<'_>, next: Self::State) -> GuardResult {
+    fn guard(&self, cx: &GuardContext<'_>, next: Self::State) -> GuardResult {
         let _ = (cx, next);
         Ok(())
     }
@@ -45,7 +45,7 @@ pub trait Feature: InitFeature {
 }
 
 /// What a guard can read.
-pub struct FeatureView<'a> {
+pub struct GuardContext<'a> {
     pub(super) system: &'a AbilitySystem,
     pub(super) actor: ActorId,
     pub(super) seat: Seat,
@@ -85,9 +85,9 @@ macro_rules! readers {
     )*};
 }
 
-readers!(FeatureView, FeatureContext);
+readers!(GuardContext, FeatureContext);
 
-impl<'a> FeatureView<'a> {
+impl<'a> GuardContext<'a> {
     /// The whole system.
     pub fn system(&self) -> &'a AbilitySystem {
         self.system
@@ -108,7 +108,7 @@ impl<'a> FeatureContext<'a> {
 
 /// A feature's methods without its type. States are places in its chain.
 pub struct FeatureHooks {
-    pub(super) guard: fn(&FeatureView<'_>, usize) -> GuardResult,
+    pub(super) guard: fn(&GuardContext<'_>, usize) -> GuardResult,
     pub(super) enter: fn(&mut FeatureContext<'_>, usize) -> EnterResult,
 }
 

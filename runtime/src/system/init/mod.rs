@@ -3,7 +3,7 @@
 mod advance;
 mod feature;
 
-pub use feature::{EnterResult, Feature, FeatureContext, FeatureView, GuardResult};
+pub use feature::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
 
 use super::AbilitySystem;
 use crate::id::{ActorId, FeatureRef, StaleActor};
@@ -11,7 +11,7 @@ use crate::init::{InitError, InitFeature, InitGroup, InitProgress, InitState};
 use crate::tag::Tag;
 
 pub(crate) mod prelude {
-    pub use super::{EnterResult, Feature, FeatureContext, FeatureView, GuardResult};
+    pub use super::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
 }
 
 pub(crate) mod support {

@@ -223,7 +223,7 @@ impl AbilitySystem {
             return true;
         }
         let permitted = !self.is_replaying()
-            && self.run(id).is_some_and(|run| run.cancelable && !run.def.only_server_cancels);
+            && self.run(id).is_some_and(|run| run.cancellable && !run.def.only_server_cancels);
         if permitted {
             self.journal(id.actor, Command::Cancel { run: id.key });
         }

@@ -52,7 +52,7 @@ impl WaitChange {
     }
 
     /// Only a change whose source has `tag`.
-    pub fn from_source_with(self, tag: Tag) -> Self {
+    pub fn source_tagged(self, tag: Tag) -> Self {
         Self { source_tag: Some(tag), ..self }
     }
 }

@@ -155,7 +155,7 @@ fn forget<K: Kept>(removed: On<Remove, (Actor, K::Marker)>, mut commands: Comman
         found.remove::<Agreed<K::State>>();
         let mut prowess = world.resource_mut::<Prowess>();
         if let Ok(actor) = prowess.actor(entity) {
-            prowess.system.remove_state::<K::State>(actor);
+            _ = prowess.system.remove_state::<K::State>(actor);
         }
     });
 }

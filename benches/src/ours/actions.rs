@@ -46,7 +46,7 @@ pub fn activate() -> Case {
         rig.take_events();
         for _ in 0..BATCH {
             rig.system.activate(actor, zap, &game).unwrap();
-            rig.system.reset_cooldown(actor, zap);
+            rig.system.reset_cooldown(actor, zap).unwrap();
             assert_eq!(rig.take_events(), 5);
         }
         assert_eq!(rig.system.value(actor, Stats::MANA), Ok(0.0));

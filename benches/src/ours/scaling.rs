@@ -48,7 +48,7 @@ pub fn grants_on_one(count: usize) -> Case {
             grants.extend([system.grant(actor, Cleave), system.grant(actor, Flinch)]);
             // All the runs then wait at once.
             system.activate(actor, grants[grants.len() - 2].unwrap(), &game).unwrap();
-            system.reset_cooldown(actor, grants[grants.len() - 2].unwrap());
+            system.reset_cooldown(actor, grants[grants.len() - 2].unwrap()).unwrap();
         }
         assert_eq!(system.send_event(actor, tags::Signal::Struck).unwrap(), count / 2);
         (0..RATE).for_each(|_| system.step(&game));

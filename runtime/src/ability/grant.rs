@@ -8,7 +8,7 @@ use super::definition::AbilityDef;
 use super::mapping::{Relationship, TagRelationships};
 use crate::id::{AbilityRef, ActorId, GrantId, Key, Names};
 use crate::store::Row;
-use crate::tag::{Tag, TagSet};
+use crate::tag::{HasTags, Tag, TagSet};
 
 /// Which of an actor's grants a call means: one by its id, or those of one kind of ability.
 ///
@@ -129,5 +129,16 @@ impl<I> Granted<I> {
     #[inline]
     pub(crate) fn payer(&self, actor: ActorId) -> Payer {
         Payer { actor, item: self.item, level: self.level }
+    }
+}
+
+/// The tags that describe it.
+impl<I> HasTags for Granted<I> {
+    fn has(&self, tag: Tag) -> bool {
+        self.is_tagged(tag)
+    }
+
+    fn has_exact(&self, tag: Tag) -> bool {
+        self.tags().any(|own| own == tag)
     }
 }

@@ -191,11 +191,11 @@ impl AbilitySystem {
     }
 
     /// Drops the actor's value of a type, and says whether it had one.
-    pub fn remove_state<T: GameData>(&mut self, actor: ActorId) -> bool {
-        self.world
-            .actors
-            .edit(actor)
-            .is_ok_and(|record| record.state.used_mut().is_some_and(|state| state.remove::<T>()))
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn remove_state<T: GameData>(&mut self, actor: ActorId) -> Result<bool, StaleActor> {
+        Ok(self.world.actors.edit(actor)?.state.used_mut().is_some_and(|state| state.remove::<T>()))
     }
 
     /// Marks the present, for [`changed_since`](Self::changed_since). Any number of marks can be in use.

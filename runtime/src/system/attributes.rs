@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{AbilitySystem, Topic};
 use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, AttributeError, AttributeSet, Cause, Operation};
-use crate::id::{ActorId, EffectId, EffectRef};
+use crate::id::{ActorId, EffectId, EffectRef, StaleActor};
 
 /// How an attribute's current value was reached.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,11 +61,18 @@ impl AbilitySystem {
     }
 
     /// Takes a set of attributes away, and says whether the actor had it.
-    pub fn remove_attributes<S: AttributeSet>(&mut self, actor: ActorId) -> bool {
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn remove_attributes<S: AttributeSet>(
+        &mut self,
+        actor: ActorId,
+    ) -> Result<bool, StaleActor> {
+        self.world.actors.get(actor)?;
         let removed = self.world.remove_attributes(actor, S::DECLARATION);
         self.follow_attribute_sets(actor);
         self.react();
-        removed
+        Ok(removed)
     }
 
     /// Tells all that reads the actor's attributes that a set has come or gone, which no event does.

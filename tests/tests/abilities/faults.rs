@@ -138,8 +138,16 @@ fn every_call_refuses_a_despawned_actor_even_when_its_slot_is_reused() {
     assert!(
         !rig.cancel_run(run) && !rig.is_running(gone, Idle) && !rig.can_activate(gone, Idle, &game)
     );
-    assert_eq!(rig.cancel(gone, Idle) + rig.cancel_tagged(gone, &[], &[]), 0);
-    assert_eq!(rig.activate_tagged(gone, &[], &game), 0);
+    assert!(
+        rig.reset_cooldown(gone, Idle).is_err() && rig.remove_attributes::<Vitals>(gone).is_err()
+    );
+    assert!(rig.reset_shared_cooldown(gone, tags::Action).is_err());
+    let reduced = rig.reduce_cooldown(gone, Idle, secs(1.0));
+    assert!(matches!(reduced, Err(prowess::CooldownError::Stale(_))));
+    assert_eq!(rig.reduce_shared_cooldown(gone, tags::Action, secs(1.0)), reduced);
+    assert_eq!(set.actor(), gone);
+    assert_eq!(rig.cancel(gone, Idle) + rig.cancel_all(gone), 0);
+    assert_eq!(rig.activate_matching(gone, TagQuery::all(&[]), &game), 0);
     rig.steps(1);
     assert!(rig.events().is_empty() && rig.is_running(heir, Idle));
 }

@@ -171,6 +171,6 @@ fn a_script_that_revokes_its_own_grant_runs_on_to_its_next_wait() {
 fn a_grant_revoked_while_the_grants_are_walked_does_not_start() {
     let (mut rig, hero) = rig![];
     rig.apply(hero, Blessing).unwrap();
-    assert_eq!(rig.activate_tagged(hero, &[tags::Action::Fire], &Sandbox::default()), 1);
+    assert_eq!(rig.activate_tagged(hero, tags::Action::Fire, &Sandbox::default()), 1);
     assert_eq!(rig.running(), NOTHING);
 }

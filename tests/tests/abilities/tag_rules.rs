@@ -1,3 +1,5 @@
+use prowess::tag::OwnedTagQuery;
+
 use crate::rig::*;
 
 #[ability(tags = [tags::Action::Fire])]
@@ -118,24 +120,33 @@ fn a_start_grants_tags_then_announces_blocks_and_cancels_before_the_script_runs(
 #[test]
 fn cancelling_by_tags_takes_any_of_one_list_and_none_of_the_other() {
     let (mut rig, hero) = rig![Fire, Lunge, Sprint, Meditate];
-    rig.activate_tagged(hero, &[], &Sandbox::default());
-    let cancelled = rig.cancel_tagged(
+    rig.activate_matching(hero, TagQuery::all(&[]), &Sandbox::default());
+    let cancelled = rig.cancel_matching(
         hero,
-        &[tags::Action::Fire, tags::Action::Move],
-        &[tags::Action::Fire::Alt],
+        OwnedTagQuery::all_of([
+            OwnedTagQuery::any([tags::Action::Fire, tags::Action::Move]),
+            OwnedTagQuery::none([tags::Action::Fire::Alt]),
+        ]),
     );
     assert_eq!((cancelled, rig.running()), (2, vec!["Lunge", "Meditate"]));
-    assert_eq!(rig.cancel_tagged(hero, &[], &[tags::Action]), 1);
-    assert_eq!(rig.cancel_tagged(hero, &[], &[]), 1);
+    assert_eq!(rig.cancel_matching(hero, TagQuery::none(&[tags::Action])), 1);
+    assert_eq!(rig.cancel_all(hero), 1);
 }
 
 #[test]
 fn activating_by_tags_tries_each_ability_that_has_them_all() {
     let (mut rig, hero) = rig![Fire, Lunge, Sprint];
     let game = Sandbox::default();
-    assert_eq!(rig.activate_tagged(hero, &[tags::Action::Fire, tags::Action::Move], &game), 1);
+    assert_eq!(
+        rig.activate_matching(
+            hero,
+            TagQuery::all(&[tags::Action::Fire, tags::Action::Move]),
+            &game
+        ),
+        1
+    );
     assert_eq!(rig.running(), ["Lunge"]);
-    assert_eq!(rig.activate_tagged(hero, &[tags::Action], &game), 2);
+    assert_eq!(rig.activate_tagged(hero, tags::Action, &game), 2);
 }
 
 #[test]

@@ -235,9 +235,9 @@ fn a_count_wait_gives_each_new_count() {
 fn a_query_wait_is_over_when_the_query_turns_true_or_false() {
     const READY: TagQuery = TagQuery::all(&[tags::Status::Armed, tags::Status::Aiming]);
     waiter!(Poised, |cx| {
-        cx.wait_tag_query(READY, true).await;
+        cx.wait_tag_query(READY).await;
         note(cx, "ready");
-        cx.wait_tag_query(READY, false).await;
+        cx.wait_tag_query_unmet(READY).await;
         note(cx, "no longer");
         Ok(())
     });

@@ -62,6 +62,6 @@ fn a_followed_attribute_that_is_removed_counts_as_zero_at_once() {
     system.add_attributes(mage, Pool::default()).unwrap();
     system.apply(hero, EffectSpec::new(ManaShield).with_source(mage)).unwrap();
     assert_eq!(system.value(hero, Stats::ARMOUR), Ok(15.0));
-    system.remove_attributes::<Pool>(mage);
+    system.remove_attributes::<Pool>(mage).unwrap();
     assert_eq!(system.value(hero, Stats::ARMOUR), Ok(5.0));
 }

@@ -211,7 +211,7 @@ fn live_magnitudes_follow_a_set_that_comes_or_goes() {
     rig.give(EffectSpec::new(Carried).with_source(foe));
     rig.add_attributes(foe, Build::default()).unwrap();
     assert_eq!(rig.get(Stats::SPEED), 160.0);
-    assert!(rig.remove_attributes::<Build>(foe));
+    assert!(rig.remove_attributes::<Build>(foe).unwrap());
     assert_eq!(rig.get(Stats::SPEED), 100.0);
 
     let kit =

@@ -57,7 +57,7 @@ fn a_shared_cooldown_can_be_reduced_and_reset() {
     assert!(rig.has_tag(hero, Global));
     rig.until(0.4);
     rig.cast(Jab).unwrap();
-    rig.reset_shared_cooldown(hero, Global);
+    rig.reset_shared_cooldown(hero, Global).unwrap();
     assert!(!rig.has_tag(hero, Global));
 }
 
@@ -131,7 +131,7 @@ fn a_paused_cooldown_runs_again_when_its_rate_is_taken_away() {
     let mut rig = spent();
     let hero = rig.hero;
     rig.set(Stats::HASTE, 0.0);
-    rig.remove_attributes::<Stats>(hero);
+    rig.remove_attributes::<Stats>(hero).unwrap();
     rig.until(2.0);
     assert_eq!(blink(&rig), (1, 2.0));
 }
@@ -144,7 +144,7 @@ fn a_reduction_spills_into_later_charges_and_a_reset_gives_all() {
     assert_eq!(blink(&rig), (1, 1.5));
     rig.until(1.5);
     assert_eq!(blink(&rig), (2, 2.0));
-    rig.reset_cooldown(hero, Blink);
+    rig.reset_cooldown(hero, Blink).unwrap();
     assert_eq!(blink(&rig), (3, 0.0));
 }
 

@@ -95,7 +95,7 @@ fn a_threshold_is_tested_when_its_attribute_arrives() {
     }
 
     let (mut rig, hero, _) = rig();
-    rig.remove_attributes::<Stats>(hero);
+    rig.remove_attributes::<Stats>(hero).unwrap();
     rig.start(Await);
     rig.add_attributes(hero, Stats::default()).unwrap();
     assert_eq!(rig.heard::<f32>(), [30.0]);

@@ -183,7 +183,7 @@ impl Pair {
     fn assert_clears_without_a_trace(mut self) {
         for actor in self.actors {
             self.system.remove_effects(actor, EffectQuery::any());
-            self.system.reset_cooldown(actor, Lunge);
+            self.system.reset_cooldown(actor, Lunge).unwrap();
             for tag in STATUSES {
                 self.system.remove_tag_stacks(actor, tag, u32::MAX).unwrap();
             }

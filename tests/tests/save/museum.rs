@@ -146,7 +146,7 @@ abilities! {
     }
     Listens [input = Museum::Key] |cx| {
         let tags = cx.wait_tag(Museum::Never).or(cx.wait_tag_count(Museum::Never));
-        let tags = tags.or(cx.wait_tag_query(NEVER, true));
+        let tags = tags.or(cx.wait_tag_query(NEVER));
         let change = cx.wait_change(Wealth::GOLD).to(Threshold::Below(-1.0));
         let values = change.or(cx.wait_ratio(Wealth::GOLD, Wealth::FAME, Threshold::AtMost(-1.0)));
         let effects = cx.wait_effect_dealt().tagged(Museum::Never).or(cx.wait_effect_blocked());

@@ -3,30 +3,52 @@
 use crate::ability::{AbilitySelector, Cooldown, Subject};
 use crate::attribute::Attribute;
 use crate::effect::Clock;
-use crate::id::ActorId;
+use crate::id::{ActorId, StaleActor};
 use crate::store::Row;
 use crate::system::{AbilitySystem, Event};
 use crate::tag::Tag;
 use crate::time::{InvalidSpan, Length, Moment, Progress, Span};
 
+/// A cooldown could not be shortened. Nothing changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CooldownError {
+    /// The actor is gone.
+    #[error(transparent)]
+    Stale(#[from] StaleActor),
+    /// The span is negative or not finite.
+    #[error(transparent)]
+    InvalidSpan(#[from] InvalidSpan),
+}
+
 impl AbilitySystem {
     /// Gives an ability all its charges back. Its shared cooldowns run on.
+    ///
+    /// # Errors
+    /// If the actor is gone.
     #[inline]
-    pub fn reset_cooldown(&mut self, actor: ActorId, ability: impl Into<AbilitySelector>) {
+    pub fn reset_cooldown(
+        &mut self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+    ) -> Result<(), StaleActor> {
+        self.world.actors.get(actor)?;
         self.change_own_cooldowns(actor, ability.into(), |cooldown| cooldown.spent = 0);
+        Ok(())
     }
 
     /// Takes `time` off an ability's cooldown. Turns come only off a cooldown in turns, and time
     /// only off one in time.
     ///
     /// # Errors
-    /// If the span is invalid.
+    /// If the actor is gone, or the span is invalid.
     pub fn reduce_cooldown(
         &mut self,
         actor: ActorId,
         ability: impl Into<AbilitySelector>,
         time: Span,
-    ) -> Result<(), InvalidSpan> {
+    ) -> Result<(), CooldownError> {
+        self.world.actors.get(actor)?;
         let now = self.world.now(actor);
         let time = now.length(time)?;
         self.change_own_cooldowns(actor, ability.into(), |cooldown| cooldown.reduce(time, now));
@@ -39,21 +61,27 @@ impl AbilitySystem {
     }
 
     /// Ends a shared cooldown.
-    pub fn reset_shared_cooldown(&mut self, actor: ActorId, tag: Tag) {
+    ///
+    /// # Errors
+    /// If the actor is gone.
+    pub fn reset_shared_cooldown(&mut self, actor: ActorId, tag: Tag) -> Result<(), StaleActor> {
+        self.world.actors.get(actor)?;
         self.change_cooldown(actor, Subject::Shared(tag).key(), |cooldown| cooldown.spent = 0);
         self.react();
+        Ok(())
     }
 
     /// Takes `time` off a shared cooldown.
     ///
     /// # Errors
-    /// If the span is invalid.
+    /// If the actor is gone, or the span is invalid.
     pub fn reduce_shared_cooldown(
         &mut self,
         actor: ActorId,
         tag: Tag,
         time: Span,
-    ) -> Result<(), InvalidSpan> {
+    ) -> Result<(), CooldownError> {
+        self.world.actors.get(actor)?;
         let now = self.world.now(actor);
         let time = now.length(time)?;
         self.change_cooldown(actor, Subject::Shared(tag).key(), |cooldown| {

@@ -11,7 +11,7 @@ use crate::id::{ActorId, GrantId, RunId, StaleActor};
 use crate::store::{Row, guard};
 use crate::system::run::{Held, RunIds, run_ids};
 use crate::system::{AbilitySystem, Event, Fault, RunContext};
-use crate::tag::Tag;
+use crate::tag::{OwnedTagQuery, Tag};
 use crate::tuning::MissingRow;
 
 /// How a script ends.
@@ -92,13 +92,20 @@ impl AbilitySystem {
         runs.into_iter().filter(|&run| cancel(self, run)).count()
     }
 
-    /// Cancels the running abilities that have any tag of `with` and none of `without`, and counts
-    /// them. An empty `with` means every ability.
-    pub fn cancel_tagged(&mut self, actor: ActorId, with: &[Tag], without: &[Tag]) -> usize {
-        self.cancel_where(actor, None, Self::cancel_run, |grant| {
-            let any = |tags: &[Tag]| tags.iter().any(|&tag| grant.is_tagged(tag));
-            (with.is_empty() || any(with)) && !any(without)
-        })
+    /// Cancels the runs of abilities that are tagged with `tag`, and counts them.
+    pub fn cancel_tagged(&mut self, actor: ActorId, tag: Tag) -> usize {
+        self.cancel_where(actor, None, Self::cancel_run, |grant| grant.is_tagged(tag))
+    }
+
+    /// Cancels the runs of abilities whose tags match `query`, and counts them.
+    pub fn cancel_matching(&mut self, actor: ActorId, query: impl Into<OwnedTagQuery>) -> usize {
+        let query = query.into();
+        self.cancel_where(actor, None, Self::cancel_run, |grant| query.matches(grant))
+    }
+
+    /// Cancels all of the actor's runs that can be cancelled, and counts them.
+    pub fn cancel_all(&mut self, actor: ActorId) -> usize {
+        self.cancel_where(actor, None, Self::cancel_run, |_| true)
     }
 
     /// Cancels one run, and says whether it was running and could be cancelled.

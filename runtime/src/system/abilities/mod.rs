@@ -15,6 +15,7 @@ mod view;
 pub(crate) use code::AbilityCode;
 pub(crate) use code::Instance;
 pub use code::{Ability, CheckContext};
+pub use cooldowns::CooldownError;
 pub use end::{Abort, EndReason, Outcome};
 pub use grant::{Grant, GrantError};
 pub(crate) use set::GrantedSet;

@@ -64,10 +64,17 @@ impl AbilitySet {
 }
 
 /// One granting of an [`AbilitySet`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SetId {
     actor: ActorId,
     key: Key,
+}
+
+impl SetId {
+    /// The actor that was given the set.
+    pub const fn actor(self) -> ActorId {
+        self.actor
+    }
 }
 
 /// What a set gave. Its abilities are the grants whose giver is `key`.
@@ -155,7 +162,8 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// If it has been taken back already.
-    pub fn revoke_set(&mut self, SetId { actor, key }: SetId) -> Result<(), StaleGrant> {
+    pub fn revoke_set(&mut self, set: SetId) -> Result<(), StaleGrant> {
+        let SetId { actor, key } = set;
         let stale = StaleGrant { actor };
         let own = self.world.actors.edit(actor).map_err(|_| stale)?.abilities.edit();
         let at = own.sets.iter().position(|set| set.key == key).ok_or(stale)?;

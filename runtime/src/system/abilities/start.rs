@@ -12,7 +12,7 @@ use crate::id::{ActorId, GrantId, Key, RunId};
 use crate::store::guard;
 use crate::system::run::{Held, Run};
 use crate::system::{AbilitySystem, Event};
-use crate::tag::{Tag, TagSet};
+use crate::tag::{OwnedTagQuery, Tag, TagSet};
 use crate::target::Game;
 use crate::time::Moment;
 use crate::trigger::GameplayEvent;
@@ -76,13 +76,30 @@ impl AbilitySystem {
         }
     }
 
-    /// Tries every ability that has all of `tags`, and counts those that start.
-    pub fn activate_tagged(&mut self, actor: ActorId, tags: &[Tag], game: &dyn Game) -> usize {
+    /// Tries every ability that is tagged with `tag`, and counts those that start.
+    pub fn activate_tagged(&mut self, actor: ActorId, tag: Tag, game: &dyn Game) -> usize {
+        self.activate_where(actor, game, |grant| grant.is_tagged(tag))
+    }
+
+    /// Tries every ability whose tags match `query`, and counts those that start.
+    pub fn activate_matching(
+        &mut self,
+        actor: ActorId,
+        query: impl Into<OwnedTagQuery>,
+        game: &dyn Game,
+    ) -> usize {
+        let query = query.into();
+        self.activate_where(actor, game, |grant| query.matches(grant))
+    }
+
+    fn activate_where(
+        &mut self,
+        actor: ActorId,
+        game: &dyn Game,
+        test: impl FnMut(&Granted<Instance>) -> bool,
+    ) -> usize {
         let Ok(record) = self.world.actors.get(actor) else { return 0 };
-        let keys = record
-            .abilities
-            .grants
-            .keys_where(|grant| tags.iter().all(|&tag| grant.is_tagged(tag)));
+        let keys = record.abilities.grants.keys_where(test);
         let grants = keys.into_iter().map(|key| GrantId { actor, key: Key(key) });
         grants.filter(|&grant| self.activate(actor, grant, game).is_ok()).count()
     }

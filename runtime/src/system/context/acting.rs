@@ -1,6 +1,7 @@
 //! What a run can change.
 
 use super::RunContext;
+use super::reading::LIVES;
 use crate::ability::{AbilitySelector, Group, Refusal};
 use crate::cue::{Cue, CuePhase, switched};
 use crate::effect::{EffectQuery, EffectSpec};
@@ -252,7 +253,7 @@ impl RunContext<'_> {
 
     /// Gives one of the owner's abilities all its charges back.
     pub fn reset_cooldown(&mut self, ability: impl Into<AbilitySelector>) {
-        self.system.reset_cooldown(self.run.actor, ability);
+        self.system.reset_cooldown(self.run.actor, ability).expect(LIVES);
     }
 
     /// Takes `time` off the cooldown of one of the owner's abilities. An invalid span ends the run

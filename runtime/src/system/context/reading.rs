@@ -23,7 +23,7 @@ pub struct RunContext<'a> {
     pub(crate) level: f32,
 }
 
-const LIVES: &str = "a run and its actor outlive the run's code";
+pub(super) const LIVES: &str = "a run and its actor outlive the run's code";
 
 impl RunContext<'_> {
     /// The ability's owner.

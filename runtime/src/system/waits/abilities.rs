@@ -8,7 +8,7 @@ use super::ready_or_listen;
 use crate::ability::AbilityDef;
 use crate::id::{AbilityRef, ActorId, RunId};
 use crate::system::{AbilityContext, Event, Topic, Wait};
-use crate::tag::{HasTags, OwnedTagQuery, Tag, TagQuery};
+use crate::tag::{HasTags, OwnedTagQuery, Tag};
 
 /// Waits for another run to start or to commit, and gives its ability and its id.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ impl WaitAbility {
     }
 
     /// Only an ability whose declared tags match `query`.
-    pub fn matching(self, query: TagQuery) -> Self {
+    pub fn matching(self, query: impl Into<OwnedTagQuery>) -> Self {
         Self { query: Some(query.into()), ..self }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ready_or_listen;
 use crate::id::ActorId;
 use crate::system::{AbilityContext, Event, Topic, Wait};
-use crate::tag::{OwnedTagQuery, Tag, TagQuery};
+use crate::tag::{OwnedTagQuery, Tag};
 
 /// Waits for a tag to be there, or to be gone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,8 +95,13 @@ impl AbilityContext<'_> {
         WaitTagCount { actor: self.actor(), tag }
     }
 
-    /// Waits until whether the owner's tags match `query` is `matching`.
-    pub fn wait_tag_query(&self, query: TagQuery, matching: bool) -> WaitTagQuery {
-        WaitTagQuery { actor: self.actor(), query: query.into(), matching }
+    /// Waits until the owner's tags match `query`. It is ready at once if they do.
+    pub fn wait_tag_query(&self, query: impl Into<OwnedTagQuery>) -> WaitTagQuery {
+        WaitTagQuery { actor: self.actor(), query: query.into(), matching: true }
+    }
+
+    /// Waits until the owner's tags do not match `query`. It is ready at once if they do not.
+    pub fn wait_tag_query_unmet(&self, query: impl Into<OwnedTagQuery>) -> WaitTagQuery {
+        WaitTagQuery { matching: false, ..self.wait_tag_query(query) }
     }
 }

@@ -150,7 +150,7 @@ fn traits(rt: &Path, chain: &ItemEnum, root: &str) -> TokenStream {
                 &[#(#no_comments,)* #(#comments),*],
                 &[],
             );
-            TABLE
+            #rt::__private::TagRegistration(TABLE)
         }}
     }
 }

@@ -76,7 +76,7 @@ fn listing(mut rows: Vec<Row<'_>>, table: &Table) -> TokenStream {
         pub const TABLE: __rt::tag::TagTable = __rt::tag::TagTable::__new(
             ::core::module_path!(), &[#(#tags),*], &[#(#comments),*], &[#(#redirects),*],
         );
-        __rt::__private::inventory::submit! { self::TABLE }
+        __rt::__private::inventory::submit! { __rt::__private::TagRegistration(self::TABLE) }
     }
 }
 

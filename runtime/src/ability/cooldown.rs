@@ -11,7 +11,7 @@ use crate::tag::Tag;
 use crate::time::{Length, Moment, NEVER, Now, Progress};
 
 /// A cooldown that several abilities share. [`shared`] makes one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct SharedCooldown<L = Timing> {
     pub(crate) tag: Tag,
     pub(crate) length: L,

@@ -53,13 +53,14 @@ impl fmt::Display for Price {
     }
 }
 
+#[derive(Debug)]
 struct Till {
     balance: fn(&StateMap) -> f32,
     spend: fn(&mut StateMap, f32),
 }
 
 /// One cost of an ability. [`spend`] and its siblings make one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Cost<A = Magnitude> {
     pub(crate) price: Price,
     pub(crate) amount: A,

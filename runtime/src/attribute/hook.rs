@@ -25,6 +25,8 @@ pub struct Change<'a> {
     pub(super) values: Option<&'a Attributes>,
 }
 
+debug_fields!(Change { actor, attribute, old, new });
+
 impl Change<'_> {
     /// The source of the effect that writes, if it has one.
     pub fn source(&self) -> Option<ActorId> {
@@ -55,6 +57,8 @@ pub struct HookContext<'a> {
     pub(super) attribute: Attribute,
     pub(super) at: usize,
 }
+
+debug_fields!(HookContext { attribute });
 
 impl HookContext<'_> {
     /// The current value of an attribute, or 0 if the actor lacks it.

@@ -27,6 +27,8 @@ pub struct MagnitudeContext<'a> {
     live: bool,
 }
 
+debug_fields!(MagnitudeContext { level });
+
 impl MagnitudeContext<'_> {
     /// The level of the spec or of the grant.
     pub fn level(&self) -> f32 {

@@ -82,6 +82,8 @@ pub struct ExecutionContext<'a> {
     cues_suppressed: bool,
 }
 
+debug_fields!(ExecutionContext { spec, target });
+
 impl ExecutionContext<'_> {
     /// The spec, with its source, item and level.
     pub fn spec(&self) -> &EffectSpec {

@@ -13,14 +13,14 @@ pub(crate) enum Side {
     Item,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Part {
     Current,
     Base,
     Bonus,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
     Constant(f32),
     Curve(&'static [(f32, f32)]),
@@ -33,7 +33,7 @@ pub(super) enum Origin {
 /// A number that is worked out when it is needed.
 ///
 /// Where a declaration takes one, a plain `f32` or a tuning [`Row`] will also do.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Magnitude {
     pub(super) origin: Origin,
     pub(super) part: Part,
@@ -179,7 +179,7 @@ impl Row {
 ///
 /// Where a declaration takes one, a [`Span`] will also do, as will a [`Magnitude`] or a tuning
 /// [`Row`] that counts seconds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Timing {
     pub(super) unit: Span,
     pub(super) count: Option<Magnitude>,

@@ -17,7 +17,7 @@ mod sealed {
 pub trait Amount: Copy + sealed::Sealed {}
 
 /// A change to one attribute. [`add`] and its siblings make one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Modifier<A = Magnitude> {
     pub(super) attribute: Attribute,
     pub(super) operation: Operation,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// This machine's part in simulating an actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Role {
     /// The server, or a game with no network.
     #[default]
@@ -16,6 +17,7 @@ pub enum Role {
 
 /// Who controls an actor, as this machine sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Controller {
     /// Nobody, or nobody that this machine knows of.
     #[default]

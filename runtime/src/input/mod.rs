@@ -7,7 +7,7 @@ mod value;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tag::support::TagNode;
+use crate::tag::support::{TagNode, TagRegistration};
 use crate::tag::{Tag, TagTable};
 
 pub use config::InputConfig;
@@ -23,10 +23,11 @@ pub const BLOCKED: Tag = TagNode::new("Gameplay.AbilityInputBlocked", Some(GAMEP
 pub(crate) const TAGS: TagTable =
     TagTable::__new(module_path!(), &[GAMEPLAY, BLOCKED], &["", "Presses start nothing."], &[]);
 
-inventory::submit!(TAGS);
+inventory::submit!(TagRegistration(TAGS));
 
 /// When an ability starts without being told to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Activation {
     /// Once for each press of its input.
     #[default]

@@ -72,6 +72,7 @@ impl From<bool> for AxisValue {
 
 /// Where in its life a native input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum InputPhase {
     /// It has left rest.
     Pressed,

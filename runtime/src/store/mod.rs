@@ -16,6 +16,20 @@ macro_rules! clone_in_place {
     };
 }
 
+/// Implements `Debug` for a type that borrows too much to print, with the fields that say which
+/// one it is.
+macro_rules! debug_fields {
+    ($name:ident { $($field:ident),* }) => {
+        impl std::fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name))
+                    $(.field(stringify!($field), &self.$field))*
+                    .finish_non_exhaustive()
+            }
+        }
+    };
+}
+
 /// Lets a type with a `Default` be kept in a [`Sparse`].
 macro_rules! blank {
     ($name:ty) => {

@@ -31,5 +31,5 @@ pub(crate) mod prelude {
 
 pub(crate) mod support {
     pub use super::node::TagNode;
-    pub use super::table::AmbiguousTag;
+    pub use super::table::{AmbiguousTag, TagRegistration};
 }

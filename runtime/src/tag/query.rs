@@ -118,12 +118,6 @@ macro_rules! evaluation {
                 let nested = self.nested.iter().map(|query| query.matches(holder));
                 self.mode.holds(holder, &self.tags, nested)
             }
-
-            /// Calls `visit` with every tag that the query names, at any depth.
-            pub fn for_each_tag(&self, visit: &mut impl FnMut(Tag)) {
-                self.tags.iter().for_each(|&tag| visit(tag));
-                self.nested.iter().for_each(|query| query.for_each_tag(visit));
-            }
         }
 
         impl fmt::Display for $query {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::error::{MAX_NAME_BYTES, check_name, excerpt};
 use super::node::TagNode;
+use super::table::TagRegistration;
 use super::{Tag, TagClash, TagError, TagTable};
 use crate::id::registry::nearest;
 
@@ -56,7 +57,7 @@ struct Registry {
 }
 
 static REGISTRY: Lazy<RwLock<Registry>> = Lazy::new(|| {
-    let mut tables: Vec<_> = inventory::iter::<TagTable>.into_iter().collect();
+    let mut tables: Vec<_> = inventory::iter::<TagRegistration>().map(|entry| &entry.0).collect();
     // So that link order never shows.
     tables.sort_by_key(|table| table.origin);
     let mut registry = Registry::default();

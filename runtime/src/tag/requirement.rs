@@ -80,12 +80,6 @@ impl TagRequirement {
             && !holder.has_any(self.forbidden)
             && self.query.as_ref().is_none_or(|query| query.matches(holder))
     }
-
-    /// Calls `visit` with every tag that the requirement names.
-    pub fn for_each_tag(&self, visit: &mut impl FnMut(Tag)) {
-        self.required.iter().chain(self.forbidden).for_each(|&tag| visit(tag));
-        self.query.iter().for_each(|query| query.for_each_tag(visit));
-    }
 }
 
 impl From<TagQuery> for TagRequirement {

@@ -17,7 +17,10 @@ pub struct TagTable {
     redirects: &'static [(&'static str, &'static str)],
 }
 
-inventory::collect!(TagTable);
+/// What the macros submit to `inventory`.
+pub struct TagRegistration(pub TagTable);
+
+inventory::collect!(TagRegistration);
 
 impl TagTable {
     /// `tags` includes every ancestor, and is sorted by lower-case name if [`Self::get`] is to

@@ -36,6 +36,8 @@ pub struct Scene<'a> {
     pub(crate) draws: Cell<u64>,
 }
 
+debug_fields!(Scene { actor, seen_at });
+
 impl<'a> Scene<'a> {
     /// The owner of the ability.
     pub fn actor(&self) -> ActorId {

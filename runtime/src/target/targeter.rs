@@ -8,6 +8,7 @@ use crate::id::Saveable;
 
 /// When a targeter's selection becomes the ability's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Confirmation {
     /// At once.
     Instant,
@@ -23,6 +24,7 @@ pub enum Confirmation {
 /// Which machine's selection counts when a remote client owns the actor. For any other actor the
 /// authority selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Producer {
     /// The client sends its data, and the server validates it.
     Client,

@@ -57,6 +57,8 @@ pub struct CheckContext<'a> {
     pub(super) event: Option<&'a GameplayEvent>,
 }
 
+debug_fields!(CheckContext { actor, item, event });
+
 impl<'a> CheckContext<'a> {
     /// The ability's owner.
     pub fn actor(&self) -> ActorId {

@@ -23,6 +23,8 @@ pub struct RunContext<'a> {
     pub(crate) level: f32,
 }
 
+debug_fields!(RunContext { run, item, level });
+
 pub(super) const LIVES: &str = "a run and its actor outlive the run's code";
 
 impl RunContext<'_> {

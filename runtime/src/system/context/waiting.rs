@@ -21,6 +21,8 @@ pub struct AbilityContext<'a> {
     ready_waits: u32,
 }
 
+debug_fields!(AbilityContext { inner });
+
 impl<'a> Deref for AbilityContext<'a> {
     type Target = RunContext<'a>;
 

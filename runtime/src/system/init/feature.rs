@@ -51,6 +51,8 @@ pub struct GuardContext<'a> {
     pub(super) seat: Seat,
 }
 
+debug_fields!(GuardContext { actor });
+
 /// What a handler can read and change.
 pub struct FeatureContext<'a> {
     pub(super) system: &'a mut AbilitySystem,
@@ -58,6 +60,8 @@ pub struct FeatureContext<'a> {
     pub(super) actor: ActorId,
     pub(super) seat: Seat,
 }
+
+debug_fields!(FeatureContext { actor });
 
 macro_rules! readers {
     ($($context:ident),*) => {$(

@@ -73,7 +73,6 @@ macro_rules! cursors {
 
 cursors! {
     [const N: usize] [T; N] => |items| ListCursor::new(SmallVec::from_buf(items));
-    [const N: usize] SmallVec<[T; N]> => |items| ListCursor::new(items);
     [] Vec<T> => |items| ListCursor::<T>::new(items.into());
     [] Box<[T]> => |items| items.into_vec().into_cursor();
     [] VecDeque<T> => |items| Vec::from(items).into_cursor();

@@ -1,5 +1,7 @@
 //! The game's own code inside an effect.
 
+use std::cell::Cell;
+
 use super::error::MagnitudeError;
 use super::evaluate::MagnitudeContext;
 use super::spec::EffectSpec;
@@ -75,7 +77,8 @@ pub struct ExecutionContext<'a> {
     target: ActorId,
     /// Differs for each hit on each target.
     key: Key,
-    ordinal: u64,
+    /// How many keys and draws it has taken.
+    ordinal: Cell<u64>,
     stacks: u32,
     scale: f32,
     cue_magnitude: Option<f32>,
@@ -167,20 +170,23 @@ impl ExecutionContext<'_> {
     }
 
     /// The next draw for this hit: at least 0 and below 1.
-    pub fn random(&mut self) -> f32 {
-        self.ordinal += 1;
-        draw(self.key.0, self.ordinal)
+    pub fn random(&self) -> f32 {
+        draw(self.key.0, self.next_ordinal())
+    }
+
+    fn next_ordinal(&self) -> u64 {
+        self.ordinal.update(|taken| taken + 1);
+        self.ordinal.get()
     }
 
     /// True with the given probability.
-    pub fn chance(&mut self, probability: f32) -> bool {
+    pub fn chance(&self, probability: f32) -> bool {
         self.random() < probability
     }
 
     /// Applies another effect to `actor` from the same source, once this hit is over.
     pub fn apply(&mut self, actor: ActorId, effect: impl Into<EffectSpec>) {
-        self.ordinal += 1;
-        let id = EffectId { actor, key: self.key.child(self.ordinal) };
+        let id = EffectId { actor, key: self.key.child(self.next_ordinal()) };
         self.world.follow_up(id, self.spec.lend_to(effect.into()));
     }
 
@@ -221,7 +227,7 @@ impl<R: Record> World<R> {
             spec,
             target: id.actor,
             key,
-            ordinal: 0,
+            ordinal: Cell::new(0),
             stacks,
             scale: stacks as f32,
             cue_magnitude,

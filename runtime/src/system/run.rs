@@ -11,6 +11,7 @@ use crate::ability::{AbilityDef, Granted, Group};
 use crate::attribute::Attribute;
 use crate::cue::Cue;
 use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key, RunId};
+use crate::random::Draws;
 use crate::store::{Row, Sparse};
 use crate::tag::Tag;
 use crate::target::Aiming;
@@ -110,8 +111,8 @@ pub(crate) struct Run {
     pub(crate) started: Moment,
     /// How many keys and draws it has taken.
     pub(crate) ordinal: u32,
-    pub(crate) draws: u32,
-    pub(crate) secret_draws: u32,
+    pub(crate) draws: Draws,
+    pub(crate) secret_draws: Draws,
     pub(crate) group: Group,
     #[serde(rename = "cancelable")]
     pub(crate) cancellable: bool,
@@ -197,8 +198,8 @@ impl Run {
             def,
             started,
             ordinal: 0,
-            draws: 0,
-            secret_draws: 0,
+            draws: Draws::default(),
+            secret_draws: Draws::default(),
             group: def.group,
             cancellable: !def.uncancellable,
             woken: false,

@@ -91,3 +91,47 @@ fn each_hit_draws_afresh_and_a_clone_draws_the_same() {
     assert!((170.0..230.0).contains(&rig.get(Stats::SPEED)));
     assert_eq!(copy.value(hero, Stats::SPEED), Ok(rig.get(Stats::SPEED)));
 }
+
+#[effect(execution)]
+struct Gamble {
+    stake: f32,
+}
+
+impl Execution for Gamble {
+    fn execute(&self, cx: &mut ExecutionContext<'_>) {
+        cx.add_to_target(Stats::HEALTH, -self.stake * cx.random());
+    }
+}
+
+#[ability]
+struct Wager {
+    inline: bool,
+}
+
+#[script]
+impl Ability for Wager {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        if self.inline {
+            cx.apply(cx.actor(), Gamble { stake: cx.random_in(10.0..20.0) });
+            cx.wait(secs(cx.random())).await;
+        } else {
+            let (stake, pause) = (cx.random_in(10.0..20.0), cx.random());
+            cx.apply(cx.actor(), Gamble { stake });
+            cx.wait(secs(pause)).await;
+        }
+        cx.emit(cx.random());
+        Ok(())
+    }
+}
+
+#[test]
+fn a_draw_within_a_calls_arguments_is_the_same_as_one_before_it() {
+    let [inline, before] = [true, false].map(|inline| {
+        let (mut rig, ..) = rig();
+        rig.start(Wager { inline });
+        rig.until(2.0);
+        (rig.get(Stats::HEALTH), rig.heard::<f32>())
+    });
+    assert_eq!(inline, before);
+    assert!(inline.0 > 80.0 && inline.0 < 100.0 && inline.1.len() == 1);
+}

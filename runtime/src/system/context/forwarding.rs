@@ -2,8 +2,6 @@
 //! `cx.apply(cx.item(), Refill)`. The borrow checker allows that for a type's own methods, but not
 //! for those reached through `DerefMut`.
 
-use std::ops::Range;
-
 use super::{AbilityContext, RunContext, Targets};
 use crate::ability::AbilitySelector;
 use crate::effect::{EffectQuery, EffectSpec};
@@ -46,8 +44,6 @@ forward! {
     fn reset_cooldown(ability: impl Into<AbilitySelector>);
     fn reduce_cooldown(ability: impl Into<AbilitySelector>, time: Span);
     fn set_cancellable(cancellable: bool) -> bool;
-    fn random_in(range: Range<f32>) -> f32;
-    fn chance(probability: f32) -> bool;
 }
 
 impl AbilityContext<'_> {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::ability::AbilityDef;
 use crate::attribute::Attribute;
 use crate::id::{ActorId, GameData, GrantId, Key, RunId};
-use crate::random::draw;
 use crate::system::{AbilitySystem, Run};
 use crate::tag::Tag;
 use crate::time::{Elapsed, Now};
@@ -110,27 +109,23 @@ impl RunContext<'_> {
     }
 
     /// This run's next draw: at least 0 and below 1. A client predicts the same numbers.
-    pub fn random(&mut self) -> f32 {
-        let (seed, run) = (self.run.key.0, self.record_mut());
-        run.draws = run.draws.wrapping_add(1);
-        draw(seed, run.draws.into())
+    pub fn random(&self) -> f32 {
+        self.record().draws.next(self.run.key.0)
     }
 
     /// A draw from `range`.
-    pub fn random_in(&mut self, range: Range<f32>) -> f32 {
+    pub fn random_in(&self, range: Range<f32>) -> f32 {
         range.start + (range.end - range.start) * self.random()
     }
 
     /// True with the given probability.
-    pub fn chance(&mut self, probability: f32) -> bool {
+    pub fn chance(&self, probability: f32) -> bool {
         self.random() < probability
     }
 
     /// A draw that a client cannot foresee, for loot and the like. Use it in server abilities.
-    pub fn secret_random(&mut self) -> f32 {
-        let (seed, run) = (self.run.key.child(self.system.secret).0, self.record_mut());
-        run.secret_draws = run.secret_draws.wrapping_add(1);
-        draw(seed, run.secret_draws.into())
+    pub fn secret_random(&self) -> f32 {
+        self.record().secret_draws.next(self.run.key.child(self.system.secret).0)
     }
 
     #[inline]

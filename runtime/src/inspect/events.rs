@@ -49,6 +49,7 @@ impl Display for Event {
             Self::AbilityRefused { ability, refusal, .. } => {
                 write!(f, "{ability} refused: {refusal}")
             }
+            Self::ConfirmRefused { ability, .. } => write!(f, "{ability} refused a confirm"),
             Self::ChargeRestored { ability, .. } => write!(f, "{ability} regained a charge"),
             Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
             Self::Gameplay { event, .. } => {

@@ -221,6 +221,13 @@ events! {
         /// Its axes.
         value: AxisValue,
     }
+    /// A targeter refused a confirm, and its wait stays open.
+    ConfirmRefused {
+        /// Which ability.
+        ability: AbilityRef,
+        /// The run that is aiming.
+        run: RunId,
+    }
     // Skipped variants come last, or formats that number variants would misread those after them.
     /// Input or a trigger asked for an ability that could not start, or a script gave up on a refusal.
     #[serde(skip)]

@@ -2,6 +2,7 @@
 
 use Confirmation::{Custom, CustomMulti, Instant, UserConfirmed};
 use prowess::prelude::*;
+use prowess_tests::Unread;
 
 use crate::rig::*;
 
@@ -304,4 +305,22 @@ fn a_stale_actor_is_an_error_and_has_no_preview() {
     assert!(answers.iter().all(|answer| answer.is_err_and(|stale| stale.actor == hero)));
     assert_eq!(system.confirm_run(run), Err(prowess::target::SupplyError::Ended));
     assert_eq!((system.preview(hero), system.is_aiming(hero)), (None, false));
+}
+
+#[test]
+fn each_refused_confirm_is_reported_once() {
+    let mut rig = Rig::new();
+    let aiming = rig.start(aim(GroundPoint::new(10.0), UserConfirmed));
+    let refused = |rig: &mut Rig| {
+        let is_refusal = |event: &_| matches!(*event, prowess::Event::ConfirmRefused { run, .. } if run == aiming);
+        rig.system.events().into_iter().filter(is_refusal).count()
+    };
+    rig.step(3);
+    assert_eq!(refused(&mut rig), 0);
+    rig.confirm();
+    rig.step(3);
+    assert_eq!(refused(&mut rig), 1);
+    rig.game.set_ground(-1.0);
+    rig.confirm();
+    assert_eq!(refused(&mut rig), 0);
 }

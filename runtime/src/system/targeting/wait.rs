@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::confirm::{ConfirmWhen, Opening};
 use crate::id::hash::mix;
 use crate::system::remote::Supply;
-use crate::system::{AbilityContext, Fault, Wait};
+use crate::system::{AbilityContext, Event, Fault, Wait};
 use crate::target::{
     Answer, Confirmation, Order, Scene, Series, TargetData, TargetError, Targeter, Verdict,
 };
@@ -132,6 +132,11 @@ impl<T: Targeter> WaitTarget<T> {
                 return Some(Ok(preview.targets));
             }
             (Ok(Verdict::Refuse), Demand::Insist) => return Some(Err(TargetError::Refused)),
+            (Ok(Verdict::Refuse), Demand::Confirm) => {
+                let (ability, run) = (cx.def.ability, cx.run());
+                cx.system.emit(Event::ConfirmRefused { actor: run.actor, ability, run });
+                preview.can_confirm = false;
+            }
             (Ok(verdict), _) => preview.can_confirm = verdict == Verdict::Ready,
         }
         cx.extras().aiming.preview = Some(preview);

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::SaveError;
 use super::tree::{MAX_DEPTH, SOME};
-use crate::snapshot::walk::{Leaf, Sink, Step};
+use crate::store::walk::{Leaf, Sink, Step};
 
 type Written<'a> = Result<&'a mut Encoder<Vec<u8>>, minicbor::encode::Error<Infallible>>;
 

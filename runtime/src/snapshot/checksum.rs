@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 
 use serde::{Serialize, Serializer};
 
-use super::walk::{Leaf, Sink, Step};
 use super::{Snapshot, slots};
 use crate::id::hash::mix;
 use crate::id::{ActorId, StaleActor};
+use crate::store::walk::{Leaf, Sink, Step};
 use crate::system::{AbilitySystem, Actor};
 
 /// What is compared of a system besides its actors. The secret seed is left out, since a checksum

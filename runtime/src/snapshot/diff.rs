@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Snapshot;
 use super::checksum::{Compared, checksum_of};
-use super::walk::{Sink, Step};
 use crate::id::ActorId;
+use crate::store::walk::{Sink, Step};
 use crate::system::AbilitySystem;
 
 /// The first place where two states differ.

@@ -2,7 +2,6 @@
 
 mod checksum;
 mod diff;
-pub(crate) mod walk;
 
 use std::fmt;
 use std::num::NonZeroU32;

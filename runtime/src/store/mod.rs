@@ -84,6 +84,7 @@ mod guard;
 mod rows;
 mod sparse;
 mod table;
+pub(crate) mod walk;
 mod wheel;
 
 pub(crate) use few::Few;

@@ -268,7 +268,7 @@ compounds! {
 impl Leaf<'_> {
     /// With one zero and one NaN, whose signs and payloads differ between platforms.
     #[inline]
-    pub(super) fn normalised(self) -> Self {
+    pub(crate) fn normalised(self) -> Self {
         match self {
             Self::F32(number) if number.is_nan() => Self::F32(f32::from_bits(0x7fc0_0000)),
             Self::F64(number) if number.is_nan() => Self::F64(f64::from_bits(0x7ff8 << 48)),

@@ -4,7 +4,7 @@
 use std::error::Error;
 
 use ggrs::{Config, GgrsError, GgrsRequest, PredictRepeatLast, SessionBuilder};
-use prowess::{Difference, Snapshot};
+use prowess::snapshot::{Difference, Snapshot};
 
 use crate::duel::{Buttons, Duel, bot};
 

@@ -1,7 +1,7 @@
 //! Gameplay tags, init states, abilities, targeting, effects and prediction for any Rust game.
 //!
 //! Declare a kit with [`gameplay_tags`], [`attributes`], [`effect`](macro@effect),
-//! [`ability`](macro@ability) and [`script`], give it to the actors of an [`AbilitySystem`], and
+//! [`ability`](macro@ability) and [`script`](macro@script), give it to the actors of an [`AbilitySystem`], and
 //! [`step`](AbilitySystem::step) that at a fixed rate. The repository's `docs` folder is the manual.
 //!
 //! ```
@@ -42,6 +42,7 @@
 mod store;
 
 mod id;
+
 mod random;
 pub mod time;
 pub mod tuning;
@@ -62,27 +63,37 @@ pub mod ability;
 
 mod system;
 
-pub mod inspect;
+pub mod snapshot;
 
 #[cfg(feature = "files")]
 pub mod files;
+pub mod inspect;
 #[cfg(feature = "net")]
 pub mod net;
-
-mod snapshot;
-
 #[cfg(feature = "save")]
 pub mod save;
 
 mod lift;
 pub mod prelude;
+pub mod script;
+pub mod wait;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-pub use id::*;
-pub use prowess_macros::*;
-pub use snapshot::{Difference, Snapshot};
-pub use system::*;
+pub use id::{
+    AbilityRef, ActorId, DeclarationKind, Declared, EffectId, EffectRef, FeatureRef, GameData,
+    GrantId, Key, NameClash, NameError, Names, RunId, Saveable, StaleActor, register,
+};
+pub use prowess_macros::{
+    ability, attributes, effect, game_data, gameplay_tags, init_feature, init_group, init_states,
+    script, tag, tagged, transition,
+};
+pub use system::{
+    Ability, AbilityContext, AbilitySet, AbilitySystem, AbilityView, Abort, AddTagError, Breakdown,
+    BreakdownPart, ChangeMark, CheckContext, CooldownError, Emitted, EndReason, EnterResult, Event,
+    Fault, Feature, FeatureContext, Grant, GrantError, GuardContext, GuardResult, MissingRows,
+    Outcome, RunContext, RunView, SendError, SetId, TagHolder, TargetedRefusal, Targets,
+};
 pub use trigger::GameplayEvent;

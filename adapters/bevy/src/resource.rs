@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use prowess::{AbilitySystem, ActorId, ChangeMark, Snapshot, StaleActor};
+use prowess::snapshot::Snapshot;
+use prowess::{AbilitySystem, ActorId, ChangeMark, StaleActor};
 
 use crate::input::InputQueue;
 use crate::{Actors, NotAnActor};

@@ -48,7 +48,7 @@ pub(super) fn ability(rt: &Path, mut block: ItemImpl, report: &mut Report) -> To
     let lowered = quote!(#rt::__private::lowered);
     block.items.push(ImplItem::Verbatim(quote! {
         #[inline]
-        fn script() -> impl #rt::Script<Self> {
+        fn script() -> impl #rt::script::Script<Self> {
             #lowered::script::<Self, #hash>()
         }
     }));
@@ -121,7 +121,7 @@ pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStrea
     let constants = marker.const_params().map(|it| &it.ident);
     sig.asyncness = None;
     sig.output =
-        parse_quote!(-> impl #rt::Wait<Output = #output> + use<#(#types,)* #(#constants),*>);
+        parse_quote!(-> impl #rt::wait::Wait<Output = #output> + use<#(#types,)* #(#constants),*>);
     let lowered = quote!(#rt::__private::lowered);
     let size = quote_spanned!(sig.ident.span()=> const _: ::core::primitive::usize);
     let check =

@@ -21,10 +21,6 @@ pub use role::{Controller, Role};
 pub(crate) use wait::Condition;
 pub use wait::InitWait;
 
-pub(crate) mod prelude {
-    pub use super::{Controller, InitState, Role};
-}
-
 pub(crate) mod support {
     pub use super::chain::{InitChain, UnknownChain};
     pub use super::check::check_init_group;

@@ -37,7 +37,3 @@ pub enum Activation {
     /// When it is granted, and on each new avatar.
     OnSpawn,
 }
-
-pub(crate) mod prelude {
-    pub use super::{Activation, InputConfig, InputPhase};
-}

@@ -143,11 +143,3 @@ impl std::fmt::Debug for AbilitySystem {
             .finish_non_exhaustive()
     }
 }
-
-pub(crate) mod prelude {
-    pub use super::init::prelude::*;
-    pub use super::{
-        Ability, AbilityContext, AbilitySet, AbilitySystem, Abort, CheckContext, Either, EndReason,
-        Grant, Outcome, RunContext, Threshold, Timeline, Wait,
-    };
-}

@@ -25,10 +25,6 @@ pub use requirement::TagRequirement;
 pub use set::{HasTags, TagSet};
 pub use table::TagTable;
 
-pub(crate) mod prelude {
-    pub use super::{HasTags, Tag, TagQuery, TagRequirement, TagSet, Tagged};
-}
-
 pub(crate) mod support {
     pub use super::node::TagNode;
     pub use super::table::{AmbiguousTag, TagRegistration};

@@ -30,10 +30,3 @@ pub(crate) use scene::Roster;
 pub use scene::Scene;
 pub use stock::{ConeOverlap, GroundPoint, Hitbox, LineTrace, SphereOverlap};
 pub use targeter::{Confirmation, Producer, Targeter, Verdict};
-
-pub(crate) mod prelude {
-    pub use super::{
-        ConeOverlap, Confirmation, Filter, Game, GroundPoint, Hitbox, LineTrace, Sandbox,
-        SphereOverlap, TargetData, TargetError, Targeter, Team,
-    };
-}

@@ -11,7 +11,3 @@ pub(crate) use curve::interpolate;
 pub use error::{InvalidTuning, MissingRow};
 pub use row::{Row, row};
 pub use table::Tuning;
-
-pub(crate) mod prelude {
-    pub use super::{Tuning, row};
-}

@@ -1,6 +1,7 @@
 //! What a script's calls return, and when their results show.
 
-use prowess::{ListCursor, Timeline};
+use prowess::script::ListCursor;
+use prowess::wait::Timeline;
 
 use super::*;
 

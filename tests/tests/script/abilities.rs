@@ -2,8 +2,9 @@
 
 use std::task::Poll;
 
+use prowess::Saveable;
 use prowess::prelude::*;
-use prowess::{IntoCursor, ListCursor, Saveable, Script};
+use prowess::script::{IntoCursor, ListCursor, Script};
 
 use crate::rig::{self, note, pause};
 

@@ -1,7 +1,7 @@
 //! A fingerprint changes exactly when a saved run would no longer fit.
 
-use prowess::Script;
 use prowess::prelude::*;
+use prowess::script::Script;
 use serde_json::json;
 
 /// Declares a version of one ability, with the type of its local and the delay of its inner helper.

@@ -64,7 +64,7 @@ macro_rules! scripts {
         }
 
         mod native {
-            use prowess::Either;
+            use prowess::wait::Either;
             use {crate::oracle::*, crate::{Point, concat}, std::collections::BTreeMap};
 
             $(pub(super) async fn $case($cx: &Oracle) -> $output $body)*

@@ -6,7 +6,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use prowess::Either;
+use prowess::wait::Either;
 
 use crate::{Log, Trace};
 

@@ -10,10 +10,6 @@ use crate::id::{ActorId, FeatureRef, StaleActor};
 use crate::init::{InitError, InitFeature, InitGroup, InitProgress, InitState};
 use crate::tag::Tag;
 
-pub(crate) mod prelude {
-    pub use super::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
-}
-
 pub(crate) mod support {
     pub use super::feature::FeatureHooks;
 }

@@ -1,0 +1,3 @@
+//! What [`script`](macro@crate::script) lowers to, for scripts and `for` loops written by hand.
+
+pub use crate::system::{IntoCursor, ListCursor, Script};

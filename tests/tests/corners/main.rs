@@ -7,6 +7,7 @@ mod calls;
 mod live;
 mod loading;
 mod network;
+mod overruns;
 mod scripts;
 
 use prowess::prelude::*;

@@ -99,13 +99,13 @@ impl<R: Record> World<R> {
     /// Runs an actor's due hits in place, for as long as they can touch nothing but that actor.
     /// If that was all of them, returns the tick on which its effects are next due.
     #[inline(always)]
-    pub(crate) fn run_lone_periods(&mut self, actor: ActorId) -> Option<(u64, &R)> {
+    pub(crate) fn run_lone_periods(&mut self, actor: ActorId, now: Moment) -> Option<(u64, &R)> {
         // A visit that is no longer needed must not mark the actor as changed.
         let is_due = |record: &R| record.body().effects.next_due() <= self.tick;
         let record =
             self.actors.edit_if(actor.index(), is_due).filter(|record| !record.is_proxy())?;
         let Body { attributes, tags, effects, .. } = record.body_mut();
-        let (now, mut due) = (Moment::at_tick(self.tick), NEVER);
+        let mut due = NEVER;
         for effect in effects.scan_mut()? {
             // A moment in turns sorts after all times, so it is never reached here.
             while effect.hit.is_some_and(|hit| hit.at <= now) {

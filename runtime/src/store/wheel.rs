@@ -46,6 +46,21 @@ impl Wheel {
         }
     }
 
+    /// As [`Self::schedule`], for a slot that has just come up and a `tick` that is still to come.
+    #[inline(always)]
+    pub(crate) fn book_again(&mut self, slot: usize, tick: u64) {
+        if self.nodes[BUCKETS + slot].due != IDLE {
+            self.reschedule(slot, tick);
+        } else if tick != IDLE {
+            self.link(BUCKETS + slot, tick);
+        }
+    }
+
+    #[cold]
+    fn reschedule(&mut self, slot: usize, tick: u64) {
+        self.schedule(slot, tick);
+    }
+
     #[inline]
     fn bring_forward(&mut self, slot: usize, due: u64) {
         let at = BUCKETS + slot;

@@ -64,8 +64,8 @@ impl Digest {
 
 impl Actor {
     /// The kinds of topic that its effects, grants, cooldowns or runs may respond to.
-    #[inline]
-    fn interests(&self) -> u8 {
+    #[inline(always)]
+    pub(super) fn interests(&self) -> u8 {
         let derived = self.body.derived.used().map_or(0, |_| TAGS | ATTRIBUTES | EFFECTS);
         let when = |condition: bool, bits| if condition { bits } else { 0 };
         derived
@@ -82,6 +82,25 @@ impl AbilitySystem {
         let Digest { actors, sources, topics } = &self.world.events.digest;
         self.ignores(*actors, *topics)
             && (*sources == Slots::default() || self.ignores(*sources, DEALT))
+    }
+
+    /// As [`Self::skip_news`], after the lone hits of an actor with these `interests`.
+    #[inline(always)]
+    pub(super) fn skip_hits(&mut self, interests: u8) -> bool {
+        let Digest { actors, sources, .. } = self.world.events.digest;
+        let is_plain = interests & (ATTRIBUTES | EFFECTS) == 0
+            && actors != Slots::SEVERAL
+            && self.world.watchers.is_empty()
+            && (sources == Slots::default() || self.ignores(sources, DEALT));
+        if is_plain {
+            self.world.events.close();
+        }
+        is_plain || self.skip_watched_hits()
+    }
+
+    #[inline(never)]
+    fn skip_watched_hits(&mut self) -> bool {
+        self.skip_news()
     }
 
     /// Whether `slots` is one actor, and no one responds to `topics` on it.

@@ -56,7 +56,7 @@ impl AbilitySystem {
     }
 
     #[inline]
-    fn has_overflowed(&self) -> bool {
+    pub(super) fn has_overflowed(&self) -> bool {
         self.world.events.queue.len().max(self.world.cues.len()) > self.queue_limit
     }
 

@@ -6,6 +6,7 @@ use super::{AbilitySystem, EndReason, Fault};
 use crate::effect::Clock;
 use crate::id::{ActorId, GrantId, RunId, StaleActor};
 use crate::target::Game;
+use crate::time::Moment;
 
 /// How many links a chain of scripts waking scripts may have within one call.
 const MOST_ROUNDS: usize = 1024;
@@ -104,12 +105,19 @@ impl AbilitySystem {
     /// from its records would differ. So such entries go before any actor can affect another.
     #[inline(never)]
     fn serve_periods(&mut self, due: &mut Vec<u32>) {
-        let mut kept = 0;
+        let (now, mut kept) = (Moment::at_tick(self.world.tick), 0);
         for at in 0..due.len() {
             let Some(actor) = self.world.actors.id_at(due[at] as usize) else { continue };
-            let lone = self.world.run_lone_periods(actor);
-            let is_due = match lone.map(|(effects, record)| effects.min(record.abilities_due())) {
-                Some(next) if self.skip_news() => self.is_due_at(actor, next),
+            let lone = self.world.run_lone_periods(actor, now);
+            let lone =
+                lone.map(|(next, record)| (next.min(record.abilities_due()), record.interests()));
+            let is_due = match lone {
+                Some((next, interests)) if self.skip_hits(interests) => {
+                    if next > self.world.tick {
+                        self.world.timers.book_again(actor.index(), next);
+                    }
+                    next <= self.world.tick
+                }
                 None if !self.has_effects_due(actor) => self.is_due(actor),
                 _ => {
                     due.drain(kept..at);
@@ -122,6 +130,9 @@ impl AbilitySystem {
             }
         }
         due.truncate(kept);
+        if self.has_overflowed() {
+            self.trim_queues();
+        }
     }
 
     /// Carries on from the `first` slot whose hits may affect other actors.
@@ -136,7 +147,11 @@ impl AbilitySystem {
         due.retain(|&slot| {
             places.next() < Some(first)
                 || self.serve_timers(slot, |system, actor| {
-                    if system.world.run_lone_periods(actor).is_none() {
+                    if system
+                        .world
+                        .run_lone_periods(actor, Moment::at_tick(system.world.tick))
+                        .is_none()
+                    {
                         system.world.run_periods(actor, Clock::Ticks);
                     }
                 })
@@ -153,19 +168,17 @@ impl AbilitySystem {
     }
 
     /// Says whether a timer of the actor's is due, or else books its next visit.
+    #[inline(never)]
     fn is_due(&mut self, actor: ActorId) -> bool {
         let next = self.world.actors.get(actor).map_or(u64::MAX, |record| record.next_due());
-        self.is_due_at(actor, next)
-    }
 
-    #[inline(always)]
-    fn is_due_at(&mut self, actor: ActorId, next: u64) -> bool {
         if next > self.world.tick {
             self.world.timers.schedule(actor.index(), next);
         }
         next <= self.world.tick
     }
 
+    #[inline(never)]
     fn has_effects_due(&self, actor: ActorId) -> bool {
         self.world.body(actor).is_ok_and(|body| body.effects.next_due() <= self.world.tick)
     }

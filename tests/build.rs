@@ -1,7 +1,7 @@
 //! Turns the README and every page of the manual into doctests.
 //!
-//! They are built as one program, so a snippet that looks declarations up by name needs the
-//! attribute `standalone_crate`, or its names would clash with those of other pages.
+//! They are built as one program, where the names of different pages clash. So a snippet that looks
+//! declarations up by name, or sees the faults of those clashes, needs `standalone_crate`.
 
 use std::fmt::Write;
 use std::path::Path;

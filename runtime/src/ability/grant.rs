@@ -139,6 +139,6 @@ impl<I> HasTags for Granted<I> {
     }
 
     fn has_exact(&self, tag: Tag) -> bool {
-        self.tags().any(|own| own == tag)
+        self.tags().any(|own| own.is(tag))
     }
 }

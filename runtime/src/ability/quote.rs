@@ -56,11 +56,9 @@ impl<R: Record> World<R> {
         if let Some(cooldown) = &def.cooldown {
             quote.cooldown = Some(cooldown.length(cx, 1.0, now)?);
         }
-        if !def.shared_cooldowns.is_empty() {
-            quote.shared_cooldowns = Few::filled(def.shared_cooldowns.len());
-            for (length, shared) in quote.shared_cooldowns.iter_mut().zip(def.shared_cooldowns) {
-                *length = shared.length.length(cx, 1.0, now)?;
-            }
+        quote.shared_cooldowns = Few::filled(def.shared_cooldowns.len());
+        for (length, shared) in quote.shared_cooldowns.iter_mut().zip(def.shared_cooldowns) {
+            *length = shared.length.length(cx, 1.0, now)?;
         }
         Ok(())
     }

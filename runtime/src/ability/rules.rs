@@ -33,7 +33,7 @@ impl<R: Record> World<R> {
     ) -> Result<(), Refusal> {
         let own = cooldowns.get(Subject::Ability(def.ability, payer.item).key());
         if let Some(cooldown) = own.filter(|cooldown| cooldown.spent >= def.charges) {
-            refuse(Refusal::OnCooldown { left: cooldown.progress(self.now(payer.actor)).left })?;
+            refuse(Refusal::OnCooldown { left: cooldown.progress(self.now_for(owner)).left })?;
         }
         let can_pay = |(attribute, amount)| owner.attributes.spendable(attribute) >= amount;
         match def.flat {

@@ -79,19 +79,24 @@ impl AbilitySystem {
     /// Whether it is certain that none of the new events needs a reaction.
     #[inline(always)]
     pub(super) fn is_unheard(&self) -> bool {
-        let Digest { actors, sources, topics } = &self.world.events.digest;
-        self.ignores(*actors, *topics)
-            && (*sources == Slots::default() || self.ignores(*sources, DEALT))
+        let Digest { actors, topics, .. } = self.world.events.digest;
+        self.ignores(actors, topics) && self.ignores_sources()
+    }
+
+    /// Whether no one listens for what the sources of the new effect events deal.
+    #[inline(always)]
+    fn ignores_sources(&self) -> bool {
+        let sources = self.world.events.digest.sources;
+        sources == Slots::default() || self.ignores(sources, DEALT)
     }
 
     /// As [`Self::skip_news`], after the lone hits of an actor with these `interests`.
     #[inline(always)]
     pub(super) fn skip_hits(&mut self, interests: u8) -> bool {
-        let Digest { actors, sources, .. } = self.world.events.digest;
         let is_plain = interests & (ATTRIBUTES | EFFECTS) == 0
-            && actors != Slots::SEVERAL
+            && self.world.events.digest.actors != Slots::SEVERAL
             && self.world.watchers.is_empty()
-            && (sources == Slots::default() || self.ignores(sources, DEALT));
+            && self.ignores_sources();
         if is_plain {
             self.world.events.close();
         }

@@ -28,7 +28,7 @@ fn an_empty_actor_takes_at_most_256_bytes() {
 }
 
 #[test]
-fn an_actor_with_8_attributes_8_tags_5_abilities_and_3_effects_takes_at_most_2048_bytes() {
+fn an_actor_with_8_attributes_8_tags_5_abilities_and_3_effects_takes_at_most_2000_bytes() {
     let names: Vec<_> = leaf_names().collect();
     let held = HELD.map(|leaf| Tag::create(&names[leaf]).unwrap());
     let bytes = bytes_each(|system| {
@@ -38,7 +38,7 @@ fn an_actor_with_8_attributes_8_tags_5_abilities_and_3_effects_takes_at_most_204
             system.apply(actor, effect).unwrap();
         }
     });
-    assert!(bytes <= 2048, "{bytes} bytes");
+    assert!(bytes <= 2000, "{bytes} bytes");
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! to keep one, to pass one to a helper, or to implement [`Wait`] itself.
 
 pub use crate::system::{
-    ConfirmWhen, Delay, Either, Every, Interrupted, Playback, Race, Threshold, Timeline, Topic,
-    Wait, WaitAbility, WaitApplied, WaitBlocked, WaitChange, WaitConfirm, WaitEnded, WaitEvent,
-    WaitMarker, WaitPress, WaitRelease, WaitStacks, WaitTag, WaitTagCount, WaitTagQuery,
-    WaitTarget, WaitThreshold, Watching,
+    Application, ConfirmWhen, Delay, Either, Every, Interrupted, OtherRun, Playback, Race,
+    Threshold, Timeline, Topic, ValueChange, Wait, WaitAbility, WaitApplied, WaitBlocked,
+    WaitChange, WaitConfirm, WaitEnded, WaitEvent, WaitMarker, WaitPress, WaitRelease, WaitStacks,
+    WaitTag, WaitTagCount, WaitTagQuery, WaitTarget, WaitThreshold, Watching,
 };

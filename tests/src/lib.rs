@@ -20,7 +20,7 @@ pub trait Unread {
     /// The faults among the [events](Self::events).
     fn faults(&mut self) -> Vec<Fault> {
         let faults = self.events().into_iter().filter_map(|event| match event {
-            Event::Fault { fault, .. } => Some(*fault),
+            Event::Fault { fault, .. } => Some(Fault::clone(&fault)),
             _ => None,
         });
         faults.collect()

@@ -163,7 +163,10 @@ impl Outbox {
             match addressed {
                 (entity, prowess::Event::Fault { fault, .. }) => {
                     log::error!("{fault}");
-                    announce(world, FaultEvent { entity, fault: *fault });
+                    announce(
+                        world,
+                        FaultEvent { entity, fault: std::sync::Arc::unwrap_or_clone(fault) },
+                    );
                 }
                 (Some(entity), kind) => {
                     if let prowess::Event::Despawned { actor, .. } = kind

@@ -95,7 +95,7 @@ impl Duel {
         let mut events = Vec::new();
         self.system.take_events(&mut events);
         events.into_iter().try_for_each(|event| match event {
-            Event::Fault { fault, .. } => Err(fault as Box<dyn Error>),
+            Event::Fault { fault, .. } => Err(fault.into()),
             _ => Ok(()),
         })
     }

@@ -162,7 +162,7 @@ impl Fight {
                         self.room.remove(actor);
                         self.turn_order.retain(|&creature| creature != actor);
                     }
-                    Event::Fault { fault, .. } => return Err(fault),
+                    Event::Fault { fault, .. } => return Err(fault.into()),
                     _ => {}
                 }
             }

@@ -133,7 +133,7 @@ pub fn respond(system: &mut AbilitySystem, event: &Event) -> Fallible {
         Event::AbilityEnded { actor, ability, .. } if ability == Fuse.into() => {
             system.despawn(actor)?
         }
-        Event::Fault { ref fault, .. } => return Err(fault.clone()),
+        Event::Fault { ref fault, .. } => return Err(fault.clone().into()),
         _ => {}
     }
     Ok(())

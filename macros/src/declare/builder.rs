@@ -141,7 +141,7 @@ impl ToTokens for Call {
 
 /// A static called `__DEFINITION`, of the type `builder`, made by `new(arguments)` and `calls`.
 ///
-/// `cargo check` evaluates a static, and reports a failure once. The builder's `finish` follows
+/// `cargo check` evaluates a static, and reports a failure once. The builder's `check` follows
 /// every call, so that the error underlines the argument that made the definition unsound.
 pub(super) fn definition(
     builder: TokenStream,
@@ -150,14 +150,15 @@ pub(super) fn definition(
     report: &Report,
 ) -> TokenStream {
     let new = quote!(__Builder::new(#arguments));
-    let value = match calls {
+    let value = if report.is_clean() {
+        let checked = calls.iter().fold(new, |built, call| {
+            let check = quote_spanned!(call.start=> __Builder::check);
+            quote_spanned!(call.end=> #check(#built #call))
+        });
+        quote!(#checked.finish())
+    } else {
         // With an argument left out, the rest prove nothing.
-        _ if !report.is_clean() => quote!(#new #(#calls)*),
-        [] => quote!(#new.finish()),
-        _ => calls.iter().fold(new, |built, call| {
-            let finish = quote_spanned!(call.start=> __Builder::finish);
-            quote_spanned!(call.end=> #finish(#built #call))
-        }),
+        quote!(#new #(#calls)*)
     };
     quote! {
         type __Builder = #builder;

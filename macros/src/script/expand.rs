@@ -46,6 +46,11 @@ pub(super) fn ability(rt: &Path, mut block: ItemImpl, report: &mut Report) -> To
     let outcome: Type = parse_quote!(#rt::Outcome);
     let Lowered { hash, source, .. } = lower(rt, function, &outcome, &attributes, report);
     let lowered = quote!(#rt::__private::lowered);
+    if block.items.is_empty() {
+        block.items.push(parse_quote!(
+            const __LACKS_HOOKS: ::core::primitive::bool = true;
+        ));
+    }
     block.items.push(ImplItem::Verbatim(quote! {
         #[inline]
         fn script() -> impl #rt::script::Script<Self> {

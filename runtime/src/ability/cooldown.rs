@@ -69,6 +69,11 @@ impl Recharge {
         }
     }
 
+    #[inline(always)]
+    fn due(self) -> u64 {
+        if let Self::Running { ready, .. } = self { ready.tick() } else { NEVER }
+    }
+
     fn rate(self) -> f32 {
         if let Self::Running { rate, .. } = self { rate } else { 0.0 }
     }
@@ -100,7 +105,7 @@ impl Row for Cooldown {
 
     #[inline]
     fn due(&self) -> u64 {
-        if let Recharge::Running { ready, .. } = self.recharge { ready.tick() } else { NEVER }
+        self.recharge.due()
     }
 }
 
@@ -172,8 +177,21 @@ impl Cooldowns {
             cooldown.spent = cooldown.spent.saturating_add(1);
             return cooldown.due();
         }
-        let recharge = Recharge::new(from, length, rate_of(rate, attributes));
-        self.push_with(|| Cooldown { subject, spent: 1, length, recharge }).due()
+        self.begin(subject, length, from, rate_of(rate, attributes))
+    }
+
+    /// As [`Self::spend`], for a subject that has all its charges.
+    #[inline(always)]
+    pub(crate) fn begin(
+        &mut self,
+        subject: Subject,
+        length: Length,
+        from: Moment,
+        rate: f32,
+    ) -> u64 {
+        let recharge = Recharge::new(from, length, rate);
+        self.push_with(|| Cooldown { subject, spent: 1, length, recharge });
+        recharge.due()
     }
 
     /// Brings running cooldowns up to their attributes' present rates.

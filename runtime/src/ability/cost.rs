@@ -193,7 +193,7 @@ impl<R: Record> World<R> {
             }
             (Price::Tag(tag) | Price::ItemTag(tag), _) => body.tags.loose(tag) as f32,
             (_, Some(till)) => {
-                guard(|| (till.balance)(record.state())).map_err(Refusal::Panicked)?
+                guard(|| (till.balance)(record.state())).map_err(Refusal::panicked)?
             }
             (_, None) => 0.0,
         })

@@ -8,6 +8,7 @@ use super::quote::FlatTerms;
 use crate::attribute::Attribute;
 use crate::effect::{Magnitude, Timing, check_requirement, refuse};
 use crate::id::AbilityRef;
+use crate::init::{Controller, Role};
 use crate::input::Activation;
 use crate::tag::{Tag, TagQuery, TagRequirement};
 use crate::time::Span;
@@ -87,6 +88,10 @@ pub struct AbilityDef {
     pub(crate) only_server_cancels: bool,
     /// Its cost and cooldown, if they are simple enough to need no working out.
     pub(crate) flat: Option<FlatTerms>,
+    /// Whether it requires or forbids any tags of its owner.
+    pub(crate) has_tag_rules: bool,
+    /// Whether starting it does no more than to pay, and to begin its one run.
+    pub(crate) starts_alone: bool,
 }
 
 #[allow(missing_docs)]
@@ -125,6 +130,8 @@ impl AbilityDef {
             only_server_starts: false,
             only_server_cancels: false,
             flat: None,
+            has_tag_rules: false,
+            starts_alone: false,
         }
     }
 
@@ -165,10 +172,10 @@ impl AbilityDef {
         target_blocked_by(&'static [Tag]) => on_target.none;
     }
 
-    /// Works out what the arguments imply, and fails the constant if they are unsound.
+    /// Fails the constant if the arguments so far are unsound.
     #[must_use]
     #[track_caller]
-    pub const fn finish(mut self) -> Self {
+    pub const fn check(self) -> Self {
         let name = self.ability.name();
         check_requirement(name, &TagRequirement::NONE.all(self.requires).none(self.blocked_by));
         check_requirement(name, &self.on_source);
@@ -200,8 +207,34 @@ impl AbilityDef {
                 Some("is replaceable, so it cannot be `uncancellable`; remove one of the two"),
             );
         }
-        self.flat = FlatTerms::of(&self);
         self
+    }
+
+    /// Works out what the arguments imply, once all are there.
+    #[must_use]
+    pub const fn finish(mut self) -> Self {
+        self.flat = FlatTerms::of(&self);
+        self.has_tag_rules = !(self.requires.is_empty()
+            && self.blocked_by.is_empty()
+            && self.requires_query.is_none());
+        self.starts_alone = self.grants.is_empty()
+            && self.blocks.is_empty()
+            && self.cancels.is_empty()
+            && self.recharge_rate.is_none()
+            && matches!(self.group, Group::Independent)
+            && !(self.manual_commit || self.concurrent);
+        self
+    }
+
+    /// Whether a machine may begin a run by itself, given what it is to the owner.
+    #[inline]
+    pub(crate) fn may_start(&self, role: Role, controller: Controller) -> bool {
+        match (role, self.net) {
+            (Role::Proxy, _) | (Role::Owner, NetPolicy::Server) => false,
+            (Role::Owner, NetPolicy::Predicted) => !self.only_server_starts,
+            (Role::Authority, NetPolicy::Local) => controller != Controller::RemotePlayer,
+            _ => true,
+        }
     }
 
     /// Whether tags or events start or cancel it.

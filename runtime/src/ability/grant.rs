@@ -51,27 +51,80 @@ pub struct StaleGrant {
 }
 
 /// `I` holds the ability's fields and script, which only the system can run.
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(serde::Deserialize)]
+#[serde(from = "Written<Arc<TagSet>, I>")]
 pub(crate) struct Granted<I> {
     pub(crate) key: Key,
-    #[serde(rename = "ability")]
     pub(crate) def: &'static AbilityDef,
     pub(crate) level: f32,
     pub(crate) item: Option<ActorId>,
-    pub(crate) input: Option<Tag>,
-    pub(crate) extra_tags: Option<Arc<TagSet>>,
-    /// The effect or the set that gave it.
-    pub(crate) giver: Option<Key>,
+    particulars: Option<Arc<Particulars>>,
     pub(crate) activations: u32,
     /// It goes when its last run ends, and starts no more.
     pub(crate) leaving: bool,
-    #[serde(skip)]
     pub(crate) running: u32,
+    /// Whether its code has neither `can_activate` nor `end`.
+    pub(crate) lacks_hooks: bool,
     /// Empty only while its code runs.
     pub(crate) instance: Option<I>,
 }
 
-clone_in_place!(Granted<I> { key, def, level, item, input, extra_tags, giver, activations, leaving, running, instance });
+clone_in_place!(Granted<I> { key, def, level, item, particulars, activations, leaving, running, lacks_hooks, instance });
+
+/// What only some grants need. Without it a grant takes one cache line.
+#[derive(Clone)]
+struct Particulars {
+    input: Option<Tag>,
+    extra_tags: Option<Arc<TagSet>>,
+    giver: Option<Key>,
+}
+
+/// A grant as it is saved and sent.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Granted")]
+struct Written<Tags, I> {
+    key: Key,
+    ability: &'static AbilityDef,
+    level: f32,
+    item: Option<ActorId>,
+    input: Option<Tag>,
+    extra_tags: Option<Tags>,
+    giver: Option<Key>,
+    activations: u32,
+    leaving: bool,
+    instance: Option<I>,
+}
+
+impl<I: serde::Serialize> serde::Serialize for Granted<I> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { key, def: ability, level, item, activations, leaving, .. } = *self;
+        let (input, extra_tags, giver) = (self.input(), self.extra_tags(), self.giver());
+        let instance = self.instance.as_ref();
+        Written {
+            key,
+            ability,
+            level,
+            item,
+            input,
+            extra_tags,
+            giver,
+            activations,
+            leaving,
+            instance,
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<I> From<Written<Arc<TagSet>, I>> for Granted<I> {
+    fn from(written: Written<Arc<TagSet>, I>) -> Self {
+        let Written { key, ability, level, item, input, extra_tags, giver, .. } = written;
+        let Written { activations, leaving, instance, .. } = written;
+        let is_particular = input != ability.input || extra_tags.is_some() || giver.is_some();
+        let particulars = is_particular.then(|| Arc::new(Particulars { input, extra_tags, giver }));
+        Self { key, level, item, particulars, activations, leaving, ..Self::new(ability, instance) }
+    }
+}
 
 impl serde::Serialize for AbilityDef {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -98,10 +151,62 @@ impl<I> Row for Granted<I> {
 }
 
 impl<I> Granted<I> {
+    /// At level 1, with its declared input.
+    pub(crate) fn new(def: &'static AbilityDef, instance: Option<I>) -> Self {
+        Self {
+            key: Key(0),
+            def,
+            level: 1.0,
+            item: None,
+            particulars: None,
+            activations: 0,
+            leaving: false,
+            running: 0,
+            lacks_hooks: false,
+            instance,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn input(&self) -> Option<Tag> {
+        self.particulars.as_ref().map_or(self.def.input, |own| own.input)
+    }
+
+    /// The effect or the set that gave it.
+    pub(crate) fn giver(&self) -> Option<Key> {
+        self.particulars.as_ref()?.giver
+    }
+
+    #[inline]
+    fn extra_tags(&self) -> Option<&TagSet> {
+        self.particulars.as_ref()?.extra_tags.as_deref()
+    }
+
+    pub(crate) fn set_input(&mut self, input: Option<Tag>) {
+        if input != self.input() {
+            self.particulars_mut().input = input;
+        }
+    }
+
+    pub(crate) fn set_giver(&mut self, giver: Option<Key>) {
+        if giver != self.giver() {
+            self.particulars_mut().giver = giver;
+        }
+    }
+
+    pub(crate) fn add_tag(&mut self, tag: Tag) {
+        Arc::make_mut(self.particulars_mut().extra_tags.get_or_insert_default()).insert(tag);
+    }
+
+    fn particulars_mut(&mut self) -> &mut Particulars {
+        let plain = Particulars { input: self.def.input, extra_tags: None, giver: None };
+        Arc::make_mut(self.particulars.get_or_insert_with(|| Arc::new(plain)))
+    }
+
     /// The tags that describe it.
     #[inline]
     pub(crate) fn tags(&self) -> impl Iterator<Item = Tag> {
-        let extra = self.extra_tags.as_ref().map_or(&[][..], |tags| tags.as_slice());
+        let extra = self.extra_tags().map_or(&[][..], TagSet::as_slice);
         self.def.tags.iter().chain(extra).copied()
     }
 

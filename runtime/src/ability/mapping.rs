@@ -58,6 +58,11 @@ impl TagRelationships {
     }
 
     #[inline]
+    pub(crate) fn is_unset(&self) -> bool {
+        self.rows.is_none()
+    }
+
+    #[inline]
     pub(crate) fn rows(&self) -> &[Relationship] {
         self.rows.as_deref().unwrap_or_default()
     }

@@ -1,5 +1,7 @@
 //! Why an ability cannot start.
 
+use std::sync::Arc;
+
 use super::cost::Price;
 use crate::effect::MagnitudeError;
 use crate::id::StaleActor;
@@ -46,9 +48,10 @@ pub enum Refusal {
         /// How much can be spent.
         available: f32,
     },
-    /// A cost or a cooldown could not be worked out.
+    /// A cost or a cooldown could not be worked out, or `can_activate` or a currency panicked.
+    // The only variant that owns anything, so that dropping a list of events needs no call for each.
     #[error(transparent)]
-    Magnitude(#[from] MagnitudeError),
+    Faulted(Arc<MagnitudeError>),
     /// The actor lacks a required tag.
     #[error("requires the tag `{0}`")]
     MissingTag(Tag),
@@ -70,9 +73,6 @@ pub enum Refusal {
     /// The ability's own `can_activate` refused, for this reason.
     #[error("refused with `{0}`")]
     Custom(Tag),
-    /// The ability's `can_activate`, or a currency, panicked with this message.
-    #[error("a check panicked: {0}")]
-    Panicked(Box<str>),
     /// An exclusive, blocking ability is running.
     #[error("an exclusive ability is running")]
     GroupBlocked,
@@ -82,4 +82,16 @@ pub enum Refusal {
     /// `commit` was called, but the ability paid when it started.
     #[error("`commit` needs `manual_commit` in the ability's declaration")]
     NotManual,
+}
+
+impl Refusal {
+    pub(crate) fn panicked(message: Box<str>) -> Self {
+        MagnitudeError::Panicked(message).into()
+    }
+}
+
+impl From<MagnitudeError> for Refusal {
+    fn from(error: MagnitudeError) -> Self {
+        Self::Faulted(error.into())
+    }
 }

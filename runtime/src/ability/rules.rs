@@ -100,15 +100,12 @@ impl<I> Granted<I> {
         mapping: &TagRelationships,
         refuse: &mut impl Verdict,
     ) -> Result<(), Refusal> {
-        let def = self.def;
-        let has_no_rules = def.requires.is_empty()
-            && def.blocked_by.is_empty()
-            && def.requires_query.is_none()
-            && mapping.rows().is_empty()
-            && owner.derived.used().is_none();
+        let has_no_rules =
+            !self.def.has_tag_rules && mapping.is_unset() && owner.derived.used().is_none();
         if has_no_rules { Ok(()) } else { self.check_tag_rules(owner, mapping, refuse) }
     }
 
+    #[inline(never)]
     fn check_tag_rules(
         &self,
         owner: &Body,

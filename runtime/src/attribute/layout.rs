@@ -19,6 +19,10 @@ impl Limit {
     const fn fixed(value: f32) -> Self {
         Self { follows: u32::MAX, fixed: value }
     }
+
+    pub(super) fn is_fixed(self) -> bool {
+        self.follows == u32::MAX
+    }
 }
 
 /// What the layout knows of one attribute.
@@ -83,8 +87,17 @@ impl Layout {
             Some(entry) if entry.identity == attribute.identity() => {
                 Some((attribute.index(), entry))
             }
-            _ => self.iter().enumerate().find(|(_, entry)| entry.identity == attribute.identity()),
+            _ => {
+                std::hint::cold_path();
+                self.iter().enumerate().find(|(_, entry)| entry.identity == attribute.identity())
+            }
         }
+    }
+
+    /// The same for two layouts that live at once only if they are one.
+    #[inline(always)]
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(super) fn defs(&self) -> impl Iterator<Item = &'static AttributeDef> + Clone {

@@ -8,6 +8,7 @@ mod error;
 mod hook;
 mod layout;
 mod modifiers;
+mod place;
 mod values;
 mod write;
 
@@ -24,3 +25,4 @@ pub(crate) use write::{Cause, Notice, Stale, Writer};
 pub(crate) mod support {
     pub use super::definition::{AttributeDef, AttributeKey, AttributeSetDef, Bound};
 }
+pub(crate) use place::{Bounds, PlainPlace};

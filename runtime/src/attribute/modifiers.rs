@@ -37,10 +37,12 @@ impl Operation {
         if (self, count) == (Self::Add, 1) {
             value + amount
         } else {
+            std::hint::cold_path();
             self.execute_exactly(value, amount, count)
         }
     }
 
+    #[inline]
     fn execute_exactly(self, value: f32, amount: f32, count: u32) -> f32 {
         let (value, amount) = (f64::from(value), f64::from(amount));
         (match self {

@@ -15,6 +15,14 @@ pub(crate) struct Reading {
     pub(crate) current: f32,
 }
 
+impl Reading {
+    #[inline(always)]
+    fn spendable(self, min: f32) -> f32 {
+        let floor = clamp(min, (0.0, f32::MAX));
+        clamp(self.base, (floor, self.current)) - floor
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub(crate) value: Reading,
@@ -38,7 +46,23 @@ impl Shift {
     }
 }
 
+impl Limit {
+    #[inline(always)]
+    pub(super) fn resolve(self, slots: &[Slot]) -> f32 {
+        match slots.get(self.follows as usize) {
+            Some(slot) => slot.value.current,
+            None => self.fixed,
+        }
+    }
+}
+
 impl Slot {
+    /// Whether it never had a modifier.
+    #[inline(always)]
+    pub(super) fn is_unmodified(&self) -> bool {
+        self.modifiers == u32::MAX
+    }
+
     fn new(value: Reading) -> Self {
         Self { value, modifiers: u32::MAX }
     }
@@ -99,7 +123,7 @@ struct Plain<'a> {
 
 /// Where the ends cross, `min` wins.
 #[inline(always)]
-fn clamp(value: f32, (min, max): (f32, f32)) -> f32 {
+pub(super) fn clamp(value: f32, (min, max): (f32, f32)) -> f32 {
     let value = if value < max { value } else { max };
     // Adding zero turns -0.0 into 0.0, so that equal values have equal bits.
     (if value > min { value } else { min }) + 0.0
@@ -136,9 +160,7 @@ impl Attributes {
     pub(crate) fn spendable(&self, attribute: Attribute) -> f32 {
         let writable = self.layout.find(attribute).filter(|(_, entry)| entry.def.formula.is_none());
         let Some((at, entry)) = writable else { return 0.0 };
-        let Reading { base, current } = self.slots[at].value;
-        let floor = clamp(self.resolve(entry.min), (0.0, f32::MAX));
-        clamp(base, (floor, current)) - floor
+        self.slots[at].value.spendable(entry.min.resolve(&self.slots))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Attribute, Reading)> {
@@ -146,17 +168,9 @@ impl Attributes {
     }
 
     #[inline(always)]
-    fn resolve(&self, limit: Limit) -> f32 {
-        match self.slots.get(limit.follows as usize) {
-            Some(slot) => slot.value.current,
-            None => limit.fixed,
-        }
-    }
-
-    #[inline(always)]
     pub(crate) fn range(&self, at: usize) -> (f32, f32) {
         let entry = &self.layout[at];
-        (self.resolve(entry.min), self.resolve(entry.max))
+        (entry.min.resolve(&self.slots), entry.max.resolve(&self.slots))
     }
 
     /// Stores a base within its range. The caller sees to the attributes that follow this one.
@@ -169,7 +183,7 @@ impl Attributes {
     #[inline(always)]
     fn plain(&mut self, attribute: Attribute) -> Option<Plain<'_>> {
         let (at, entry) = self.layout.find(attribute).filter(|(_, entry)| entry.is_plain)?;
-        let range = (self.resolve(entry.min), self.resolve(entry.max));
+        let range = (entry.min.resolve(&self.slots), entry.max.resolve(&self.slots));
         let slot = self.slots.get_mut(at)?;
         Some(Plain {
             modifiers: self.modifiers.get_mut(slot.modifiers as usize),
@@ -190,6 +204,16 @@ impl Attributes {
         let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
         let base = new(slot.value.base);
         base.is_finite().then(|| slot.store(base, range, modifiers.as_deref(), entry))
+    }
+
+    /// As [`Self::write_plain`], for a cost that may be more than there is.
+    #[inline(always)]
+    pub(crate) fn spend_plain(&mut self, attribute: Attribute, amount: f32) -> Option<Shift> {
+        let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
+        if slot.value.spendable(range.0) < amount {
+            return None;
+        }
+        Some(slot.store(slot.value.base - amount, range, modifiers.as_deref(), entry))
     }
 
     /// As [`Self::write_plain`], for adding or taking away a lasting modifier.
@@ -253,7 +277,7 @@ impl Attributes {
 
     /// Adds or takes away a lasting modifier. The caller refreshes the attribute.
     pub(crate) fn modify(&mut self, at: usize, modifier: Contribution, present: bool) {
-        if self.slots[at].modifiers == u32::MAX {
+        if self.slots[at].is_unmodified() {
             self.slots[at].modifiers = self.unused_modifiers();
         }
         let modifiers = &mut self.modifiers[self.slots[at].modifiers as usize];

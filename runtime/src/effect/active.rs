@@ -9,7 +9,7 @@ use crate::id::hash::mix;
 use crate::id::{ActorId, Key};
 use crate::store::{Few, Row};
 use crate::tag::HasTags;
-use crate::time::{Length, Moment, NEVER};
+use crate::time::{Length, Moment, NEVER, Now};
 
 /// One modifier's worked-out number.
 // Packed, so that four of them take little more room than a pointer to the heap would.
@@ -24,10 +24,17 @@ pub(crate) struct Applied {
 pub(super) type Amounts = Few<Applied, 4>;
 
 /// Something that comes at `at`, after `length`.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub(crate) at: Moment,
     pub(crate) length: Length,
+}
+
+impl Timer {
+    #[inline(always)]
+    pub(super) fn starting(now: Now, length: Length) -> Self {
+        Self { at: now.after(length), length }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,6 +64,11 @@ impl Row for ActiveEffect {
     }
 
     #[inline(always)]
+    fn owns_nothing(&self) -> bool {
+        matches!(self.amounts, Few::Inline(..)) && self.spec.owns_nothing()
+    }
+
+    #[inline(always)]
     fn due(&self) -> u64 {
         match (self.end, self.hit) {
             // Turns sort after all times.
@@ -74,6 +86,12 @@ pub(super) fn rank(order: u32, index: usize) -> u64 {
 }
 
 impl ActiveEffect {
+    /// Whether it has any tags, cues or modifiers to give its actor.
+    #[inline(always)]
+    pub(super) fn holds_anything(&self) -> bool {
+        self.spec.def().holds_anything || self.spec.extras.is_some()
+    }
+
     /// What it adds to current values just now.
     #[inline]
     pub(crate) fn contributions(&self) -> impl Iterator<Item = (Attribute, Contribution)> {

@@ -38,7 +38,7 @@ impl<R: Record> World<R> {
         if !spec.is_finite() {
             return Err(MagnitudeError::NotFinite.into());
         }
-        if target.derived.used().is_some_and(|derived| derived.has(Duty::GivesImmunity)) {
+        if target.may_be_immune() {
             target.check_immunity(spec)?;
         }
         if def.guarded {
@@ -48,7 +48,7 @@ impl<R: Record> World<R> {
         spec.work_out(cx, &mut numbers.amounts)?;
 
         let now = self.now_for(target);
-        let timer = |length| Timer { at: now.after(length), length };
+        let timer = |length| Timer::starting(now, length);
         if let Some(duration) = &def.duration {
             let declared = match &def.duration_scale {
                 Some(scale) => scale.value(cx)?,
@@ -101,6 +101,11 @@ impl<R: Record> World<R> {
 }
 
 impl Body {
+    #[inline(always)]
+    pub(super) fn may_be_immune(&self) -> bool {
+        self.derived.used().is_some_and(|derived| derived.has(Duty::GivesImmunity))
+    }
+
     #[inline(never)]
     fn check_immunity(&self, spec: &EffectSpec) -> Result<(), EffectError> {
         for shield in self.effects_that(Duty::GivesImmunity).filter(|effect| !effect.inhibited) {

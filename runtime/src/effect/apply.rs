@@ -66,8 +66,11 @@ impl<R: Record> World<R> {
     #[inline(never)]
     fn add(&mut self, id: EffectId, spec: &mut EffectSpec, numbers: &mut Numbers) {
         let def = spec.def();
-        let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
-        let order = effects.newest().map_or(0, |last| last.order.saturating_add(1));
+        let Ok(record) = self.actors.edit(id.actor) else { return };
+        let body = record.body_mut();
+        body.heeded |= def.heeds();
+        let order = body.next_order();
+        let (effects, mut holder) = body.holder(id.actor, &mut self.events, &mut self.cues);
         let inhibited = def.follows_tags && !def.ongoing.is_met(holder.tags);
         let effect = effects.push_with(
             #[inline(always)]
@@ -123,6 +126,9 @@ impl<R: Record> World<R> {
         id: EffectId,
         mut spec: EffectSpec,
     ) -> Option<EffectId> {
+        if self.apply_flat(id, &mut spec, |_| {}).is_some() {
+            return Some(id);
+        }
         let (effect, source) = (spec.effect(), spec.source);
         let error = match self.apply(id, &mut spec) {
             Ok(id) => return Some(id),
@@ -212,7 +218,7 @@ impl<R: Record> World<R> {
     ) {
         for (make, ordinal) in effects.iter().zip(0..) {
             let key = id.key.child(u64::MAX - 1 - occasion).child(self.tick).child(ordinal);
-            self.follow_ups.push_back((EffectId { key, ..id }, spec.lend_to(make())));
+            self.follow_up(EffectId { key, ..id }, spec.lend_to(make()));
         }
     }
 }

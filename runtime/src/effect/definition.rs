@@ -5,8 +5,10 @@ use std::any::Any;
 use super::evaluate::MagnitudeContext;
 use super::execution::{Execution, ExecutionContext};
 use super::field::{Effect, Value};
+use super::flat::FlatTerms;
 use super::magnitude::{Magnitude, Timing};
 use super::modifier::Modifier;
+use super::news::News;
 use super::query::EffectQuery;
 use super::spec::EffectSpec;
 use super::stacking::{Resume, Revoke, Stacking};
@@ -81,15 +83,21 @@ pub struct EffectDef {
     pub(super) follows_attributes: bool,
     /// Whether it has any condition on being applied.
     pub(super) guarded: bool,
-    /// Whether events matter to it. An actor with such an effect always has a `Derived`, and the
-    /// events of an actor without one are passed over.
+    /// Whether it responds to events, or gives immunity.
     pub(crate) is_reactive: bool,
     /// Whether it has any tags, blocks or cues to hold while it lasts.
     pub(super) holds_tags: bool,
+    /// Whether it has any of those, or modifiers.
+    pub(super) holds_anything: bool,
+    /// Whether an event is all that follows its removal.
+    pub(super) leaves_nothing: bool,
     /// Whether an event is all that follows its application.
     pub(super) is_only_announced: bool,
     /// What its modifier changes, if it has just one, with no conditions and no live magnitude.
     pub(super) sole_modifier: Option<(Attribute, Operation)>,
+    /// The attribute, if adding to it is all that a hit does.
+    pub(super) pulsed: Option<Attribute>,
+    pub(super) flat: Option<FlatTerms>,
 }
 
 #[allow(missing_docs)]
@@ -132,8 +140,12 @@ impl EffectDef {
             guarded: false,
             is_reactive: false,
             holds_tags: false,
+            leaves_nothing: true,
+            holds_anything: false,
             is_only_announced: true,
             sole_modifier: None,
+            pulsed: None,
+            flat: None,
         }
     }
 
@@ -186,39 +198,18 @@ impl EffectDef {
         self
     }
 
-    /// Works out what the arguments imply, and fails the constant if they are unsound.
+    /// Fails the constant if the arguments so far are unsound.
     #[must_use]
     #[track_caller]
-    pub const fn finish(mut self) -> Self {
+    pub const fn check(self) -> Self {
         let name = self.effect.name();
-        let removable = !self.removed_by.is_empty() || self.removal_query.is_some();
-        self.follows_tags = removable || !self.ongoing.is_empty();
-        self.guarded = removable
-            || !(self.on_target.is_empty() && self.on_source.is_empty())
-            || self.chance.is_some()
-            || self.condition.is_some();
         check_requirement(name, &self.on_target);
         check_requirement(name, &self.on_source);
         check_requirement(name, &self.ongoing);
         for_each!(modifier in self.modifiers => {
             refuse(name, modifier.amount.flaw());
             check_requirement(name, &modifier.on_target);
-            self.follows_tags |= !modifier.on_target.is_empty() && self.period.is_none();
-            self.follows_attributes |= modifier.amount.live;
         });
-        self.is_reactive = self.follows_tags
-            || self.follows_attributes
-            || !(self.immune_to.is_empty() && self.abilities.is_empty());
-        self.holds_tags =
-            !(self.grants.is_empty() && self.blocks.is_empty() && self.cues.is_empty());
-        self.is_only_announced =
-            self.removes.is_empty() && self.on_apply.is_empty() && !self.follows_attributes;
-        if let [sole] = self.modifiers
-            && !sole.conditional
-            && !sole.amount.live
-        {
-            self.sole_modifier = Some((sole.attribute, sole.operation));
-        }
         for_each!(timing in [self.duration, self.period] => {
             if let Some(timing) = timing {
                 refuse(name, timing.flaw());
@@ -252,6 +243,52 @@ impl EffectDef {
             });
         });
         self
+    }
+
+    /// Works out what the arguments imply, once all are there.
+    #[must_use]
+    pub const fn finish(mut self) -> Self {
+        let removable = !self.removed_by.is_empty() || self.removal_query.is_some();
+        self.follows_tags = removable || !self.ongoing.is_empty();
+        self.guarded = removable
+            || !(self.on_target.is_empty() && self.on_source.is_empty())
+            || self.chance.is_some()
+            || self.condition.is_some();
+        for_each!(modifier in self.modifiers => {
+            self.follows_tags |= !modifier.on_target.is_empty() && self.period.is_none();
+            self.follows_attributes |= modifier.amount.live;
+        });
+        self.is_reactive = self.follows_tags
+            || self.follows_attributes
+            || !(self.immune_to.is_empty() && self.abilities.is_empty());
+        self.holds_tags =
+            !(self.grants.is_empty() && self.blocks.is_empty() && self.cues.is_empty());
+        self.holds_anything = self.holds_tags || !self.modifiers.is_empty();
+        self.leaves_nothing =
+            !self.is_reactive && self.on_expire.is_empty() && self.on_early_removal.is_empty();
+        self.is_only_announced =
+            self.removes.is_empty() && self.on_apply.is_empty() && !self.follows_attributes;
+        if let [sole] = self.modifiers
+            && !sole.conditional
+            && !sole.amount.live
+        {
+            self.sole_modifier = Some((sole.attribute, sole.operation));
+            if matches!(sole.operation, Operation::Add)
+                && self.cues.is_empty()
+                && self.execution.is_none()
+            {
+                self.pulsed = Some(sole.attribute);
+            }
+        }
+        self.flat = FlatTerms::of(&self);
+        self
+    }
+
+    /// The events of its actor's that it responds to.
+    pub(crate) fn heeds(&self) -> News {
+        News::TAGS.when(self.follows_tags)
+            | News::ATTRIBUTES.when(self.follows_attributes)
+            | News::EFFECTS.when(!self.abilities.is_empty())
     }
 
     #[inline]

@@ -19,7 +19,7 @@ pub enum MagnitudeError {
     #[error(transparent)]
     MissingRow(Box<MissingRow>),
     /// The game's code panicked, with this message.
-    #[error("a computed magnitude or a condition panicked: {0}")]
+    #[error("a computed magnitude or a check panicked: {0}")]
     Panicked(Box<str>),
 }
 

@@ -61,7 +61,7 @@ impl<R: Record> Reach for World<R> {
     }
 
     fn follow_up(&mut self, id: EffectId, spec: EffectSpec) {
-        self.follow_ups.push_back((id, spec));
+        World::follow_up(self, id, spec);
     }
 
     fn tuning(&self) -> &Tuning {

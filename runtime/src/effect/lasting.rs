@@ -108,21 +108,12 @@ impl<R: Record> World<R> {
         &mut self,
         actor: ActorId,
     ) -> Result<(&mut Table<ActiveEffect>, Holder<'_, R::Events>), StaleActor> {
-        let &mut Body {
-            has_avatar,
-            ref mut tags,
-            ref mut attributes,
-            ref mut effects,
-            ref mut derived,
-            ..
-        } = self.actors.edit(actor)?.body_mut();
-        let (events, cues) = (&mut self.events, &mut self.cues);
-        Ok((effects, Holder { actor, has_avatar, tags, attributes, derived, events, cues }))
+        Ok(self.actors.edit(actor)?.body_mut().holder(actor, &mut self.events, &mut self.cues))
     }
 
     pub(super) fn switch(&mut self, id: EffectId, on: bool) {
-        if let Ok((effects, mut holder)) = self.holder(id.actor) {
-            effects.get_mut(id.key.0).into_iter().for_each(|effect| holder.switch(effect, on));
+        if let Ok(record) = self.actors.edit(id.actor) {
+            record.body_mut().switch(id, on, &mut self.events, &mut self.cues);
         }
     }
 
@@ -173,6 +164,41 @@ impl<R: Record> World<R> {
 }
 
 impl Body {
+    #[inline(always)]
+    pub(super) fn holder<'a, E>(
+        &'a mut self,
+        actor: ActorId,
+        events: &'a mut E,
+        cues: &'a mut Vec<Cue>,
+    ) -> (&'a mut Table<ActiveEffect>, Holder<'a, E>) {
+        let Self { has_avatar, tags, attributes, effects, derived, .. } = self;
+        (
+            effects,
+            Holder { actor, has_avatar: *has_avatar, tags, attributes, derived, events, cues },
+        )
+    }
+
+    /// As [`Holder::switch`], for callers that must stay small.
+    #[inline(never)]
+    pub(super) fn switch(
+        &mut self,
+        id: EffectId,
+        on: bool,
+        events: &mut impl Outbox,
+        cues: &mut Vec<Cue>,
+    ) {
+        let (effects, mut holder) = self.holder(id.actor, events, cues);
+        if let Some(effect) = effects.get_mut(id.key.0) {
+            holder.switch(effect, on);
+        }
+    }
+
+    /// The order of the next effect to be added.
+    #[inline(always)]
+    pub(super) fn next_order(&self) -> u32 {
+        self.effects.newest().map_or(0, |last| last.order.saturating_add(1))
+    }
+
     /// Rebuilds the attributes' modifiers from the effects, and leaves their values alone.
     pub(crate) fn count_modifiers(&mut self) {
         self.attributes.clear_modifiers();

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::news::News;
 use super::spec::EffectSpec;
-use super::world::{Happening, Outbox, Record, World};
+use super::world::{Body, Happening, Outbox, Record, World};
 use crate::id::{ActorId, EffectId, Key};
 
 /// Why an effect ended.
@@ -20,38 +21,62 @@ pub enum RemovalReason {
 
 impl<R: Record> World<R> {
     /// Says whether the effect was there.
+    #[inline(never)]
     pub(crate) fn remove(&mut self, id: EffectId, why: RemovalReason) -> bool {
-        let Ok(record) = self.actors.get(id.actor) else { return false };
-        if record.is_proxy() && why != RemovalReason::Despawned {
-            return false;
+        self.remove_inline(id, why).is_some()
+    }
+
+    /// As [`Self::remove`], for the call that must be quickest. Gives what the actor heeds.
+    #[inline(always)]
+    pub(crate) fn remove_inline(&mut self, id: EffectId, why: RemovalReason) -> Option<News> {
+        let Self { actors, events, cues, .. } = self;
+        let (is_done, heeded) = actors.try_edit(
+            id.actor,
+            #[inline(always)]
+            |record| {
+                if record.is_proxy() && why != RemovalReason::Despawned {
+                    return None;
+                }
+                let body = record.body_mut();
+                let at = body.effects.position(id.key.0)?;
+                let mut effect = body.effects.at_mut(at)?;
+                let def = effect.spec.def();
+                if effect.holds_anything() && !effect.inhibited {
+                    body.switch(id, false, events, cues);
+                    effect = body.effects.at_mut(at)?;
+                }
+                events.effect(id, &effect.spec, Happening::Removed(why));
+                let is_done = def.leaves_nothing && effect.spec.capture.is_none();
+                if is_done {
+                    body.effects.remove_at(at);
+                }
+                Some((is_done, body.heeded))
+            },
+        )?;
+        if !is_done {
+            self.finish_removal(id, why);
         }
-        let Some(at) = record.body().effects.position(id.key.0) else { return false };
-        let Ok((effects, mut holder)) = self.holder(id.actor) else { return false };
-        let Some(effect) = effects.at_mut(at) else { return false };
-        let def = effect.spec.def();
-        if !effect.inhibited {
-            holder.switch(effect, false);
-        }
+        Some(heeded)
+    }
+
+    /// For an effect that has follow-ups, a capture or a place on a roster.
+    #[inline(never)]
+    fn finish_removal(&mut self, id: EffectId, why: RemovalReason) {
+        let Ok(record) = self.actors.edit(id.actor) else { return };
+        let Body { effects, derived, .. } = record.body_mut();
+        let Some(at) = effects.position(id.key.0) else { return };
+        let Some(mut spec) = effects.at_mut(at).map(|effect| effect.spec.take()) else { return };
+        effects.remove_at(at);
+        let def = spec.def();
         if def.is_reactive {
-            holder.derived.edit().leave(def, id.key);
+            derived.edit().leave(def, id.key);
         }
-        holder.events.effect(id, &effect.spec, Happening::Removed(why));
-        let (follow_ups, occasion) = match why {
-            RemovalReason::Expired => (def.on_expire, 2),
-            RemovalReason::Early => (def.on_early_removal, 3),
-            RemovalReason::Despawned => (&[][..], 0),
-        };
-        if follow_ups.is_empty() {
-            let capture = effect.spec.capture.take();
-            effects.remove_at(at);
-            self.recycle(capture);
-        } else {
-            let spec = effect.spec.take();
-            effects.remove_at(at);
-            self.queue(id, &spec, follow_ups, occasion);
-            self.recycle(spec.capture);
+        match why {
+            RemovalReason::Expired => self.queue(id, &spec, def.on_expire, 2),
+            RemovalReason::Early => self.queue(id, &spec, def.on_early_removal, 3),
+            RemovalReason::Despawned => {}
         }
-        true
+        self.recycle(spec.capture.take());
     }
 
     /// Takes up to `count` stacks, and the effect with the last one. Says whether it was there.

@@ -168,6 +168,25 @@ impl EffectSpec {
         }
     }
 
+    /// As [`Self::take`], for a spec that has no fields, place or extras.
+    #[inline(always)]
+    pub(super) fn take_bare(&mut self) -> Self {
+        Self {
+            effect: Parameters { def: self.effect.def, values: Values::None },
+            place: None,
+            capture: self.capture.take(),
+            extras: None,
+            ..*self
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn owns_nothing(&self) -> bool {
+        self.capture.is_none()
+            && self.extras.is_none()
+            && !matches!(self.effect.values, Values::More(_))
+    }
+
     fn extras_mut(&mut self) -> &mut Extras {
         Arc::make_mut(self.extras.get_or_insert_default())
     }

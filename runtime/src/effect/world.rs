@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::error::EffectError;
+use super::news::News;
 use super::remove::RemovalReason;
 use super::spec::{Capture, EffectSpec};
 use crate::attribute::{
@@ -34,9 +35,13 @@ pub(crate) struct Body {
     pub(crate) effects: Table<ActiveEffect>,
     #[serde(skip)]
     pub(crate) derived: Sparse<Derived>,
+    /// What its effects, grants, cooldowns or runs may respond to. It is never cleared, and other
+    /// events of the actor's are passed over.
+    #[serde(skip)]
+    pub(crate) heeded: News,
 }
 
-clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived });
+clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived, heeded });
 
 /// What the rules report, for the system to turn into its events.
 pub(crate) enum Notice {
@@ -60,6 +65,9 @@ pub(crate) enum Happening {
 /// The queue of events, which turns each notice into one or more of them.
 pub(crate) trait Outbox: Default {
     fn notify(&mut self, notice: Notice);
+
+    /// Says that there is more to follow up than its events show.
+    fn demand_reaction(&mut self);
 
     /// Reports a write, if it changed anything.
     fn shifted(&mut self, actor: ActorId, source: Option<ActorId>, attribute: Attribute, by: Shift);
@@ -173,6 +181,12 @@ impl<R: Record> World<R> {
     #[inline]
     pub(crate) fn now_for(&self, body: &Body) -> Now {
         Now { tick: self.tick, turn: body.turn, rate: self.rate }
+    }
+
+    /// Queues an effect for the next reaction, which it keeps from being passed over.
+    pub(super) fn follow_up(&mut self, id: EffectId, spec: EffectSpec) {
+        self.follow_ups.push_back((id, spec));
+        self.events.demand_reaction();
     }
 
     /// Has what happens to `watched` shown to `watcher` as well.

@@ -21,6 +21,15 @@ pub(crate) struct Slot<T> {
 
 clone_in_place!(Slot<T> { generation, record, changed, newer, older, listed_free });
 
+impl<T> Slot<T> {
+    /// Whoever lives here, and the epoch of its last change. Unless that is the present one, a
+    /// change needs an [`Arena::touch`].
+    #[inline(always)]
+    pub(crate) fn open(&mut self, index: u32) -> Option<(ActorId, &mut T, u64)> {
+        Some((ActorId::new(index, self.generation), self.record.as_mut()?, self.changed))
+    }
+}
+
 pub(crate) struct Arena<T> {
     pub(crate) slots: Vec<Slot<T>>,
     /// The lowest free slot is used first, so the next id depends on no history but the slots.
@@ -84,8 +93,7 @@ impl<T> Arena<T> {
 
     #[inline]
     pub(crate) fn get(&self, actor: ActorId) -> Result<&T, StaleActor> {
-        let slot =
-            self.slots.get(actor.index()).filter(|slot| slot.generation == actor.generation());
+        let slot = self.slots.get(actor.index()).filter(|slot| actor.is_of(slot.generation));
         slot.and_then(|slot| slot.record.as_ref()).ok_or(StaleActor { actor })
     }
 
@@ -93,11 +101,27 @@ impl<T> Arena<T> {
     #[inline(always)]
     pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
         let (index, stale) = (actor.index(), StaleActor { actor });
-        let slot = self.slots.get(index).filter(|slot| slot.generation == actor.generation());
+        let slot = self.slots.get(index).filter(|slot| actor.is_of(slot.generation));
         if slot.ok_or(stale)?.changed != self.epoch {
             return self.touch_and_edit(index).ok_or(stale);
         }
         self.slots[index].record.as_mut().ok_or(stale)
+    }
+
+    /// As [`Self::edit`], for a `change` that leaves the record alone if it gives `None`.
+    #[inline(always)]
+    pub(crate) fn try_edit<U>(
+        &mut self,
+        actor: ActorId,
+        change: impl FnOnce(&mut T) -> Option<U>,
+    ) -> Option<U> {
+        let slot = self.slots.get_mut(actor.index()).filter(|slot| actor.is_of(slot.generation))?;
+        let result = change(slot.record.as_mut()?)?;
+        if slot.changed != self.epoch {
+            std::hint::cold_path();
+            self.move_to_front(actor.index());
+        }
+        Some(result)
     }
 
     /// As [`Self::edit`], but an actor that `will_change` denies may be left unmarked and withheld.
@@ -119,6 +143,11 @@ impl<T> Arena<T> {
     #[inline]
     pub(crate) fn at(&self, index: usize) -> Option<&T> {
         self.slots.get(index)?.record.as_ref()
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, index: usize) {
+        crate::store::prefetch_list(self.slots.get(index..=index).unwrap_or_default());
     }
 
     #[cold]
@@ -164,6 +193,10 @@ impl<T> Arena<T> {
         }
         (self.slots[index].newer, self.slots[index].older) = (NONE, self.newest);
         self.newest = index as u32;
+    }
+
+    pub(crate) fn epoch(&self) -> u64 {
+        self.epoch
     }
 
     /// Starts a new epoch and returns it.

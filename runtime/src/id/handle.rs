@@ -1,7 +1,7 @@
 //! Handles to the things that live in a system.
 
 use std::fmt;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,10 +12,11 @@ use super::hash::mix;
 /// The id of a despawned actor is stale, and never names another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "Marked", from = "Marked")]
-pub struct ActorId {
-    slot: u32,
-    generation: NonZeroU32,
-}
+// One word, so that it takes one register. Its slot is the high half, so ids sort by slot.
+#[repr(Rust, packed(4))]
+pub struct ActorId(NonZeroU64);
+
+const HAS_GENERATION: &str = "a generation is never zero";
 
 /// The odd key lets a loader find and remap the ids inside a game's own data.
 #[derive(Serialize, Deserialize)]
@@ -26,35 +27,48 @@ struct Marked {
 
 impl From<ActorId> for Marked {
     fn from(actor: ActorId) -> Self {
-        Self { id: (actor.slot, actor.generation) }
+        Self { id: (actor.index() as u32, actor.generation()) }
     }
 }
 
 impl From<Marked> for ActorId {
     fn from(Marked { id: (slot, generation) }: Marked) -> Self {
-        Self { slot, generation }
+        Self::new(slot, generation)
     }
 }
 
 impl ActorId {
+    #[inline]
     pub(crate) const fn new(slot: u32, generation: NonZeroU32) -> Self {
-        Self { slot, generation }
+        Self(NonZeroU64::new((slot as u64) << 32 | generation.get() as u64).expect(HAS_GENERATION))
     }
 
     /// A small number that no other living actor has, for indexing a game's own arrays.
     #[inline]
     pub const fn index(self) -> usize {
-        self.slot as usize
+        (self.0.get() >> 32) as usize
     }
 
     #[inline]
     pub(crate) const fn generation(self) -> NonZeroU32 {
-        self.generation
+        NonZeroU32::new(self.0.get() as u32).expect(HAS_GENERATION)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_of(self, generation: NonZeroU32) -> bool {
+        self.0.get() as u32 == generation.get()
+    }
+
+    /// A number that no other id has, and that costs nothing to get.
+    #[inline(always)]
+    pub(crate) fn word(self) -> u64 {
+        self.0.get()
     }
 
     /// The id as one number.
+    #[inline]
     pub const fn to_bits(self) -> u64 {
-        (self.generation.get() as u64) << 32 | self.slot as u64
+        self.0.get().rotate_left(32)
     }
 
     /// The id that [`Self::to_bits`] gave, or `None` for a number that it never gives.
@@ -68,7 +82,7 @@ impl ActorId {
 
 impl fmt::Display for ActorId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "actor {}v{}", self.slot, self.generation)
+        write!(f, "actor {}v{}", self.index(), self.generation())
     }
 }
 

@@ -45,7 +45,7 @@ impl EventLog {
 
     /// Records a fault that the game has taken out of its event.
     pub fn record_fault(&mut self, tick: u64, actor: Option<ActorId>, fault: Fault) {
-        self.push(tick, Event::Fault { actor, fault: Box::new(fault) });
+        self.push(tick, Event::Fault { actor, fault: fault.into() });
     }
 
     fn push(&mut self, tick: u64, event: Event) {

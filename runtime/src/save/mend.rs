@@ -181,9 +181,9 @@ impl Mender<'_> {
             let (ability, def) = (grant.def.ability, grant.def);
             let edit = self.edits.of_ability(ability)?;
             // An input that the game chose for this grant stays.
-            let rebinds = edit.old_input == Some(grant.input);
+            let rebinds = edit.old_input == Some(grant.input());
             if rebinds {
-                grant.input = def.input;
+                grant.set_input(def.input);
             }
             let cooldown = own.cooldowns.get_mut(grant.cooldown().key());
             let owing = cooldown.filter(|it| edit.fewer_charges && it.spent > def.charges);

@@ -117,7 +117,9 @@ impl Resumption<'_> {
         let givers: BTreeSet<_> = givers.iter().copied().collect();
         let mut unwanted = Vec::new();
         for grant in record.abilities.grants.iter() {
-            let Some(giver) = grant.giver.filter(|giver| givers.contains(giver)) else { continue };
+            let Some(giver) = grant.giver().filter(|giver| givers.contains(giver)) else {
+                continue;
+            };
             let given = record.body.effects.get(giver.0).map(|effect| gifts(effect.spec.def()));
             let keys = (0..).map(|ordinal| giver.child(u64::MAX).child(ordinal));
             if !keys.zip(given.unwrap_or_default()).any(|it| it == (grant.key, grant.def.ability)) {

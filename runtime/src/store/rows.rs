@@ -2,31 +2,45 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// A list whose spare room holds `None`s. Filling one of those builds a row where it will lie,
-/// whereas `Vec::push` builds a large one on the stack and copies it.
+/// A list whose spare room holds nothing that needs dropping. Filling a place there builds a row
+/// where it will lie, whereas `Vec::push` builds a large one on the stack and copies it.
 pub(super) struct Rows<T> {
     places: Box<[Option<T>]>,
     pub(super) len: usize,
 }
 
 impl<T> Rows<T> {
-    /// Returns the row's position.
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.len >= self.places.len()
+    }
+
+    /// Empty if there is no room.
+    #[inline(always)]
+    pub(super) fn next_place(&self) -> &[Option<T>] {
+        self.places.get(self.len..=self.len).unwrap_or_default()
+    }
+
+    pub(super) fn push(&mut self, row: T) {
+        if self.is_full() {
+            // Most tables stay tiny, so they grow by what they need.
+            self.make_room(if self.len < 8 { self.len + 1 } else { self.len * 2 });
+        }
+        self.fill(|| row);
+    }
+
+    /// There must be room.
     #[inline(always)]
     #[allow(
         clippy::mem_replace_option_with_some,
         reason = "`Option::replace` is not always inlined"
     )]
-    pub(super) fn push_with(&mut self, make: impl FnOnce() -> T) -> usize {
-        let at = self.len;
-        if at == self.places.len() {
-            // Most tables stay tiny, so they grow by what they need.
-            self.make_room(if at < 8 { at + 1 } else { at * 2 });
-        }
-        let place = &mut self.places[at];
-        // The place held `None`. Forgetting that spares a call to drop it.
+    pub(super) fn fill(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let place = &mut self.places[self.len];
+        self.len += 1;
+        // What was there owns nothing. Forgetting it spares a call to drop it.
         std::mem::forget(std::mem::replace(place, Some(make())));
-        self.len = at + 1;
-        at
+        place.as_mut().expect("it was just filled")
     }
 
     #[inline(always)]
@@ -49,12 +63,16 @@ impl<T> Rows<T> {
     }
 
     /// There must be a last place.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn pop(&mut self) {
         self.len -= 1;
-        let place = &mut self.places[self.len];
-        // As a constant, it is stored directly rather than copied from the stack.
-        *place = const { None };
+        self.places[self.len] = None;
+    }
+
+    /// As [`Self::pop`], for a last row that owns nothing.
+    #[inline(always)]
+    pub(super) fn abandon_last(&mut self) {
+        self.len -= 1;
     }
 
     pub(super) fn close_holes(&mut self) {

@@ -31,6 +31,11 @@ impl<T: Blank> Sparse<T> {
         self.0.as_deref()
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        self.used().inspect(|&value| super::prefetch_list(std::slice::from_ref(value)));
+    }
+
     #[inline]
     pub(crate) fn used_mut(&mut self) -> Option<&mut T> {
         self.0.as_deref_mut()

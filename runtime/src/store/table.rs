@@ -23,6 +23,14 @@ pub(crate) trait Row {
     fn due(&self) -> u64 {
         u64::MAX
     }
+
+    /// Whether dropping it would do nothing.
+    fn owns_nothing(&self) -> bool
+    where
+        Self: Sized,
+    {
+        !std::mem::needs_drop::<Self>()
+    }
 }
 
 pub(crate) struct Table<T> {
@@ -99,6 +107,28 @@ impl<T: Row> Table<T> {
         self.index.is_none().then(|| self.iter_mut())
     }
 
+    #[inline(always)]
+    pub(crate) fn sole(&self) -> Option<&T> {
+        if self.rows.len == 1 { self.newest() } else { None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        super::prefetch_list(&self.rows);
+    }
+
+    /// Asks for the place of the next row.
+    #[inline(always)]
+    pub(crate) fn prefetch_room(&self) {
+        super::prefetch_list(self.rows.next_place());
+    }
+
+    /// So few rows never have an index, so its due tick may be moved.
+    #[inline(always)]
+    pub(crate) fn sole_mut(&mut self) -> Option<&mut T> {
+        if self.rows.len == 1 { self.at_mut(0) } else { None }
+    }
+
     /// For changes that leave keys, groups and due ticks alone.
     #[inline]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
@@ -118,6 +148,7 @@ impl<T: Row> Table<T> {
         if newest.key() == key { Some((at, newest)) } else { self.search(key) }
     }
 
+    #[cold]
     #[inline(never)]
     fn search(&self, key: u64) -> Option<(usize, &T)> {
         match &self.index {
@@ -134,7 +165,14 @@ impl<T: Row> Table<T> {
     /// For changes that leave the key, the group and the due tick alone.
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, key: u64) -> Option<&mut T> {
-        self.at_mut(self.position(key)?)
+        let (at, newest) = self.rows.newest()?;
+        if newest.key() == key { self.at_mut(at) } else { self.search_mut(key) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search_mut(&mut self, key: u64) -> Option<&mut T> {
+        self.at_mut(self.search(key)?.0)
     }
 
     /// As [`Self::get_mut`], by position.
@@ -174,19 +212,34 @@ impl<T: Row> Table<T> {
     /// As [`Self::push`]. A large row is built where it will lie, and is not copied.
     #[inline(always)]
     pub(crate) fn push_with(&mut self, make: impl FnOnce() -> T) -> &mut T {
-        let at = self.rows.push_with(make);
-        if self.index.is_some() || at >= SCANNED {
-            self.index_newest();
+        if self.index.is_some() || self.rows.len >= SCANNED || self.rows.is_full() {
+            return self.push_rare(make());
         }
-        self.rows.at_mut(at).expect("a row was just added")
+        self.rows.fill(make)
     }
 
+    #[cold]
     #[inline(never)]
-    fn index_newest(&mut self) {
-        match (&mut self.index, self.rows.newest()) {
-            (Some(index), Some((at, row))) => index.insert(row, at),
-            _ => self.compact(),
+    fn push_rare(&mut self, row: T) -> &mut T {
+        if let Some(index) = &mut self.index {
+            index.insert(&row, self.rows.len);
         }
+        self.rows.push(row);
+        if self.index.is_none() && self.rows.len > SCANNED {
+            self.compact();
+        }
+        self.rows.at_mut(self.rows.len - 1).expect("a row was just added")
+    }
+
+    /// Takes the newest row away, if it passes `test`, owns nothing and is in no index.
+    #[inline(always)]
+    pub(crate) fn abandon_newest_if(&mut self, test: impl FnOnce(&T) -> bool) -> bool {
+        let can = self.index.is_none()
+            && self.newest().is_some_and(|row| test(row) && row.owns_nothing());
+        if can {
+            self.rows.abandon_last();
+        }
+        can
     }
 
     #[inline]
@@ -198,13 +251,12 @@ impl<T: Row> Table<T> {
 
     #[inline(always)]
     pub(crate) fn remove_at(&mut self, at: usize) {
-        if self.index.is_none() && at + 1 == self.rows.len {
-            self.rows.pop();
-        } else {
+        if !(at + 1 == self.rows.len && self.abandon_newest_if(|_| true)) {
             self.remove_within(at);
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn remove_within(&mut self, at: usize) {
         let Some(index) = &mut self.index else {

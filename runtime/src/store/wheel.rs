@@ -1,7 +1,10 @@
 //! Says which slots are due on each tick, at a cost that follows only those.
 //!
-//! A slot has one entry, at the earliest tick that it asked for. An entry that is no longer needed
-//! stays, and costs one needless visit. So nothing that refreshes a timer can grow the queue.
+//! A slot has an entry for the next tick, and one for the earliest tick after that which it asked
+//! for. An entry that is no longer needed stays, and costs one needless visit. So nothing that
+//! refreshes a timer can grow the queue.
+
+use super::Worklist;
 
 const NEAR_BITS: u32 = 8;
 const NEAR: usize = 1 << NEAR_BITS;
@@ -29,40 +32,43 @@ pub(crate) struct Wheel {
     now: u64,
     /// The head of each bucket's ring, then a node for each slot.
     nodes: Vec<Node>,
+    next: Worklist,
 }
 
-clone_in_place!(Wheel { now, nodes });
+clone_in_place!(Wheel { now, nodes, next });
 
 impl Wheel {
     pub(crate) fn new(now: u64) -> Self {
-        Self { now, nodes: (0..BUCKETS).map(Node::alone).collect() }
+        Self { now, nodes: (0..BUCKETS).map(Node::alone).collect(), next: Worklist::default() }
     }
 
     /// Makes `slot` due by `tick`, though never before the next tick.
     #[inline(always)]
     pub(crate) fn schedule(&mut self, slot: usize, tick: u64) {
         if tick < self.nodes.get(BUCKETS + slot).map_or(IDLE, |node| node.due) {
-            self.bring_forward(slot, tick.max(self.now + 1));
+            self.bring_forward(slot, tick);
         }
     }
 
-    /// As [`Self::schedule`], for a slot that has just come up and a `tick` that is still to come.
+    /// As [`Self::schedule`], for the next tick.
     #[inline(always)]
-    pub(crate) fn book_again(&mut self, slot: usize, tick: u64) {
-        if self.nodes[BUCKETS + slot].due != IDLE {
-            self.reschedule(slot, tick);
-        } else if tick != IDLE {
-            self.link(BUCKETS + slot, tick);
-        }
+    pub(crate) fn schedule_next(&mut self, slot: usize) {
+        self.next.add(slot);
     }
 
-    #[cold]
-    fn reschedule(&mut self, slot: usize, tick: u64) {
-        self.schedule(slot, tick);
+    /// As [`Self::schedule`], for each of `slots`.
+    pub(crate) fn schedule_all(&mut self, slots: &[u32], tick: u64) {
+        if tick <= self.now + 1 {
+            return self.next.add_all(slots);
+        }
+        slots.iter().for_each(|&slot| self.schedule(slot as usize, tick));
     }
 
     #[inline]
     fn bring_forward(&mut self, slot: usize, due: u64) {
+        if due <= self.now + 1 {
+            return self.schedule_next(slot);
+        }
         let at = BUCKETS + slot;
         if self.nodes.get(at).is_none_or(|node| node.due != IDLE) {
             self.vacate(slot);
@@ -70,6 +76,7 @@ impl Wheel {
         self.link(at, due);
     }
 
+    #[cold]
     #[inline(never)]
     fn vacate(&mut self, slot: usize) {
         self.nodes.extend((self.nodes.len()..=BUCKETS + slot).map(Node::alone));
@@ -108,12 +115,14 @@ impl Wheel {
             let head = far_bucket(zeros / FAR_BITS, self.now);
             self.empty(head, |wheel, at| wheel.link(at, wheel.nodes[at].due));
         }
-        due.clear();
         self.empty(self.now as usize % NEAR, |wheel, at| {
             wheel.nodes[at].due = IDLE;
-            due.push((at - BUCKETS) as u32);
+            wheel.next.add(at - BUCKETS);
         });
-        due.sort_unstable();
+        due.clear();
+        if !self.next.is_empty() {
+            self.next.move_into(due);
+        }
     }
 
     #[inline]
@@ -143,18 +152,22 @@ mod tests {
         let mut expected = [IDLE; 50];
         let mut due = Vec::new();
         for now in start..start + 60_000 {
-            let roll = mix(7, now);
+            let (roll, mut next) = (mix(7, now), None);
             if roll.is_multiple_of(40) {
                 let slot = (roll >> 8) as usize % expected.len();
                 let tick = now + 1 + (roll >> 16) % (1 << ((roll >> 50) % 17));
                 wheel.schedule(slot, tick);
-                expected[slot] = expected[slot].min(tick);
+                if tick == now + 1 {
+                    next = Some(slot as u32)
+                } else {
+                    expected[slot] = expected[slot].min(tick)
+                }
             }
             wheel.advance(&mut due);
-            let wanted: Vec<u32> =
-                (0..50).filter(|&slot| expected[slot as usize] == now + 1).collect();
+            let is_due = |&slot: &u32| expected[slot as usize] == now + 1 || next == Some(slot);
+            let wanted: Vec<u32> = (0..50).filter(is_due).collect();
             assert_eq!(due, wanted);
-            due.iter().for_each(|&slot| expected[slot as usize] = IDLE);
+            expected.iter_mut().filter(|tick| **tick == now + 1).for_each(|tick| *tick = IDLE);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::abilities::{GrantedSet, Instance};
 use super::outbox::Events;
 use super::run::Run;
 use crate::ability::{Cooldowns, Granted, TagRelationships};
-use crate::effect::{Body, Record};
+use crate::effect::{Body, News, Record};
 use crate::id::Key;
 use crate::id::data::StateMap;
 use crate::init::{Controller, InitProgress, Role};
@@ -40,8 +40,15 @@ impl Actor {
     /// A key for something that the game gives the actor directly.
     #[inline]
     pub(crate) fn next_key(&mut self) -> Key {
+        let key = self.coming_key();
         self.calls = self.calls.wrapping_add(1);
-        Key(self.body.seed).child(self.calls)
+        key
+    }
+
+    /// What [`Self::next_key`] would give.
+    #[inline]
+    pub(crate) fn coming_key(&self) -> Key {
+        Key(self.body.seed).child(self.calls.wrapping_add(1))
     }
 
     /// The next tick on which a timer of the actor's is due.
@@ -101,9 +108,9 @@ pub(crate) struct Abilities {
     /// The grants that tags or events start or cancel.
     #[serde(skip)]
     pub(crate) reactive: Table<Key>,
-    /// The kinds of topic that a run may be listening to. Bits are never cleared.
+    /// What a run may be listening to. It is never cleared.
     #[serde(skip)]
-    pub(crate) topics: u8,
+    pub(crate) topics: News,
     /// Whether a cooldown may follow an attribute. It is never cleared.
     #[serde(skip)]
     pub(crate) has_rates: bool,

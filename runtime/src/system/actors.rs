@@ -169,7 +169,7 @@ impl AbilitySystem {
             self.world.actors.edit(actor).ok().and_then(|record| record.init.used_mut())
         {
             init.wake();
-            self.agenda.woken.add(actor);
+            self.agenda.woken.add(actor.index());
         }
     }
 

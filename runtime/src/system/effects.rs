@@ -1,8 +1,9 @@
 //! Applies, removes and lists effects from outside a script.
 
-use super::AbilitySystem;
+use super::{AbilitySystem, Actor};
 use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, RemovalReason, StaleEffect};
-use crate::id::{ActorId, EffectId, StaleActor};
+use crate::id::{ActorId, EffectId, Key, StaleActor};
+use crate::store::long_way;
 
 impl AbilitySystem {
     /// Applies an effect or a spec to `target`. The id of an instant effect is stale at once.
@@ -16,10 +17,29 @@ impl AbilitySystem {
         target: ActorId,
         effect: impl Into<EffectSpec>,
     ) -> Result<EffectId, EffectError> {
-        self.apply_spec(target, &mut effect.into())
+        let mut spec = effect.into();
+        match self.apply_flat(target, &mut spec) {
+            Some(key) => Ok(EffectId { actor: target, key: Key(key) }),
+            None => self.apply_in_full(target, &mut spec),
+        }
     }
 
-    fn apply_spec(
+    /// Gives the key as a number, which comes back in a register.
+    fn apply_flat(&mut self, target: ActorId, spec: &mut EffectSpec) -> Option<u64> {
+        let key = self.world.actors.get(target).ok()?.coming_key();
+        let take_key = |record: &mut Actor| {
+            record.next_key();
+            record.body.heeded
+        };
+        let Some(heeded) = self.world.apply_flat(EffectId { actor: target, key }, spec, take_key)
+        else {
+            return long_way();
+        };
+        self.react_about(target, heeded);
+        Some(key.0)
+    }
+
+    fn apply_in_full(
         &mut self,
         target: ActorId,
         spec: &mut EffectSpec,
@@ -59,9 +79,17 @@ impl AbilitySystem {
     /// If it has ended already.
     #[inline]
     pub fn remove_effect(&mut self, id: EffectId) -> Result<(), StaleEffect> {
-        let removed = self.world.remove(id, RemovalReason::Early);
-        self.react();
-        if removed { Ok(()) } else { Err(StaleEffect { id }) }
+        if self.remove_by_key(id.actor, id.key) { Ok(()) } else { Err(StaleEffect { id }) }
+    }
+
+    /// Takes the id apart, so that it comes in registers.
+    fn remove_by_key(&mut self, actor: ActorId, key: Key) -> bool {
+        let Some(heeded) = self.world.remove_inline(EffectId { actor, key }, RemovalReason::Early)
+        else {
+            return long_way::<()>().is_some();
+        };
+        self.react_about(actor, heeded);
+        true
     }
 
     /// Removes up to `count` stacks of an effect, and the effect with the last one.

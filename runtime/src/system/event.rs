@@ -1,5 +1,7 @@
 //! What the system reports.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{EndReason, SendError};
@@ -19,6 +21,7 @@ macro_rules! events {
         /// Events come in the order in which they happened, so the ids in one may be stale by now.
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[non_exhaustive]
+        #[repr(u8)] // A plain tag is quicker to test than one that is packed into a field.
         pub enum Event {
             $(
                 $(#[$meta])*
@@ -36,7 +39,7 @@ macro_rules! events {
                 /// Whom it happened to, if anyone.
                 actor: Option<ActorId>,
                 /// What went wrong.
-                fault: Box<Fault>,
+                fault: Arc<Fault>,
             },
         }
 
@@ -189,12 +192,12 @@ events! {
     }
     /// A run began a timeline: play its animation.
     TimelineStarted {
+        /// How fast it plays.
+        rate: f32,
         /// The timeline's name.
         timeline: Tag,
         /// The run that plays it.
         run: RunId,
-        /// How fast it plays.
-        rate: f32,
         /// How far in it starts, if not at its beginning.
         start: Option<Span>,
     }

@@ -147,7 +147,7 @@ impl AbilitySystem {
         let state = self.world.actors.edit(actor)?.input.edit();
         let natives = change(state);
         if state.needs_pass() {
-            self.agenda.input.add(actor);
+            self.agenda.input.add(actor.index());
         }
         self.announce_natives(actor, natives);
         Ok(())
@@ -192,7 +192,8 @@ impl AbilitySystem {
         let Ok(record) = self.world.actors.get(actor) else { return requests };
         let mut held = 0;
         for granted in record.abilities.grants.iter().filter(|granted| !granted.leaving) {
-            let Some(input) = granted.input.filter(|_| record.input_may_start(granted.def)) else {
+            let Some(input) = granted.input().filter(|_| record.input_may_start(granted.def))
+            else {
                 continue;
             };
             let fresh = edges.pressed.contains(&input);

@@ -1,124 +1,154 @@
 //! Passes over the events that nothing in the system could respond to, which is most of them.
 
-use super::run::Topic;
-use super::{AbilitySystem, Actor, Event};
+use super::{AbilitySystem, Event};
+use crate::effect::News;
 use crate::id::ActorId;
 
-const TAGS: u8 = Topic::Tags.bit();
-const ATTRIBUTES: u8 = Topic::ATTRIBUTE_BIT;
-const EFFECTS: u8 = Topic::Effects.bit();
-const DEALT: u8 = Topic::EffectsDealt.bit();
-const ABILITIES: u8 = Topic::Abilities.bit();
+/// Tells no actor, one actor and several apart, by the bits that any has and those that all have.
+#[derive(Clone, Copy, PartialEq)]
+struct Actors {
+    any: u64,
+    all: u64,
+}
 
-/// Tells no slot, one slot and several apart. Each sets its bits in the low half and their
-/// opposites in the high half, so the halves overlap once two differ.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Slots(u64);
+impl Default for Actors {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { any: 0, all: u64::MAX }
+    }
+}
 
-impl Slots {
-    const SEVERAL: Self = Self(u64::MAX);
+impl Actors {
+    const SEVERAL: Self = Self { any: u64::MAX, all: 0 };
 
     #[inline(always)]
     fn add(&mut self, actor: ActorId) {
-        let slot = actor.index() as u64;
-        self.0 |= slot | !slot << 32;
+        self.any |= actor.word();
+        self.all &= actor.word();
     }
 
-    #[inline]
-    fn sole(self) -> Option<u32> {
-        (self.0 as u32 == !(self.0 >> 32) as u32).then_some(self.0 as u32)
+    #[inline(always)]
+    fn are_only(self, actor: ActorId) -> bool {
+        self.any == actor.word() && self.all == actor.word()
+    }
+
+    #[inline(always)]
+    fn are_none(self) -> bool {
+        self.any == 0
+    }
+
+    /// The slot of the one actor.
+    #[inline(always)]
+    fn sole(self) -> Option<usize> {
+        (self.any == self.all).then_some((self.any >> 32) as usize)
     }
 }
 
 /// A summary of the events that have not been reacted to, which spares reading them again.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Digest {
-    actors: Slots,
-    /// Who dealt the effects among them.
-    sources: Slots,
-    topics: u8,
+    actors: Actors,
+    news: News,
 }
 
 impl Digest {
+    /// Keeps anything from being passed over until the next whole reaction has ended.
+    #[inline(always)]
+    pub(super) fn demand_reaction(&mut self) {
+        self.actors = Actors::SEVERAL;
+    }
+
     /// Callers know the variant, so this comes down to a few instructions.
     #[inline(always)]
     pub(super) fn add(&mut self, event: &Event) {
-        let (actor, topic) = match *event {
-            Event::TagChanged { actor, .. } => (actor, TAGS),
-            Event::AttributeChanged { actor, .. } => (actor, ATTRIBUTES),
+        let (actor, news) = match *event {
+            Event::TagChanged { actor, .. } => (actor, News::TAGS),
+            Event::AttributeChanged { actor, .. } => (actor, News::ATTRIBUTES),
             Event::EffectApplied { actor, source, .. } | Event::EffectHit { actor, source, .. } => {
-                source.into_iter().for_each(|source| self.sources.add(source));
-                (actor, EFFECTS)
+                (actor, News::EFFECTS | News::DEALT.when(source.is_some()))
             }
-            Event::EffectRemoved { actor, .. } => (actor, EFFECTS),
+            Event::EffectRemoved { actor, .. } => (actor, News::EFFECTS),
             Event::AbilityStarted { actor, .. }
             | Event::AbilityCommitted { actor, .. }
-            | Event::AbilityEnded { actor, .. } => (actor, ABILITIES),
-            Event::ChargeRestored { actor, .. } => (actor, 0),
-            _ => return self.actors = Slots::SEVERAL,
+            | Event::AbilityEnded { actor, .. } => (actor, News::ABILITIES),
+            Event::ChargeRestored { actor, .. } => (actor, News::NONE),
+            _ => return self.demand_reaction(),
         };
         self.actors.add(actor);
-        self.topics |= topic;
-    }
-}
-
-impl Actor {
-    /// The kinds of topic that its effects, grants, cooldowns or runs may respond to.
-    #[inline(always)]
-    pub(super) fn interests(&self) -> u8 {
-        let derived = self.body.derived.used().map_or(0, |_| TAGS | ATTRIBUTES | EFFECTS);
-        let when = |condition: bool, bits| if condition { bits } else { 0 };
-        derived
-            | self.abilities.used().map_or(0, |own| {
-                own.topics | when(!own.reactive.is_empty(), TAGS) | when(own.has_rates, ATTRIBUTES)
-            })
+        self.news |= news;
     }
 }
 
 impl AbilitySystem {
-    /// Whether it is certain that none of the new events needs a reaction.
+    /// As [`Self::react`], for the calls that must be quickest. The actor responds to `heeded`.
     #[inline(always)]
-    pub(super) fn is_unheard(&self) -> bool {
-        let Digest { actors, topics, .. } = self.world.events.digest;
-        self.ignores(actors, topics) && self.ignores_sources()
-    }
-
-    /// Whether no one listens for what the sources of the new effect events deal.
-    #[inline(always)]
-    fn ignores_sources(&self) -> bool {
-        let sources = self.world.events.digest.sources;
-        sources == Slots::default() || self.ignores(sources, DEALT)
-    }
-
-    /// As [`Self::skip_news`], after the lone hits of an actor with these `interests`.
-    #[inline(always)]
-    pub(super) fn skip_hits(&mut self, interests: u8) -> bool {
-        let is_plain = interests & (ATTRIBUTES | EFFECTS) == 0
-            && self.world.events.digest.actors != Slots::SEVERAL
-            && self.world.watchers.is_empty()
-            && self.ignores_sources();
-        if is_plain {
-            self.world.events.close();
+    pub(super) fn react_about(&mut self, actor: ActorId, heeded: News) {
+        let is_alone =
+            self.world.events.digest.actors.are_only(actor) && self.world.watchers.is_empty();
+        if !(is_alone && self.skip_unheeded(heeded)) {
+            self.react_rarely();
         }
-        is_plain || self.skip_watched_hits()
     }
 
-    #[inline(never)]
-    fn skip_watched_hits(&mut self) -> bool {
-        self.skip_news()
-    }
-
-    /// Whether `slots` is one actor, and no one responds to `topics` on it.
+    /// As [`Self::react_about`], after events that went [past the digest](Self::skip_undigested).
     #[inline(always)]
-    fn ignores(&self, slots: Slots, topics: u8) -> bool {
-        let Some(slot) = slots.sole() else { return false };
-        self.world.actors.at(slot as usize).is_some_and(|record| record.interests() & topics == 0)
-            && (self.world.watchers.is_empty() || !self.is_watched(slot))
+    pub(super) fn react_to_undigested(&mut self, news: News, heeded: News) {
+        if !self.skip_undigested(news, heeded) {
+            self.react_rarely();
+        }
     }
 
     #[cold]
     #[inline(never)]
-    fn is_watched(&self, slot: u32) -> bool {
-        self.world.watchers.get(&slot).is_some_and(|list| !list.is_empty())
+    fn react_rarely(&mut self) {
+        self.react();
+    }
+
+    /// As [`Self::skip_news`], for `news` of one actor that was put straight on the queue. If it
+    /// cannot be passed over, the caller must react.
+    #[inline(always)]
+    pub(super) fn skip_undigested(&mut self, news: News, heeded: News) -> bool {
+        let can_skip = !news.meets(heeded)
+            && self.world.events.digest.actors.are_none()
+            && self.world.watchers.is_empty()
+            && !self.has_overflowed();
+        let events = &mut self.world.events;
+        if can_skip {
+            events.seen = events.queue.len();
+        } else {
+            std::hint::cold_path();
+            events.digest.demand_reaction();
+        }
+        can_skip
+    }
+
+    /// Passes over the new events if it is certain that none needs a reaction, and says so.
+    #[inline(always)]
+    pub(super) fn skip_news(&mut self) -> bool {
+        let Some(slot) = self.world.events.digest.actors.sole() else { return !self.has_news() };
+        let heeded = self.world.actors.at(slot).map(|record| record.body.heeded);
+        heeded.is_some_and(|heeded| !self.is_watched(slot) && self.skip_unheeded(heeded))
+    }
+
+    /// For news that is all about one actor, which no other watches.
+    #[inline(always)]
+    fn skip_unheeded(&mut self, heeded: News) -> bool {
+        let can_skip = !self.world.events.digest.news.meets(heeded | self.agenda.heeded)
+            && !self.has_overflowed();
+        if can_skip {
+            self.world.events.close();
+        }
+        can_skip
+    }
+
+    #[inline(always)]
+    pub(super) fn is_watched(&self, slot: usize) -> bool {
+        !self.world.watchers.is_empty() && self.has_watchers(slot)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn has_watchers(&self, slot: usize) -> bool {
+        self.world.watchers.get(&(slot as u32)).is_some_and(|list| !list.is_empty())
     }
 }

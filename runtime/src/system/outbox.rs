@@ -22,24 +22,38 @@ pub(crate) struct Events {
 
 clone_in_place!(Events { queue, seen, digest });
 
-impl Events {
+/// Where events go. A bare list takes them past the digest.
+pub(crate) trait Sink: Default {
+    fn put(&mut self, event: Event);
+    fn demand_reaction(&mut self) {}
+}
+
+impl Sink for Vec<Event> {
     #[inline(always)]
-    fn push(&mut self, event: Event) {
-        // With growing kept apart, the event is built where it will lie rather than on the stack.
-        if self.queue.len() == self.queue.capacity() {
-            return self.push_rare(event);
+    fn put(&mut self, event: Event) {
+        #[cold]
+        #[inline(never)]
+        fn grow_and_push(queue: &mut Vec<Event>, event: Event) {
+            queue.push(event);
         }
+        // With growing kept apart, the event is built where it will lie rather than on the stack.
+        if self.len() == self.capacity() { grow_and_push(self, event) } else { self.push(event) }
+    }
+}
+
+impl Sink for Events {
+    #[inline(always)]
+    fn put(&mut self, event: Event) {
         self.digest.add(&event);
-        self.queue.push(event);
+        self.queue.put(event);
     }
 
-    #[cold]
-    #[inline(never)]
-    fn push_rare(&mut self, event: Event) {
-        self.digest.add(&event);
-        self.queue.push(event);
+    fn demand_reaction(&mut self) {
+        self.digest.demand_reaction();
     }
+}
 
+impl Events {
     /// Counts every event as reacted to.
     #[inline]
     pub(super) fn close(&mut self) {
@@ -47,7 +61,11 @@ impl Events {
     }
 }
 
-impl Outbox for Events {
+impl<S: Sink> Outbox for S {
+    fn demand_reaction(&mut self) {
+        Sink::demand_reaction(self);
+    }
+
     #[inline(always)]
     fn shifted(
         &mut self,
@@ -59,15 +77,16 @@ impl Outbox for Events {
         let Shift { old, new } = by;
         if old.current != new.current {
             let (old, new) = (old.current, new.current);
-            self.push(Event::AttributeChanged { actor, attribute, old, new, source });
+            self.put(Event::AttributeChanged { actor, attribute, old, new, source });
         } else if old.base != new.base {
-            self.push_rare(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
+            std::hint::cold_path();
+            self.put(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
         }
     }
 
     #[inline(always)]
     fn notify(&mut self, notice: Notice) {
-        self.push(match notice {
+        self.put(match notice {
             Notice::Tag { actor, tag, old, new } => Event::TagChanged { actor, tag, old, new },
             Notice::Attribute { actor, source, notice } => match notice {
                 attribute::Notice::Stored(attribute, shift) => {
@@ -109,7 +128,7 @@ impl Outbox for Events {
 
 #[cold]
 fn fault(actor: Option<ActorId>, fault: Fault) -> Event {
-    Event::Fault { actor, fault: Box::new(fault) }
+    Event::Fault { actor, fault: fault.into() }
 }
 
 /// A message from a script to the game.
@@ -211,7 +230,7 @@ impl AbilitySystem {
 
     #[inline(always)]
     pub(crate) fn emit(&mut self, event: Event) {
-        self.world.events.push(event);
+        self.world.events.put(event);
     }
 
     pub(super) fn post<M: Clone + Send + Sync + 'static>(

@@ -27,41 +27,18 @@ type Followers = SmallVec<[(ActorId, Follow); 8]>;
 impl AbilitySystem {
     #[inline(never)]
     pub(crate) fn react(&mut self) {
-        // Kept apart from the search for watchers, this needs no frame on the stack.
-        if !self.world.watchers.is_empty() {
-            self.react_among_watchers();
-        } else if !self.skip_news() {
-            self.react_to_news();
-        }
-    }
-
-    #[inline(never)]
-    fn react_among_watchers(&mut self) {
         if !self.skip_news() {
             self.react_to_news();
         }
     }
 
-    /// Says whether all the news could be passed over.
-    #[inline(always)]
-    pub(super) fn skip_news(&mut self) -> bool {
-        let events = &self.world.events;
-        let can_skip = self.world.follow_ups.is_empty()
-            && (events.seen == events.queue.len()
-                || self.is_unheard() && !self.has_overflowed() && !self.agenda.reacting);
-        if can_skip {
-            self.world.events.close();
-        }
-        can_skip
-    }
-
     #[inline]
     pub(super) fn has_overflowed(&self) -> bool {
-        self.world.events.queue.len().max(self.world.cues.len()) > self.queue_limit
+        self.world.events.queue.len() > self.queue_limit || self.world.cues.len() > self.queue_limit
     }
 
     #[inline]
-    fn has_news(&self) -> bool {
+    pub(super) fn has_news(&self) -> bool {
         self.world.events.seen < self.world.events.queue.len() || !self.world.follow_ups.is_empty()
     }
 
@@ -70,6 +47,8 @@ impl AbilitySystem {
         if std::mem::replace(&mut self.agenda.reacting, true) {
             return;
         }
+        // The calls that this makes must leave the news to it.
+        self.world.events.digest.demand_reaction();
         let (mut waves, mut follow_ups, mut cut) = (0, 0, false);
         while self.has_news() {
             let mut followers = Followers::new();
@@ -206,7 +185,7 @@ impl AbilitySystem {
     #[inline]
     fn deliver(&mut self, listener: ActorId, actor: ActorId, topic: Topic, index: usize) {
         let own = self.world.actors.get(listener).ok().and_then(|record| record.abilities.used());
-        if own.is_some_and(|own| own.topics & topic.bit() != 0) {
+        if own.is_some_and(|own| own.topics.meets(topic.news())) {
             self.fill_inboxes(listener, actor, topic, index);
         }
     }

@@ -4,7 +4,7 @@
 
 use super::{AbilitySystem, Actor, Held, Run};
 use crate::ability::{AbilityDef, Cooldown, NetPolicy, Subject};
-use crate::effect::Derived;
+use crate::effect::{Derived, News};
 use crate::id::ActorId;
 use crate::init::Role;
 use crate::time::{Moment, NEVER, Now};
@@ -94,6 +94,7 @@ impl Actor {
             let agree = timers.all(|timer| timer.at.is_turns() == timer.length.is_turns());
             require(agree, "a timer mixes time and turns")?;
             derived.enter(def, effect.key);
+            self.body.heeded |= def.heeds();
             for &tag in def.blocks.iter().filter(|_| !effect.inhibited) {
                 derived.blocks.add(tag, |_, _, _| {});
             }
@@ -115,6 +116,7 @@ impl Actor {
             require(fits, "a grant has another ability's fields")?;
             require(grant.level.is_finite(), "a grant's level is not finite")?;
             grant.running = 0;
+            grant.lacks_hooks = grant.instance.as_ref().is_some_and(|code| code.0.lacks_hooks());
             own.has_rates |= grant.def.recharge_rate.is_some();
             if grant.def.is_reactive() {
                 own.reactive.push(grant.key);
@@ -142,8 +144,11 @@ impl Actor {
                 .iter()
                 .chain(mapped)
                 .for_each(|&tag| derived.blocks.add(tag, |_, _, _| {}));
-            run.interests().for_each(|(_, topic)| own.topics |= topic.bit());
+            run.interests().for_each(|(_, topic)| own.topics |= topic.news());
         }
+        self.body.heeded |= own.topics
+            | News::TAGS.when(!own.reactive.is_empty())
+            | News::ATTRIBUTES.when(own.has_rates);
         for key in own.runs.keys_where(|_| true) {
             own.runs
                 .update(key, |run| run.due = run.timers().map(Moment::tick).min().unwrap_or(NEVER));
@@ -164,11 +169,12 @@ impl AbilitySystem {
     pub(crate) fn reindex(&mut self, id: ActorId) {
         let Ok(record) = self.world.actors.get(id) else { return };
         self.world.timers.schedule(id.index(), record.next_due());
+        self.agenda.heeded |= News::DEALT.when(record.body.heeded.meets(News::DEALT));
         if !record.abilities.tasks.is_empty() || record.init.is_woken() {
-            self.agenda.woken.add(id);
+            self.agenda.woken.add(id.index());
         }
         if record.input.needs_pass() {
-            self.agenda.input.add(id);
+            self.agenda.input.add(id.index());
         }
         let watched: smallvec::SmallVec<[ActorId; 8]> =
             record.watched().filter(|&other| other != id).collect();

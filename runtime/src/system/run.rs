@@ -10,9 +10,10 @@ use super::event::Event;
 use crate::ability::{AbilityDef, Granted, Group};
 use crate::attribute::Attribute;
 use crate::cue::Cue;
+use crate::effect::News;
 use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key, RunId};
 use crate::random::Draws;
-use crate::store::{Row, Sparse};
+use crate::store::{Row, Sparse, Table};
 use crate::tag::Tag;
 use crate::target::Aiming;
 use crate::time::{Length, Moment, NEVER};
@@ -43,20 +44,17 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub(crate) const ATTRIBUTE_BIT: u8 = 2;
-
-    /// Its bit in an actor's summary of what its runs listen to.
+    /// The kind of event that it brings.
     #[inline]
-    pub(crate) const fn bit(self) -> u8 {
+    pub(crate) const fn news(self) -> News {
         match self {
-            Self::Tag(_) | Self::Tags => 1,
-            Self::Attribute(_) => Self::ATTRIBUTE_BIT,
-            Self::Event(_) => 4,
-            Self::Effects => 8,
-            Self::EffectsDealt => 16,
-            Self::Abilities => 32,
-            Self::Input => 64,
-            Self::Target => 128,
+            Self::Tag(_) | Self::Tags => News::TAGS,
+            Self::Attribute(_) => News::ATTRIBUTES,
+            Self::Event(_) => News::GAMEPLAY,
+            Self::Effects => News::EFFECTS,
+            Self::EffectsDealt => News::DEALT,
+            Self::Abilities => News::ABILITIES,
+            Self::Input | Self::Target => News::NONE,
         }
     }
 
@@ -187,11 +185,35 @@ impl Row for Run {
     fn due(&self) -> u64 {
         self.due
     }
+
+    #[inline(always)]
+    fn owns_nothing(&self) -> bool {
+        !self.wakes.spilled() && self.extras.used().is_none() && self.instance.is_none()
+    }
+}
+
+impl Table<Run> {
+    /// Adds the record of a grant's next run.
+    #[inline(always)]
+    pub(super) fn open(
+        &mut self,
+        grant: &mut Granted<Instance>,
+        started: Moment,
+    ) -> (Key, &mut Run) {
+        grant.activations = grant.activations.wrapping_add(1);
+        let key = Key(self.free_key(grant.key.child(grant.activations.into()).0));
+        let run = self.push_with(
+            #[inline(always)]
+            || Run::new(key, grant.key, grant.def, started),
+        );
+        grant.running += 1;
+        (key, run)
+    }
 }
 
 impl Run {
-    #[inline]
-    pub(super) fn new(key: Key, grant: Key, def: &'static AbilityDef, started: Moment) -> Self {
+    #[inline(always)]
+    fn new(key: Key, grant: Key, def: &'static AbilityDef, started: Moment) -> Self {
         Self {
             key,
             grant,

@@ -1,59 +1,21 @@
 //! Advances time, and runs the scripts that are due or woken.
 
+use std::mem::take;
+
 use super::actor::{Actor, Task};
+use super::lookahead::Visit;
 use super::run::run_ids;
 use super::{AbilitySystem, EndReason, Fault};
-use crate::effect::Clock;
+use crate::effect::{Clock, News};
 use crate::id::{ActorId, GrantId, RunId, StaleActor};
+use crate::store::Worklist;
 use crate::target::Game;
-use crate::time::Moment;
 
 /// How many links a chain of scripts waking scripts may have within one call.
 const MOST_ROUNDS: usize = 1024;
 /// How much faster than it began such a chain may fan out, and the least that it is allowed.
 const MOST_GROWTH: usize = 64;
 const LEAST_TASKS: usize = 1 << 16;
-
-/// Slots that need a visit, served in rising order however they were added.
-#[derive(Default)]
-pub(crate) struct Worklist {
-    slots: Vec<u32>,
-    spare: Vec<u32>,
-}
-
-clone_in_place!(Worklist { slots, spare });
-
-impl Worklist {
-    #[inline]
-    pub(crate) fn add(&mut self, actor: ActorId) {
-        let slot = actor.index() as u32;
-        if self.slots.last() == Some(&slot) {
-            return;
-        }
-        if self.slots.len() == self.slots.capacity() {
-            // Repeats must not grow the list, however long it goes unserved.
-            self.tidy();
-            self.slots.reserve(self.slots.len());
-        }
-        self.slots.push(slot);
-    }
-
-    fn tidy(&mut self) {
-        self.slots.sort_unstable();
-        self.slots.dedup();
-    }
-
-    /// Takes the slots. Give the buffer back with [`Self::finish`].
-    fn begin(&mut self) -> Vec<u32> {
-        self.tidy();
-        std::mem::replace(&mut self.slots, std::mem::take(&mut self.spare))
-    }
-
-    fn finish(&mut self, mut served: Vec<u32>) {
-        served.clear();
-        self.spare = served;
-    }
-}
 
 /// Who needs attention. Being listed needlessly does no harm.
 #[derive(Default)]
@@ -62,14 +24,18 @@ pub(crate) struct Agenda {
     pub(crate) woken: Worklist,
     /// Actors whose input needs a pass.
     pub(crate) input: Worklist,
+    /// Room for the slots that are being served.
+    serving: Vec<u32>,
     due: Vec<u32>,
     /// The run whose script is executing.
     pub(crate) executing: Option<RunId>,
+    /// What a run may be listening to, whomever it happens to. It is never cleared.
+    pub(crate) heeded: News,
     pub(crate) reacting: bool,
     pub(crate) stepping: bool,
 }
 
-clone_in_place!(Agenda { woken, input, due, executing, reacting, stepping });
+clone_in_place!(Agenda { woken, input, serving, due, executing, heeded, reacting, stepping });
 
 impl AbilitySystem {
     /// Advances one tick: periodic hits, expiries and cooldowns, scripts whose timers are due, the
@@ -77,90 +43,39 @@ impl AbilitySystem {
     pub fn step(&mut self, game: &dyn Game) {
         self.world.tick += 1;
         self.agenda.stepping = true;
-        let mut due = std::mem::take(&mut self.agenda.due);
-        self.world.timers.advance(&mut due);
-        if !due.is_empty() {
-            self.serve_due(&mut due, game);
+        self.world.timers.advance(&mut self.agenda.serving);
+        if !self.agenda.serving.is_empty() {
+            self.serve_due(game);
         }
-        self.agenda.due = due;
 
         self.pass_input(game);
         self.settle(game);
         self.agenda.stepping = false;
     }
 
-    fn serve_due(&mut self, due: &mut Vec<u32>, game: &dyn Game) {
-        self.serve_periods(due);
-        due.retain(|&slot| {
-            self.serve_timers(slot, |system, actor| system.expire(actor, Clock::Ticks))
+    fn serve_due(&mut self, game: &dyn Game) {
+        let (mut slots, mut due) = (take(&mut self.agenda.serving), take(&mut self.agenda.due));
+        self.serve_periods(&slots, &mut due);
+        slots.clear();
+        self.agenda.serving = slots;
+        self.visit_each(&mut due, Visit::Expiries, |system, slot| {
+            system.serve_timers(slot, |system, actor| system.expire(actor, Clock::Ticks))
         });
-        due.retain(|&slot| self.serve_timers(slot, |system, actor| system.resume_due(actor, game)));
+        self.visit_each(&mut due, Visit::Scripts, |system, slot| {
+            system.serve_timers(slot, |system, actor| system.resume_due(actor, game))
+        });
         // What is still due, such as a stack that expired twice over, comes up on the next tick.
-        due.iter().for_each(|&slot| self.world.timers.schedule(slot as usize, 0));
-    }
-
-    /// Runs the periodic hits, and keeps the slots that have more that is due.
-    ///
-    /// An entry that is no longer needed must not let its actor in, or a system that was rebuilt
-    /// from its records would differ. So such entries go before any actor can affect another.
-    #[inline(never)]
-    fn serve_periods(&mut self, due: &mut Vec<u32>) {
-        let (now, mut kept) = (Moment::at_tick(self.world.tick), 0);
-        for at in 0..due.len() {
-            let Some(actor) = self.world.actors.id_at(due[at] as usize) else { continue };
-            let lone = self.world.run_lone_periods(actor, now);
-            let lone =
-                lone.map(|(next, record)| (next.min(record.abilities_due()), record.interests()));
-            let is_due = match lone {
-                Some((next, interests)) if self.skip_hits(interests) => {
-                    if next > self.world.tick {
-                        self.world.timers.book_again(actor.index(), next);
-                    }
-                    next <= self.world.tick
-                }
-                None if !self.has_effects_due(actor) => self.is_due(actor),
-                _ => {
-                    due.drain(kept..at);
-                    return self.serve_linked_periods(due, kept);
-                }
-            };
-            if is_due {
-                due[kept] = due[at];
-                kept += 1;
-            }
-        }
-        due.truncate(kept);
-        if self.has_overflowed() {
-            self.trim_queues();
-        }
-    }
-
-    /// Carries on from the `first` slot whose hits may affect other actors.
-    #[inline(never)]
-    fn serve_linked_periods(&mut self, due: &mut Vec<u32>, first: usize) {
-        let mut places = 0..;
-        due.retain(|&slot| {
-            places.next() <= Some(first)
-                || self.world.actors.id_at(slot as usize).is_some_and(|actor| self.is_due(actor))
-        });
-        let mut places = 0..;
-        due.retain(|&slot| {
-            places.next() < Some(first)
-                || self.serve_timers(slot, |system, actor| {
-                    if system
-                        .world
-                        .run_lone_periods(actor, Moment::at_tick(system.world.tick))
-                        .is_none()
-                    {
-                        system.world.run_periods(actor, Clock::Ticks);
-                    }
-                })
-        });
+        due.drain(..).for_each(|slot| self.world.timers.schedule_next(slot as usize));
+        self.agenda.due = due;
     }
 
     /// Runs one phase for a slot. Says whether it has more that is due.
     #[inline]
-    fn serve_timers(&mut self, slot: u32, phase: impl FnOnce(&mut Self, ActorId)) -> bool {
+    pub(super) fn serve_timers(
+        &mut self,
+        slot: u32,
+        phase: impl FnOnce(&mut Self, ActorId),
+    ) -> bool {
         let Some(actor) = self.world.actors.id_at(slot as usize) else { return false };
         phase(self, actor);
         self.react();
@@ -169,18 +84,12 @@ impl AbilitySystem {
 
     /// Says whether a timer of the actor's is due, or else books its next visit.
     #[inline(never)]
-    fn is_due(&mut self, actor: ActorId) -> bool {
+    pub(super) fn is_due(&mut self, actor: ActorId) -> bool {
         let next = self.world.actors.get(actor).map_or(u64::MAX, |record| record.next_due());
-
         if next > self.world.tick {
             self.world.timers.schedule(actor.index(), next);
         }
         next <= self.world.tick
-    }
-
-    #[inline(never)]
-    fn has_effects_due(&self, actor: ActorId) -> bool {
-        self.world.body(actor).is_ok_and(|body| body.effects.next_due() <= self.world.tick)
     }
 
     fn expire(&mut self, actor: ActorId, clock: Clock) {
@@ -196,12 +105,14 @@ impl AbilitySystem {
     }
 
     fn pass_input(&mut self, game: &dyn Game) {
-        if self.agenda.input.slots.is_empty() {
+        if self.agenda.input.is_empty() {
             return;
         }
-        let mut slots = self.agenda.input.begin();
+        let mut slots = take(&mut self.agenda.serving);
+        self.agenda.input.move_into(&mut slots);
         self.keep_slots(&mut slots, |record| record.input.needs_pass());
-        for &slot in &slots {
+        for (at, &slot) in slots.iter().enumerate() {
+            self.look_ahead(&slots[at..], Visit::Input);
             let Some(actor) = self.world.actors.id_at(slot as usize) else { continue };
             let needs_pass = |system: &Self| {
                 system.world.actors.get(actor).is_ok_and(|record| record.input.needs_pass())
@@ -210,10 +121,10 @@ impl AbilitySystem {
                 self.input_pass(actor, game);
             }
             if needs_pass(self) {
-                self.agenda.input.add(actor);
+                self.agenda.input.add(actor.index());
             }
         }
-        self.agenda.input.finish(slots);
+        self.agenda.serving = slots;
     }
 
     /// Ends one of the actor's turns: its effects, cooldowns and waits that count turns move on.
@@ -245,7 +156,7 @@ impl AbilitySystem {
     /// Runs what is pending (init features, triggers and woken scripts) without advancing time.
     #[inline]
     pub fn settle(&mut self, game: &dyn Game) {
-        if !self.agenda.woken.slots.is_empty() {
+        if !self.agenda.woken.is_empty() {
             self.serve_woken(game);
         }
     }
@@ -262,19 +173,21 @@ impl AbilitySystem {
         let (mut served, mut allowed) = (0, usize::MAX);
         for round in 0.. {
             let runaway = round == MOST_ROUNDS || served > allowed;
-            let mut slots = self.agenda.woken.begin();
+            let mut slots = take(&mut self.agenda.serving);
+            self.agenda.woken.move_into(&mut slots);
             self.keep_slots(&mut slots, |record| {
                 !record.abilities.tasks.is_empty() || record.init.is_woken()
             });
-            for &slot in &slots {
+            for (at, &slot) in slots.iter().enumerate() {
+                self.look_ahead(&slots[at..], Visit::Scripts);
                 match self.world.actors.id_at(slot as usize) {
                     Some(actor) if runaway => self.cut_runaway(actor),
                     Some(actor) => served += self.serve(actor, game),
                     None => {}
                 }
             }
-            self.agenda.woken.finish(slots);
-            if runaway || self.agenda.woken.slots.is_empty() {
+            self.agenda.serving = slots;
+            if runaway || self.agenda.woken.is_empty() {
                 break;
             }
             allowed = allowed.min(served.saturating_mul(MOST_GROWTH).max(LEAST_TASKS));
@@ -292,7 +205,7 @@ impl AbilitySystem {
             match self.next_task(actor) {
                 Some(Task::Resume { run }) => {
                     let run = RunId { actor, key: run };
-                    if self.run_mut(run).is_some_and(|run| std::mem::take(&mut run.woken)) {
+                    if self.run_mut(run).is_some_and(|run| take(&mut run.woken)) {
                         self.resume(run, game);
                     }
                 }
@@ -312,7 +225,7 @@ impl AbilitySystem {
     pub(crate) fn queue_task(&mut self, actor: ActorId, task: Task) {
         if let Ok(record) = self.world.actors.edit(actor) {
             record.abilities.edit().tasks.push_back(task);
-            self.agenda.woken.add(actor);
+            self.agenda.woken.add(actor.index());
         }
     }
 
@@ -322,7 +235,7 @@ impl AbilitySystem {
         self.cut_init(actor);
         let Ok(record) = self.world.actors.edit(actor) else { return };
         let mut culprits = Vec::new();
-        for task in std::mem::take(record.abilities.edit().tasks.edit()) {
+        for task in take(record.abilities.edit().tasks.edit()) {
             let def = match task {
                 Task::Start { grant, .. } => {
                     self.granted(GrantId { actor, key: grant }).map(|grant| grant.def)

@@ -137,6 +137,12 @@ impl Moment {
         Self(self.0.with_parts(self.0.parts() + length.parts()))
     }
 
+    /// Whether there is an `other`, and it comes first. This takes one comparison.
+    #[inline(always)]
+    pub(crate) fn follows(self, other: Option<Self>) -> bool {
+        other.map_or(0, |other| other.0.0.get()).wrapping_sub(1) < self.0.0.get() - 1
+    }
+
     pub(crate) fn since(self, earlier: Self) -> Length {
         self.0.minus(earlier.0)
     }

@@ -188,7 +188,10 @@ fn a_panic_is_a_fault_that_ends_its_own_run_and_no_other() {
 #[test]
 fn a_check_that_panics_refuses() {
     let (mut rig, _) = rig![Buggy { panics_at: Stage::Check }];
-    assert_eq!(rig.start(Buggy), Err(Refusal::Panicked("a bug".into())));
+    assert_eq!(
+        rig.start(Buggy),
+        Err(prowess::effect::MagnitudeError::Panicked("a bug".into()).into())
+    );
     assert_eq!(rig.story(), NOTHING);
 }
 

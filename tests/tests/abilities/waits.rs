@@ -254,7 +254,8 @@ fn a_query_wait_is_over_when_the_query_turns_true_or_false() {
 #[test]
 fn a_script_can_wait_for_another_ability_to_start_commit_and_end() {
     waiter!(Follow, |cx| {
-        let (ability, run) = cx.wait_ability_start().tagged(tags::Action::Fire).await;
+        let prowess::wait::OtherRun { ability, run, .. } =
+            cx.wait_ability_start().tagged(tags::Action::Fire).await;
         mark(cx, ability);
         cx.wait_ability_commit().matching(TagQuery::none(&[tags::Action::Move])).await;
         mark(cx, "commit");

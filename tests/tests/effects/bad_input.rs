@@ -289,7 +289,7 @@ fn an_unsound_cost_or_cooldown_refuses_the_ability() {
     let (mut rig, hero, _) = rig();
     for ability in [Grant::new(Priceless), Grant::new(Backwards)] {
         let grant = rig.grant(hero, ability).unwrap();
-        assert!(matches!(rig.cast(grant), Err(Refusal::Magnitude(_))));
+        assert!(matches!(rig.cast(grant), Err(Refusal::Faulted(_))));
         assert!(rig.reduce_cooldown(hero, grant, secs(-1.0)).is_err());
     }
     assert_eq!(rig.get(Stats::MANA), 30.0);

@@ -71,6 +71,23 @@ fn writes_scale_with_the_stacks_unless_the_execution_opts_out() {
 }
 
 #[test]
+fn what_an_execution_applies_lands_within_the_call_though_nothing_listens() {
+    #[effect(execution)]
+    struct Relay;
+
+    impl Execution for Relay {
+        fn execute(&self, cx: &mut ExecutionContext<'_>) {
+            cx.apply(cx.target(), Lasting);
+        }
+    }
+
+    let mut system = AbilitySystem::new(10);
+    let actor = system.spawn();
+    system.apply(actor, Relay).unwrap();
+    assert_eq!(system.stacks(actor, Lasting), 1);
+}
+
+#[test]
 fn each_hit_draws_afresh_and_a_clone_draws_the_same() {
     #[effect(infinite, period = ticks(1), execution)]
     struct Flicker;

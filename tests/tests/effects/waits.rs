@@ -1,6 +1,7 @@
 //! Waits for attributes and effects.
 
 use prowess::prelude::*;
+use prowess::wait::{Application, ValueChange};
 
 use crate::rig::*;
 
@@ -31,7 +32,8 @@ fn every_change_is_heard_even_within_one_tick() {
     rig.set(Stats::HEALTH, 70.0);
     rig.set(Stats::MANA, 1.0);
     rig.set(Stats::HEALTH, 90.0);
-    assert_eq!(rig.heard::<(f32, f32)>(), [(100.0, 70.0), (70.0, 90.0)]);
+    let heard = rig.heard::<ValueChange>().into_iter().map(|change| (change.old, change.new));
+    assert_eq!(heard.collect::<Vec<_>>(), [(100.0, 70.0), (70.0, 90.0)]);
 }
 
 #[test]
@@ -47,7 +49,8 @@ fn a_change_can_be_filtered_by_value_and_by_source() {
     for source in [foe, hero, foe] {
         rig.give(EffectSpec::new(Hurt { amount: 10.0 }).with_source(source));
     }
-    assert_eq!(rig.heard::<(f32, f32)>(), [(80.0, 70.0)]);
+    let [change] = rig.heard::<ValueChange>()[..] else { panic!("one change passes") };
+    assert_eq!((change.old, change.new, change.source), (80.0, 70.0, Some(foe)));
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn received_effects_are_heard_by_tag_with_their_hits_if_asked() {
     }
     rig.until(3.0);
     let names: Vec<_> =
-        rig.heard::<(EffectRef, EffectId)>().iter().map(|heard| heard.0.name()).collect();
+        rig.heard::<Application>().iter().map(|heard| heard.effect.name()).collect();
     assert_eq!(names, ["Hurt", "Rot", "Rot", "Rot"]);
 }
 
@@ -135,7 +138,8 @@ fn dealt_effects_are_heard_by_kind_and_by_the_targets_tags() {
     rig.apply(bystander, EffectSpec::new(Rot).with_source(hero)).unwrap();
     let id = rig.apply(foe, EffectSpec::new(Rot).with_source(hero)).unwrap();
     rig.until(3.0);
-    assert_eq!(rig.heard::<(EffectRef, EffectId)>(), [(Rot.into(), id)]);
+    let [heard] = rig.heard::<Application>()[..] else { panic!("one application passes") };
+    assert_eq!((heard.effect, heard.id, heard.source), (Rot.into(), id, Some(hero)));
 }
 
 #[test]

@@ -155,7 +155,10 @@ fn a_check_that_panics_is_a_reason_that_stays_in_its_line() {
     let actor = system.spawn();
     system.grant(actor, Broken).unwrap();
     let text = system.inspect(actor, &game).unwrap().to_string();
-    assert_eq!(text.lines().last(), Some(r"    a check panicked: first\nevents\u{1b}[2J"));
+    assert_eq!(
+        text.lines().last(),
+        Some(r"    a computed magnitude or a check panicked: first\nevents\u{1b}[2J")
+    );
 }
 
 #[ability]

@@ -85,7 +85,7 @@ impl Stage {
                 self.say("the hero dies");
             }
             Event::Attached { .. } => self.say("the hero respawns"),
-            Event::Fault { fault, .. } => return Err(fault),
+            Event::Fault { fault, .. } => return Err(fault.into()),
             _ => {}
         }
         Ok(())

@@ -27,6 +27,10 @@ pub trait Ability: DeclaredAbility {
     /// The script at its start. `#[script]` writes this from `async fn activate`.
     fn script() -> impl Script<Self>;
 
+    /// Spares calling `can_activate` and `end`. `#[script]` sets it where neither is written.
+    #[doc(hidden)]
+    const __LACKS_HOOKS: bool = false;
+
     /// Lets rustc say that `#[script]` is missing. Nothing calls it.
     #[doc(hidden)]
     fn activate(&mut self, _: &mut AbilityContext<'_>) -> impl Scripted {
@@ -103,8 +107,9 @@ impl<'a> CheckContext<'a> {
 
 pub(crate) trait Code: Any + Send + Sync + erased_serde::Serialize {
     fn ability(&self) -> AbilityRef;
+    fn lacks_hooks(&self) -> bool;
     fn restart(&mut self);
-    fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome>;
+    fn resume(&mut self, cx: &mut AbilityContext<'_>, is_new: bool) -> Poll<Outcome>;
     fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason);
     fn can_activate(&self, cx: &CheckContext<'_>) -> Result<(), Tag>;
     fn fields(&self) -> &dyn Any;
@@ -116,7 +121,6 @@ pub(crate) trait Code: Any + Send + Sync + erased_serde::Serialize {
 erased_serde::serialize_trait_object!(Code);
 
 #[derive(Serialize, Deserialize)]
-
 struct Typed<A, S> {
     fields: A,
     script: Berth<S>,
@@ -157,15 +161,27 @@ impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
         A::REF
     }
 
+    fn lacks_hooks(&self) -> bool {
+        A::__LACKS_HOOKS
+    }
+
     fn restart(&mut self) {
         embark(&mut self.script, A::script());
     }
 
-    fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome> {
-        match self.script.0.as_deref_mut() {
-            Some(Some(script)) => script.resume(&mut self.fields, cx),
-            _ => Poll::Ready(Ok(())),
+    fn resume(&mut self, cx: &mut AbilityContext<'_>, is_new: bool) -> Poll<Outcome> {
+        if is_new {
+            self.restart();
         }
+        let Some(berth @ Some(_)) = self.script.0.as_deref_mut() else {
+            return Poll::Ready(Ok(()));
+        };
+        let polled =
+            berth.as_mut().map_or(Poll::Pending, |script| script.resume(&mut self.fields, cx));
+        if A::__LACKS_HOOKS && polled.is_ready() {
+            *berth = None;
+        }
+        polled
     }
 
     fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason) {

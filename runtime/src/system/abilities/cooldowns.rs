@@ -2,7 +2,7 @@
 
 use crate::ability::{AbilitySelector, Cooldown, Subject};
 use crate::attribute::Attribute;
-use crate::effect::Clock;
+use crate::effect::{Clock, News};
 use crate::id::{ActorId, StaleActor};
 use crate::store::Row;
 use crate::system::{AbilitySystem, Event};
@@ -32,8 +32,15 @@ impl AbilitySystem {
         actor: ActorId,
         ability: impl Into<AbilitySelector>,
     ) -> Result<(), StaleActor> {
+        let which = ability.into();
+        if let AbilitySelector::Grant(grant) = which
+            && grant.actor == actor
+            && self.reset_flat(actor, grant.key).is_some()
+        {
+            return Ok(());
+        }
         self.world.actors.get(actor)?;
-        self.change_own_cooldowns(actor, ability.into(), |cooldown| cooldown.spent = 0);
+        self.change_own_cooldowns(actor, which, |cooldown| cooldown.spent = 0);
         Ok(())
     }
 
@@ -102,13 +109,6 @@ impl AbilitySystem {
         which: AbilitySelector,
         change: impl Fn(&mut Cooldown),
     ) {
-        if let AbilitySelector::Grant(grant) = which {
-            let own = self.granted(grant).filter(|_| grant.actor == actor);
-            if let Some(key) = own.map(|grant| grant.cooldown().key()) {
-                self.change_cooldown(actor, key, change);
-            }
-            return self.react();
-        }
         let grants = self.select(actor, which);
         for (index, &grant) in grants.iter().enumerate() {
             let key = |grant| self.granted(grant).map(|grant| grant.cooldown().key());
@@ -170,6 +170,7 @@ impl AbilitySystem {
         };
         let own = record.abilities.edit();
         own.has_rates |= rate.is_some();
+        record.body.heeded |= News::ATTRIBUTES.when(rate.is_some());
         let due = own.cooldowns.spend(subject, length, from, rate, &record.body.attributes);
         self.world.timers.schedule(actor.index(), due);
     }

@@ -1,12 +1,11 @@
 //! Gives abilities and takes them back.
 
 use std::any::Any;
-use std::sync::Arc;
 
 use super::code::{Ability, Instance};
 use super::end::EndReason;
-use crate::ability::{AbilityDef, Granted, StaleGrant, TagRelationships};
-use crate::effect::{EffectDef, Revoke};
+use crate::ability::{Granted, StaleGrant, TagRelationships};
+use crate::effect::{EffectDef, News, Revoke};
 use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key, StaleActor};
 use crate::input::Activation;
 use crate::system::actor::Task;
@@ -21,44 +20,36 @@ pub struct Grant(pub(crate) Granted<Instance>);
 impl Grant {
     /// The ability at level 1, with its declared input.
     pub fn new<A: Ability>(ability: A) -> Self {
-        let def: &AbilityDef = A::DECLARATION.definition();
-        Self(Granted {
-            key: Key(0),
-            def,
-            level: 1.0,
-            item: None,
-            input: def.input,
-            extra_tags: None,
-            giver: None,
-            activations: 0,
-            leaving: false,
-            running: 0,
-            instance: Some(Instance::new(ability)),
-        })
+        let mut grant = Granted::new(A::DECLARATION.definition(), Some(Instance::new(ability)));
+        grant.lacks_hooks = A::__LACKS_HOOKS;
+        Self(grant)
     }
 
     /// Sets the level at which its costs, cooldown and effects are read.
     #[must_use]
-    pub fn with_level(self, level: f32) -> Self {
-        Self(Granted { level, ..self.0 })
+    pub fn with_level(mut self, level: f32) -> Self {
+        self.0.level = level;
+        self
     }
 
     /// Binds it to another input than the declared one, or to none.
     #[must_use]
-    pub fn with_input(self, input: impl Into<Option<Tag>>) -> Self {
-        Self(Granted { input: input.into(), ..self.0 })
+    pub fn with_input(mut self, input: impl Into<Option<Tag>>) -> Self {
+        self.0.set_input(input.into());
+        self
     }
 
     /// Names the item that it comes from: an actor of its own, such as a gun with a magazine.
     #[must_use]
-    pub fn with_item(self, item: ActorId) -> Self {
-        Self(Granted { item: Some(item), ..self.0 })
+    pub fn with_item(mut self, item: ActorId) -> Self {
+        self.0.item = Some(item);
+        self
     }
 
     /// Adds a tag to those that describe it.
     #[must_use]
     pub fn with_tag(mut self, tag: Tag) -> Self {
-        Arc::make_mut(self.0.extra_tags.get_or_insert_default()).insert(tag);
+        self.0.add_tag(tag);
         self
     }
 
@@ -132,15 +123,19 @@ impl AbilitySystem {
     pub(crate) fn add_grant(
         &mut self,
         id: GrantId,
-        Grant(grant): Grant,
+        Grant(mut grant): Grant,
         giver: Option<Key>,
     ) -> Result<GrantId, StaleActor> {
         let (actor, def) = (id.actor, grant.def);
-        let own = self.world.actors.edit(actor)?.abilities.edit();
+        let record = self.world.actors.edit(actor)?;
+        let own = record.abilities.edit();
         let key = Key(own.grants.free_key(id.key.0));
-        own.grants.push(Granted { key, giver, ..grant });
+        grant.key = key;
+        grant.set_giver(giver);
+        own.grants.push(grant);
         if def.is_reactive() {
             own.reactive.push(key);
+            record.body.heeded |= News::TAGS;
         }
         let grant = GrantId { actor, key };
         self.emit(Event::AbilityGranted { actor, ability: def.ability, grant });

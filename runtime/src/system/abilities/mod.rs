@@ -4,6 +4,7 @@ mod code;
 mod commit;
 mod cooldowns;
 mod end;
+mod flat;
 mod grant;
 mod resume;
 mod set;

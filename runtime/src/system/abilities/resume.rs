@@ -11,6 +11,36 @@ use crate::system::{AbilityContext, AbilitySystem, Event, Fault, RunContext};
 use crate::target::Game;
 use crate::time::{Moment, NEVER};
 
+impl RunContext<'_> {
+    /// Runs the script, from its start if it `is_new`. Gives the reason if that has ended.
+    #[inline(always)]
+    pub(super) fn execute(
+        self,
+        code: &mut Instance,
+        is_new: bool,
+        game: &dyn Game,
+    ) -> Option<EndReason> {
+        let (actor, def) = (self.run.actor, self.def);
+        self.system.agenda.executing = Some(self.run);
+        let mut cx = AbilityContext::new(RunContext { system: self.system, ..self }, game);
+        let ended = guard(
+            #[inline(always)]
+            || match code.0.resume(&mut cx, is_new) {
+                Poll::Pending => None,
+                Poll::Ready(Ok(())) => Some(EndReason::Finished),
+                Poll::Ready(Err(abort)) => Some(cx.system.report_abort(actor, def.ability, abort)),
+            },
+        );
+        self.system.agenda.executing = None;
+        // A panic may have left a reaction half done.
+        self.system.agenda.reacting = false;
+        ended.unwrap_or_else(|message| {
+            self.system.fault(actor, Fault::Panicked { culprit: def.ability.name(), message });
+            Some(EndReason::Faulted)
+        })
+    }
+}
+
 impl AbilitySystem {
     /// Takes a run's code out of its record, so that it can be lent the whole system.
     #[inline(always)]
@@ -27,7 +57,7 @@ impl AbilitySystem {
 
     /// Puts the code back, and returns the reason if the run was ended meanwhile.
     #[inline]
-    fn return_code(&mut self, id: RunId, instance: Instance) -> Option<EndReason> {
+    pub(super) fn return_code(&mut self, id: RunId, instance: Instance) -> Option<EndReason> {
         let own = self.own_mut(id.actor)?;
         let run = own.runs.get_mut(id.key.0)?;
         let home = if run.def.concurrent {
@@ -41,23 +71,17 @@ impl AbilitySystem {
 
     pub(crate) fn resume(&mut self, id: RunId, game: &dyn Game) {
         let Some((mut instance, run)) = self.take_code(id) else { return };
-        let ability = run.def.ability;
-        run.system.agenda.executing = Some(id);
-        let mut cx = AbilityContext::new(run, game);
-        let polled = guard(|| instance.0.resume(&mut cx));
-        self.agenda.executing = None;
-        // A panic may have left a reaction half done.
-        self.agenda.reacting = false;
+        let reason = run.execute(&mut instance, false, game);
+        self.pause_or_end(id, instance, reason);
+    }
 
-        let reason = match polled {
-            Ok(Poll::Pending) => None,
-            Ok(Poll::Ready(Ok(()))) => Some(EndReason::Finished),
-            Ok(Poll::Ready(Err(abort))) => Some(self.report_abort(id.actor, ability, abort)),
-            Err(message) => {
-                self.fault(id.actor, Fault::Panicked { culprit: ability.name(), message });
-                Some(EndReason::Faulted)
-            }
-        };
+    #[inline(never)]
+    pub(super) fn pause_or_end(
+        &mut self,
+        id: RunId,
+        instance: Instance,
+        reason: Option<EndReason>,
+    ) {
         match reason {
             Some(reason) => self.close_run(id, Some(instance), reason),
             None => match self.return_code(id, instance) {
@@ -68,11 +92,13 @@ impl AbilitySystem {
         self.react();
     }
 
+    #[cold]
+    #[inline(never)]
     fn report_abort(&mut self, actor: ActorId, ability: AbilityRef, abort: Abort) -> EndReason {
         let problem = match abort {
-            Abort::Refused(
-                mistake @ (Refusal::NotManual | Refusal::Magnitude(_) | Refusal::Panicked(_)),
-            ) => format!("failed: {mistake}"),
+            Abort::Refused(mistake @ (Refusal::NotManual | Refusal::Faulted(_))) => {
+                format!("failed: {mistake}")
+            }
             Abort::MissingRow(missing) => format!("reads a missing row: {missing}"),
             Abort::Refused(refusal) => {
                 self.emit(Event::AbilityRefused { actor, ability, refusal });

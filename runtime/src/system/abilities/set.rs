@@ -168,7 +168,7 @@ impl AbilitySystem {
         let own = self.world.actors.edit(actor).map_err(|_| stale)?.abilities.edit();
         let at = own.sets.iter().position(|set| set.key == key).ok_or(stale)?;
         let given = own.sets.remove(at);
-        for grant in own.grants.keys_where(|grant| grant.giver == Some(key)) {
+        for grant in own.grants.keys_where(|grant| grant.giver() == Some(key)) {
             // An `end` hook may have revoked it since.
             self.revoke_as(GrantId { actor, key: Key(grant) }, Revoke::AtOnce).ok();
         }

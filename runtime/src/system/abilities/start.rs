@@ -8,9 +8,8 @@ use super::grant::{Grant, GrantError};
 use crate::ability::{AbilitySelector, Granted, Group, Quote, Refusal, Verdict};
 use crate::effect::Revoke;
 use crate::id::{ActorId, GrantId, Key, RunId};
-
 use crate::store::guard;
-use crate::system::run::{Held, Run};
+use crate::system::run::Held;
 use crate::system::{AbilitySystem, Event};
 use crate::tag::{OwnedTagQuery, Tag, TagSet};
 use crate::target::Game;
@@ -30,7 +29,13 @@ impl AbilitySystem {
         ability: impl Into<AbilitySelector>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        self.activate_selected(actor, ability.into(), None, game)
+        let which = ability.into();
+        if let Some(grant) = self.first_grant(actor, which)
+            && let Some(key) = self.activate_flat(actor, grant, game)
+        {
+            return Ok(RunId { actor, key: Key(key) });
+        }
+        self.activate_selected(actor, which, None, game)
     }
 
     /// As [`activate`](Self::activate), with an event that the script reads from `cx.event()`.
@@ -176,6 +181,18 @@ impl AbilitySystem {
         found
     }
 
+    /// The first of what [`Self::select`] gives.
+    #[inline(always)]
+    fn first_grant(&self, actor: ActorId, which: AbilitySelector) -> Option<Key> {
+        match which {
+            AbilitySelector::Grant(grant) => (grant.actor == actor).then_some(grant.key),
+            AbilitySelector::Ability(ability) => {
+                let grants = &self.world.actors.get(actor).ok()?.abilities.grants;
+                Some(grants.first_in_group(ability.0.identity)?.key)
+            }
+        }
+    }
+
     fn missing(&self, actor: ActorId) -> Refusal {
         self.world.actors.get(actor).map_or_else(Refusal::Stale, |_| Refusal::NotGranted)
     }
@@ -273,12 +290,12 @@ impl AbilitySystem {
             }
             self.world.check_event(def, event, refuse)?;
         }
-        if let Some(instance) = &grant.instance {
+        if let Some(instance) = grant.instance.as_ref().filter(|_| !grant.lacks_hooks) {
             let cx = CheckContext { system: self, game, actor, item: grant.item, event };
             match guard(|| instance.0.can_activate(&cx)) {
                 Ok(Ok(())) => {}
                 Ok(Err(reason)) => refuse(Refusal::Custom(reason))?,
-                Err(message) => refuse(Refusal::Panicked(message))?,
+                Err(message) => refuse(Refusal::panicked(message))?,
             }
         }
         if def.group != Group::Independent
@@ -301,6 +318,21 @@ impl AbilitySystem {
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
+        if event.is_none()
+            && let Some(run) = self.begin_flat(id)
+        {
+            return Ok(run);
+        }
+        self.begin_in_full(id, event, game)
+    }
+
+    #[inline(never)]
+    fn begin_in_full(
+        &mut self,
+        id: GrantId,
+        event: Option<&GameplayEvent>,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
         let mut quote = None;
         let grant = self.check(id, event, game, &mut quote, &mut Err)?;
         let is_replacing = grant.running > 0 && grant.def.retrigger;
@@ -312,14 +344,7 @@ impl AbilitySystem {
         let own = record.abilities.edit();
         let Some(grant) = own.grants.get_mut(id.key.0) else { return Err(Refusal::NotGranted) };
         let (def, payer) = (grant.def, grant.payer(actor));
-        grant.activations = grant.activations.wrapping_add(1);
-        grant.running += 1;
-        let key = Key(own.runs.free_key(grant.key.child(grant.activations.into()).0));
-        let started = Moment::at_tick(self.world.tick);
-        let run = own.runs.push_with(
-            #[inline(always)]
-            || Run::new(key, id.key, def, started),
-        );
+        let (key, run) = own.runs.open(grant, Moment::at_tick(self.world.tick));
         if def.concurrent {
             run.instance =
                 grant.instance.as_ref().map(|original| self.spares.copy(def.ability, original));

@@ -46,7 +46,7 @@ impl<'a> AbilityView<'a> {
 
     /// The input that it is bound to.
     pub fn input(self) -> Option<Tag> {
-        self.grant.input
+        self.grant.input()
     }
 
     /// Whether `tag`, or a tag under it, describes it.

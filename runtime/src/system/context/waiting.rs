@@ -6,6 +6,7 @@ use std::task::Poll;
 
 use super::RunContext;
 use crate::ability::{AbilitySelector, Refusal};
+use crate::effect::News;
 use crate::id::{ActorId, RunId};
 use crate::system::{EndReason, Event, Fault, Topic, Wait, Wake};
 use crate::target::{Game, part};
@@ -93,8 +94,10 @@ impl<'a> AbilityContext<'a> {
         let owner = self.actor();
         self.record_mut().wakes.push(Wake::On(actor, topic));
         if let Ok(record) = self.system.world.actors.edit(owner) {
-            record.abilities.edit().topics |= topic.bit();
+            record.abilities.edit().topics |= topic.news();
+            record.body.heeded |= topic.news();
         }
+        self.system.agenda.heeded |= News::DEALT.when(topic == Topic::EffectsDealt);
         self.system.world.watch(owner, actor);
     }
 

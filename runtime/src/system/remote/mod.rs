@@ -74,12 +74,7 @@ impl Actor {
     /// Whether this machine may begin a run of `def` by itself.
     #[inline]
     pub(crate) fn may_start(&self, def: &AbilityDef) -> bool {
-        match (self.role, def.net) {
-            (Role::Proxy, _) | (Role::Owner, NetPolicy::Server) => false,
-            (Role::Owner, NetPolicy::Predicted) => !def.only_server_starts,
-            (Role::Authority, NetPolicy::Local) => self.controller != Controller::RemotePlayer,
-            _ => true,
-        }
+        def.may_start(self.role, self.controller)
     }
 
     /// Whether the actor's player may begin a run of `def` here.

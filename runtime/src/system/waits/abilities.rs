@@ -10,7 +10,17 @@ use crate::id::{AbilityRef, ActorId, RunId};
 use crate::system::{AbilityContext, Event, Topic, Wait};
 use crate::tag::{HasTags, OwnedTagQuery, Tag};
 
-/// Waits for another run to start or to commit, and gives its ability and its id.
+/// What a [`WaitAbility`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OtherRun {
+    /// Which ability it runs.
+    pub ability: AbilityRef,
+    /// Its handle.
+    pub run: RunId,
+}
+
+/// Waits for another run to start or to commit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct WaitAbility {
@@ -39,7 +49,7 @@ impl WaitAbility {
 }
 
 impl Wait for WaitAbility {
-    type Output = (AbilityRef, RunId);
+    type Output = OtherRun;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
         let own = cx.run();
@@ -47,7 +57,7 @@ impl Wait for WaitAbility {
             (&Event::AbilityStarted { actor, ability, run }, false)
             | (&Event::AbilityCommitted { actor, ability, run }, true) => {
                 (actor == self.actor && run != own && self.accepts(ability))
-                    .then_some((ability, run))
+                    .then_some(OtherRun { ability, run })
             }
             _ => None,
         });

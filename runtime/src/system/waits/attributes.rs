@@ -35,7 +35,19 @@ impl Threshold {
     }
 }
 
-/// Waits for an attribute's current value to change, and gives the old value and the new.
+/// What a [`WaitChange`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ValueChange {
+    /// The current value before.
+    pub old: f32,
+    /// The current value after.
+    pub new: f32,
+    /// Who caused it, if that is known.
+    pub source: Option<ActorId>,
+}
+
+/// Waits for an attribute's current value to change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct WaitChange {
@@ -58,9 +70,9 @@ impl WaitChange {
 }
 
 impl Wait for WaitChange {
-    type Output = (f32, f32);
+    type Output = ValueChange;
 
-    fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<(f32, f32)> {
+    fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<ValueChange> {
         while let Some((old, new, source)) = cx.take_event(|event| match *event {
             Event::AttributeChanged { actor, attribute, old, new, source } => {
                 let passes = self.threshold.is_none_or(|threshold| threshold.holds(new));
@@ -73,7 +85,7 @@ impl Wait for WaitChange {
                 .source_tag
                 .is_none_or(|tag| source.is_some_and(|source| cx.system().has_tag(source, tag)))
             {
-                return Poll::Ready((old, new));
+                return Poll::Ready(ValueChange { old, new, source });
             }
         }
         ready_or_listen(cx, None, self.actor, Topic::Attribute(self.attribute))

@@ -10,7 +10,19 @@ use crate::id::{ActorId, EffectId, EffectRef};
 use crate::system::{AbilityContext, Event, Topic, Wait};
 use crate::tag::{HasTags, Tag};
 
-/// Waits for an effect to be applied, and gives which it was and its id, which names its target.
+/// What a [`WaitApplied`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Application {
+    /// Which effect it was.
+    pub effect: EffectRef,
+    /// Its handle, which names its target.
+    pub id: EffectId,
+    /// Who applied it, if anyone.
+    pub source: Option<ActorId>,
+}
+
+/// Waits for an effect to be applied.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct WaitApplied {
@@ -52,15 +64,16 @@ impl WaitApplied {
 }
 
 impl Wait for WaitApplied {
-    type Output = (EffectRef, EffectId);
+    type Output = Application;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
-        while let Some((effect, id, other)) = cx.take_event(|event| match (event, self.hits) {
+        while let Some((application, other)) = cx.take_event(|event| match (event, self.hits) {
             (&Event::EffectApplied { actor, effect, id, source }, _)
             | (&Event::EffectHit { actor, effect, id, source }, true) => {
                 let (own, other) =
                     if self.dealt { (source, Some(actor)) } else { (Some(actor), source) };
-                (own == Some(self.actor) && self.accepts(effect)).then_some((effect, id, other))
+                (own == Some(self.actor) && self.accepts(effect))
+                    .then_some((Application { effect, id, source }, other))
             }
             _ => None,
         }) {
@@ -68,7 +81,7 @@ impl Wait for WaitApplied {
                 .other_tag
                 .is_none_or(|tag| other.is_some_and(|other| cx.system().has_tag(other, tag)))
             {
-                return Poll::Ready((effect, id));
+                return Poll::Ready(application);
             }
         }
         ready_or_listen(

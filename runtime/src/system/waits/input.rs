@@ -55,7 +55,7 @@ impl Wait for WaitRelease {
 
 impl RunContext<'_> {
     fn key_state(&self) -> KeyState {
-        let input = self.system.granted(self.grant()).and_then(|grant| grant.input);
+        let input = self.system.granted(self.grant()).and_then(|grant| grant.input());
         let record = self.system.world.actors.get(self.actor()).ok();
         input.zip(record).map(|(tag, record)| record.input.key(tag)).unwrap_or_default()
     }

@@ -10,9 +10,9 @@ mod tags;
 mod time;
 mod timeline;
 
-pub use abilities::{WaitAbility, WaitEnded};
-pub use attributes::{Threshold, WaitChange, WaitThreshold};
-pub use effects::{WaitApplied, WaitBlocked, WaitStacks};
+pub use abilities::{OtherRun, WaitAbility, WaitEnded};
+pub use attributes::{Threshold, ValueChange, WaitChange, WaitThreshold};
+pub use effects::{Application, WaitApplied, WaitBlocked, WaitStacks};
 pub use events::WaitEvent;
 pub use input::{WaitPress, WaitRelease};
 pub use other::Watching;

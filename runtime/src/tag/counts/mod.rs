@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use self::totals::Totals;
 use super::{HasTags, Tag, TagOverflow, TagSet};
+use crate::store::Sparse;
 
 /// The game's own counts stop here. The rest of a `u32` is room for effects and runs, whose counts
 /// memory bounds, so that adding one of theirs cannot fail.
@@ -32,18 +33,26 @@ struct Explicit {
 #[derive(Default)]
 pub struct TagCounts {
     /// Sorted by name. No entry is all zeroes.
-    explicit: Vec<Explicit>,
+    explicit: Sparse<Vec<Explicit>>,
     /// Derived from `explicit`: every tag and ancestor.
     totals: Totals,
+    /// A bit for each of those hashes, and maybe for some that have gone. Most misses stop here.
+    filter: u64,
 }
 
-clone_in_place!(TagCounts { explicit, totals });
+#[inline]
+fn filter_bit(tag: Tag) -> u64 {
+    1 << (tag.hash_bits() % 64)
+}
+
+blank!(Vec<Explicit>);
+clone_in_place!(TagCounts { explicit, totals, filter });
 
 impl TagCounts {
     /// Whether `tag` or one of its descendants is held.
     #[inline]
     pub fn has(&self, tag: Tag) -> bool {
-        self.totals.contains(tag.hash_bits())
+        self.filter & filter_bit(tag) != 0 && self.totals.contains(tag.hash_bits())
     }
 
     /// How many times `tag` and its descendants are held.
@@ -61,12 +70,20 @@ impl TagCounts {
     /// Whether no tag is held.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.explicit.is_empty()
+        self.explicit.used().is_none_or(Vec::is_empty)
     }
 
     /// Each explicitly held tag with its exact count, by name.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Tag, u32)> + Clone {
         self.explicit.iter().map(|entry| (entry.tag, entry.held + entry.loose))
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        if self.filter != 0 {
+            self.explicit.prefetch();
+            self.totals.prefetch();
+        }
     }
 
     /// How many times the game itself added exactly `tag`.
@@ -168,6 +185,7 @@ impl TagCounts {
             self.explicit.insert(place, more);
         }
         for tag in more.tag.lineage() {
+            self.filter |= filter_bit(tag);
             let old = self.totals.raise(tag.hash_bits(), by);
             on_change(tag, old, old + by);
         }
@@ -186,12 +204,23 @@ impl TagCounts {
         entry.loose -= loose;
         if entry.held == 0 && entry.loose == 0 {
             self.explicit.remove(place);
+            self.tidy_filter();
         }
         for tag in less.tag.lineage() {
             let old = self.totals.lower(tag.hash_bits(), by);
             on_change(tag, old, old - by);
         }
         by
+    }
+
+    /// Drops the bits of tags that have gone, once they may be many.
+    #[inline]
+    fn tidy_filter(&mut self) {
+        const BITS_FOR_EACH: usize = 4;
+        if self.filter.count_ones() as usize > BITS_FOR_EACH * self.explicit.len() {
+            let all = self.explicit.iter().flat_map(|entry| entry.tag.lineage());
+            self.filter = all.fold(0, |filter, tag| filter | filter_bit(tag));
+        }
     }
 }
 
@@ -203,7 +232,7 @@ impl HasTags for TagCounts {
 
     #[inline]
     fn has_any(&self, tags: &[Tag]) -> bool {
-        self.totals.contains_any(tags.iter().map(|tag| tag.hash_bits()))
+        !self.totals.is_empty() && tags.iter().any(|&tag| self.has(tag))
     }
 
     #[inline]
@@ -214,7 +243,7 @@ impl HasTags for TagCounts {
 
 impl PartialEq for TagCounts {
     fn eq(&self, other: &Self) -> bool {
-        self.explicit == other.explicit
+        *self.explicit == *other.explicit
     }
 }
 

@@ -39,8 +39,13 @@ impl Totals {
     }
 
     #[inline]
-    pub(super) fn contains_any(&self, mut hashes: impl Iterator<Item = u64>) -> bool {
-        !self.buckets.is_empty() && hashes.any(|hash| self.contains(hash))
+    pub(super) fn is_empty(&self) -> bool {
+        self.buckets.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        crate::store::prefetch_list(&self.buckets);
     }
 
     /// The bucket and slot that hold `wanted`, among the homes of `hash`.

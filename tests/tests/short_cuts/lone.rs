@@ -1,11 +1,10 @@
-//! The commonest costs, writes and modifiers take short cuts. Each has a twin here that cannot,
-//! and the two must behave alike.
+//! Costs, writes and modifiers of any amount, on one actor.
 
-use proptest::prelude::{ProptestConfig, proptest};
-use proptest::test_runner::RngSeed;
-use prowess::Event;
+use proptest::prelude::proptest;
 use prowess::prelude::*;
 use prowess_tests::Unread;
+
+use crate::{describe, seeded};
 
 macro_rules! kit {
     (
@@ -104,22 +103,8 @@ kit!(
     computed(|_| 0.05)
 );
 
-/// An event, without the names that tell the twins apart.
-fn describe(event: &Event) -> String {
-    match event {
-        Event::AttributeChanged { attribute, old, new, .. } => {
-            format!("{} {old:?} {new:?}", attribute.field())
-        }
-        Event::BaseChanged { attribute, old, new, .. } => {
-            format!("base of {} {old:?} {new:?}", attribute.field())
-        }
-        Event::Fault { fault, .. } => panic!("{fault}"),
-        other => format!("{:?}", std::mem::discriminant(other)),
-    }
-}
-
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn short_cuts_give_the_same_events_and_bits_as_the_long_way(

@@ -110,6 +110,11 @@ impl Row for Cooldown {
 }
 
 impl Cooldown {
+    /// It may have a rate that it no longer should, if it was saved by another build.
+    pub(crate) fn may_change_rate(&self) -> bool {
+        self.subject.rate_attribute().is_some() || self.recharge.rate() != 1.0
+    }
+
     pub(crate) fn progress(&self, now: Now) -> Progress {
         match self.recharge {
             Recharge::Running { ready, rate } => {

@@ -58,8 +58,8 @@ impl Attributes {
         Some(PlainPlace { layout: self.layout.address(), at, min: entry.min, max: entry.max })
     }
 
-    /// As [`Self::write_plain`], for adding `count` stacks at a place that is one of theirs and
-    /// never had a modifier. Gives the old value and the new.
+    /// As [`Self::write_plain`], for adding `count` stacks at a place that is one of theirs. The
+    /// actor must have no lasting modifiers. Gives the old value and the new.
     #[inline(always)]
     pub(crate) fn add_at(
         &mut self,
@@ -72,9 +72,9 @@ impl Attributes {
             return None;
         }
         let range = bounds.read(&self.slots)?;
-        let value = &mut self.slots.get_mut(place.at).filter(|slot| slot.is_unmodified())?.value;
+        let value = &mut self.slots.get_mut(place.at)?.value;
         let wanted = Operation::Add.execute(value.base, amount, count);
-        if !wanted.is_finite() {
+        if value.base.to_bits() != value.current.to_bits() || !wanted.is_finite() {
             return None;
         }
         let new = clamp(wanted, range);

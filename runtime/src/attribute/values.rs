@@ -57,12 +57,6 @@ impl Limit {
 }
 
 impl Slot {
-    /// Whether it never had a modifier.
-    #[inline(always)]
-    pub(super) fn is_unmodified(&self) -> bool {
-        self.modifiers == u32::MAX
-    }
-
     fn new(value: Reading) -> Self {
         Self { value, modifiers: u32::MAX }
     }
@@ -277,7 +271,7 @@ impl Attributes {
 
     /// Adds or takes away a lasting modifier. The caller refreshes the attribute.
     pub(crate) fn modify(&mut self, at: usize, modifier: Contribution, present: bool) {
-        if self.slots[at].is_unmodified() {
+        if self.slots[at].modifiers == u32::MAX {
             self.slots[at].modifiers = self.unused_modifiers();
         }
         let modifiers = &mut self.modifiers[self.slots[at].modifiers as usize];

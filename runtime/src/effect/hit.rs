@@ -6,8 +6,9 @@ use super::world::{Body, Happening, Outbox, Record, World};
 use crate::attribute::{AttributeError, Attributes, Cause, Notice, Writer};
 use crate::cue::{Cue, CuePhase};
 use crate::id::{ActorId, EffectId, Key};
+use crate::store::Row;
 use crate::tag::TagCounts;
-use crate::time::Moment;
+use crate::time::{Moment, NEVER};
 
 /// Runs the modifiers in order. Returns the cues' magnitude, or `None` if there were modifiers and
 /// none of them ran.
@@ -55,6 +56,7 @@ fn run_each_modifier(
 }
 
 impl ActiveEffect {
+    #[inline(never)]
     fn play_hit(&self, actor: ActorId, magnitude: f32, cues: &mut Vec<Cue>) {
         let key = self.key.child(self.hits.into());
         cues.extend(self.spec.cues(actor, CuePhase::Executed, magnitude, key));
@@ -95,23 +97,21 @@ impl<R: Record> World<R> {
     }
 
     /// Runs an actor's due hits in place, for as long as they can touch nothing but that actor.
-    /// Says whether that was all of them.
-    pub(crate) fn run_lone_periods(&mut self, actor: ActorId, now: Moment) -> bool {
+    /// If that was all of them, returns the tick on which its effects are next due.
+    #[inline(always)]
+    pub(crate) fn run_lone_periods(&mut self, actor: ActorId, now: Moment) -> Option<(u64, &R)> {
         // A visit that is no longer needed must not mark the actor as changed.
         let is_due = |record: &R| record.body().effects.next_due() <= self.tick;
-        let Some(record) =
-            self.actors.edit_if(actor.index(), is_due).filter(|record| !record.is_proxy())
-        else {
-            return false;
-        };
+        let record =
+            self.actors.edit_if(actor.index(), is_due).filter(|record| !record.is_proxy())?;
         let Body { attributes, tags, effects, .. } = record.body_mut();
-        let Some(effects) = effects.scan_mut() else { return false };
-        for effect in effects {
+        let mut due = NEVER;
+        for effect in effects.scan_mut()? {
             // A moment in turns sorts after all times, so it is never reached here.
             while effect.hit.is_some_and(|hit| hit.at <= now) {
                 let def = effect.spec.def();
                 if def.follows_attributes || def.execution.is_some() {
-                    return false;
+                    return None;
                 }
                 if !effect.advance_period() {
                     break;
@@ -128,8 +128,9 @@ impl<R: Record> World<R> {
                 }
                 self.events.effect(id, spec, Happening::Hit);
             }
+            due = due.min(effect.due());
         }
-        true
+        Some((due, record))
     }
 
     #[inline]

@@ -83,6 +83,14 @@ impl Wheel {
         self.cancel(slot);
     }
 
+    /// As [`Self::cancel`], and searches the next tick's slots too.
+    #[cfg_attr(not(feature = "net"), allow(dead_code))]
+    pub(crate) fn cancel_wholly(&mut self, slot: usize) {
+        self.cancel(slot);
+        self.next.remove(slot);
+    }
+
+    /// Leaves an entry for the next tick, if there is one.
     #[inline]
     pub(crate) fn cancel(&mut self, slot: usize) {
         let at = BUCKETS + slot;

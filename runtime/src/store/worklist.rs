@@ -28,6 +28,10 @@ impl Worklist {
         self.slots.extend_from_slice(slots);
     }
 
+    pub(crate) fn remove(&mut self, slot: usize) {
+        self.slots.retain(|&listed| listed as usize != slot);
+    }
+
     /// Repeats must not grow the list, however long it goes unserved.
     #[cold]
     #[inline(never)]

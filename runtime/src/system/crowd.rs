@@ -14,19 +14,30 @@ use crate::time::Moment;
 const BATCH: usize = 256;
 /// How many visits ahead a record is asked for.
 const AHEAD: usize = 8;
+const EVENTS_EACH: usize = 2;
 
 impl AbilitySystem {
     /// Serves `slots` for as long as they have the same hit due as the first, and counts them.
     /// Those that have more due go to `due`.
     #[inline]
     pub(super) fn serve_crowd(&mut self, slots: &[u32], due: &mut Vec<u32>) -> usize {
-        if !self.world.watchers.is_empty() || self.agenda.heeded.meets(News::DEALT) {
+        if self.agenda.heeded.meets(News::DEALT) {
             return 0;
         }
         let first = slots.first().and_then(|&slot| self.world.actors.at(slot as usize));
         first
             .and_then(|record| Pulse::of(&record.body, Moment::at_tick(self.tick())))
-            .map_or(0, |pulse| self.deal_pulse(&pulse, slots, due))
+            .map_or(0, |pulse| self.deal_pulse(&pulse, self.unhindered(slots), due))
+    }
+
+    /// Those before the first that may be watched, or whose events may overflow the queue.
+    fn unhindered<'a>(&self, slots: &'a [u32]) -> &'a [u32] {
+        let room = self.queue_limit.saturating_sub(self.world.events.queue.len());
+        let slots = &slots[..slots.len().min(room / EVENTS_EACH)];
+        match slots.first().and_then(|&first| self.world.watchers.range(first..).next()) {
+            Some((watched, _)) => &slots[..slots.partition_point(|slot| slot < watched)],
+            None => slots,
+        }
     }
 
     #[inline(never)]
@@ -35,7 +46,7 @@ impl AbilitySystem {
         for batch in slots.chunks(BATCH) {
             let (epoch, records) = (self.world.actors.epoch(), &mut self.world.actors.slots);
             let events = &mut self.world.events.queue;
-            events.reserve(2 * batch.len());
+            events.reserve(EVENTS_EACH * batch.len());
             let (dealt, are_settled) = match pulse.place.capped() {
                 Some(bounds) => deal_each(records, epoch, events, *pulse, bounds, batch),
                 None => deal_each(records, epoch, events, *pulse, pulse.place.bounds(), batch),

@@ -5,7 +5,7 @@ use crate::effect::News;
 use crate::id::ActorId;
 
 /// Tells no actor, one actor and several apart, by the bits that any has and those that all have.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Actors {
     any: u64,
     all: u64,
@@ -84,7 +84,7 @@ impl AbilitySystem {
     #[inline(always)]
     pub(super) fn react_about(&mut self, actor: ActorId, heeded: News) {
         let is_alone =
-            self.world.events.digest.actors.are_only(actor) && self.world.watchers.is_empty();
+            self.world.events.digest.actors.are_only(actor) && !self.is_watched(actor.index());
         if !(is_alone && self.skip_unheeded(heeded)) {
             self.react_rarely();
         }
@@ -92,8 +92,8 @@ impl AbilitySystem {
 
     /// As [`Self::react_about`], after events that went [past the digest](Self::skip_undigested).
     #[inline(always)]
-    pub(super) fn react_to_undigested(&mut self, news: News, heeded: News) {
-        if !self.skip_undigested(news, heeded) {
+    pub(super) fn react_to_undigested(&mut self, actor: ActorId, news: News, heeded: News) {
+        if !self.skip_undigested(actor, news, heeded) {
             self.react_rarely();
         }
     }
@@ -107,10 +107,10 @@ impl AbilitySystem {
     /// As [`Self::skip_news`], for `news` of one actor that was put straight on the queue. If it
     /// cannot be passed over, the caller must react.
     #[inline(always)]
-    pub(super) fn skip_undigested(&mut self, news: News, heeded: News) -> bool {
+    pub(super) fn skip_undigested(&mut self, actor: ActorId, news: News, heeded: News) -> bool {
         let can_skip = !news.meets(heeded)
             && self.world.events.digest.actors.are_none()
-            && self.world.watchers.is_empty()
+            && !self.is_watched(actor.index())
             && !self.has_overflowed();
         let events = &mut self.world.events;
         if can_skip {
@@ -133,12 +133,29 @@ impl AbilitySystem {
     /// For news that is all about one actor, which no other watches.
     #[inline(always)]
     fn skip_unheeded(&mut self, heeded: News) -> bool {
-        let can_skip = !self.world.events.digest.news.meets(heeded | self.agenda.heeded)
+        let news = self.world.events.digest.news;
+        let can_skip = (!news.meets(heeded | self.agenda.heeded)
+            || !news.meets(heeded) && self.are_sources_deaf())
             && !self.has_overflowed();
         if can_skip {
             self.world.events.close();
         }
         can_skip
+    }
+
+    /// Whether no run could hear that the sources of the new events have dealt effects.
+    #[cold]
+    #[inline(never)]
+    fn are_sources_deaf(&self) -> bool {
+        let events = &self.world.events;
+        events.queue[events.seen..].iter().all(|event| match *event {
+            Event::EffectApplied { source: Some(source), .. }
+            | Event::EffectHit { source: Some(source), .. } => {
+                !self.is_watched(source.index())
+                    && !self.world.body(source).is_ok_and(|body| body.heeded.meets(News::DEALT))
+            }
+            _ => true,
+        })
     }
 
     #[inline(always)]

@@ -44,7 +44,7 @@ impl AbilitySystem {
     /// Call it before each visit, with the slots that are left.
     #[inline(always)]
     pub(super) fn look_ahead(&self, slots: &[u32], kind: Visit) {
-        if self.world.actors.slots.len() >= MANY_ACTORS {
+        if self.world.actors.slots.len() >= MANY_ACTORS && are_scattered(slots) {
             self.fetch_levels(slots, kind);
         }
     }
@@ -60,6 +60,13 @@ impl AbilitySystem {
             record(1).and_then(|record| record.abilities.used()).inspect(|own| own.fetch_code());
         }
     }
+}
+
+/// The processor follows neighbouring records by itself.
+#[inline(always)]
+fn are_scattered(slots: &[u32]) -> bool {
+    const SAMPLE: usize = 4 * LAG;
+    slots.get(SAMPLE).is_none_or(|later| later.wrapping_sub(slots[0]) as usize > 2 * SAMPLE)
 }
 
 impl Actor {

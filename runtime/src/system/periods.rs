@@ -27,20 +27,18 @@ impl AbilitySystem {
             }
             slots = later;
         }
-        if self.has_overflowed() {
-            self.trim_queues();
-        }
     }
 
     /// Says whether more is due, or gives `None` if its hits may affect other actors.
+    #[inline(always)]
     fn serve_lone_periods(&mut self, slot: u32, now: Moment) -> Option<bool> {
         let Some(actor) = self.world.actors.id_at(slot as usize) else { return Some(false) };
-        let is_served = if self.world.run_lone_periods(actor, now) {
-            self.skip_news()
-        } else {
-            !self.world.body(actor).is_ok_and(|body| body.effects.next_due() <= self.world.tick)
+        let Some((due, record)) = self.world.run_lone_periods(actor, now) else {
+            let has_hits = self.world.body(actor).ok()?.effects.next_due() <= self.world.tick;
+            return (!has_hits).then(|| self.is_due(actor));
         };
-        is_served.then(|| self.is_due(actor))
+        let due = due.min(record.abilities_due());
+        self.skip_news().then(|| self.book(actor, due))
     }
 
     /// Carries on from the `first` slot whose hits may affect other actors.
@@ -59,7 +57,7 @@ impl AbilitySystem {
         self.visit_each(due, Visit::Periods, |system, slot| {
             places.next() < Some(first)
                 || system.serve_timers(slot, |system, actor| {
-                    if !system.world.run_lone_periods(actor, now) {
+                    if system.world.run_lone_periods(actor, now).is_none() {
                         system.world.run_periods(actor, Clock::Ticks);
                     }
                 })

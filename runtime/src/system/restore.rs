@@ -122,7 +122,7 @@ impl Actor {
                 own.reactive.push(grant.key);
             }
         }
-        own.has_rates |= own.cooldowns.iter().next().is_some();
+        own.has_rates |= own.cooldowns.iter().any(Cooldown::may_change_rate);
         for run in own.runs.iter() {
             let grant =
                 own.grants.get_mut(run.grant.0).ok_or(Contradiction("a run has no grant"))?;

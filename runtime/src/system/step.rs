@@ -86,6 +86,12 @@ impl AbilitySystem {
     #[inline(never)]
     pub(super) fn is_due(&mut self, actor: ActorId) -> bool {
         let next = self.world.actors.get(actor).map_or(u64::MAX, |record| record.next_due());
+        self.book(actor, next)
+    }
+
+    /// As [`Self::is_due`], given the tick of the actor's next timer.
+    #[inline(always)]
+    pub(super) fn book(&mut self, actor: ActorId, next: u64) -> bool {
         if next > self.world.tick {
             self.world.timers.schedule(actor.index(), next);
         }

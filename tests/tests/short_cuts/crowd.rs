@@ -1,6 +1,7 @@
 //! Fixed effects and abilities on many actors, some of which listen.
 
 use proptest::prelude::proptest;
+use prowess::Event;
 use prowess::prelude::*;
 use prowess::snapshot::Snapshot;
 use prowess_tests::Unread;
@@ -16,6 +17,12 @@ mod tags {
         Marked,
         Numb,
     }
+}
+
+/// Puts one actor's other attributes in other places.
+#[attributes]
+struct Purse {
+    gold: f32,
 }
 
 /// Makes every event of `prey` one that the system must look at.
@@ -37,6 +44,8 @@ impl Ability for Spy {
 struct Listen {
     kind: u8,
     health: Attribute,
+    mana: Attribute,
+    other: ActorId,
 }
 
 #[script]
@@ -49,6 +58,12 @@ impl Ability for Listen {
                 cx.wait_effect_received().or_periodic().await;
             } else if self.kind == 2 {
                 cx.wait_effect_dealt().or_periodic().await;
+            } else if self.kind == 3 {
+                cx.wait_change(self.mana).await;
+            } else if self.kind == 4 {
+                cx.wait_change(self.health).on(self.other).await.ok();
+            } else if self.kind == 5 {
+                cx.wait_effect_dealt().or_periodic().on(self.other).await.ok();
             } else {
                 cx.wait_ability_commit().await;
             }
@@ -61,6 +76,7 @@ impl Ability for Listen {
 /// The declarations that differ between the twins.
 struct Kit {
     health: Attribute,
+    mana: Attribute,
     add_attributes: fn(&mut AbilitySystem, ActorId),
     effects: Vec<EffectSpec>,
     abilities: [Grant; 2],
@@ -137,6 +153,7 @@ macro_rules! kit {
 
             Kit {
                 health: Stats::HEALTH,
+                mana: Stats::MANA,
                 add_attributes: |system, actor| system.add_attributes(actor, Stats::default()).unwrap(),
                 effects: vec![Venom.into(), Rot.into(), Mend.into(), Leak.into(), Ring.into(), Mark.into()],
                 abilities: [Zap.into(), Chant.into()],
@@ -176,6 +193,7 @@ impl Play {
         let spy = system.spawn();
         let crowd: Vec<_> = (0..CROWD).map(|_| system.spawn()).collect();
         (0..bystanders).for_each(|_| _ = system.spawn());
+        system.add_attributes(crowd[3], Purse::default()).unwrap();
         for &prey in &crowd {
             (kit.add_attributes)(&mut system, prey);
             if kit.is_spied_on {
@@ -222,11 +240,17 @@ impl Play {
                 }
             }
             9 => {
-                let listen = Listen { kind: which as u8 % 4, health: self.kit.health };
+                let Kit { health, mana, .. } = self.kit;
+                let listen = Listen {
+                    kind: which as u8 % 7,
+                    health,
+                    mana,
+                    other: self.crowd[count % CROWD],
+                };
                 let grant = self.system.grant(self.crowd[first], listen).unwrap();
                 self.system.activate(self.crowd[first], grant, &()).unwrap();
             }
-            10 if which < 3 => self.system.snapshot(&mut self.snapshot),
+            10 if which < CROWD / 2 => self.system.snapshot(&mut self.snapshot),
             10 => self.system.restore(&self.snapshot).unwrap(),
             _ => self.system.step(&()),
         }
@@ -262,7 +286,7 @@ impl Play {
 }
 
 fn moves() -> impl proptest::strategy::Strategy<Value = Vec<Move>> {
-    proptest::collection::vec((0..26_u8, 0..6_usize, 0..CROWD, 1..2 * CROWD), 1..70)
+    proptest::collection::vec((0..26_u8, 0..CROWD, 0..CROWD, 1..2 * CROWD), 1..70)
 }
 
 proptest! {
@@ -297,4 +321,25 @@ fn a_long_crowd_is_hit_once_each_whoever_breaks_its_ranks() {
     for (at, &actor) in crowd.iter().enumerate().filter(|&(at, _)| at != 256) {
         assert_eq!(system.value(actor, kit.health), Ok(if at == 700 { 8.0 } else { 14.0 }));
     }
+}
+
+#[test]
+fn a_crowd_overflows_the_queue_as_it_would_by_the_long_way() {
+    let unread = |kit: Kit| {
+        let mut system = AbilitySystem::new(60).with_queue_limit(101);
+        for _ in 0..300 {
+            let actor = system.spawn();
+            (kit.add_attributes)(&mut system, actor);
+            system.apply(actor, &kit.effects[0]).unwrap();
+        }
+        system.events();
+        system.step(&());
+        let describe = |event: &Event| match event {
+            Event::Fault { fault, .. } => fault.to_string(),
+            other => describe(other),
+        };
+        system.events().iter().map(describe).collect::<Vec<_>>()
+    };
+    assert_eq!(unread(short()), unread(long()));
+    assert!((50..=101).contains(&unread(short()).len()));
 }

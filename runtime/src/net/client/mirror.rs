@@ -24,7 +24,7 @@ pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
 
 fn remove(system: &mut AbilitySystem, actor: ActorId) {
     system.world.actors.remove(actor);
-    system.world.timers.cancel(actor.index());
+    system.world.timers.cancel_wholly(actor.index());
     if let Some(client) = system.predicting_mut() {
         client.devices.remove(&actor);
         client.foreign_cues.remove(&actor);
@@ -96,7 +96,7 @@ impl Client {
         } else {
             // Only the server moves it on, so none of its timers is booked.
             system.world.actors.put(id, Some(record));
-            system.world.timers.cancel(id.index());
+            system.world.timers.cancel_wholly(id.index());
             system.predicting_mut().map(|client| client.devices.remove(&id));
         }
         system.wake_init(id);

@@ -173,11 +173,9 @@ impl<A: Ability, S: Script<A>> Code for Typed<A, S> {
         if is_new {
             self.restart();
         }
-        let Some(berth @ Some(_)) = self.script.0.as_deref_mut() else {
-            return Poll::Ready(Ok(()));
-        };
-        let polled =
-            berth.as_mut().map_or(Poll::Pending, |script| script.resume(&mut self.fields, cx));
+        let Some(berth) = self.script.0.as_deref_mut() else { return Poll::Ready(Ok(())) };
+        let Some(script) = berth else { return Poll::Ready(Ok(())) };
+        let polled = script.resume(&mut self.fields, cx);
         if A::__LACKS_HOOKS && polled.is_ready() {
             *berth = None;
         }

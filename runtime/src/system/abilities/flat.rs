@@ -32,7 +32,7 @@ impl AbilitySystem {
         else {
             return long_way();
         };
-        if self.skip_undigested(OPENED, heeded) {
+        if self.skip_undigested(actor, OPENED, heeded) {
             let reason = RunContext { system: self, run, grant, def, item, level }
                 .execute(&mut code, true, game);
             self.follow_script(run, grant, def.ability, code, reason);
@@ -72,7 +72,7 @@ impl AbilitySystem {
             grant.running -= 1;
             let (actor, reason, heeded) = (run.actor, EndReason::Finished, record.body.heeded);
             self.world.events.queue.put(Event::AbilityEnded { actor, ability, run, reason });
-            self.react_to_undigested(News::ABILITIES, heeded);
+            self.react_to_undigested(actor, News::ABILITIES, heeded);
         } else {
             long_way::<()>();
             self.pause_or_end(run, code, reason);
@@ -86,7 +86,7 @@ impl AbilitySystem {
             grant.instance.iter_mut().for_each(|code| code.0.restart())
         };
         let Some((run, heeded, ())) = self.open_flat(id, restart) else { return long_way() };
-        self.react_to_undigested(OPENED, heeded);
+        self.react_to_undigested(id.actor, OPENED, heeded);
         Some(run)
     }
 
@@ -110,7 +110,7 @@ impl AbilitySystem {
         );
         let Some(ability) = reset else { return long_way() };
         self.world.events.queue.put(Event::ChargeRestored { actor, ability });
-        self.react_to_undigested(News::NONE, News::NONE);
+        self.react_to_undigested(actor, News::NONE, News::NONE);
         Some(())
     }
 

@@ -42,7 +42,7 @@ pub fn activate() -> Case {
 }
 
 /// As [`activate`], where a tag that the run holds rules out the short cut.
-pub fn activate_holding() -> Case {
+pub fn holding_run() -> Case {
     activate_and_reset(Chant.into(), 9)
 }
 

@@ -8,11 +8,21 @@ use crate::workload::RATE;
 
 /// One action of a mixed battle, with all that follows from it.
 pub fn battle(fighters: usize) -> Case {
+    battle_of(fighters, 1)
+}
+
+/// As [`battle`], in batches of 100,000 actions. A short batch can fall between the bursts of a
+/// shared host's noise and a long one cannot, so only batches of one length compare fairly.
+pub fn long_battle(fighters: usize) -> Case {
+    battle_of(fighters, 100_000 / fighters)
+}
+
+fn battle_of(fighters: usize, seconds: usize) -> Case {
     let mut battle = Battle::new(fighters);
     let mut before = battle.play(Battle::ROUND_SECS);
-    Case::new(fighters, move || {
-        let after = battle.play(1);
-        assert_eq!(after.actions - before.actions, fighters);
+    Case::new(fighters * seconds, move || {
+        let after = battle.play(seconds);
+        assert_eq!(after.actions - before.actions, fighters * seconds);
         assert!(after.finished > before.finished && after.expiries > before.expiries);
         before = after;
     })

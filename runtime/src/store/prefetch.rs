@@ -4,8 +4,11 @@ const LINE: usize = 64;
 
 #[inline(always)]
 fn prefetch_bytes(start: *const u8, size: usize) {
+    // The index may lie out of bounds, so any list of bytes reaches any address.
+    let origin: &[u8] = &[];
+    let first = start.addr().wrapping_sub(origin.as_ptr().addr());
     for offset in (0..size).step_by(LINE) {
-        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
+        prefetch_index::prefetch_index(origin, first.wrapping_add(offset));
     }
 }
 

@@ -21,7 +21,7 @@ impl AbilitySystem {
     /// Those that have more due go to `due`.
     #[inline]
     pub(super) fn serve_crowd(&mut self, slots: &[u32], due: &mut Vec<u32>) -> usize {
-        if self.agenda.heeded.meets(News::DEALT) {
+        if self.agenda.heeded.meets(News::DEALT) || self.has_news() {
             return 0;
         }
         let first = slots.first().and_then(|&slot| self.world.actors.at(slot as usize));
@@ -43,13 +43,19 @@ impl AbilitySystem {
     #[inline(never)]
     fn deal_pulse(&mut self, pulse: &Pulse, slots: &[u32], due: &mut Vec<u32>) -> usize {
         let (next, mut count) = (pulse.next.tick(), 0);
-        for batch in slots.chunks(BATCH) {
+        while count < slots.len() {
+            // The last few have none ahead of them, and ask for themselves.
+            let rest = &slots[count..];
+            let ahead = rest.get(AHEAD..).filter(|ahead| !ahead.is_empty()).unwrap_or(rest);
+            let batch = &rest[..ahead.len().min(BATCH)];
             let (epoch, records) = (self.world.actors.epoch(), &mut self.world.actors.slots);
             let events = &mut self.world.events.queue;
             events.reserve(EVENTS_EACH * batch.len());
             let (dealt, are_settled) = match pulse.place.capped() {
-                Some(bounds) => deal_each(records, epoch, events, *pulse, bounds, batch),
-                None => deal_each(records, epoch, events, *pulse, pulse.place.bounds(), batch),
+                Some(bounds) => deal_each(records, epoch, events, *pulse, bounds, (batch, ahead)),
+                None => {
+                    deal_each(records, epoch, events, *pulse, pulse.place.bounds(), (batch, ahead))
+                }
             };
             self.world.timers.schedule_all(&batch[..dealt], next);
             if !are_settled {
@@ -82,13 +88,11 @@ fn deal_each(
     events: &mut Vec<Event>,
     pulse: Pulse,
     bounds: impl Bounds,
-    slots: &[u32],
+    (slots, ahead): (&[u32], &[u32]),
 ) -> (usize, bool) {
-    let (mut rest, mut are_settled) = (slots, true);
-    while let [slot, ref later @ ..] = *rest {
-        if let Some(&ahead) = rest.get(AHEAD) {
-            prefetch(records.as_ptr().wrapping_add(ahead as usize));
-        }
+    let (mut count, mut are_settled) = (0, true);
+    for (&slot, &ahead) in slots.iter().zip(ahead) {
+        prefetch(records.as_ptr().wrapping_add(ahead as usize));
         let Some((actor, record, changed)) =
             records.get_mut(slot as usize).and_then(|it| it.open(slot))
         else {
@@ -114,9 +118,9 @@ fn deal_each(
             std::hint::cold_path();
         }
         push_reserved(events, Event::EffectHit { actor, effect, id, source });
-        rest = later;
+        count += 1;
     }
-    (slots.len() - rest.len(), are_settled)
+    (count, are_settled)
 }
 
 /// With no call to grow the list or to drop the event, the caller's loop keeps its registers.

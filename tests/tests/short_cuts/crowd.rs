@@ -226,7 +226,7 @@ impl Play {
                 self.log.push(format!("{:?}", refusal.as_ref().map(std::mem::discriminant)));
             }
             (7, Some(grant)) => system.reset_cooldown(actor, grant).unwrap(),
-            (8, _) if which % 2 == 0 => system.add_tag(actor, tags::Crowd::Numb).unwrap(),
+            (8, _) if which.is_multiple_of(2) => system.add_tag(actor, tags::Crowd::Numb).unwrap(),
             (8, _) => _ = system.remove_tag(actor, tags::Crowd::Numb),
             _ => {}
         }
@@ -259,7 +259,7 @@ impl Play {
     fn log(mut self, moves: &[Move]) -> Vec<String> {
         for &step in moves {
             // Hits take another way while their actors are marked already.
-            let mark = (step.1 % 2 == 0).then(|| self.system.mark());
+            let mark = step.1.is_multiple_of(2).then(|| self.system.mark());
             self.make(step);
             let events = self.system.events();
             for event in events.iter().filter(|event| event.actor() != Some(self.spy)) {

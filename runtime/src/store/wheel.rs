@@ -61,7 +61,15 @@ impl Wheel {
         if tick <= self.now + 1 {
             return self.next.add_all(slots);
         }
-        slots.iter().for_each(|&slot| self.schedule(slot as usize, tick));
+        for &slot in slots {
+            let at = BUCKETS + slot as usize;
+            // A slot that has just come up has no entry to move.
+            if tick != IDLE && self.nodes.get(at).is_some_and(|node| node.due == IDLE) {
+                self.link(at, tick);
+            } else {
+                self.schedule(slot as usize, tick);
+            }
+        }
     }
 
     #[inline]
@@ -120,27 +128,47 @@ impl Wheel {
     pub(crate) fn advance(&mut self, due: &mut Vec<u32>) {
         self.now += 1;
         if let Some(zeros) = self.now.trailing_zeros().checked_sub(NEAR_BITS) {
-            let head = far_bucket(zeros / FAR_BITS, self.now);
-            self.empty(head, |wheel, at| wheel.link(at, wheel.nodes[at].due));
+            self.spread(far_bucket(zeros / FAR_BITS, self.now));
         }
-        self.empty(self.now as usize % NEAR, |wheel, at| {
-            wheel.nodes[at].due = IDLE;
-            wheel.next.add(at - BUCKETS);
-        });
+        let head = self.now as usize % NEAR;
+        if self.nodes[head].next as usize != head {
+            self.collect(head, due);
+        }
         due.clear();
         if !self.next.is_empty() {
             self.next.move_into(due);
         }
     }
 
-    #[inline]
-    fn empty(&mut self, head: usize, mut visit: impl FnMut(&mut Self, usize)) {
+    /// Moves a far bucket's slots to finer ones.
+    fn spread(&mut self, head: usize) {
         let mut at = std::mem::replace(&mut self.nodes[head], Node::alone(head)).next as usize;
         while at != head {
-            let next = self.nodes[at].next as usize;
-            visit(self, at);
-            at = next;
+            let Node { due, next, .. } = self.nodes[at];
+            self.link(at, due);
+            at = next as usize;
         }
+    }
+
+    /// Moves a near bucket's slots to the next tick's, in their order.
+    ///
+    /// Each link is a likely cache miss, so it walks in from both ends and waits for two at once.
+    #[inline(never)]
+    fn collect(&mut self, head: usize, from_back: &mut Vec<u32>) {
+        let ends = std::mem::replace(&mut self.nodes[head], Node::alone(head));
+        let (mut front, mut back) = (ends.next as usize, ends.previous as usize);
+        from_back.clear();
+        // The walks have met when the front one comes to a node that is taken, or to the head.
+        while self.nodes[front].due != IDLE {
+            self.nodes[front].due = IDLE;
+            self.next.add(front - BUCKETS);
+            if std::mem::replace(&mut self.nodes[back].due, IDLE) != IDLE {
+                from_back.push((back - BUCKETS) as u32);
+            }
+            (front, back) = (self.nodes[front].next as usize, self.nodes[back].previous as usize);
+        }
+        from_back.reverse();
+        self.next.add_all(from_back);
     }
 }
 
@@ -176,6 +204,24 @@ mod tests {
             let wanted: Vec<u32> = (0..50).filter(is_due).collect();
             assert_eq!(due, wanted);
             expected.iter_mut().filter(|tick| **tick == now + 1).for_each(|tick| *tick = IDLE);
+        }
+    }
+
+    #[test]
+    fn any_number_of_slots_that_share_a_tick_come_up_once_each() {
+        let (mut wheel, mut due) = (Wheel::new(0), Vec::new());
+        for count in 0..40 {
+            let slots: Vec<_> = (0..count).map(|at| (mix(count, at) % 50) as u32).collect();
+            let wait = 1 + mix(count, 99) % 600;
+            // Some have a later entry, which must move.
+            slots.iter().step_by(3).for_each(|&slot| wheel.schedule(slot as usize, 1 << 40));
+            wheel.schedule_all(&slots, wheel.now + wait);
+            for _ in 1..wait {
+                wheel.advance(&mut due);
+                assert_eq!(due, [0; 0]);
+            }
+            wheel.advance(&mut due);
+            assert_eq!(due, Vec::from_iter(std::collections::BTreeSet::from_iter(slots)));
         }
     }
 }

@@ -61,15 +61,7 @@ impl Wheel {
         if tick <= self.now + 1 {
             return self.next.add_all(slots);
         }
-        for &slot in slots {
-            let at = BUCKETS + slot as usize;
-            // A slot that has just come up has no entry to move.
-            if tick != IDLE && self.nodes.get(at).is_some_and(|node| node.due == IDLE) {
-                self.link(at, tick);
-            } else {
-                self.schedule(slot as usize, tick);
-            }
-        }
+        slots.iter().for_each(|&slot| self.schedule(slot as usize, tick));
     }
 
     #[inline]

@@ -40,6 +40,7 @@ const GRAMMAR: Grammar = Grammar {
         ("uncancellable", Form::Flag),
         ("survives_death", Form::Flag),
         ("net", VALUE),
+        ("client_starts", Form::Flag),
         ("only_server_starts", Form::Flag),
         ("only_server_cancels", Form::Flag),
     ],
@@ -53,6 +54,11 @@ const GRAMMAR: Grammar = Grammar {
             refuses: &["retrigger"],
             when: When::With(&["concurrent"]),
             because: "ends the earlier run, but `concurrent` keeps it; remove one of the two",
+        },
+        Rule {
+            refuses: &["client_starts"],
+            when: When::With(&["only_server_starts"]),
+            because: "lets a client start it, but `only_server_starts` forbids that; remove one of the two",
         },
     ],
 };

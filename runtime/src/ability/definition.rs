@@ -84,6 +84,7 @@ pub struct AbilityDef {
     pub(crate) uncancellable: bool,
     pub(crate) survives_death: bool,
     pub(crate) net: NetPolicy,
+    pub(crate) client_starts: bool,
     pub(crate) only_server_starts: bool,
     pub(crate) only_server_cancels: bool,
     /// Its cost and cooldown, if they are simple enough to need no working out.
@@ -127,6 +128,7 @@ impl AbilityDef {
             uncancellable: false,
             survives_death: false,
             net: NetPolicy::Predicted,
+            client_starts: false,
             only_server_starts: false,
             only_server_cancels: false,
             flat: None,
@@ -161,6 +163,7 @@ impl AbilityDef {
         uncancellable() => uncancellable = true;
         survives_death() => survives_death = true;
         net(policy: NetPolicy) => net = policy;
+        client_starts() => client_starts = true;
         only_server_starts() => only_server_starts = true;
         only_server_cancels() => only_server_cancels = true;
     }

@@ -18,6 +18,12 @@ pub enum Refusal {
     /// The actor does not have the ability, or it is about to be revoked.
     #[error("the ability is not granted")]
     NotGranted,
+    /// A client asked for an ability that no input starts, and that lacks `client_starts`.
+    #[error("a client may not start it; bind it to an input, or declare it with `client_starts`")]
+    ClosedToClients,
+    /// A client asked for an ability that only an input starts, while input is blocked.
+    #[error("the actor's input is blocked")]
+    InputBlocked,
     /// The actor has no avatar.
     #[error("the actor has no avatar")]
     NoAvatar,

@@ -2,16 +2,15 @@
 
 use super::cooldown::{Cooldowns, Subject};
 use super::cost::Payer;
-use super::definition::AbilityDef;
+use super::definition::{AbilityDef, NetPolicy};
 use super::grant::Granted;
 use super::mapping::TagRelationships;
 use super::quote::Quote;
 use super::refusal::Refusal;
 use crate::effect::{Body, Record, World};
 use crate::id::ActorId;
-
+use crate::input::{Activation, BLOCKED};
 use crate::tag::{HasTags, Tag, TagRequirement};
-
 use crate::trigger::GameplayEvent;
 
 /// Hears each refusal. It returns the refusal to stop at the first, or keeps it to hear them all.
@@ -93,6 +92,22 @@ impl<R: Record> World<R> {
 }
 
 impl<I> Granted<I> {
+    /// Checks that the owner's client may ask for a run. It may do what its player's keys could do,
+    /// and what the declaration allows besides.
+    pub(crate) fn check_client(&self, owner: &Body) -> Result<(), Refusal> {
+        if self.def.client_starts || self.def.net == NetPolicy::Local {
+            Ok(())
+        } else if self.def.only_server_starts {
+            Err(Refusal::Network)
+        } else if self.input().is_none() || self.def.activation == Activation::OnSpawn {
+            Err(Refusal::ClosedToClients)
+        } else if owner.tags.has(BLOCKED) {
+            Err(Refusal::InputBlocked)
+        } else {
+            Ok(())
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn check_tags(
         &self,

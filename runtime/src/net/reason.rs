@@ -48,7 +48,7 @@ macro_rules! reasons {
 }
 
 reasons! {
-    plain: Network, NotGranted, NoAvatar, Suspended, QueryUnmet, SourceUnmet, TargetUnmet, GroupBlocked, AlreadyRunning;
+    plain: Network, NotGranted, ClosedToClients, InputBlocked, NoAvatar, Suspended, QueryUnmet, SourceUnmet, TargetUnmet, GroupBlocked, AlreadyRunning;
     tagged: OnSharedCooldown, MissingTag, BlockedByTag, AbilityBlocked, Custom;
 }
 

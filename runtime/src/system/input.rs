@@ -222,7 +222,7 @@ impl AbilitySystem {
         let started = if granted.running > 0 && !def.concurrent && !def.retrigger {
             Err(Refusal::AlreadyRunning)
         } else {
-            self.begin(grant, None, game)
+            self.begin_for_player(grant, game)
         };
 
         let buffer = def.input_buffer.filter(|_| def.activation == Activation::OnInputTriggered);
@@ -241,10 +241,7 @@ impl AbilitySystem {
             Ok(run) => self.resume(run, game),
             // The running ability hears the press instead.
             Err(Refusal::AlreadyRunning) => {}
-            Err(refusal) if is_last_try => {
-                self.emit(Event::AbilityRefused { actor, ability: def.ability, refusal });
-                self.react();
-            }
+            Err(refusal) if is_last_try => self.report_refusal(actor, def.ability, refusal),
             Err(_) => {}
         }
     }

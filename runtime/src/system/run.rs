@@ -7,7 +7,7 @@ use super::AbilitySystem;
 use super::abilities::{EndReason, Instance};
 use super::actor::{Abilities, Task};
 use super::event::Event;
-use crate::ability::{AbilityDef, Granted, Group};
+use crate::ability::{AbilityDef, Granted, Group, NetPolicy};
 use crate::attribute::Attribute;
 use crate::cue::Cue;
 use crate::effect::News;
@@ -114,6 +114,9 @@ pub(crate) struct Run {
     pub(crate) group: Group,
     #[serde(rename = "cancelable")]
     pub(crate) cancellable: bool,
+    /// Whether the owner's client began it, itself or through its predicted scripts.
+    #[serde(default)]
+    pub(crate) by_client: bool,
     /// Whether a task to resume it is queued.
     pub(crate) woken: bool,
     /// Whether its targeting has found an actor since on-hit costs were last paid.
@@ -145,6 +148,7 @@ clone_in_place!(Run {
     secret_draws,
     group,
     cancellable,
+    by_client,
     woken,
     has_hit,
     owes_on_hit,
@@ -224,6 +228,7 @@ impl Run {
             secret_draws: Draws::default(),
             group: def.group,
             cancellable: !def.uncancellable,
+            by_client: false,
             woken: false,
             has_hit: false,
             owes_on_hit: false,
@@ -234,6 +239,11 @@ impl Run {
             due: NEVER,
             place: None,
         }
+    }
+
+    /// Whether the owner's client may ask for it to be cancelled.
+    pub(crate) fn client_may_cancel(&self) -> bool {
+        self.def.net == NetPolicy::Local || self.by_client && !self.def.only_server_cancels
     }
 
     pub(crate) fn timers(&self) -> impl Iterator<Item = Moment> {

@@ -67,7 +67,7 @@ fn a_client_is_told_of_its_own_native_input() {
     assert!(matches!(events.last(), Some(Event::NativeInput { tag: tags::Input::Fire, .. })));
 }
 
-#[ability]
+#[ability(client_starts)]
 struct Ask;
 
 #[script]

@@ -1,6 +1,7 @@
 //! Prediction and replication, over simulated links.
 
 mod connections;
+mod permissions;
 mod prediction;
 mod replication;
 mod stage;

@@ -130,6 +130,28 @@ fn a_client_cannot_start_what_it_was_not_granted_or_what_only_the_server_starts(
 }
 
 #[test]
+fn a_client_cannot_forge_the_start_of_what_no_input_starts() {
+    let mut forger = Forger::join();
+    let hero = forger.host.cast.hero;
+    forger.host.system.grant(hero, Grant::new(Bribe).with_input(None)).unwrap();
+    forger.send(hero, forger.activation(hero, Bribe));
+    forger.wait(2);
+    assert_eq!(forger.stats().commands, 1);
+    forger.host.assert_undamaged();
+}
+
+#[test]
+fn a_client_cannot_forge_the_cancel_of_a_run_that_the_server_started() {
+    let mut forger = Forger::join();
+    let Host { system, game, cast: Cast { hero, .. }, .. } = &mut forger.host;
+    let (run, hero) = (system.activate(*hero, Fireball, game).unwrap(), *hero);
+    forger.send(hero, Command::Cancel { run: key(run) });
+    forger.wait(2);
+    assert_eq!(forger.stats().commands, 1);
+    assert!(forger.host.system.is_running(hero, Fireball));
+}
+
+#[test]
 fn a_client_cannot_cancel_what_only_the_server_cancels() {
     let mut forger = Forger::join();
     let hero = forger.host.cast.hero;

@@ -62,7 +62,7 @@ fn refusals_that_a_client_never_acknowledges_do_not_pile_up() {
     assert!(held < OUTBOX, "{held} bytes");
 }
 
-#[ability(concurrent)]
+#[ability(concurrent, client_starts)]
 struct Volley;
 
 #[script]

@@ -7,7 +7,7 @@ use super::end::EndReason;
 use super::grant::{Grant, GrantError};
 use crate::ability::{AbilitySelector, Granted, Group, Quote, Refusal, Verdict};
 use crate::effect::Revoke;
-use crate::id::{ActorId, GrantId, Key, RunId};
+use crate::id::{AbilityRef, ActorId, GrantId, Key, RunId};
 use crate::store::guard;
 use crate::system::run::Held;
 use crate::system::{AbilitySystem, Event};
@@ -146,7 +146,7 @@ impl AbilitySystem {
                 all.push(refusal);
                 Ok(())
             };
-            let last = self.check(grant, None, game, &mut None, &mut keep).err();
+            let last = self.check_for_game(grant, game, &mut keep).err();
             all.extend(last);
             all
         };
@@ -163,7 +163,7 @@ impl AbilitySystem {
         game: &dyn Game,
     ) -> bool {
         let mut grants = self.select(actor, ability.into()).into_iter();
-        grants.any(|grant| self.check(grant, None, game, &mut None, &mut Err).is_ok())
+        grants.any(|grant| self.check_for_game(grant, game, &mut Err).is_ok())
     }
 
     #[inline]
@@ -230,25 +230,40 @@ impl AbilitySystem {
         Err(first.unwrap_or_else(|| self.missing(actor)))
     }
 
-    /// Starts a grant for input or a trigger, which have no caller to hear a refusal.
+    /// Starts a grant for a trigger, which has no caller to hear a refusal.
     pub(crate) fn start_or_report(
         &mut self,
         grant: GrantId,
         event: Option<GameplayEvent>,
         game: &dyn Game,
-    ) -> Option<RunId> {
-        let ability = self.granted(grant)?.def.ability;
+    ) {
+        let Some(ability) = self.granted(grant).map(|grant| grant.def.ability) else { return };
         match self.begin(grant, event.as_ref(), game) {
-            Ok(run) => {
-                self.resume(run, game);
-                Some(run)
-            }
-            Err(refusal) => {
-                self.emit(Event::AbilityRefused { actor: grant.actor, ability, refusal });
-                self.react();
-                None
+            Ok(run) => self.resume(run, game),
+            Err(refusal) => self.report_refusal(grant.actor, ability, refusal),
+        }
+    }
+
+    pub(crate) fn report_refusal(&mut self, actor: ActorId, ability: AbilityRef, refusal: Refusal) {
+        self.emit(Event::AbilityRefused { actor, ability, refusal });
+        self.react();
+    }
+
+    /// As [`Self::check`], for a call of the game's. On a client, that asks the server.
+    fn check_for_game(
+        &self,
+        id: GrantId,
+        game: &dyn Game,
+        refuse: &mut impl Verdict,
+    ) -> Result<(), Refusal> {
+        if self.predicts(id.actor) && self.agenda.executing.is_none() {
+            match self.check_client(id) {
+                // The checks below report these.
+                Ok(()) | Err(Refusal::NotGranted | Refusal::Network) => {}
+                Err(refusal) => refuse(refusal)?,
             }
         }
+        self.check(id, None, game, &mut None, refuse).map(drop)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::task::Poll;
 
 use super::RunContext;
-use crate::ability::{AbilitySelector, Refusal};
+use crate::ability::{AbilitySelector, NetPolicy, Refusal};
 use crate::effect::News;
 use crate::id::{ActorId, RunId};
 use crate::system::{EndReason, Event, Fault, Topic, Wait, Wake};
@@ -58,6 +58,9 @@ impl<'a> AbilityContext<'a> {
     pub fn activate(&mut self, ability: impl Into<AbilitySelector>) -> Result<RunId, Refusal> {
         let (actor, game) = (self.actor(), self.game);
         let run = self.system.begin_selected(actor, ability.into(), None, game)?;
+        if self.record().by_client && self.def.net == NetPolicy::Predicted {
+            self.system.credit_client(run);
+        }
         self.system.wake_run(run);
         Ok(run)
     }

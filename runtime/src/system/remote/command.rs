@@ -12,7 +12,7 @@ use crate::id::{ActorId, GameData, GrantId, Key, RunId, StaleActor};
 use crate::init::Role;
 use crate::input::{InputCommand, InputState, Natives};
 use crate::system::targeting::TargetCommand;
-use crate::system::{AbilitySystem, Event, Topic};
+use crate::system::{AbilitySystem, Run, Topic};
 use crate::tag::Tag;
 use crate::target::{Answer, Game};
 
@@ -113,7 +113,7 @@ impl AbilitySystem {
                 self.perform_activation(GrantId { actor, key: grant }, game)
             }
             Command::Cancel { run } => {
-                if self.run(run_id(run)).is_some_and(|run| !run.def.only_server_cancels) {
+                if self.run(run_id(run)).is_some_and(Run::client_may_cancel) {
                     self.try_cancel(run_id(run));
                 }
             }
@@ -139,18 +139,40 @@ impl AbilitySystem {
         else {
             return;
         };
-        if def.only_server_starts {
-            self.emit(Event::AbilityRefused {
-                actor,
-                ability: def.ability,
-                refusal: Refusal::Network,
-            });
-            return self.react();
+        let permitted = self.check_client(grant);
+        if permitted.is_ok()
+            && !self.world.actors.get(actor).is_ok_and(|record| record.input_may_start(def))
+        {
+            return;
         }
-        if self.world.actors.get(actor).is_ok_and(|record| record.input_may_start(def)) {
-            self.start_or_report(grant, None, game);
-            self.settle(game);
+        match permitted.and_then(|()| self.begin_for_player(grant, game)) {
+            Ok(run) => self.resume(run, game),
+            Err(refusal) => self.report_refusal(actor, def.ability, refusal),
         }
+        self.settle(game);
+    }
+
+    /// Checks that the owner's client may ask for a run of `grant`.
+    pub(crate) fn check_client(&self, grant: GrantId) -> Result<(), Refusal> {
+        let granted = self.granted(grant).ok_or(Refusal::NotGranted)?;
+        granted.check_client(self.world.body(grant.actor)?)
+    }
+
+    /// Begins a run that the actor's player asks for. If that is a client, it may cancel the run.
+    pub(crate) fn begin_for_player(
+        &mut self,
+        grant: GrantId,
+        game: &dyn Game,
+    ) -> Result<RunId, Refusal> {
+        let run = self.begin(grant, None, game)?;
+        if self.predicts(grant.actor) || self.serves(grant.actor) {
+            self.credit_client(run);
+        }
+        Ok(run)
+    }
+
+    pub(crate) fn credit_client(&mut self, run: RunId) {
+        self.run_mut(run).into_iter().for_each(|run| run.by_client = true);
     }
 
     fn perform_claim(&mut self, actor: ActorId, claim: &Claim, game: &dyn Game) {
@@ -201,11 +223,11 @@ impl AbilitySystem {
         let mut first = None;
         for grant in self.select(actor, which) {
             let Some(def) = self.granted(grant).map(|granted| granted.def) else { continue };
-            let begun = match def.net {
+            let begun = self.check_client(grant).and_then(|()| match def.net {
                 _ if self.is_replaying() => Err(Refusal::Network),
-                NetPolicy::Server if !def.only_server_starts => Ok(RunId { actor, key: grant.key }),
-                _ => self.begin(grant, None, game),
-            };
+                NetPolicy::Server => Ok(RunId { actor, key: grant.key }),
+                _ => self.begin_for_player(grant, game),
+            });
             match begun {
                 Ok(run) => {
                     self.journal(actor, Command::Activate { grant: grant.key });
@@ -223,7 +245,7 @@ impl AbilitySystem {
             return true;
         }
         let permitted = !self.is_replaying()
-            && self.run(id).is_some_and(|run| run.cancellable && !run.def.only_server_cancels);
+            && self.run(id).is_some_and(|run| run.cancellable && run.client_may_cancel());
         if permitted {
             self.journal(id.actor, Command::Cancel { run: id.key });
         }

@@ -2,7 +2,8 @@
 
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 use crate::limits;
 use crate::report::{ErrorKind, FileError, Place, Quoted};
@@ -17,8 +18,7 @@ pub(crate) struct Json<'a> {
 impl<'a> Json<'a> {
     pub(crate) fn parse(text: &'a Text) -> Result<Self, FileError> {
         // Counted first, because the tree is many times the size of the text.
-        let values = text.body.matches([',', '[', '{']).count();
-        text.file.within(values, limits::JSON_VALUES, "values")?;
+        text.file.within(count_values(&text.body), limits::JSON_VALUES, "values")?;
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
         let parsed =
             parse_to_ast(&text.body, &CollectOptions::default(), &options).map_err(|error| {
@@ -50,6 +50,20 @@ impl<'a> Json<'a> {
             (first, _) => Ok(first),
         }
     }
+}
+
+/// The members and elements before the first fault, which the parser reports.
+fn count_values(text: &str) -> usize {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let (mut count, mut is_due) = (0, false);
+    while let Ok(Some(token)) = scanner.scan() {
+        if !matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            count +=
+                usize::from(is_due && !matches!(token, Token::CloseBrace | Token::CloseBracket));
+            is_due = matches!(token, Token::Comma | Token::OpenBrace | Token::OpenBracket);
+        }
+    }
+    count
 }
 
 /// The text of a string or a number. `null` is empty.

@@ -24,6 +24,23 @@ impl Format {
             _ => None,
         }
     }
+
+    /// The format of a file whose name does not give one.
+    pub(crate) fn of_text(body: &str) -> Self {
+        let is_ini = |line: &str| {
+            line.trim_start().starts_with("[/Script/") || line.contains("GameplayTagList=")
+        };
+        let body = body.trim();
+        if body.starts_with('{') {
+            Self::Json
+        } else if body.lines().any(is_ini) {
+            Self::Ini
+        } else if body.starts_with('[') && body.ends_with(']') {
+            Self::Json
+        } else {
+            Self::Sheet
+        }
+    }
 }
 
 /// A file's name and bytes, for files that come from an asset system rather than a path.

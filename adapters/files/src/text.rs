@@ -16,13 +16,21 @@ pub(crate) struct Text {
 impl Text {
     pub(crate) fn decode(source: &Source, warnings: &mut Warnings) -> Result<Self, FileError> {
         let file = Place::whole(&source.path);
-        if source.bytes.starts_with(b"PK\x03\x04") {
-            return Err(file.malformed("this is a workbook or an archive; export the sheet as CSV"));
-        }
-        let (body, encoding, damaged) = guess_encoding(&source.bytes).decode(&source.bytes);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&source.bytes, true);
+        // `decode` lets a byte-order mark overrule the guess.
+        let (body, encoding, damaged) =
+            detector.guess(None, Utf8Detection::Allow).decode(&source.bytes);
         let body = body.replace("\r\n", "\n").replace('\r', "\n");
-        if let Some(offset) = body.find(|c| c == '\0' || (damaged && c == '\u{fffd}')) {
-            let place = file.at(1 + count_lines(&body[..offset]));
+
+        let line_of = |character| Some(file.at(1 + count_lines(&body[..body.find(character)?])));
+        if let Some(place) = line_of('\0') {
+            return Err(place.malformed(
+                "the line holds a NUL character; delete it, or if the file is a workbook or is \
+                 full of them, save it again as CSV or plain text",
+            ));
+        }
+        if damaged && let Some(place) = line_of(char::REPLACEMENT_CHARACTER) {
             let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
             return Err(place.malformed(cause));
         }
@@ -32,35 +40,8 @@ impl Text {
                 encoding.name()
             )));
         }
-        let format = Format::of(&source.path).unwrap_or_else(|| guess_format(&body));
+        let format = Format::of(&source.path).unwrap_or_else(|| Format::of_text(&body));
         Ok(Self { file, body, format })
-    }
-}
-
-/// `decode` lets a byte-order mark overrule this.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // The detector would agree, far more slowly.
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
-}
-
-fn guess_format(body: &str) -> Format {
-    let is_ini = |line: &str| {
-        let line = line.trim_start();
-        line.starts_with("[/Script/") || line.contains("GameplayTagList=")
-    };
-    if body.trim_start().starts_with('{') {
-        Format::Json
-    } else if body.lines().any(is_ini) {
-        Format::Ini
-    } else if body.trim_start().starts_with('[') && body.trim_end().ends_with(']') {
-        Format::Json
-    } else {
-        Format::Sheet
     }
 }
 

@@ -156,3 +156,49 @@ fn a_windows_code_page_is_decoded_and_named() {
 fn damaged_text_is_refused_at_its_line() {
     assert_refused(tags("t.ini", b"\xef\xbb\xbf\r\nGameplayTagList=(Tag=\xff)"), 2, "not UTF-8");
 }
+
+#[test]
+fn a_nul_is_named_as_the_cause() {
+    assert_refused(ini(&["GameplayTagList=(Tag=A\0)"]), 2, "a NUL character");
+    assert_refused(tags("t.xlsx", b"PK\x03\x04\x14\0\xff"), 1, "workbook");
+}
+
+#[test]
+fn a_backslash_continues_a_line() {
+    let lines = ["+GameplayTagList=(Tag=A, \\", "  DevComment=\"one \\\\", "  two\")", "Broken"];
+    let list = ini(&lines[..3]).unwrap();
+    assert_eq!((listed(&list), &*list.tags()[0].comment), (vec!["A"], "one two"));
+    assert_refused(ini(&lines), 5, "expected `Key=Value`");
+}
+
+#[test]
+fn a_path_that_ends_in_a_backslash_swallows_no_tag_or_heading() {
+    let list = ini(&[
+        r"; from C:\Game\",
+        r"GameplayTagList=(Tag=A) ; from C:\Game\",
+        "GameplayTagList=(Tag=B)",
+        "[Other]",
+        r"Path=C:\Game\",
+        "[/Script/GameplayTags.GameplayTagsList]",
+        "GameplayTagList=(Tag=C)",
+    ]);
+    assert_eq!(listed(&list.unwrap()), ["A", "B", "C"]);
+}
+
+#[test]
+fn switching_the_import_off_skips_the_tags_of_every_ini_and_says_so() {
+    let read = |settings: &str| {
+        let first = "GameplayTagList=(Tag=A)\nGameplayTagRedirects=(OldTagName=Z,NewTagName=C)";
+        TagList::parse(&[
+            Source::new("a.ini", format!("{first}\n{settings}")),
+            Source::new("c.csv", "Tag\nC"),
+            Source::new("b.ini", "GameplayTagList=(Tag=B)"),
+        ])
+        .unwrap()
+    };
+    let off = read("ImportTagsFromConfig=False");
+    assert_eq!((listed(&off), warned_lines(off.warnings())), (vec!["C"], vec![3]));
+    assert_eq!(links(&off), [("Z", "C", true)]);
+    let on = read("ImportTagsFromConfig=False\nImportTagsFromConfig=True");
+    assert_eq!(listed(&on), ["A", "B", "C"]);
+}

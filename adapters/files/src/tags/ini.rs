@@ -8,6 +8,8 @@ use super::{Entries, Redirect, TagRow};
 use crate::report::{FileError, Place, Quoted, Warnings};
 use crate::text::{Text, is_one_of, trim};
 
+const OFF: &[&str] = &["false", "no", "off", "0"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Key {
     Tags,
@@ -76,12 +78,9 @@ pub(super) fn read(
     // Lines pasted without their heading still count.
     let mut section = Section::Tags;
     let mut headed = false;
-    for (line, number) in text.body.lines().map(trim).zip(1..) {
-        if line.is_empty() || is_comment(line) {
-            continue;
-        }
-        let place = text.file.at(number);
-        if let Some((name, _)) = line.strip_prefix('[').and_then(|line| line.split_once(']')) {
+    for (line, number) in joined_lines(&text.body) {
+        let (line, place) = (&*line, text.file.at(number));
+        if let Some(name) = heading(line) {
             (section, headed) = (section_named(name), true);
             continue;
         }
@@ -94,6 +93,10 @@ pub(super) fn read(
             Some(_) => warnings.push(place.warning(
                 "skipped, as Unreal does: it is not under a `[/Script/GameplayTags.…]` heading",
             )),
+            None if counts && is_one_of(key, &["importtagsfromconfig"]) => {
+                let is_off = is_one_of(value.split([';', '#', '/']).next().unwrap_or(value), OFF);
+                entries.ini_switched_off = is_off.then_some(place);
+            }
             None if counts => check_other_line(line, headed, &place, warnings)?,
             None => {}
         }
@@ -105,6 +108,29 @@ pub(super) fn read(
     entries.tags.append(&mut tags);
     entries.redirects.extend(lists.redirects.items.into_iter().flatten());
     Ok(())
+}
+
+/// The lines that say something, with their numbers. One that ends in `\` goes on in the next.
+fn joined_lines(body: &str) -> impl Iterator<Item = (String, usize)> {
+    // A path may end in `\` too, and must not swallow a heading or a tag.
+    let stands_alone = |line: &str| {
+        let key = line.split_once('=').and_then(|(key, _)| key_named(key));
+        key.is_some() || (heading(line).is_some() && !line.contains('"'))
+    };
+    let mut lines = body.lines().map(trim).zip(1..).peekable();
+    std::iter::from_fn(move || {
+        let (mut part, number) = lines.find(|(line, _)| !line.is_empty() && !is_comment(line))?;
+        let mut line = String::new();
+        while part.ends_with('\\') {
+            line += part.trim_end_matches('\\');
+            part = lines.next_if(|(next, _)| !stands_alone(next)).map_or("", |(next, _)| next);
+        }
+        Some((line + part, number))
+    })
+}
+
+fn heading(line: &str) -> Option<&str> {
+    Some(line.strip_prefix('[')?.split_once(']')?.0)
 }
 
 fn section_named(name: &str) -> Section {

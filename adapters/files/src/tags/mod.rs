@@ -53,6 +53,8 @@ pub struct Redirect {
 struct Entries {
     tags: Vec<TagRow>,
     redirects: Vec<Redirect>,
+    /// Where `ImportTagsFromConfig` was last set, if that was to `False`.
+    ini_switched_off: Option<Place>,
 }
 
 impl TagRow {
@@ -93,6 +95,7 @@ impl TagList {
     pub fn parse(sources: &[Source]) -> Result<Self, FileError> {
         source::check_size(sources)?;
         let (mut entries, mut warnings) = (Entries::default(), Warnings::default());
+        let mut from_ini = Vec::new();
         for source in sources {
             let text = Text::decode(source, &mut warnings)?;
             match text.format {
@@ -100,6 +103,15 @@ impl TagList {
                 Format::Sheet => table::read_sheet(&text, &mut entries.tags)?,
                 Format::Json => table::read_json(&text, &mut entries.tags)?,
             }
+            from_ini.resize(entries.tags.len(), text.format == Format::Ini);
+        }
+        if let Some(place) = entries.ini_switched_off.filter(|_| from_ini.contains(&true)) {
+            let mut from_ini = from_ini.into_iter();
+            entries.tags.retain(|_| from_ini.next() == Some(false));
+            warnings.push(place.warning(
+                "the tags of every `.ini` file are skipped, as Unreal does; to have them, write \
+                 `ImportTagsFromConfig=True`",
+            ));
         }
         let tree = merge::Tree::grow(entries.tags, &mut warnings)?;
         let redirects = redirect::collapse(entries.redirects, &tree, &mut warnings)?;

@@ -5,6 +5,7 @@ use jsonc_parser::ast::Value;
 use super::TagRow;
 use super::fields::Fields;
 use crate::json::{Json, scalar};
+use crate::limits;
 use crate::report::{ErrorKind, FileError, Quoted};
 use crate::sheet::{Record, SEPARATORS, Sheet};
 use crate::text::{Text, is_one_of};
@@ -49,6 +50,7 @@ pub(super) fn read_sheet(text: &Text, tags: &mut Vec<TagRow>) -> Result<(), File
     let (sheet, header) = Sheet::open(text, |top| find_header(text, top))?;
     let heading = sheet.records().nth(header.end - 1).expect("the header was found there")?;
     let headings: Vec<_> = heading.filled().collect();
+    let before = tags.len();
     for record in sheet.records().skip(header.end) {
         let record = record?;
         let repeats_header = header.width > 1 && record.filled().eq(headings.iter().copied());
@@ -68,6 +70,7 @@ pub(super) fn read_sheet(text: &Text, tags: &mut Vec<TagRow>) -> Result<(), File
             comment += cell;
         }
         let (name, place) = (record.cell(header.tag), &record.place);
+        place.within(tags.len() - before + 1, limits::ROWS, "rows")?;
         tags.push(if name.starts_with("(TagName=") {
             TagRow::new(Fields::parse(name, place)?.require("TagName")?, &comment, place.clone())
         } else {

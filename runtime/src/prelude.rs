@@ -32,4 +32,4 @@ pub use crate::target::{
 };
 pub use crate::time::{Span, micros, millis, per_minute, secs, ticks, turns};
 pub use crate::trigger::GameplayEvent;
-pub use crate::tuning::{Tuning, row};
+pub use crate::tuning::{Interpolation, Tuning, row};

@@ -25,4 +25,4 @@ mod tuning;
 pub use report::{ErrorKind, FileError, Place, Warning};
 pub use source::Source;
 pub use tags::{IniWriter, Redirect, TagList, TagRow};
-pub use tuning::{TuningRow, TuningTable};
+pub use tuning::{Interpolation, TuningRow, TuningTable};

@@ -9,8 +9,8 @@ use crate::text::{Text, count_lines, trim};
 /// In the order of trial: a file with semicolons may hold commas in its numbers.
 pub(crate) const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 
-/// How many rows are searched for the header.
-const TOP_ROWS: usize = 100;
+/// The 100 rows that are searched for the header, and one that shows what it heads.
+const TOP_ROWS: usize = 101;
 
 /// A row that is not blank.
 pub(crate) struct Record {
@@ -32,6 +32,11 @@ impl Record {
     /// The number of cells, empty ones included.
     pub(crate) fn width(&self) -> usize {
         self.cells.len()
+    }
+
+    /// Whether it is only a line drawn with dashes or the like.
+    pub(crate) fn is_rule(&self) -> bool {
+        self.filled().all(|(_, cell)| cell.chars().all(|c| "-=_:".contains(c)))
     }
 
     pub(crate) fn is_comment(&self) -> bool {
@@ -97,12 +102,7 @@ impl<'a> Sheet<'a> {
             Ok(Record { place, cells })
         });
         let is_blank = |record: &Record| record.filled().next().is_none();
-        let filled = records.filter(move |record| !record.as_ref().is_ok_and(is_blank));
-        filled.zip(1..).map(|(record, count)| {
-            let record = record?;
-            record.place.within(count, limits::ROWS, "rows")?;
-            Ok(record)
-        })
+        records.filter(move |record| !record.as_ref().is_ok_and(is_blank))
     }
 }
 

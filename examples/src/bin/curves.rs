@@ -1,17 +1,18 @@
-//! Prints the keys of curve tables and value tables.
+//! Prints the keys of curve tables, value tables and stat sheets.
 
 #[path = "files/command.rs"]
 mod command;
 
 use std::process::ExitCode;
 
-use prowess_files::{TuningRow, TuningTable};
+use prowess_files::{Interpolation, TuningRow, TuningTable};
 
 use self::command::{Arguments, finish};
 
 const USAGE: &str = "usage: curves FILE_OR_FOLDER...
 
-Prints CSV and JSON tuning tables as `row,level,value` lines. A plain value shows at level 1.";
+Prints CSV and JSON tuning tables as `row,level,value` lines. A plain value shows at level 1.
+A curve that is not linear has `constant` or `cubic` as a fourth field.";
 
 fn main() -> ExitCode {
     let Arguments { paths, flags: _none } = Arguments::from_env(USAGE, &[]);
@@ -28,5 +29,10 @@ fn lines(row: &TuningRow) -> impl Iterator<Item = String> {
     } else {
         row.name.clone()
     };
-    row.keys.iter().map(move |(level, value)| format!("{name},{level},{value}\n"))
+    let mode = match row.interpolation {
+        Interpolation::Linear => "",
+        Interpolation::Constant => ",constant",
+        Interpolation::Cubic => ",cubic",
+    };
+    row.keys.iter().map(move |(level, value)| format!("{name},{level},{value}{mode}\n"))
 }

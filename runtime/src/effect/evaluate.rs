@@ -11,7 +11,7 @@ use crate::id::ActorId;
 use crate::store::guard;
 use crate::tag::{HasTags, Tag};
 use crate::time::{Length, Now};
-use crate::tuning::{Tuning, interpolate};
+use crate::tuning::Tuning;
 
 /// What a computed magnitude or a condition can read. An attribute that is missing reads as 0.
 ///
@@ -95,7 +95,7 @@ impl MagnitudeContext<'_> {
         let cx = Self { live: magnitude.live, ..*self };
         Ok(match magnitude.origin {
             Origin::Constant(value) => value,
-            Origin::Curve(keys) => interpolate(keys, self.level),
+            Origin::Curve(keys, interpolation) => interpolation.value(keys, self.level),
             Origin::Row(row) => self
                 .tuning
                 .value(row, self.level)

@@ -3,7 +3,7 @@
 use super::evaluate::MagnitudeContext;
 use crate::attribute::Attribute;
 use crate::time::{Span, secs, turns};
-use crate::tuning::Row;
+use crate::tuning::{Interpolation, Row};
 
 /// Whose attribute a magnitude reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,7 +23,7 @@ pub(super) enum Part {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
     Constant(f32),
-    Curve(&'static [(f32, f32)]),
+    Curve(&'static [(f32, f32)], Interpolation),
     Row(Row),
     Field(usize),
     Attribute(Side, Attribute),
@@ -43,9 +43,9 @@ pub struct Magnitude {
 }
 
 /// A value for each level, as `(level, value)` in rising order: linear between the keys, and flat
-/// beyond them.
+/// beyond them. [`Magnitude::interpolation`] makes it constant or cubic.
 pub const fn by_level(keys: &'static [(f32, f32)]) -> Magnitude {
-    Magnitude::new(Origin::Curve(keys))
+    Magnitude::new(Origin::Curve(keys, Interpolation::Linear))
 }
 
 /// An attribute of the source, frozen when the spec is made. It is 0 if the source lacks it.
@@ -103,6 +103,19 @@ impl Magnitude {
         self
     }
 
+    /// How a [`by_level`] curve goes from key to key.
+    ///
+    /// # Panics
+    /// On any other magnitude, which in a declaration is a compile error.
+    #[must_use]
+    pub const fn interpolation(mut self, interpolation: Interpolation) -> Self {
+        let Origin::Curve(keys, _) = self.origin else {
+            panic!("only `by_level` takes an interpolation; a row has its own in the tuning");
+        };
+        self.origin = Origin::Curve(keys, interpolation);
+        self
+    }
+
     setters! {
         /// Follows an attribute as it changes, rather than freezing it. Computed magnitudes are
         /// worked out again whenever an attribute of the source, item or target changes.
@@ -139,8 +152,8 @@ impl Magnitude {
         }
         match self.origin {
             Origin::Constant(value) if !value.is_finite() => NOT_FINITE,
-            Origin::Curve([]) => Some("has a curve with no keys; give it at least one"),
-            Origin::Curve(keys) => {
+            Origin::Curve([], _) => Some("has a curve with no keys; give it at least one"),
+            Origin::Curve(keys, _) => {
                 let mut index = 0;
                 while index < keys.len() {
                     if !keys[index].0.is_finite() || !keys[index].1.is_finite() {

@@ -35,7 +35,9 @@ fn recipe(amount: &Magnitude) -> u64 {
     let number = |hash, number: f32| mix(hash, number.to_bits().into());
     let origin = match amount.origin {
         Origin::Constant(value) => number(0, value),
-        Origin::Curve(keys) => keys.iter().fold(1, |hash, key| number(number(hash, key.0), key.1)),
+        Origin::Curve(keys, interpolation) => keys
+            .iter()
+            .fold(interpolation.mix_into(1), |hash, key| number(number(hash, key.0), key.1)),
         Origin::Row(row) => hash_name(&row.name().to_ascii_lowercase()),
         Origin::Field(_) => 3,
         Origin::Attribute(side, _) => mix(4, side as u64),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use prowess_files::{FileError, Source, TuningTable};
 
 use super::{ImportError, Loaded};
-use crate::tuning::Tuning;
+use crate::tuning::{Interpolation, Tuning};
 
-/// Reads the curve tables and value tables of files and folders as one [`Tuning`].
+/// Reads the curve tables, value tables and stat sheets of files and folders as one [`Tuning`].
 ///
 /// # Errors
 /// If a file is refused, or two rows have one name.
@@ -23,7 +23,14 @@ pub fn load_tuning(
 /// As [`load_tuning`].
 pub fn parse_tuning(sources: &[Source]) -> Result<Loaded<Tuning>, ImportError> {
     let table = TuningTable::parse(sources)?;
-    let value = Tuning::from_curves(table.rows().iter().map(|row| (&row.name, &*row.keys)))?;
+    let value = Tuning::from_rows(table.rows().iter().map(|row| {
+        let interpolation = match row.interpolation {
+            prowess_files::Interpolation::Linear => Interpolation::Linear,
+            prowess_files::Interpolation::Constant => Interpolation::Constant,
+            prowess_files::Interpolation::Cubic => Interpolation::Cubic,
+        };
+        (row.name.clone(), row.keys.clone(), interpolation)
+    }))?;
     Ok(Loaded { value, warnings: table.warnings().to_vec() })
 }
 

@@ -41,6 +41,13 @@ pub enum InvalidTuning {
         /// The level that is given twice.
         level: f32,
     },
+    /// A row has the name under which a saved tuning lists its interpolations.
+    #[error("`{row}` cannot name a row")]
+    #[non_exhaustive]
+    ReservedName {
+        /// The row's name.
+        row: String,
+    },
     /// Two rows have one name, ignoring ASCII case.
     #[error("row `{row}` is given twice")]
     #[non_exhaustive]

@@ -5,9 +5,10 @@
 mod curve;
 mod error;
 mod row;
+mod serial;
 mod table;
 
-pub(crate) use curve::interpolate;
+pub use curve::Interpolation;
 pub use error::{InvalidTuning, MissingRow};
 pub use row::{Row, row};
 pub use table::Tuning;

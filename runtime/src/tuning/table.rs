@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::curve::{self, Keys, interpolate};
+use super::curve::{self, Interpolation, Keys};
 use super::row::{Row, id_of};
 use super::{InvalidTuning, MissingRow};
 use crate::id::hash::{hash_name, mix};
 use crate::id::registry::nearest;
+
+/// In a saved tuning, the entry that lists the rows which are not linear.
+pub(super) const INTERPOLATIONS: &str = "#interpolation";
 
 /// Named values and curves. It never changes once made, and a clone shares its rows.
 ///
@@ -39,6 +39,7 @@ struct Table {
 struct Entry {
     name: String,
     keys: Keys,
+    interpolation: Interpolation,
 }
 
 impl Tuning {
@@ -52,16 +53,36 @@ impl Tuning {
         Self::from_curves(rows.into_iter().map(|(name, value)| (name, [(1.0, value)])))
     }
 
-    /// Rows that each have `(level, value)` keys, in any order.
+    /// Linear curves that each have `(level, value)` keys, in any order.
     ///
     /// # Errors
     /// If a number is not finite, a curve is empty, or a name or a level is given twice.
     pub fn from_curves(
         rows: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<(f32, f32)>>)>,
     ) -> Result<Self, InvalidTuning> {
-        let entries = rows.into_iter().map(|(name, keys)| {
-            let name = name.into();
-            Ok(Entry { keys: curve::checked(&name, keys.into())?, name })
+        Self::from_rows(
+            rows.into_iter().map(|(name, keys)| (name.into(), keys.into(), Interpolation::Linear)),
+        )
+    }
+
+    /// The same rows, with every curve interpolated in this way. It is the choice that Unreal
+    /// offers when it imports a curve table.
+    #[must_use]
+    pub fn with_interpolation(&self, interpolation: Interpolation) -> Self {
+        Self::from_rows(self.rows().map(|(name, keys)| (name.into(), keys.into(), interpolation)))
+            .expect("the rows were checked before")
+    }
+
+    pub(crate) fn from_rows(
+        rows: impl Iterator<Item = (String, Vec<(f32, f32)>, Interpolation)>,
+    ) -> Result<Self, InvalidTuning> {
+        let entries = rows.map(|(name, keys, interpolation)| {
+            if name == INTERPOLATIONS {
+                return Err(InvalidTuning::ReservedName { row: name });
+            }
+            // A plain value has one form, so that equal tunings have equal hashes.
+            let interpolation = if keys.len() > 1 { interpolation } else { Interpolation::Linear };
+            Ok(Entry { keys: curve::checked(&name, keys)?, name, interpolation })
         });
         Self::from_entries(entries.collect::<Result<_, _>>()?)
     }
@@ -74,7 +95,8 @@ impl Tuning {
             return Err(InvalidTuning::RepeatedRow { row: entries.swap_remove(pair[1].1).name });
         }
         let hash = entries.iter().fold(0, |hash, entry| {
-            entry.keys.iter().fold(mix(hash, hash_name(&entry.name)), |hash, (level, value)| {
+            let hash = entry.interpolation.mix_into(mix(hash, hash_name(&entry.name)));
+            entry.keys.iter().fold(hash, |hash, (level, value)| {
                 mix(hash, u64::from(level.to_bits()) << 32 | u64::from(value.to_bits()))
             })
         });
@@ -97,21 +119,32 @@ impl Tuning {
             .expect("no row is in both")
     }
 
-    /// The value of `row` at `level`: linear between its keys, and flat beyond them.
+    /// The value of `row` at `level`: interpolated between its keys, and flat beyond them.
     ///
     /// # Errors
     /// If there is no such row.
     #[inline]
     pub fn value(&self, row: Row, level: f32) -> Result<f32, MissingRow> {
         match self.find(row.id) {
-            Some(keys) => Ok(interpolate(keys, level)),
+            Some(entry) => Ok(entry.interpolation.value(&entry.keys, level)),
             None => Err(self.missing(row)),
         }
     }
 
     /// The `(level, value)` keys of the row with this name, sorted by level.
     pub fn keys(&self, name: &str) -> Option<&[(f32, f32)]> {
-        self.find(id_of(name))
+        self.find(id_of(name)).map(|entry| &*entry.keys)
+    }
+
+    /// How the row with this name goes from key to key. A plain value counts as linear.
+    pub fn interpolation(&self, name: &str) -> Option<Interpolation> {
+        self.find(id_of(name)).map(|entry| entry.interpolation)
+    }
+
+    /// The rows that are not linear, sorted by name.
+    pub(super) fn interpolations(&self) -> impl Iterator<Item = (&str, Interpolation)> {
+        let all = self.0.entries.iter().map(|entry| (&*entry.name, entry.interpolation));
+        all.filter(|&(_, interpolation)| interpolation != Interpolation::Linear)
     }
 
     /// Every row's name and keys, sorted by name. A plain value is one key at level 1.
@@ -119,16 +152,16 @@ impl Tuning {
         self.0.entries.iter().map(|entry| (&*entry.name, &*entry.keys))
     }
 
-    /// A hash of all names and keys, the same on every machine. It is computed once.
+    /// A hash of all names, keys and interpolations, the same on every machine. It is computed once.
     pub fn content_hash(&self) -> u64 {
         self.0.hash
     }
 
     #[inline]
-    fn find(&self, id: u64) -> Option<&[(f32, f32)]> {
+    fn find(&self, id: u64) -> Option<&Entry> {
         let Table { entries, index, .. } = &*self.0;
         let place = index.binary_search_by_key(&id, |&(id, _)| id).ok()?;
-        Some(&entries[index[place].1].keys)
+        Some(&entries[index[place].1])
     }
 
     #[cold]
@@ -149,37 +182,6 @@ impl Eq for Tuning {}
 
 impl fmt::Debug for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.rows()).finish()
-    }
-}
-
-impl Serialize for Tuning {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.rows())
-    }
-}
-
-impl<'de> Deserialize<'de> for Tuning {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Rows)
-    }
-}
-
-/// Unlike a map type, it sees a name that is given twice.
-struct Rows;
-
-impl<'de> Visitor<'de> for Rows {
-    type Value = Tuning;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a map from row names to keys")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Tuning, A::Error> {
-        let mut rows = Vec::<(String, Vec<(f32, f32)>)>::new();
-        while let Some(row) = map.next_entry()? {
-            rows.push(row);
-        }
-        Tuning::from_curves(rows).map_err(de::Error::custom)
+        f.debug_map().entries(self.rows()).entries(self.interpolations()).finish()
     }
 }

@@ -33,6 +33,8 @@ fn a_curve_reads_alike_however_it_is_saved() {
         "\t\t\n\tLevel 1\tLv 12.5\nA.B\t\u{2212}0.25\t1\u{a0}200",
         ",Level,Level\nROW,12.5,1\n# old\nA.B, \"1,200.0\", (0.25)",
         "1,12.5,Notes,Name\n-.25,1.2E+03,\"slow, 2,5 s\",A.B",
+        ",Early,Late\n---,1,12.5\nA.B,-0.25,1200",
+        "Balance, winter\nSpell,Lv1,Lv12.5\nA.B,-0.25,1200",
         ",Name,1,12.5\n0,A.B,-0.25,1200\n,Name,1,12.5",
         "---,1,12.5\nA.B,-0.25,1200\nTotal,-0.25,1200",
         r#"[{"12.5": "1200", "name": "A.B", "1": -0.25, "Notes": "slow"}]"#,
@@ -106,7 +108,6 @@ fn a_row_named_total_is_kept_unless_it_is_the_sum() {
 fn a_row_is_never_taken_for_a_missing_or_broken_header() {
     for (text, cause) in [
         ("Fireball.Damage,10,18\nFireball.Cost,1,2", "no header"),
-        ("Name,Low,High\nDamage,10,18\nCost,1,2", "no header"),
         ("---,1,1O\nDamage,10,18\nCost,1,2", "`1O` is not a level"),
         ("---,NaN,5\nDamage,10,18", "`NaN` is not a level"),
         ("---,1,1.0\nDamage,10,18", "heads two columns"),

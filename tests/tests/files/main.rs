@@ -6,6 +6,7 @@ mod invariants;
 mod limits;
 mod loading;
 mod properties;
+mod stats;
 mod tag_ini;
 mod tag_tables;
 

@@ -122,8 +122,28 @@ proptest! {
     }
 
     #[test]
+    fn stats_survive_every_style_bit_for_bit(
+        values in vec(vec(prop_oneof![prop::num::f32::NORMAL, (-99_999..99_999).prop_map(|n| n as f32 / 1000.0)], 3), 1..6),
+        corner in select(vec!["---", "", "Name", "Weapon"]),
+        style in style(),
+    ) {
+        let stats = ["Damage", "Slot 2", "BaseValue"];
+        let mut sheet = vec![[corner, "Title"].into_iter().chain(stats).map(String::from).collect::<Vec<_>>()];
+        let mut expected = Vec::new();
+        for (row, n) in values.iter().zip(0..) {
+            let words = [format!("W{n}"), "Old, but sharp".into()];
+            sheet.push(words.into_iter().chain(row.iter().map(|&value| style.number(value))).collect());
+            expected.extend(stats.iter().zip(row).map(|(stat, &value)| (format!("W{n}.{stat}"), value)));
+        }
+
+        let table = tuning("t.csv", style.save(&sheet)).unwrap();
+        let read: Vec<_> = table.rows().iter().map(|row| (row.name.clone(), row.keys[0].1)).collect();
+        prop_assert_eq!(read, expected);
+    }
+
+    #[test]
     fn a_damaged_file_is_refused_or_gives_sound_rows(
-        name in select(vec!["names.ini", "redirects.ini", "utf16.ini", "table.csv", "table.json", "curves.csv", "curves.json"]),
+        name in select(vec!["names.ini", "redirects.ini", "utf16.ini", "table.csv", "table.json", "curves.csv", "curves.json", "gear.csv", "gear.json"]),
         edits in vec((any::<Index>(), prop_oneof![any::<u8>(), select(&b"\",;.\n\\()-0"[..])]), 1..5),
     ) {
         let mut bytes = std::fs::read(fixture(name)).unwrap();

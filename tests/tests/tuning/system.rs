@@ -43,7 +43,7 @@ struct Heal {
     amount: f32,
 }
 
-const TABLE: &str = "Name,1,3
+pub(crate) const TABLE: &str = "Name,1,3
 Hero.Health,100,300
 Haste.Seconds,2,2
 Haste.Speed,5,5
@@ -53,7 +53,7 @@ Bolt.Cooldown,1,1
 Bolt.Power,1,1
 ";
 
-fn parse(text: &str) -> Tuning {
+pub(crate) fn parse(text: &str) -> Tuning {
     files::parse_tuning(&[files::Source::new("t.csv", text)]).unwrap().value
 }
 

@@ -27,6 +27,8 @@ fn rows_that_have_no_one_meaning_are_refused() {
     assert!(matches!(curve(&[(1.0, f32::NAN)]), InvalidTuning::NotFinite { .. }));
     assert!(matches!(curve(&[(f32::INFINITY, 1.0)]), InvalidTuning::NotFinite { .. }));
     assert!(matches!(curve(&[(0.0, 1.0), (-0.0, 2.0)]), InvalidTuning::RepeatedLevel { .. }));
+    let reserved = Tuning::from_values([("#interpolation", 1.0)]);
+    assert!(matches!(reserved, Err(InvalidTuning::ReservedName { .. })));
     let twice = Tuning::from_values([("A", 1.0), ("a", 2.0)]);
     assert!(matches!(twice, Err(InvalidTuning::RepeatedRow { .. })));
 }
@@ -52,7 +54,12 @@ fn equal_tuning_has_equal_bytes_and_hash() {
 
 #[test]
 fn saved_tuning_is_checked_like_any_other() {
-    for json in [r#"{"A":[]}"#, r#"{"A":[[1,1e39]]}"#, r#"{"A":[[1,1]],"A":[[1,2]]}"#] {
+    for json in [
+        r#"{"A":[]}"#,
+        r#"{"A":[[1,1e39]]}"#,
+        r#"{"A":[[1,1]],"A":[[1,2]]}"#,
+        r##"{"#interpolation":{"A":"Cubic"}}"##,
+    ] {
         assert!(serde_json::from_str::<Tuning>(json).is_err(), "{json}");
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the header of a tuning sheet, below any titles.
+//! Finds the header of a curve table or a value table, below any titles.
 //!
 //! A curve's header looks just like its rows, so the danger is to pass over a broken header and
 //! take the first row for it. Where that may have happened, the file is refused.
@@ -6,17 +6,74 @@
 use super::heading::{Heading, name_rank};
 use super::number::is_number;
 use crate::report::{ErrorKind, FileError, Place, Quoted};
-use crate::sheet::{Record, SEPARATORS};
+use crate::sheet::{Record, SEPARATORS, Sheet};
 
-const CURE: &str = "start a curve table with `Name,1,2,…`, or a value table with `Name,Value`";
+const CURE: &str = "start a curve table with `Name,1,2,…`, a value table with `Name,Value`, or a \
+                    stat sheet with `Name,Damage,Range,…`";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    /// A column for each level.
+    Curves,
+    /// This one column of values.
+    Values(usize),
+    /// A column for each stat.
+    Stats,
+}
 
 pub(super) struct Header {
     /// Its position among the records.
     pub(super) position: usize,
     /// The column of names.
     pub(super) names: usize,
-    /// The column of values, or `None` in a curve table.
-    pub(super) values: Option<usize>,
+    pub(super) layout: Layout,
+}
+
+impl Header {
+    /// The rows below `heading`, less comments, rules and repeats of it.
+    pub(super) fn body(
+        &self,
+        sheet: &Sheet<'_>,
+        heading: &Record,
+    ) -> impl Iterator<Item = Result<Record, FileError>> {
+        let (headings, corner): (Vec<_>, _) =
+            (heading.filled().collect(), heading.cell(self.names));
+        let is_noise = move |record: &Record| {
+            record.is_comment() || record.is_rule() || record.filled().eq(headings.iter().copied())
+        };
+        let below = sheet.records().skip(self.position + 1);
+        below.filter(move |record| !record.as_ref().is_ok_and(&is_noise)).map(move |record| {
+            let record = record?;
+            // A stat sheet may have an `Item` named `Item`, and shows a header by its words.
+            if self.layout != Layout::Stats
+                && !corner.is_empty()
+                && record.cell(self.names) == corner
+            {
+                return Err(second_header(&record.place));
+            }
+            Ok(record)
+        })
+    }
+}
+
+pub(super) fn second_header(place: &Place) -> FileError {
+    place.error(ErrorKind::Ambiguous, "a second header; give each table a file of its own")
+}
+
+/// Refuses a number under no heading, though a column of row numbers may stand before the names.
+pub(super) fn check_unheaded(
+    record: &Record,
+    column: usize,
+    names: usize,
+) -> Result<(), FileError> {
+    if column > names && is_number(record.cell(column)) {
+        return Err(record.place.malformed(format!(
+            "{} in row {} is under no heading; is a comma in a number unquoted?",
+            Quoted(record.cell(column)),
+            Quoted(record.cell(names))
+        )));
+    }
+    Ok(())
 }
 
 pub(super) fn find(file: &Place, top: &[Record]) -> Result<Header, FileError> {
@@ -28,13 +85,13 @@ pub(super) fn find(file: &Place, top: &[Record]) -> Result<Header, FileError> {
         });
     };
     // `Version,3` is a note above a table as often as the header of a table with one level.
-    if header.values.is_none()
+    if header.layout == Layout::Curves
         && !is_labelled(top, &header)
         && top[header.position].filled().count() == 2
     {
         let is_real = |later: &Header| {
             is_labelled(top, later)
-                && (later.values.is_some() || top[later.position].filled().count() > 2)
+                && (later.layout != Layout::Curves || top[later.position].filled().count() > 2)
         };
         if let Some(real) = candidates.find(is_real).or_else(|| two_columns(top)) {
             header = real;
@@ -43,7 +100,7 @@ pub(super) fn find(file: &Place, top: &[Record]) -> Result<Header, FileError> {
 
     let record = &top[header.position];
     let corner = record.cell(header.names);
-    if header.values.is_none() && !is_labelled(top, &header) {
+    if header.layout == Layout::Curves && !is_labelled(top, &header) {
         let as_wide = |above: &&Record| above.filled().count() >= record.filled().count();
         let suspect = top[..header.position].iter().rfind(as_wide);
         let is_unsplit = corner.split(SEPARATORS).skip(1).any(is_number);
@@ -82,7 +139,7 @@ fn candidate(top: &[Record], position: usize) -> Option<Header> {
         .or(worded.filter(|&column| column < data && record.cell(column) != "#"))
         .or(data.checked_sub(1))
         .or(worded)?;
-    Some(Header { position, names, values })
+    Some(Header { position, names, layout: values.map_or(Layout::Curves, Layout::Values) })
 }
 
 /// A value table whose column of values has a heading of its own, such as `Stat,Metres`.
@@ -94,6 +151,6 @@ fn two_columns(top: &[Record]) -> Option<Header> {
         let fits = name_rank(corner).is_some()
             && Heading::of(heading) == Heading::Other
             && is_number(pair[1].cell(values));
-        fits.then_some(Header { position, names, values: Some(values) })
+        fits.then_some(Header { position, names, layout: Layout::Values(values) })
     })
 }

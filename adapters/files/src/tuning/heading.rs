@@ -4,9 +4,42 @@ use super::number::is_number;
 use crate::text::{is_one_of, trim};
 
 /// Headings of the column of names, the surest first.
-pub(super) const NAME: &[&str] = &["name", "rowname", "row"];
+pub(super) const NAME: &[&str] = &["rowname", "name", "row"];
 const OTHER_NAMES: &[&str] =
     &["attribute", "stat", "curve", "key", "id", "level", "setting", "parameter"];
+/// Headings of names which say that each row is one number, rather than a thing with stats.
+pub(super) const NAME_OF_VALUE: &[&str] = &["attribute", "stat", "setting", "parameter"];
+/// What may stand beside a value without being a stat of its own. Unreal's attribute metadata has
+/// the first four.
+const ABOUT_VALUE: &[&str] = &[
+    "minvalue",
+    "maxvalue",
+    "derivedattributeinfo",
+    "bcanstack",
+    "min",
+    "max",
+    "minimum",
+    "maximum",
+    "default",
+    "defaultvalue",
+    "old",
+    "oldvalue",
+    "previous",
+    "step",
+    "unit",
+    "units",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "description",
+    "version",
+    "id",
+    "index",
+    "no",
+    "row",
+    "",
+];
 const VALUE: &[&str] = &["value", "basevalue", "amount"];
 const LEVEL_PREFIXES: [&str; 4] = ["level", "lvl", "lv", "l"];
 
@@ -48,8 +81,34 @@ fn is_failed_formula(text: &str) -> bool {
 
 /// How surely `text` heads the column of names, if at all. Lower is surer.
 pub(super) fn name_rank(text: &str) -> Option<usize> {
-    // Unreal writes `---`.
-    let dashes = !text.is_empty() && text.chars().all(|c| matches!(c, '-' | '–' | '—'));
     let mut words = NAME.iter().chain(OTHER_NAMES);
-    if dashes { Some(0) } else { words.position(|word| is_one_of(text, &[word])) }
+    if is_dashes(text) { Some(0) } else { words.position(|word| is_one_of(text, &[word])) }
+}
+
+/// As [`name_rank`], among stats. There a `Name` is for display if the row has an `Id` in words,
+/// and a word such as `Attribute` heads the names only if it comes first.
+pub(super) fn stat_name_rank(heading: &str, holds_text: bool, is_first: bool) -> Option<usize> {
+    match name_rank(heading)? {
+        0 => Some(0),
+        _ if holds_text
+            && (is_one_of(heading, &["id"]) || is_first && is_one_of(heading, &["key"])) =>
+        {
+            Some(1)
+        }
+        rank => (holds_text && is_first || is_one_of(heading, &["name"])).then_some(rank + 1),
+    }
+}
+
+/// Unreal heads the names with `---`.
+pub(super) fn is_dashes(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| matches!(c, '-' | '–' | '—'))
+}
+
+/// Whether numbers under `heading`, beside a `Value`, make the table a stat sheet.
+pub(super) fn is_stat(heading: &str) -> bool {
+    !is_one_of(heading, ABOUT_VALUE) && !is_commented_out(heading)
+}
+
+pub(super) fn is_commented_out(heading: &str) -> bool {
+    heading.starts_with('#') || heading.starts_with("//")
 }

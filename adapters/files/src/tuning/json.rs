@@ -1,30 +1,67 @@
 //! Tuning in JSON: an array of rows with a `Name`, as Unreal exports, or an object keyed by name.
 
-use jsonc_parser::ast::{Object, Value};
+use jsonc_parser::ast::{self, Object};
 
-use super::heading::{Heading, NAME, name_rank};
+use super::field::{Field, Value};
+use super::heading::{Heading, NAME, NAME_OF_VALUE, is_stat, name_rank, stat_name_rank};
 use super::number::{Notation, is_number};
-use super::{Found, PLAIN_LEVEL, gap};
+use super::stats::{Stats, holds_number};
+use super::{Found, curve};
 use crate::json::{Json, scalar};
-use crate::report::{ErrorKind, FileError, Place, Quoted};
-use crate::text::{Text, is_one_of};
+use crate::report::FileError;
+use crate::text::{Text, is_one_of, trim};
 
 const SHAPE: &str = r#"expected rows such as `{"Name": "A", "1": 10, "5": 18}` or `"A": 6`"#;
 
+/// A row, with its key if it has one.
+type Node<'n, 'a> = (Option<&'n str>, &'n ast::Value<'a>);
+
 pub(super) fn read(text: &Text, found: &mut Found) -> Result<(), FileError> {
     let json = Json::parse(text)?;
-    let mut reader = Reader { json: &json, notation: Notation::new(','), found };
-    let mut rows = &json.root;
-    if let Value::Object(object) = rows {
+    let nodes = nodes(&json, &json.root)?;
+    let rows = || nodes.iter().map(|&(key, node)| (key, node, Field::of_json("", node, &json)));
+
+    // Once a `Value` is one stat among others, it is so in every row.
+    let value_is_stat = rows().any(|(.., row)| has_value(&row) && has_stats(&row));
+    let is_stats = |row: &Field<'_>| {
+        !row.members().is_empty() && !curve::is_curve(row) && (value_is_stat || !has_value(row))
+    };
+    let mut stats = Stats::default();
+    for (key, node, mut row) in rows().filter(|(.., row)| is_stats(row)) {
+        take_name(key, node, &mut row, true, &json)?;
+        stats.survey(row.members())?;
+    }
+    for (key, node, mut row) in rows() {
+        let is_stats = is_stats(&row);
+        let name = take_name(key, node, &mut row, is_stats, &json)?;
+        if is_stats {
+            stats.read(name, row.members(), &Notation::PLAIN, &row.place, found)?;
+        } else if let Value::List(_) = row.value {
+            return Err(row.place.malformed(SHAPE));
+        } else {
+            curve::read(name, &row, found)?;
+        }
+    }
+    Ok(())
+}
+
+fn nodes<'n, 'a>(
+    json: &Json<'a>,
+    root: &'n ast::Value<'a>,
+) -> Result<Vec<Node<'n, 'a>>, FileError> {
+    let mut rows = root;
+    if let ast::Value::Object(object) = rows {
         let list = json.member(object, &["rows"])?.filter(|list| scalar(&list.value).is_none());
+        let only = object.properties.first().filter(|_| object.properties.len() == 1);
+        let list = list.or(only.filter(|only| only.value.as_array().is_some()));
         rows = list.map_or(rows, |list| &list.value);
     }
     match rows {
-        Value::Array(array) => array.elements.iter().try_for_each(|row| reader.named_row(row)),
-        Value::Object(object) if is_row(object) => reader.named_row(rows),
-        Value::Object(object) => object.properties.iter().try_for_each(|member| {
-            reader.row(member.name.as_str(), &member.value, json.place(member))
-        }),
+        ast::Value::Array(array) => Ok(array.elements.iter().map(|row| (None, row)).collect()),
+        ast::Value::Object(object) if is_row(object) => Ok(vec![(None, rows)]),
+        ast::Value::Object(object) => {
+            Ok(object.properties.iter().map(|row| (Some(row.name.as_str()), &row.value)).collect())
+        }
         _ => Err(json.place(rows).malformed(SHAPE)),
     }
 }
@@ -34,76 +71,55 @@ fn is_row(object: &Object<'_>) -> bool {
     members.any(|m| is_one_of(m.name.as_str(), NAME) && m.value.as_string_lit().is_some())
 }
 
-struct Reader<'a> {
-    json: &'a Json<'a>,
-    notation: Notation,
-    found: &'a mut Found,
+fn is_value(member: &Field<'_>) -> bool {
+    Heading::of(member.name) == Heading::Value && member.text().is_some()
 }
 
-impl<'a> Reader<'a> {
-    fn named_row(&mut self, row: &Value<'a>) -> Result<(), FileError> {
-        let place = self.json.place(row);
-        let object = row.as_object().ok_or_else(|| place.malformed(SHAPE))?;
-        let name = self.json.member(object, NAME)?.or_else(|| {
-            let texts = object.properties.iter().filter(|m| m.value.as_string_lit().is_some());
-            let ranked =
-                texts.filter_map(|member| Some((name_rank(member.name.as_str())?, member)));
-            ranked.min_by_key(|(rank, _)| *rank).map(|(_, member)| member)
-        });
-        let name = name.and_then(|member| scalar(&member.value));
-        self.row(name.ok_or_else(|| place.malformed("the row has no `Name`"))?, row, place)
-    }
+fn has_value(row: &Field<'_>) -> bool {
+    row.members().iter().any(is_value)
+}
 
-    fn row(&mut self, name: &str, row: &Value<'_>, place: Place) -> Result<(), FileError> {
-        let Value::Object(object) = row else {
-            let value = self.number(row, name)?;
-            return self.found.add(
-                name,
-                value.map(|v| (PLAIN_LEVEL, v)).into_iter().collect(),
-                place,
-            );
+/// Whether a row has numbers that are neither its value nor about it.
+fn has_stats(row: &Field<'_>) -> bool {
+    let value = row.members().iter().position(is_value);
+    let mut others = row.members().iter().enumerate().filter(|&(at, _)| Some(at) != value);
+    !curve::is_curve(row)
+        && row.get(NAME_OF_VALUE).is_none_or(holds_number)
+        && others.any(|(_, m)| is_stat(m.name) && !is_one_of(m.name, NAME) && holds_number(m))
+}
+
+/// The row's key, or else the member that names it, which is taken out.
+fn take_name<'n, 'a>(
+    key: Option<&'n str>,
+    node: &ast::Value<'a>,
+    row: &mut Field<'n>,
+    is_stats: bool,
+    json: &Json<'a>,
+) -> Result<&'n str, FileError> {
+    if let Some(key) = key {
+        return Ok(trim(key));
+    }
+    let (Some(object), Value::Struct(members)) = (node.as_object(), &mut row.value) else {
+        return Err(row.place.malformed(SHAPE));
+    };
+    let rank = |member: &Field<'_>, is_first| {
+        let holds_text = !is_number(member.text()?);
+        let rank = match is_stats {
+            true => stat_name_rank(member.name, holds_text, is_first),
+            false => name_rank(member.name).filter(|_| holds_text || is_one_of(member.name, NAME)),
         };
-        let (mut keys, mut plain) = (Vec::new(), false);
-        for member in &object.properties {
-            let (key, place) = (member.name.as_str(), self.json.place(member));
-            let level = match Heading::of(key) {
-                Heading::Level(level) => {
-                    self.notation.read(level, name, &place, &mut self.found.warnings)?
-                }
-                Heading::Value => {
-                    plain = true;
-                    PLAIN_LEVEL
-                }
-                Heading::Garbled => {
-                    return Err(place.malformed(format!("{} is not a level", Quoted(key))));
-                }
-                Heading::Other => {
-                    if name_rank(key).is_none() && scalar(&member.value).is_none_or(is_number) {
-                        let cause = format!("{} is not a level, and is skipped", Quoted(key));
-                        self.found.warnings.push(place.warning(cause));
-                    }
-                    continue;
-                }
-            };
-            match self.number(&member.value, name)? {
-                Some(value) => keys.push((level, value)),
-                None => self.found.warnings.push(gap(name, level, &place)),
-            }
-        }
-        if plain && keys.len() > 1 {
-            let cause = format!("row {} has a `Value` and other values; keep one", Quoted(name));
-            return Err(place.error(ErrorKind::Ambiguous, cause));
-        }
-        self.found.add(name, keys, place)
-    }
-
-    /// A number, bare or in quotes. `null` and `""` give `None`.
-    fn number(&mut self, value: &Value<'_>, row: &str) -> Result<Option<f32>, FileError> {
-        let place = self.json.place(value);
-        match scalar(value) {
-            Some("") => Ok(None),
-            Some(text) => self.notation.read(text, row, &place, &mut self.found.warnings).map(Some),
-            None => Err(place.malformed(format!("expected a number in row {}", Quoted(row)))),
-        }
-    }
+        // A row with nothing surer goes by a number, or by a word that does not come first.
+        let may_name = holds_text || is_one_of(member.name, &["id", "key", "row"]);
+        rank.or(name_rank(member.name).filter(|_| may_name).map(|_| usize::MAX))
+    };
+    let best = members
+        .iter()
+        .enumerate()
+        .filter_map(|(at, member)| Some((rank(member, at == 0)?, at)))
+        .min();
+    let (_, at) = best.ok_or_else(|| row.place.malformed("the row has no `Name`"))?;
+    let name = members.remove(at);
+    // This refuses a name that is given twice.
+    json.member(object, &[&name.name.to_ascii_lowercase()])?;
+    Ok(name.text().unwrap_or(""))
 }

@@ -1,18 +1,24 @@
-//! Curve tables and value tables.
+//! Curve tables, value tables and stat sheets.
 
+mod curve;
+mod field;
 mod header;
 mod heading;
 mod json;
 mod number;
 mod sheet;
+mod stat_header;
+mod stat_sheet;
+mod stats;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub use self::curve::Interpolation;
 use crate::limits;
 use crate::report::{ErrorKind, FileError, Place, Quoted, Warning, Warnings};
 use crate::source::{self, Format, Source};
-use crate::text::{Text, trim};
+use crate::text::{Text, is_one_of, trim};
 
 /// The level of the one key of a plain value.
 const PLAIN_LEVEL: f32 = 1.0;
@@ -25,11 +31,13 @@ pub struct TuningRow {
     pub name: String,
     /// Finite `(level, value)` keys at rising levels. A plain value is one key at level 1.
     pub keys: Vec<(f32, f32)>,
+    /// How the value goes from one key to the next.
+    pub interpolation: Interpolation,
     /// Where the row is.
     pub place: Place,
 }
 
-/// The rows of some curve tables and value tables.
+/// The rows of some curve tables, value tables and stat sheets.
 #[derive(Clone, Debug)]
 pub struct TuningTable {
     rows: Vec<TuningRow>,
@@ -99,6 +107,7 @@ impl Found {
         &mut self,
         name: &str,
         mut keys: Vec<(f32, f32)>,
+        interpolation: Interpolation,
         place: Place,
     ) -> Result<(), FileError> {
         let name = trim(name);
@@ -123,9 +132,35 @@ impl Found {
             let cause = format!("row {row} is also at {}; keep one", self.rows[first].place);
             return Err(place.error(ErrorKind::Ambiguous, cause));
         }
-        self.rows.push(TuningRow { name: name.into(), keys, place });
+        self.rows.push(TuningRow { name: name.into(), keys, interpolation, place });
         Ok(())
     }
+
+    fn add_value(&mut self, name: &str, value: f32, place: Place) -> Result<(), FileError> {
+        self.add(name, vec![(PLAIN_LEVEL, value)], Interpolation::Linear, place)
+    }
+
+    /// Whether a row is left out, as a subheading or a total. `cells` has each of its values
+    /// beside the sum of those above it.
+    fn skips(&mut self, name: &str, cells: &[(f32, f32)], place: &Place) -> bool {
+        let is_sum = |&(value, sum): &(f32, f32)| (value - sum).abs() <= value.abs() * 0.01;
+        let row = Quoted(name);
+        let (skips, cause) = if cells.is_empty() {
+            (true, format!("skipped {row}: it has no values"))
+        } else if !says_total(name) {
+            return false;
+        } else if cells.iter().all(is_sum) {
+            (true, format!("skipped {row}: it sums the rows above"))
+        } else {
+            (false, format!("{row} does not sum the rows above, so it is a row"))
+        };
+        self.warnings.push(place.warning(cause));
+        skips
+    }
+}
+
+fn says_total(name: &str) -> bool {
+    is_one_of(name, &["total", "totals", "sum", "grandtotal"])
 }
 
 fn gap(row: &str, level: f32, place: &Place) -> Warning {

@@ -1,7 +1,7 @@
 //! Numbers as spreadsheets show them.
 
 use crate::report::{ErrorKind, FileError, Place, Quoted, Warnings};
-use crate::text::trim;
+use crate::text::{is_one_of, trim};
 
 /// A cell with its sign, percent sign and grouping spaces taken off.
 struct Parts {
@@ -90,16 +90,75 @@ pub(super) fn is_number(cell: &str) -> bool {
     Parts::split(cell).is_some_and(|parts| parts.marks().is_some())
 }
 
+/// What a cell holds, where it need not be a number.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    /// Nothing, or a word for it: `-`, `None`.
+    Blank,
+    Number,
+    /// Likely meant as a number: `1O`, `6 m`, `#DIV/0!`, or a struct that is not closed.
+    Garbled,
+    Text,
+}
+
+impl Content {
+    pub(super) fn of(cell: &str) -> Self {
+        let cell = trim(cell);
+        let is_failed_formula = cell.starts_with('#')
+            && (cell.ends_with(['!', '?', '#']) || cell == "#N/A")
+            || is_one_of(cell, &["nan", "inf", "infinity"]);
+        let mut signs = cell.chars().filter(|c| c.is_alphanumeric());
+        let is_mostly_digits = signs.next().is_some_and(char::is_numeric)
+            && signs.filter(|c| c.is_alphabetic()).nth(3).is_none();
+        if is_mostly_digits && is_number(cell) {
+            Self::Number
+        } else if is_mostly_digits
+            || is_failed_formula
+            || cell.starts_with('=')
+            || (cell.starts_with('(') && cell.contains('='))
+        {
+            Self::Garbled
+        } else if cell.chars().all(|c| "-–—".contains(c))
+            || is_one_of(cell, &["none", "null", "na"])
+        {
+            Self::Blank
+        } else {
+            Self::Text
+        }
+    }
+}
+
+/// How many cells of a column are numbers, and how many are something else.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) numbers: usize,
+    pub(super) others: usize,
+}
+
+impl Tally {
+    pub(super) fn count(&mut self, content: Content) {
+        self.numbers += usize::from(content == Content::Number);
+        self.others += usize::from(matches!(content, Content::Garbled | Content::Text));
+    }
+
+    pub(super) fn is_numeric(self) -> bool {
+        self.numbers > 0 && self.numbers >= self.others
+    }
+}
+
 /// How one file writes its decimals.
 pub(super) struct Notation {
-    /// The separator of its cells. JSON counts as separated by commas.
+    /// The separator of its cells.
     separator: char,
     shows_point: bool,
     shows_comma: bool,
 }
 
 impl Notation {
-    pub(super) fn new(separator: char) -> Self {
+    /// That of JSON and of Unreal's structs.
+    pub(super) const PLAIN: Self = Self::new(',');
+
+    pub(super) const fn new(separator: char) -> Self {
         Self { separator, shows_point: false, shows_comma: false }
     }
 

@@ -5,15 +5,17 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_platform::collections::HashMap;
-use prowess::ActorId;
+use prowess::{ActorId, ChangeMark};
 
+use crate::stand_in::StandIn;
 use crate::{ActorAttributes, ActorTags, Prowess};
 
 /// Makes its entity an actor. Removing it, or despawning the entity, ends the actor's abilities
 /// and effects.
 ///
 /// The tie holds both ways: an actor that the system gains, from a save or a server, gets a new
-/// entity with this component, and one that it loses has its entity despawned.
+/// entity with this component, and one that it loses has its entity despawned. The
+/// actors among that entity's descendants stay.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(ActorTags, ActorAttributes)]
 #[component(on_add = join, on_remove = leave)]
@@ -42,8 +44,13 @@ fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(mut prowess) = world.get_resource_mut::<Prowess>()
         && let Some(actor) = prowess.actors_mut().untie(entity)
     {
-        // If the system lost the actor first, there is nothing left to end.
-        prowess.system.despawn(actor).ok();
+        if !prowess.is_clearing {
+            // If the system lost the actor first, there is nothing left to end.
+            prowess.system.despawn(actor).ok();
+        } else if prowess.system.contains(actor) {
+            // It was only tied to a lost entity. Looking at every actor again finds it a new one.
+            prowess.mirrored = ChangeMark::default();
+        }
     }
     world.commands().entity(entity).try_remove::<(ActorTags, ActorAttributes)>();
 }
@@ -67,12 +74,17 @@ pub struct Actors {
 }
 
 impl Actors {
-    /// An entity's actor.
+    /// An entity's actor. It also takes the stand-in that a script finds for an `Entity` in the
+    /// state of a synced component.
     ///
     /// # Errors
     /// If it has none.
     pub fn actor(&self, entity: Entity) -> Result<ActorId, NotAnActor> {
-        self.by_entity.get(&entity).copied().ok_or(NotAnActor { entity })
+        let actor = match StandIn::decode(entity) {
+            Some(StandIn::Actor(actor)) => self.entity(actor).map(|_| actor),
+            _ => self.by_entity.get(&entity).copied(),
+        };
+        actor.ok_or(NotAnActor { entity })
     }
 
     /// An actor's entity, unless it is gone.

@@ -10,7 +10,7 @@ use prowess::tag::Tag;
 use crate::events::Outbox;
 use crate::game::GameState;
 use crate::sealed::Sealed;
-use crate::synced::{AsItself, Keepers, keep};
+use crate::synced::{Keepers, keep_component};
 use crate::{AbilityMessage, CueEvent, Physics};
 
 /// Set-up calls on `App`. Make them after adding [`ProwessPlugin`](crate::ProwessPlugin).
@@ -28,6 +28,8 @@ pub trait ProwessApp: Sealed {
 
     /// Keeps each actor's `C` in its state, so that it is saved, sent to clients and rolled back,
     /// and scripts can change it with `cx.state_mut::<C>()`. Declare `C` with `#[game_data]`.
+    ///
+    /// Mark each field that holds an `Entity` with Bevy's `#[entities]`, so that it is mapped.
     fn sync_component<C>(&mut self) -> &mut Self
     where
         C: Component<Mutability = Mutable> + GameData + Default + PartialEq;
@@ -63,7 +65,7 @@ impl ProwessApp for App {
         C: Component<Mutability = Mutable> + GameData + Default + PartialEq,
     {
         plugin_part::<Keepers>(self);
-        keep::<AsItself<C>>(self.world_mut());
+        keep_component::<C>(self.world_mut());
         self
     }
 

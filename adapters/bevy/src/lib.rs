@@ -7,8 +7,10 @@ mod actor;
 mod app;
 mod calls;
 mod commands;
+mod disabled;
 mod events;
 mod game;
+mod hierarchy;
 mod input;
 mod mirror;
 #[cfg(feature = "net")]
@@ -17,6 +19,7 @@ mod plugin;
 mod resource;
 #[cfg(feature = "save")]
 mod save;
+mod stand_in;
 mod synced;
 mod tick;
 #[cfg(feature = "files")]

@@ -1,14 +1,16 @@
 //! Keeps entities, and the components that queries read, in step with the system.
 
+use std::mem::replace;
 use std::ops::Deref;
 
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use prowess::attribute::Attribute;
 use prowess::tag::TagCounts;
 use prowess::{AbilitySystem, ActorId};
 
+use crate::disabled::including_disabled;
 use crate::events::announce;
+use crate::hierarchy::detach_in_place;
 use crate::{Actor, Prowess, Restored, synced};
 
 /// An actor's tags, to read in a query. It is marked as changed only when a count changes.
@@ -43,11 +45,11 @@ impl ActorAttributes {
 type Mirrors = (&'static mut ActorTags, &'static mut ActorAttributes);
 
 #[derive(Resource)]
-pub(crate) struct MirrorQuery(QueryState<Mirrors, Allow<Disabled>>);
+pub(crate) struct MirrorQuery(QueryState<Mirrors>);
 
 impl FromWorld for MirrorQuery {
     fn from_world(world: &mut World) -> Self {
-        Self(world.query_filtered())
+        Self(including_disabled(world, World::query))
     }
 }
 
@@ -56,8 +58,7 @@ pub(crate) fn follow_system(world: &mut World) {
     let restored = world.resource::<Prowess>().is_restoring;
     if restored {
         for entity in std::mem::take(&mut world.resource_mut::<Prowess>().lost) {
-            // The game may have despawned it, or a parent that went before it.
-            world.try_despawn(entity).ok();
+            despawn(world, entity);
         }
     }
     let prowess = world.resource::<Prowess>();
@@ -77,9 +78,29 @@ pub(crate) fn despawn_lost(world: &mut World, actors: Vec<ActorId>) {
     for actor in actors {
         let prowess = world.resource::<Prowess>();
         if let Some(entity) = prowess.entity(actor).filter(|_| !prowess.system.contains(actor)) {
-            world.despawn(entity);
+            despawn(world, entity);
         }
     }
+}
+
+/// Despawns an entity and its descendants, apart from the actors that the system still has.
+fn despawn(world: &mut World, entity: Entity) {
+    let prowess = world.resource::<Prowess>();
+    let is_living = |entity| prowess.actor(entity).is_ok_and(|it| prowess.system.contains(it));
+    let (mut doomed, mut spared) = (vec![entity], Vec::new());
+    while let Some(parent) = doomed.pop() {
+        let children = world.get::<Children>(parent).into_iter().flatten();
+        // Only a cycle of parents leads back to the start.
+        for &child in children.filter(|&&child| child != entity) {
+            if is_living(child) { spared.push(child) } else { doomed.push(child) }
+        }
+    }
+    let is_clearing = prowess.is_restoring || prowess.is_client;
+    spared.into_iter().for_each(|actor| detach_in_place(world, actor));
+    let was_clearing = replace(&mut world.resource_mut::<Prowess>().is_clearing, is_clearing);
+    // The game may have despawned it, or a parent that went before it.
+    world.try_despawn(entity).ok();
+    world.resource_mut::<Prowess>().is_clearing = was_clearing;
 }
 
 /// Gives an entity to each actor that came into the system without one.
@@ -87,14 +108,17 @@ fn adopt_strays(world: &mut World) {
     let prowess = world.resource::<Prowess>();
     let changed = prowess.system.changed_since(prowess.mirrored);
     let mut strays: Vec<_> = changed.filter(|&actor| prowess.entity(actor).is_none()).collect();
+    if strays.is_empty() {
+        return;
+    }
     strays.sort_unstable();
-    let entities: Vec<_> = strays.iter().map(|_| world.spawn_empty().id()).collect();
-    for (&actor, &entity) in strays.iter().zip(&entities) {
+    let mut strays: Vec<_> = strays.into_iter().map(|it| (it, world.spawn_empty().id())).collect();
+    for &(actor, entity) in &strays {
         world.resource_mut::<Prowess>().actors_mut().tie(actor, entity);
     }
+    synced::fetch_new(world, &mut strays);
     // `Actor` comes last, so that its observers find all else in place.
-    for (actor, entity) in strays.into_iter().zip(entities) {
-        synced::fetch_actor(world, actor, entity);
+    for (actor, entity) in strays {
         let system = &world.resource::<Prowess>().system;
         let tags = ActorTags(system.tags(actor).cloned().unwrap_or_default());
         let attributes = ActorAttributes(system.values(actor).collect());

@@ -6,16 +6,17 @@ use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_input::InputSystems;
 use bevy_time::{Fixed, Time};
 use bevy_transform::TransformSystems;
-use prowess::AbilitySystem;
+use prowess::{AbilitySystem, GameData};
 
 use crate::events::{Outbox, publish};
 use crate::game::GameState;
+use crate::input::{Activity, BindingsQuery};
 use crate::mirror::MirrorQuery;
-use crate::synced::{Keepers, keep, store};
+use crate::synced::{Keepers, keep_transforms, store, store_newcomer};
 use crate::tick::{Driver, drive, simulate, step};
 use crate::{
-    ActorEvent, CallFailed, CueEvent, FaultEvent, Prowess, ProwessTick, Restored, SyncTransform,
-    TargetSpace, TickSystems, input,
+    ActorEvent, CallFailed, CueEvent, FaultEvent, Prowess, ProwessTick, Restored, TargetSpace,
+    TickSystems, input,
 };
 
 /// Runs an ability system, one tick in each `FixedUpdate`. Add it after Bevy's own plugins.
@@ -73,6 +74,8 @@ impl Plugin for ProwessPlugin {
             .insert_resource(Driver(simulate))
             .init_resource::<Outbox>()
             .init_resource::<MirrorQuery>()
+            .init_resource::<Activity>()
+            .init_resource::<BindingsQuery>()
             .init_resource::<Keepers>()
             .init_resource::<TargetSpace>()
             .init_resource::<GameState>()
@@ -89,8 +92,21 @@ impl Plugin for ProwessPlugin {
             .add_systems(FixedUpdate, drive.in_set(ProwessSystems::Simulate))
             .add_systems(FixedUpdate, publish.in_set(ProwessSystems::Publish))
             .add_systems(PostStartup, (check_rate, end_frame).in_set(ProwessSystems::Publish))
-            .add_systems(PostUpdate, end_frame.in_set(ProwessSystems::Publish));
-        keep::<SyncTransform>(app.world_mut());
+            .add_systems(PostUpdate, end_frame.in_set(ProwessSystems::Publish))
+            .add_systems(FixedLast, input::after_fixed_step)
+            .add_systems(Last, input::after_frame)
+            .add_observer(store_newcomer);
+        keep_transforms(app.world_mut());
+        // A server's save holds it too.
+        #[cfg(feature = "net")]
+        register::<crate::net::TickInput>();
+    }
+}
+
+/// Lets saves and packets name `T` where the linker drops registrations, as on wasm.
+pub(crate) fn register<T: GameData>() {
+    if let Err(clash) = prowess::register::<T>() {
+        log::error!("{clash}");
     }
 }
 

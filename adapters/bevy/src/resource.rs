@@ -30,6 +30,9 @@ pub struct Prowess {
     pub(crate) is_restoring: bool,
     /// The entities whose actors that replacement lacks.
     pub(crate) lost: Vec<Entity>,
+    /// Whether the plugin is despawning an entity after a load or the server's word, which say
+    /// themselves what actors there are.
+    pub(crate) is_clearing: bool,
     pub(crate) is_replaying: bool,
     pub(crate) is_client: bool,
 }
@@ -51,6 +54,7 @@ impl Prowess {
             restores: 0,
             is_restoring: false,
             lost: Vec::new(),
+            is_clearing: false,
             is_replaying: false,
             is_client: false,
         }

@@ -6,7 +6,7 @@ use crate::Prowess;
 
 impl Prowess {
     /// Every actor as bytes, running abilities included. Synced components are as they were after
-    /// the last tick or frame.
+    /// the last tick or frame, or as they were spawned since.
     ///
     /// # Errors
     /// If one of the game's values cannot be serialized.

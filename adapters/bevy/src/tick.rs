@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
+use crate::input::{Activity, release_idle};
 use crate::{Prowess, ProwessWorld, mirror, synced};
 
 /// The schedule of one simulated tick. Put movement here.
@@ -34,16 +35,21 @@ pub fn replaying(prowess: Res<Prowess>) -> bool {
 pub(crate) struct Driver(pub(crate) fn(&mut World));
 
 pub(crate) fn drive(world: &mut World) {
+    release_idle(world);
+    // A client may have no tick due, which is no pause.
+    world.resource_mut::<Activity>().is_served = true;
     (world.resource::<Driver>().0)(world);
 }
 
 pub(crate) fn simulate(world: &mut World) {
     mirror::follow_system(world);
+    world.resource_mut::<Activity>().is_served = false;
     world.run_schedule(ProwessTick);
     synced::store(world);
 }
 
 pub(crate) fn step(world: &mut World) {
+    world.resource_mut::<Activity>().is_served = true;
     synced::store(world);
     world.with_game(|prowess, game| {
         if !prowess.is_replaying {

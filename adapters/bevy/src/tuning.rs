@@ -5,10 +5,12 @@ use std::sync::Arc;
 use bevy_app::prelude::*;
 use bevy_asset::io::Reader;
 use bevy_asset::prelude::*;
+use bevy_asset::processor::AssetProcessor;
 use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, AssetLoader};
 use bevy_asset::{AsyncReadExt, LoadContext};
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
+use bevy_tasks::futures::now_or_never;
 use prowess::MissingRows;
 use prowess::files::{ImportError, Source, Warning, limits, parse_tuning};
 use prowess::tuning::Tuning;
@@ -25,9 +27,10 @@ pub struct TuningPlugin;
 impl Plugin for TuningPlugin {
     fn build(&self, app: &mut App) {
         app.init_asset::<TuningAsset>()
-            .register_asset_loader(TuningLoader)
+            .register_asset_loader(TuningLoader::default())
             .init_resource::<TuningFiles>()
             .add_message::<TuningEvent>()
+            .add_systems(PreStartup, claim_extensions)
             .add_systems(
                 PostUpdate,
                 retune.after(AssetEventSystems).before(ProwessSystems::Publish),
@@ -93,9 +96,27 @@ pub enum TuningError {
     MissingRows(MissingRows),
 }
 
-/// It claims no extension, so other plugins keep their `.csv` and `.json` files.
-#[derive(TypePath)]
-struct TuningLoader;
+/// It is found by its asset's type, so other plugins keep their `.csv` and `.json` files.
+#[derive(Default, TypePath)]
+struct TuningLoader {
+    extensions: Vec<&'static str>,
+}
+
+/// Bevy prefers the longest that fits, so the last three work beside any other loader.
+const EXTENSIONS: [&str; 9] =
+    ["csv", "tsv", "json", "CSV", "TSV", "JSON", "tuning.csv", "tuning.tsv", "tuning.json"];
+
+/// The processor, which starts in `Startup`, knows a file only by its extension, and leaves out
+/// those that have no loader.
+fn claim_extensions(processor: Option<Res<AssetProcessor>>, server: Res<AssetServer>) {
+    if processor.is_some() {
+        let is_free = |extension: &&str| {
+            matches!(now_or_never(server.get_asset_loader_with_extension(extension)), Some(Err(_)))
+        };
+        let extensions = EXTENSIONS.into_iter().filter(is_free).collect();
+        server.register_loader(TuningLoader { extensions });
+    }
+}
 
 impl AssetLoader for TuningLoader {
     type Asset = TuningAsset;
@@ -112,6 +133,10 @@ impl AssetLoader for TuningLoader {
         // One byte past the limit is enough for the parser to refuse the file.
         reader.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes).await?;
         Ok(Source::new(context.path().path(), bytes).into())
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &self.extensions
     }
 }
 

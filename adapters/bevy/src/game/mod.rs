@@ -16,7 +16,7 @@ use physics::Backend;
 pub use physics::Physics;
 use prowess::target::Game;
 #[cfg(feature = "net")]
-pub(crate) use trail::record_trails;
+pub(crate) use trail::{TrailQuery, record_trails};
 pub use transforms::TransformGame;
 
 use crate::sealed::Sealed;

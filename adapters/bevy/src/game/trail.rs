@@ -18,7 +18,7 @@ impl Trail {
 }
 
 #[cfg(feature = "net")]
-pub(crate) use recording::record_trails;
+pub(crate) use recording::{TrailQuery, record_trails};
 
 #[cfg(feature = "net")]
 mod recording {
@@ -26,7 +26,8 @@ mod recording {
     use bevy_transform::components::Transform;
 
     use super::*;
-    use crate::game::transforms::in_world;
+    use crate::disabled::including_disabled;
+    use crate::hierarchy::in_world;
     use crate::{Actor, Prowess, TargetSpace};
 
     /// Twice the rewind that a server allows by default.
@@ -35,15 +36,23 @@ mod recording {
     /// A child moves with its parent, and its own `Transform` does not say so.
     type Moved = (With<Actor>, Or<(Changed<Transform>, With<ChildOf>)>);
 
-    pub(crate) fn record_trails(world: &mut World) {
-        world.run_system_cached(record).expect("it has no parameter that can be missing");
+    #[derive(Resource)]
+    pub(crate) struct TrailQuery {
+        moved: SystemState<Query<'static, 'static, Entity, Moved>>,
+        entities: Vec<Entity>,
     }
 
-    fn record(
-        world: &mut World,
-        moved: &mut SystemState<Query<Entity, Moved>>,
-        mut entities: Local<Vec<Entity>>,
-    ) {
+    impl FromWorld for TrailQuery {
+        fn from_world(world: &mut World) -> Self {
+            Self { moved: including_disabled(world, SystemState::new), entities: Vec::new() }
+        }
+    }
+
+    pub(crate) fn record_trails(world: &mut World) {
+        world.resource_scope(|world, mut query: Mut<TrailQuery>| record(world, &mut query));
+    }
+
+    fn record(world: &mut World, TrailQuery { moved, entities }: &mut TrailQuery) {
         let (system, space) =
             (&world.resource::<Prowess>().system, world.resource::<TargetSpace>());
         let (tick, space) = (system.tick(), *space);

@@ -5,7 +5,6 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use bevy_transform::components::Transform;
 use prowess::ActorId;
 use prowess::target::{ActorQuery, Game, Hit, OverlapQuery, Team, TraceQuery};
 
@@ -13,6 +12,7 @@ use super::bodies::{Ball, Bodies};
 use super::trail::Trail;
 use super::{Aim, Lender, Obstacle, OnTeam, TargetSpace};
 use crate::Actors;
+use crate::hierarchy::in_world;
 
 /// The world as scripts see it: each actor with a `Transform` is a ball, and each [`Obstacle`] a
 /// box. It reads entities as they are at that moment, and keeps no copy, so a tick that traces or
@@ -142,18 +142,4 @@ impl Game for TransformGame<'_> {
             lend(self.world)
         }
     }
-}
-
-/// `GlobalTransform` will not do: it is a frame old during a fixed step.
-pub(super) fn in_world(world: &World, mut entity: Entity) -> Option<Transform> {
-    /// Deeper than any scene, so that only a cycle of parents reaches it.
-    const MOST_ANCESTORS: usize = 256;
-    let mut transform = *world.get::<Transform>(entity)?;
-    for _ in 0..MOST_ANCESTORS {
-        let Some(child_of) = world.get::<ChildOf>(entity) else { break };
-        entity = child_of.parent();
-        let Some(parent) = world.get::<Transform>(entity) else { break };
-        transform = parent.mul_transform(transform);
-    }
-    Some(transform)
 }

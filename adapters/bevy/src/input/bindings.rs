@@ -8,17 +8,18 @@ use bevy_time::{Time, Virtual};
 use prowess::tag::Tag;
 
 use super::devices::{Devices, furthest};
-use super::{AxisSource, ButtonSource, InputAxes, Order};
+use super::{Activity, AxisSource, ButtonSource, InputAxes, Order};
 use crate::Prowess;
+use crate::disabled::{including_disabled, is_disabled};
 
 /// Binds keys, buttons and axes to an actor's input.
 ///
 /// Several sources may share a tag. A button that is also bound to confirm or cancel does only
-/// that while its actor aims. Presses made while virtual time is paused are ignored.
-/// Removing or replacing the component releases all that it held.
+/// that while its actor aims. Presses made during a pause are ignored. Removing or replacing
+/// the component, or disabling its entity, releases all that it held.
 #[derive(Component, Clone, Debug, Default)]
 #[require(InputAxes)]
-#[component(on_discard = let_go)]
+#[component(on_discard = discard)]
 pub struct InputBindings {
     buttons: Vec<Bound<ButtonSource, ButtonTarget>>,
     axes: Vec<Bound<AxisSource, AxisTarget>>,
@@ -148,15 +149,12 @@ impl InputBindings {
     /// What a restored actor holds is what was down back then, so this reports what is down now.
     fn catch_up(
         &mut self,
-        devices: &Devices,
+        stays_down: impl Fn(ButtonSource) -> bool,
         is_held: impl Fn(Tag) -> bool,
         give: &mut impl FnMut(Order),
     ) {
         for bound in &mut self.buttons {
-            // A press of this very frame is still to be read.
-            let is_down = bound.sources.iter().any(|&source| {
-                devices.is_down(source, self.gamepad) && devices.presses(source, self.gamepad) == 0
-            });
+            let is_down = bound.sources.iter().any(|&source| stays_down(source));
             let was_down = match bound.target {
                 ButtonTarget::Input(tag) => is_held(tag),
                 // The system does not say, and reporting an action twice does no harm.
@@ -167,6 +165,18 @@ impl InputBindings {
             bound.set(is_down, give);
         }
         self.axes.iter_mut().for_each(|bound| bound.reported = Vec2::NAN);
+    }
+
+    /// Releases every button and centres every axis.
+    fn let_go(&mut self, mut centre: impl FnMut(Tag), give: &mut impl FnMut(Order)) {
+        self.buttons.iter_mut().for_each(|bound| bound.set(false, give));
+        for bound in self.axes.iter_mut().filter(|bound| bound.reported != Vec2::ZERO) {
+            bound.reported = Vec2::ZERO;
+            match bound.target {
+                AxisTarget::Input(tag) => centre(tag),
+                AxisTarget::Action(tag) => give(Order::Action(tag, false.into())),
+            }
+        }
     }
 
     /// Whether a button's presses go to `target`. One that both answers and starts abilities does
@@ -221,16 +231,22 @@ pub(crate) fn read_devices(
     time: Option<Res<Time<Virtual>>>,
     mut players: Query<(Entity, &mut InputBindings, &mut InputAxes)>,
     mut prowess: ResMut<Prowess>,
+    mut activity: ResMut<Activity>,
 ) {
-    devices.begin_frame();
+    activity.has_read = true;
+    devices.begin_frame(!activity.had_read);
     let is_paused = time.is_some_and(|time| time.is_paused());
     let Prowess { system, actors, input, restores, .. } = prowess.bypass_change_detection();
+    let has_dropped = std::mem::take(&mut input.has_dropped);
     for (entity, mut bindings, mut axes) in &mut players {
         let Ok(actor) = actors.actor(entity) else { continue };
         let bindings = bindings.bypass_change_detection();
         let mut give = |order| input.push(actor, order);
         if std::mem::replace(&mut bindings.restores, *restores) != *restores {
-            bindings.catch_up(&devices, |tag| system.is_held(actor, tag), &mut give);
+            let pad = bindings.gamepad;
+            // A press of this very frame is still to be read.
+            let stays_down = |it| devices.is_down(it, pad) && devices.presses(it, pad) == 0;
+            bindings.catch_up(stays_down, |tag| system.is_held(actor, tag), &mut give);
         }
         bindings.read_buttons(
             &devices,
@@ -241,7 +257,9 @@ pub(crate) fn read_devices(
             let positions =
                 bound.sources.iter().map(|&axis| devices.position(axis, bindings.gamepad));
             let now = if is_paused { Vec2::ZERO } else { furthest(positions) };
-            if std::mem::replace(&mut bound.reported, now) != now {
+            // Unlike a press, a position that a pause has dropped still holds after it.
+            let is_owed = has_dropped && matches!(bound.target, AxisTarget::Action(_));
+            if std::mem::replace(&mut bound.reported, now) != now || is_owed {
                 match bound.target {
                     AxisTarget::Input(tag) => axes.set(tag, now),
                     AxisTarget::Action(tag) => give(Order::Action(tag, now.to_array().into())),
@@ -251,16 +269,46 @@ pub(crate) fn read_devices(
     }
 }
 
-fn let_go(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let Some(bindings) = world.get::<InputBindings>(entity).cloned() else { return };
-    let held = bindings.buttons.iter().filter(|bound| bound.is_down());
-    let mut orders: Vec<_> = held.filter_map(|bound| bound.target.order(false)).collect();
-    for bound in bindings.axes.iter().filter(|bound| bound.reported != Vec2::ZERO) {
-        match (bound.target, world.get_mut::<InputAxes>(entity)) {
-            (AxisTarget::Input(tag), Some(mut axes)) => axes.set(tag, Vec2::ZERO),
-            (AxisTarget::Input(_), None) => {}
-            (AxisTarget::Action(tag), _) => orders.push(Order::Action(tag, false.into())),
-        }
+#[derive(Resource)]
+pub(crate) struct BindingsQuery(QueryState<Entity, With<InputBindings>>);
+
+impl FromWorld for BindingsQuery {
+    fn from_world(world: &mut World) -> Self {
+        Self(including_disabled(world, World::query_filtered))
+    }
+}
+
+/// Lets go for the players whose devices are not being read, as nothing else would.
+pub(crate) fn release_idle(world: &mut World) {
+    let are_all_idle = world.resource::<Activity>().ignores_devices();
+    let idle: Vec<_> = world.resource_scope(|world, mut players: Mut<BindingsQuery>| {
+        let is_idle = |&entity: &Entity| are_all_idle || is_disabled(world, world.entity(entity));
+        players.0.iter(world).filter(is_idle).collect()
+    });
+    idle.into_iter().for_each(|entity| release(&mut world.into(), entity));
+}
+
+fn discard(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    release(&mut world, entity);
+}
+
+fn release(world: &mut DeferredWorld, entity: Entity) {
+    let Some(mut slot) = world.get_mut::<InputBindings>(entity) else { return };
+    let mut bindings = std::mem::take(slot.bypass_change_detection());
+    let (mut orders, mut centred) = (Vec::new(), Vec::new());
+    let mut give = |order| orders.push(order);
+    if let Some(prowess) = world.get_resource::<Prowess>()
+        && let Ok(actor) = prowess.actor(entity)
+        && std::mem::replace(&mut bindings.restores, prowess.restores) != prowess.restores
+    {
+        bindings.catch_up(|_| false, |tag| prowess.system.is_held(actor, tag), &mut give);
+    }
+    bindings.let_go(|tag| centred.push(tag), &mut give);
+    if let Some(mut slot) = world.get_mut::<InputBindings>(entity) {
+        *slot.bypass_change_detection() = bindings;
+    }
+    if let Some(mut axes) = world.get_mut::<InputAxes>(entity) {
+        centred.into_iter().for_each(|tag| axes.set(tag, Vec2::ZERO));
     }
     if let Some(mut prowess) = world.get_resource_mut::<Prowess>()
         && let Ok(actor) = prowess.actor(entity)

@@ -3,6 +3,7 @@
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use bevy_input::gamepad::GamepadAxis::{LeftStickX, LeftStickY, RightStickX, RightStickY};
 use bevy_input::gamepad::GamepadButtonStateChangedEvent;
 use bevy_input::keyboard::KeyboardInput;
 use bevy_input::mouse::MouseButtonInput;
@@ -75,7 +76,7 @@ impl AxisSource {
 pub(crate) struct Devices<'w, 's> {
     keys: Option<Res<'w, ButtonInput<KeyCode>>>,
     mouse: Option<Res<'w, ButtonInput<MouseButton>>>,
-    gamepads: Query<'w, 's, (Entity, &'static Gamepad)>,
+    gamepads: Query<'w, 's, (Entity, &'static Gamepad, &'static GamepadSettings)>,
     key_changes: Changes<'w, 's, KeyboardInput>,
     mouse_changes: Changes<'w, 's, MouseButtonInput>,
     gamepad_changes: Changes<'w, 's, GamepadButtonStateChangedEvent>,
@@ -96,7 +97,8 @@ impl<M: Message> Changes<'_, '_, M> {
 }
 
 impl Devices<'_, '_> {
-    pub(super) fn begin_frame(&mut self) {
+    /// After a gap, the messages of earlier frames cannot be told from those of this one.
+    pub(super) fn begin_frame(&mut self, follows_gap: bool) {
         let keys = self.key_changes.read().filter(|key| key.state.is_pressed() && !key.repeat);
         let mouse = self.mouse_changes.read().filter(|change| change.state.is_pressed());
         let gamepads = self.gamepad_changes.read().filter(|change| change.state.is_pressed());
@@ -104,11 +106,26 @@ impl Devices<'_, '_> {
         self.presses.extend(keys.map(|key| (key.key_code.into(), None)));
         self.presses.extend(mouse.map(|change| (change.button.into(), None)));
         self.presses.extend(gamepads.map(|change| (change.button.into(), Some(change.entity))));
+        if follows_gap {
+            self.presses.clear();
+        }
+    }
+
+    fn pads(&self, only: Option<Entity>) -> impl Iterator<Item = (&Gamepad, &GamepadSettings)> {
+        let chosen = move |(entity, ..): &(Entity, _, _)| only.is_none_or(|only| only == *entity);
+        self.gamepads.iter().filter(chosen).map(|(_, gamepad, settings)| (gamepad, settings))
     }
 
     fn gamepads(&self, only: Option<Entity>) -> impl Iterator<Item = &Gamepad> {
-        let chosen = move |(entity, _): &(Entity, _)| only.is_none_or(|only| only == *entity);
-        self.gamepads.iter().filter(chosen).map(|(_, gamepad)| gamepad)
+        self.pads(only).map(|(gamepad, _)| gamepad)
+    }
+
+    fn stick(&self, x: GamepadAxis, y: Option<GamepadAxis>, only: Option<Entity>) -> Vec2 {
+        furthest(self.pads(only).map(|(gamepad, settings)| {
+            // `Gamepad` holds raw values, to which no dead zone has been applied.
+            let level = |axis| Some(settings.get_axis_settings(axis).clamp(gamepad.get(axis)?));
+            Vec2::new(level(x).unwrap_or(0.0), y.and_then(level).unwrap_or(0.0))
+        }))
     }
 
     pub(super) fn is_down(&self, button: ButtonSource, pad: Option<Entity>) -> bool {
@@ -136,17 +153,14 @@ impl Devices<'_, '_> {
 
     pub(super) fn position(&self, axis: AxisSource, pad: Option<Entity>) -> Vec2 {
         let level = |button| f32::from(self.is_down(button, pad) || self.presses(button, pad) > 0);
-        let pads = self.gamepads(pad);
         let position = match axis {
             AxisSource::Pair(less, more) => Vec2::X * (level(more) - level(less)),
             AxisSource::Cross([up, left, down, right]) => {
                 Vec2::new(level(right) - level(left), level(up) - level(down))
             }
-            AxisSource::Gamepad(axis) => {
-                furthest(pads.map(|pad| Vec2::X * pad.get(axis).unwrap_or(0.0)))
-            }
-            AxisSource::LeftStick => furthest(pads.map(Gamepad::left_stick)),
-            AxisSource::RightStick => furthest(pads.map(Gamepad::right_stick)),
+            AxisSource::Gamepad(axis) => self.stick(axis, None, pad),
+            AxisSource::LeftStick => self.stick(LeftStickX, Some(LeftStickY), pad),
+            AxisSource::RightStick => self.stick(RightStickX, Some(RightStickY), pad),
         };
         position.clamp_length_max(1.0)
     }

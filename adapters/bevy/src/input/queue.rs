@@ -60,6 +60,25 @@ impl Order {
 struct Backlog {
     actor: Option<ActorId>,
     orders: VecDeque<Order>,
+    /// How many of them were given before this frame.
+    older: usize,
+}
+
+impl Backlog {
+    /// Keeps only the releases from `start` on, and says whether there was anything else.
+    fn drop_presses_from(&mut self, start: usize) -> bool {
+        let later = self.orders.split_off(start);
+        let has_presses = later.iter().any(|order| !order.lets_go());
+        for release in later.into_iter().filter(|order| order.lets_go()) {
+            let last = self.orders.iter().rfind(|queued| queued.subject() == release.subject());
+            // Repeats would let a long pause fill the queue.
+            if !last.is_some_and(|last| last.lets_go()) {
+                self.orders.push_back(release);
+            }
+        }
+        self.older = self.older.min(start);
+        has_presses
+    }
 }
 
 #[derive(Default)]
@@ -69,6 +88,8 @@ pub(crate) struct InputQueue {
     /// The indexes of those that have an actor.
     waiting: Vec<usize>,
     pressed: Vec<Subject>,
+    /// Whether a pause has dropped anything since the devices were last read.
+    pub(super) has_dropped: bool,
 }
 
 impl InputQueue {
@@ -76,10 +97,13 @@ impl InputQueue {
         if self.backlogs.len() <= actor.index() {
             self.backlogs.resize_with(actor.index() + 1, Backlog::default);
         }
-        let Backlog { actor: owner, orders } = &mut self.backlogs[actor.index()];
+        let Backlog { actor: owner, orders, older } = &mut self.backlogs[actor.index()];
         match owner.replace(actor) {
             None => self.waiting.push(actor.index()),
-            Some(previous) if previous != actor => orders.clear(),
+            Some(previous) if previous != actor => {
+                orders.clear();
+                *older = 0;
+            }
             Some(_) => {}
         }
         let is_full = orders.len() >= MOST_QUEUED;
@@ -95,7 +119,7 @@ impl InputQueue {
     /// Gives each actor as much of its backlog as one tick can tell apart.
     pub(crate) fn deliver(&mut self, system: &mut AbilitySystem) {
         self.waiting.retain(|&index| {
-            let Backlog { actor: owner, orders } = &mut self.backlogs[index];
+            let Backlog { actor: owner, orders, older } = &mut self.backlogs[index];
             let Some(actor) = *owner else { return false };
             self.pressed.clear();
             while let Some(&order) = orders.front() {
@@ -112,10 +136,26 @@ impl InputQueue {
                 }
                 order.give(system, actor);
                 orders.pop_front();
+                *older = older.saturating_sub(1);
             }
             *owner = None;
             false
         });
+    }
+
+    /// Drops this frame's presses if it ends in a pause.
+    pub(super) fn end_frame(&mut self, is_paused: bool) {
+        for &index in &self.waiting {
+            let backlog = &mut self.backlogs[index];
+            self.has_dropped |= is_paused && backlog.drop_presses_from(backlog.older);
+            backlog.older = backlog.orders.len();
+        }
+    }
+
+    pub(super) fn drop_presses(&mut self) {
+        for &index in &self.waiting {
+            self.has_dropped |= self.backlogs[index].drop_presses_from(0);
+        }
     }
 
     pub(crate) fn clear(&mut self) {

@@ -10,9 +10,10 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use prowess::ActorId;
 use prowess::net::{Client, ClientEvent, PacketError, Tick};
+use web_time::SystemTime;
 
-use super::local;
 use super::tick_input::{self, TickInput};
+use super::{local, on_start};
 use crate::app::plugin_part;
 use crate::events::announce;
 use crate::tick::{Driver, simulate};
@@ -32,12 +33,20 @@ impl Plugin for ClientPlugin {
         plugin_part::<Driver>(app).0 = predict;
         let prowess = plugin_part::<Prowess>(app);
         prowess.is_client = true;
-        // A restarted game must not pass for its last connection.
-        let epoch = RandomState::new().hash_one(()) as u32;
+        // A restarted game must not pass for its last connection. In a browser, `RandomState` is
+        // the same on every start.
+        let epoch = RandomState::new().hash_one(SystemTime::now()) as u32;
         let client = Client::new(&mut prowess.system, epoch);
         let (now, unsent) = Default::default();
         app.insert_resource(ProwessClient { client, epoch, now, unsent })
             .add_message::<ClientNotice>();
+        // A client greets with the declarations that were registered when it was made.
+        on_start(app, |world| {
+            world.resource_scope(|world, mut client: Mut<ProwessClient>| {
+                let system = &mut world.resource_mut::<Prowess>().into_inner().system;
+                client.client = Client::new(system, client.epoch);
+            });
+        });
     }
 }
 

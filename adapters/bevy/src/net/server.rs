@@ -10,16 +10,19 @@ use bevy_ecs::prelude::*;
 use prowess::net::{ClientId, Server, ServerConfig, ServerEvent};
 use prowess::tag::Tag;
 
+use super::on_start;
 use super::tick_input::{self, TickInput};
 use crate::app::plugin_part;
+use crate::disabled::including_disabled;
 use crate::events::announce;
-use crate::game::record_trails;
+use crate::game::{TrailQuery, record_trails};
 use crate::synced::Keepers;
 use crate::tick::{Driver, simulate};
 use crate::{Actor, InputAxes, Prowess, ProwessWorld};
 
 /// Makes the app a server, which may also have a player of its own. Add it after
-/// [`ProwessPlugin`](crate::ProwessPlugin). [`ProwessServer`] is there from `Startup` on.
+/// [`ProwessPlugin`](crate::ProwessPlugin). [`ProwessServer`] is there before any of the game's
+/// systems runs.
 #[derive(Clone, Default)]
 pub struct ServerPlugin {
     configure: Option<Arc<dyn Fn(ServerConfig) -> ServerConfig + Send + Sync>>,
@@ -49,7 +52,8 @@ impl ServerPlugin {
         let config = self.configure.iter().fold(config, |config, configure| configure(config));
         let mut server = Server::new(&mut world.resource_mut::<Prowess>().system, config);
         server.accept_input(TickInput::is_sound);
-        let (query, axis_ranges) = (world.query_filtered(), self.axis_ranges.clone());
+        let query = including_disabled(world, World::query_filtered);
+        let axis_ranges = self.axis_ranges.clone();
         world.insert_resource(ProwessServer(server));
         world.insert_resource(Players { query, axis_ranges, present: Vec::new() });
     }
@@ -67,9 +71,8 @@ impl Plugin for ServerPlugin {
     fn build(&self, app: &mut App) {
         plugin_part::<Driver>(app).0 = serve;
         let plugin = self.clone();
-        app.add_message::<ServerNotice>()
-            .add_systems(PreStartup, move |world: &mut World| plugin.start(world))
-            .add_observer(disown);
+        on_start(app, move |world| plugin.start(world));
+        app.add_message::<ServerNotice>().init_resource::<TrailQuery>().add_observer(disown);
     }
 }
 
@@ -125,14 +128,15 @@ fn disown(
     removed: On<Remove, OwnedBy>,
     server: Option<ResMut<ProwessServer>>,
     mut prowess: ResMut<Prowess>,
-    mut axes: Query<&mut InputAxes>,
+    mut commands: Commands,
 ) {
     if let (Some(mut server), Ok(actor)) = (server, prowess.actor(removed.entity)) {
         server.0.set_owner(&mut prowess.system, actor, None).ok();
     }
-    if let Ok(mut axes) = axes.get_mut(removed.entity) {
-        axes.clear();
-    }
+    // A query would miss a disabled entity.
+    commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut| {
+        entity.get_mut::<InputAxes>().into_iter().for_each(|mut axes| axes.clear());
+    });
 }
 
 fn serve(world: &mut World) {

@@ -13,7 +13,7 @@ const MOST_AXES: usize = 32;
 /// An actor's [`InputAxes`] and [`Aim`].
 #[game_data(name = "BevyTickInput")]
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct TickInput {
+pub(crate) struct TickInput {
     axes: Vec<(Tag, [f32; 2])>,
     aim: Option<[f32; 3]>,
 }

@@ -1,8 +1,10 @@
 //! The declarations that the tests share.
 
+use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use bevy_prowess::Pose;
 use bevy_prowess::prelude::*;
+use serde::{Deserialize, Serialize};
 
 #[gameplay_tags]
 pub(crate) mod tags {
@@ -107,5 +109,37 @@ pub(crate) struct Skin(pub(crate) u8);
 pub(crate) fn walk(mut walkers: Query<(&InputAxes, &mut Transform)>) {
     for (axes, mut transform) in &mut walkers {
         transform.translation += axes.get(tags::Input::Move).extend(0.0) * 0.125;
+    }
+}
+
+/// Whom an actor hunts.
+#[game_data]
+#[derive(Component, Debug, Default, PartialEq)]
+pub(crate) struct Quarry(#[entities] pub(crate) Option<Bits>);
+
+impl Quarry {
+    pub(crate) fn new(entity: Entity) -> Self {
+        Self(Some(Bits(entity)))
+    }
+
+    pub(crate) fn entity(&self) -> Entity {
+        self.0.unwrap().0
+    }
+}
+
+/// An `Entity` as Bevy's `serialize` feature writes it, which these tests are built without.
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Serialize, Deserialize)]
+#[serde(into = "u64", from = "u64")]
+pub(crate) struct Bits(#[entities] Entity);
+
+impl From<Bits> for u64 {
+    fn from(bits: Bits) -> Self {
+        bits.0.to_bits()
+    }
+}
+
+impl From<u64> for Bits {
+    fn from(bits: u64) -> Self {
+        Self(Entity::from_bits(bits))
     }
 }

@@ -177,3 +177,33 @@ fn a_flood_of_presses_is_bounded_and_its_release_still_arrives() {
     let actor = app.prowess().actor(hero).unwrap();
     assert!(!app.prowess().system().is_held(actor, tags::Input::Jab));
 }
+
+#[test]
+fn a_stick_rests_inside_its_dead_zone() {
+    use bevy::input::gamepad::*;
+    for (source, axis) in [
+        (AxisSource::LeftStick, GamepadAxis::LeftStickX),
+        (AxisSource::RightStick, GamepadAxis::RightStickY),
+        (AxisSource::Gamepad(GamepadAxis::LeftZ), GamepadAxis::LeftZ),
+    ] {
+        let (mut app, hero) = player(|keys| {
+            keys.axis(source, tags::Input::Move).axis_action(source, tags::Action::Space)
+        });
+        let config = InputConfig::new(tags::Config::OnFoot)
+            .ability(tags::Action::Space, tags::Input::Charge);
+        app.command(hero, |hero| {
+            _ = hero.with_actor(|system, actor| system.add_input_config(actor, config))
+        });
+        let mut settings = GamepadSettings::default();
+        settings.axis_settings.insert(axis, AxisSettings::new(-0.9, -0.2, 0.2, 0.9, 0.01).unwrap());
+        let pad = app.world_mut().spawn((Gamepad::default(), settings)).id();
+        for (raw, length) in [(0.95, 1.0), (0.15, 0.0), (-0.5, 0.5), (-0.03, 0.0)] {
+            let moved = RawGamepadAxisChangedEvent::new(pad, axis, raw);
+            app.world_mut().write_message(RawGamepadEvent::from(moved));
+            app.frames(1);
+            let axes = app.world().get::<InputAxes>(hero).unwrap();
+            assert_eq!(axes.get(tags::Input::Move).length(), length);
+            assert_eq!(app.prowess().is_running(hero, Charge), length > 0.0);
+        }
+    }
+}

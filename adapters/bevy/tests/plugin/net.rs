@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::time::TimePlugin;
 use bevy_prowess::prelude::*;
@@ -9,13 +11,14 @@ use prowess::target::ActorQuery;
 use crate::game::*;
 use crate::rig::*;
 
-const HERO: Skin = Skin(1);
-const FOE: Skin = Skin(2);
+pub(crate) const HERO: Skin = Skin(1);
+pub(crate) const FOE: Skin = Skin(2);
 
 fn server(plugin: ServerPlugin) -> App {
     let mut server = App::new();
     server.add_plugins((TimePlugin, ProwessPlugin::new(60), plugin));
-    server.sync_component::<Skin>().add_systems(ProwessTick, walk.in_set(TickSystems::BeforeStep));
+    server.sync_component::<Skin>().sync_component::<Quarry>();
+    server.add_systems(ProwessTick, walk.in_set(TickSystems::BeforeStep));
     server.fighter((SyncTransform, HERO, OnTeam(1), OwnedBy(LocalServer::CLIENT)));
     server.fighter((SyncTransform, Transform::from_xyz(10.0, 0.0, 0.0), FOE, OnTeam(2)));
     server
@@ -42,7 +45,7 @@ fn client() -> App {
 }
 
 /// A client that has joined over a round trip of 200 ms.
-fn joined(plugin: ServerPlugin, loss: f32) -> App {
+pub(crate) fn joined(plugin: ServerPlugin, loss: f32) -> App {
     let lag = LinkConditions::default().round_trip(Duration::from_millis(200), Duration::ZERO);
     let mut client = client();
     client.insert_resource(LocalServer::new(server(plugin), lag.loss(loss)).unwrap());
@@ -50,11 +53,11 @@ fn joined(plugin: ServerPlugin, loss: f32) -> App {
     client
 }
 
-fn remote(client: &mut App) -> &mut World {
+pub(crate) fn remote(client: &mut App) -> &mut World {
     client.world_mut().resource_mut::<LocalServer>().into_inner().world_mut()
 }
 
-fn find(world: &mut World, wanted: Skin) -> Entity {
+pub(crate) fn find(world: &mut World, wanted: Skin) -> Entity {
     let mut skins = world.query::<(Entity, &Skin)>();
     skins.iter(world).find(|(_, skin)| **skin == wanted).unwrap().0
 }
@@ -69,7 +72,7 @@ fn hero_on_both(client: &mut App) -> [Vec3; 2] {
     [own, part::<Transform>(remote(client), HERO).translation]
 }
 
-fn corrections(client: &App) -> u64 {
+pub(crate) fn corrections(client: &App) -> u64 {
     client.world().resource::<ProwessClient>().stats().corrections
 }
 
@@ -241,4 +244,27 @@ fn any_transport_carries_the_bytes_and_a_client_can_come_back() {
     let second = client.actors();
     assert_eq!((first.len(), second.len()), (2, 2));
     assert!(first.iter().all(|entity| !second.contains(entity)));
+}
+
+#[test]
+fn the_plugins_resources_are_there_in_the_first_state_transition() {
+    #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    struct FirstTransition;
+    #[derive(Resource)]
+    struct Found;
+    /// Where `StatesPlugin` puts the first `OnEnter`.
+    fn states<R: Resource>(app: &mut App) {
+        let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+        order.insert_startup_before(PreStartup, FirstTransition);
+        app.add_systems(FirstTransition, |_: Res<R>, _: Res<Prowess>, mut commands: Commands| {
+            commands.insert_resource(Found);
+        });
+    }
+    for app in [
+        app_with((states::<ProwessServer>, ServerPlugin::default())),
+        app_with((ServerPlugin::default(), states::<ProwessServer>)),
+        app_with((states::<ProwessClient>, ClientPlugin::default())),
+    ] {
+        assert!(app.world().contains_resource::<Found>());
+    }
 }

@@ -118,6 +118,37 @@ mod saves {
     }
 
     #[test]
+    fn an_actor_is_saved_with_its_components_in_the_frame_of_its_spawning() {
+        let (mut old, mut new) = (app(), app());
+        old.fighter((SyncTransform, Transform::from_xyz(3.0, 0.0, 0.0), Skin(2)));
+        new.prowess().load(&old.prowess().save().unwrap(), &LoadOptions::new()).unwrap();
+        new.frame(0);
+        let [hero] = new.actors()[..] else { panic!("one actor") };
+        assert_eq!((new.place(hero), new.world().get(hero)), (Vec3::X * 3.0, Some(&Skin(2))));
+    }
+
+    #[test]
+    fn an_actor_that_is_spawned_just_after_a_load_has_its_components_kept() {
+        let (mut app, _, bytes) = mid_cast();
+        app.prowess().load(&bytes, &LoadOptions::new()).unwrap();
+        let newcomer = app.fighter(Skin(5));
+        [0, 1].into_iter().for_each(|steps| app.frame(steps));
+        assert_eq!(app.prowess().state::<Skin>(newcomer), Some(&Skin(5)));
+    }
+
+    #[test]
+    fn an_entity_that_a_load_makes_another_creature_is_dressed_anew() {
+        let (mut app, (_, _, bytes)) = (app(), mid_cast());
+        app.add_observer(|new: On<Insert, Skin>, skins: Query<&Skin>, mut commands: Commands| {
+            commands.entity(new.entity).insert(OnTeam(skins.get(new.entity).unwrap().0.into()));
+        });
+        let creature = app.fighter(Skin(5));
+        app.prowess().load(&bytes, &LoadOptions::new()).unwrap();
+        app.frame(0);
+        assert_eq!(app.world().get(creature), Some(&OnTeam(2)));
+    }
+
+    #[test]
     fn a_corrupt_save_is_an_error_and_the_game_goes_on() {
         let (mut app, hero, mut bytes) = mid_cast();
         app.listen::<Restored>();

@@ -13,9 +13,13 @@ pub(crate) fn app() -> App {
 }
 
 pub(crate) fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
-    let mut app = App::new();
+    set_up(App::new(), plugins)
+}
+
+pub(crate) fn set_up<M>(mut app: App, plugins: impl bevy::app::Plugins<M>) -> App {
     app.add_plugins((TimePlugin, InputPlugin, ProwessPlugin::new(60), plugins));
-    app.sync_component::<Skin>().add_systems(ProwessTick, walk.in_set(TickSystems::BeforeStep));
+    app.sync_component::<Skin>().sync_component::<Quarry>();
+    app.add_systems(ProwessTick, walk.in_set(TickSystems::BeforeStep));
     app.finish();
     app.frame(0);
     app

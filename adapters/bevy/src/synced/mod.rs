@@ -1,97 +1,53 @@
 //! Components that are kept in their actor's state, and so are saved, replicated and rolled back.
 
-use bevy_ecs::component::Mutable;
+mod component;
+mod pose;
+
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryFilter;
 use bevy_ecs::system::SystemState;
-use bevy_math::{Quat, Vec3};
-use bevy_transform::components::Transform;
+pub(crate) use component::keep_component;
+pub(crate) use pose::keep_transforms;
+pub use pose::{Pose, SyncTransform};
 use prowess::init::Role;
-use prowess::{ActorId, GameData, game_data};
+use prowess::{ActorId, GameData};
 #[cfg(feature = "net")]
 use prowess::{attribute::Replication, net::ServerConfig};
 
+use crate::disabled::including_disabled;
+use crate::plugin::register;
 use crate::{Actor, Prowess};
 
-/// Keeps this actor's `Transform` in its state, as a [`Pose`]: it is saved, sent to clients and
-/// rolled back with the actor. Move it in [`ProwessTick`](crate::ProwessTick).
-#[derive(Component, Clone, Copy, Debug, Default)]
-#[require(Transform)]
-pub struct SyncTransform;
-
-/// The `Transform` of an actor with [`SyncTransform`]. A script moves its actor with
-/// `cx.state_mut::<Pose>()`.
-#[game_data(name = "BevyPose")]
-#[derive(Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// Where it is.
-    pub translation: [f32; 3],
-    /// A quaternion, as x, y, z and w.
-    pub rotation: [f32; 4],
-    /// Its size along each axis.
-    pub scale: [f32; 3],
-}
-
-impl Default for Pose {
-    fn default() -> Self {
-        Self::from(Transform::IDENTITY)
-    }
-}
-
-impl From<Transform> for Pose {
-    fn from(Transform { translation, rotation, scale }: Transform) -> Self {
-        Self { translation: translation.into(), rotation: rotation.into(), scale: scale.into() }
-    }
-}
-
-impl From<Pose> for Transform {
-    fn from(Pose { translation, rotation, scale }: Pose) -> Self {
-        let rotation = Quat::from_array(rotation);
-        Self { translation: Vec3::from(translation), rotation, scale: Vec3::from(scale) }
-    }
-}
-
 /// How one component is kept.
-pub(crate) trait Kept: 'static {
-    type Component: Component<Mutability = Mutable> + Clone + Into<Self::State>;
-    type State: GameData + Default + PartialEq + Into<Self::Component>;
+trait Kept: 'static {
+    type State: GameData + Default + PartialEq;
     /// What an entity must have for the component to be kept.
     type Marker: Component;
+    /// Matches at least the entities whose state has changed.
+    type Touched: QueryFilter;
 
-    fn insert(entity: &mut EntityWorldMut, component: Self::Component);
-}
+    /// The state that an entity shows.
+    fn read(world: &mut World, entity: Entity) -> Option<Self::State>;
 
-impl Kept for SyncTransform {
-    type Component = Transform;
-    type State = Pose;
-    type Marker = Self;
+    /// Makes a living entity show `state`. It is next stored when it reads otherwise than the
+    /// result.
+    fn write(world: &mut World, entity: Entity, state: &Self::State) -> Self::State;
 
-    fn insert(entity: &mut EntityWorldMut, transform: Transform) {
-        entity.insert((transform, Self));
+    /// Entities are written in the order of this, lowest first.
+    fn depth(_: &World, _: Entity) -> usize {
+        0
     }
-}
 
-/// A component that is its own state.
-pub(crate) struct AsItself<C>(C);
-
-impl<C> Kept for AsItself<C>
-where
-    C: Component<Mutability = Mutable> + GameData + Default + PartialEq,
-{
-    type Component = C;
-    type State = C;
-    type Marker = C;
-
-    fn insert(entity: &mut EntityWorldMut, component: C) {
-        entity.insert(component);
-    }
+    /// Follows up that some actors have new entities.
+    fn relink(_: &mut World) {}
 }
 
 #[derive(Clone, Copy)]
 struct Keeper {
     store: fn(&mut World),
     store_entity: fn(&mut World, Entity),
-    fetch: fn(&mut World, ActorId, Entity),
+    fetch: fn(&mut World, &mut [(ActorId, Entity)]),
+    relink: fn(&mut World),
     #[cfg(feature = "net")]
     show: fn(ServerConfig, Replication) -> ServerConfig,
 }
@@ -109,11 +65,15 @@ impl Keepers {
     }
 }
 
-/// The state that a component last agreed with, which tells whose change a difference is.
+/// The two sides as they last agreed, which tells whose change a difference is.
 #[derive(Component)]
-struct Agreed<S: Send + Sync + 'static>(S);
+struct Agreed<S: Send + Sync + 'static> {
+    state: S,
+    /// What the entity read as then. Rounding, or the lack of a parent, can make it differ.
+    shown: S,
+}
 
-type Touched<K> = (With<Actor>, With<<K as Kept>::Marker>, Changed<<K as Kept>::Component>);
+type Touched<K> = (With<Actor>, With<<K as Kept>::Marker>, <K as Kept>::Touched);
 
 #[derive(Resource)]
 struct Watch<K: Kept> {
@@ -121,16 +81,15 @@ struct Watch<K: Kept> {
     entities: Vec<Entity>,
 }
 
-pub(crate) fn keep<K: Kept>(world: &mut World) {
-    if world.contains_resource::<Watch<K>>() {
-        return;
-    }
-    let touched = SystemState::new(world);
+fn keep<K: Kept>(world: &mut World) {
+    register::<K::State>();
+    let touched = including_disabled(world, SystemState::new);
     world.insert_resource(Watch::<K> { touched, entities: Vec::new() });
     world.resource_mut::<Keepers>().all.push(Keeper {
         store: store_touched::<K>,
         store_entity: store_one::<K>,
-        fetch: fetch_one::<K>,
+        fetch: fetch_all::<K>,
+        relink: K::relink,
         #[cfg(feature = "net")]
         show: ServerConfig::replicate_state::<K::State>,
     });
@@ -139,12 +98,14 @@ pub(crate) fn keep<K: Kept>(world: &mut World) {
 }
 
 /// An entity may come to be kept long after its component last changed.
-fn notice<K: Kept>(
-    added: On<Add, (Actor, K::Marker)>,
-    kept: Query<(), (With<Actor>, With<K::Marker>)>,
-    mut watch: ResMut<Watch<K>>,
-) {
-    watch.entities.extend(kept.contains(added.entity).then_some(added.entity));
+fn notice<K: Kept>(added: On<Add, (Actor, K::Marker)>, mut watch: ResMut<Watch<K>>) {
+    watch.entities.push(added.entity);
+}
+
+/// A save made later in the frame must not hold a new actor without its components.
+pub(crate) fn store_newcomer(added: On<Add, Actor>, mut commands: Commands) {
+    let entity = added.entity;
+    commands.queue(move |world: &mut World| store_entity(world, entity));
 }
 
 /// It waits until the removal is over, so that a despawned actor's runs end with their state whole.
@@ -173,56 +134,59 @@ fn store_touched<K: Kept>(world: &mut World) {
 }
 
 fn store_one<K: Kept>(world: &mut World, entity: Entity) {
-    let Ok(found) = world.get_entity(entity) else { return };
-    let Some(component) = found.get::<K::Component>().filter(|_| found.contains::<K::Marker>())
-    else {
-        return;
-    };
-    let now: K::State = component.clone().into();
     let prowess = world.resource::<Prowess>();
     let Ok(actor) = prowess.actor(entity) else { return };
     // A proxy's state is the server's alone, so a client may smooth its components freely.
     if prowess.is_restoring
         || prowess.system.role(actor) == Ok(Role::Proxy)
-        || found.get::<Agreed<K::State>>().is_some_and(|agreed| agreed.0 == now)
+        || world.get::<K::Marker>(entity).is_none()
     {
+        return;
+    }
+    let Some(now) = K::read(world, entity) else { return };
+    if world.get::<Agreed<K::State>>(entity).is_some_and(|agreed| agreed.shown == now) {
         return;
     }
     if let Ok(state) = world.resource_mut::<Prowess>().system.state_mut::<K::State>(actor) {
         state.clone_from(&now);
     }
-    agree::<K>(&mut world.entity_mut(entity), now);
+    agree(world, entity, Agreed { state: now.clone(), shown: now });
+}
+
+fn fetch_all<K: Kept>(world: &mut World, actors: &mut [(ActorId, Entity)]) {
+    if actors.iter().any(|&(_, entity)| K::depth(world, entity) > 0) {
+        actors.sort_by_cached_key(|&(_, entity)| K::depth(world, entity));
+    }
+    actors.iter().for_each(|&(actor, entity)| fetch_one::<K>(world, actor, entity));
 }
 
 fn fetch_one<K: Kept>(world: &mut World, actor: ActorId, entity: Entity) {
     let prowess = world.resource::<Prowess>();
     let state = prowess.system.state::<K::State>(actor);
-    let agreed = world.get::<Agreed<K::State>>(entity).map(|agreed| &agreed.0);
+    let agreed = world.get::<Agreed<K::State>>(entity).map(|agreed| &agreed.state);
     // A restore also undoes what the game has changed and not yet stored.
     if state == agreed && !(prowess.is_restoring && state.is_some()) {
         return;
     }
     let state = state.cloned();
-    let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-    let Some(state) = state else {
-        entity.remove::<(K::Marker, Agreed<K::State>)>();
-        return;
-    };
-    let component = state.clone().into();
-    agree::<K>(&mut entity, state);
-    if entity.contains::<K::Marker>()
-        && let Some(mut present) = entity.get_mut::<K::Component>()
-    {
-        *present = component;
-    } else {
-        K::insert(&mut entity, component);
+    let Ok(mut found) = world.get_entity_mut(entity) else { return };
+    match state {
+        Some(state) => show::<K>(world, entity, state),
+        None => _ = found.remove::<(K::Marker, Agreed<K::State>)>(),
     }
 }
 
-fn agree<K: Kept>(entity: &mut EntityWorldMut, state: K::State) {
-    match entity.get_mut::<Agreed<K::State>>() {
-        Some(mut agreed) => agreed.0 = state,
-        None => _ = entity.insert(Agreed(state)),
+fn show<K: Kept>(world: &mut World, entity: Entity, state: K::State) {
+    let shown = K::write(world, entity, &state);
+    agree(world, entity, Agreed { state, shown });
+}
+
+fn agree<S: Send + Sync>(world: &mut World, entity: Entity, agreed: Agreed<S>) {
+    // An observer of the component may have despawned it.
+    let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+    match entity.get_mut::<Agreed<S>>() {
+        Some(mut old) => *old = agreed,
+        None => _ = entity.insert(agreed),
     }
 }
 
@@ -235,15 +199,20 @@ fn each_keeper(world: &mut World, mut visit: impl FnMut(&mut World, Keeper)) {
 
 /// Copies the components that the game has changed into the system.
 pub(crate) fn store(world: &mut World) {
-    each_keeper(world, |world, keeper| (keeper.store)(world));
+    // Changes wait until a restore is over, as those to an actor spawned since then still count.
+    if !world.resource::<Prowess>().is_restoring {
+        each_keeper(world, |world, keeper| (keeper.store)(world));
+    }
 }
 
 pub(crate) fn store_entity(world: &mut World, entity: Entity) {
     each_keeper(world, |world, keeper| (keeper.store_entity)(world, entity));
 }
 
-pub(crate) fn fetch_actor(world: &mut World, actor: ActorId, entity: Entity) {
-    each_keeper(world, |world, keeper| (keeper.fetch)(world, actor, entity));
+/// Gives new entities their actors' components, and mends the components that name those actors.
+pub(crate) fn fetch_new(world: &mut World, actors: &mut [(ActorId, Entity)]) {
+    each_keeper(world, |world, keeper| (keeper.fetch)(world, actors));
+    each_keeper(world, |world, keeper| (keeper.relink)(world));
 }
 
 /// Copies the state that scripts, a load or the server have changed into components.
@@ -254,6 +223,7 @@ pub(crate) fn fetch(world: &mut World) {
     let tied = |actor| Some((actor, actors.entity(actor)?));
     changed.extend(system.changed_since(*fetched).filter_map(tied));
     *fetched = system.mark();
-    changed.drain(..).for_each(|(actor, entity)| fetch_actor(world, actor, entity));
+    each_keeper(world, |world, keeper| (keeper.fetch)(world, &mut changed));
+    changed.clear();
     world.resource_mut::<Keepers>().changed = changed;
 }

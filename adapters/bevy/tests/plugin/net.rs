@@ -150,6 +150,32 @@ fn an_ability_that_the_server_refuses_is_undone() {
 }
 
 #[test]
+fn a_client_is_told_that_it_may_not_start_an_ability_without_an_input() {
+    #[ability]
+    struct Proc;
+
+    #[script]
+    impl Ability for Proc {
+        async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+            cx.apply_to_self(Count);
+            Ok(())
+        }
+    }
+
+    let mut client = joined(ServerPlugin::default(), 0.0);
+    client.listen::<CallFailed>();
+    let hero = find(remote(&mut client), HERO);
+    remote(&mut client).resource_mut::<Prowess>().grant(hero, Proc).unwrap();
+    client.frames(40);
+    let hero = find(client.world_mut(), HERO);
+    client.command(hero, |hero| _ = hero.activate(Proc));
+    client.frames(40);
+    let failures = client.heard::<CallFailed>();
+    assert!(matches!(failures[0].refusal(), Some(Refusal::ClosedToClients { .. })));
+    assert_eq!(client.value(hero, Vitals::JABS), 0.0);
+}
+
+#[test]
 fn no_press_is_lost_or_doubled_on_a_lossy_link_with_uneven_frames() {
     let mut client = joined(ServerPlugin::default(), 0.1);
     client.add_ability_message::<Jabbed>().listen::<AbilityMessage<Jabbed>>();

@@ -6,11 +6,18 @@ use syn::{
     Attribute, FnArg, GenericParam, Generics, ImplItem, ItemFn, ItemImpl, Path, Type, parse_quote,
 };
 
+use super::cfg::Cfg;
+use super::commits::may_commit;
 use super::lower::{Lowered, lower};
 use super::parse::{self, Function};
 use crate::report::{Report, nearest};
 
-pub(super) fn ability(rt: &Path, mut block: ItemImpl, report: &mut Report) -> TokenStream {
+pub(super) fn ability(
+    rt: &Path,
+    mut block: ItemImpl,
+    cfg: &Cfg,
+    report: &mut Report,
+) -> TokenStream {
     if block.trait_.is_none() {
         let message = "`#[script]` goes on `impl Ability for …`; a helper is a free \
                        `#[script] async fn`";
@@ -18,6 +25,8 @@ pub(super) fn ability(rt: &Path, mut block: ItemImpl, report: &mut Report) -> To
         block.items.retain(|item| !is_async_fn(item));
         return block.into_token_stream();
     }
+    let may_commit = may_commit(&block.items);
+    block.items.retain(|item| !cfg.removes(item));
     let (mut attributes, mut function) = (Vec::new(), None);
     let is_script = |item: &mut ImplItem| {
         is_async_fn(item) || matches!(item, ImplItem::Fn(it) if it.sig.ident == "activate")
@@ -44,35 +53,42 @@ pub(super) fn ability(rt: &Path, mut block: ItemImpl, report: &mut Report) -> To
     }
 
     let outcome: Type = parse_quote!(#rt::Outcome);
-    let Lowered { hash, source, .. } = lower(rt, function, &outcome, &attributes, report);
+    let Lowered { version, source, .. } = lower(rt, function, &outcome, &attributes, cfg, report);
     let lowered = quote!(#rt::__private::lowered);
     if block.items.is_empty() {
         block.items.push(parse_quote!(
             const __LACKS_HOOKS: ::core::primitive::bool = true;
         ));
     }
+    if !may_commit && report.is_clean() {
+        block.items.push(parse_quote!(
+            const __MAY_COMMIT: ::core::primitive::bool = false;
+        ));
+    }
     block.items.push(ImplItem::Verbatim(quote! {
         #[inline]
         fn script() -> impl #rt::script::Script<Self> {
-            #lowered::script::<Self, #hash>()
+            #version
+            #lowered::script::<Self, __Body>()
         }
     }));
     let (ability, lints) = (&block.self_ty, lint_levels(&block.attrs));
     let (generics, _, bounds) = block.generics.split_for_impl();
+    // An editor completes at the same offset in two expansions, with and without a trial word. So
+    // the body as written comes before all that depends on it, such as its hashes.
     quote! {
-        #block
-
         #lints
         impl #generics #lowered::Source for #ability #bounds {
             type Host = Self;
             #source
         }
 
+        #block
+
         impl #generics #lowered::AbilitySource for #ability #bounds {
-            fn fingerprint() -> &'static #lowered::OnceLock<::core::primitive::u64> {
-                static FINGERPRINT: #lowered::OnceLock<::core::primitive::u64> =
-                    #lowered::OnceLock::new();
-                &FINGERPRINT
+            fn version() -> &'static #lowered::OnceLock<#lowered::Version> {
+                static VERSION: #lowered::OnceLock<#lowered::Version> = #lowered::OnceLock::new();
+                &VERSION
             }
         }
     }
@@ -88,7 +104,7 @@ fn lint_levels(attributes: &[Attribute]) -> TokenStream {
     attributes.iter().filter(is_level).map(ToTokens::to_token_stream).collect()
 }
 
-pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStream {
+pub(super) fn helper(rt: &Path, item: ItemFn, cfg: &Cfg, report: &mut Report) -> TokenStream {
     let ItemFn { attrs, vis, mut sig, block, .. } = item;
     parse::name_impl_traits(&mut sig);
     let function = if let Some(receiver) = sig.receiver() {
@@ -99,7 +115,7 @@ pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStrea
         Function::helper(&sig, *block, report)
     };
     let output = parse::output(&sig);
-    let Lowered { hash, source, arguments } = lower(rt, function, &output, &[], report);
+    let Lowered { version, source, arguments } = lower(rt, function, &output, &[], cfg, report);
 
     let typed = sig.inputs.iter_mut().filter_map(|input| match input {
         FnArg::Typed(typed) => Some(typed),
@@ -142,7 +158,8 @@ pub(super) fn helper(rt: &Path, item: ItemFn, report: &mut Report) -> TokenStrea
             }
 
             #check
-            #lowered::helper::<__Helper #parameters, #hash>((#(#names,)*))
+            #version
+            #lowered::helper::<__Helper #parameters, __Body>((#(#names,)*))
         }
     }
 }

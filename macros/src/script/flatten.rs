@@ -4,23 +4,27 @@
 //! blocks, `if`, `match`, `loop` and `let … else`.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
+use syn::parse::Parse;
+use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{BinOp, Block, Expr, ExprIf, Ident, Label, Pat, Stmt, UnOp, parse_quote};
+use syn::{BinOp, Block, Expr, ExprIf, Ident, Label, Pat, Stmt, Token, UnOp, parse_quote};
 
+use super::cfg::{self, Cfg};
 use super::operands::{Role, may_change, operands, roots};
 use super::syntax::{
     awaits, block_expr, block_of, checked, find_await, label, name_expr, statement_awaits, take,
 };
 use crate::report::Report;
 
-pub(super) fn flatten(body: &mut Block, context: &Pat, report: &mut Report) {
+pub(super) fn flatten(body: &mut Block, context: &Pat, cfg: &Cfg, report: &mut Report) {
     let context = if let Pat::Ident(it) = context { Some(it.ident.clone()) } else { None };
-    Flatten { context, report, names: 0, statements: Vec::new() }.block(body);
+    Flatten { context, cfg, report, names: 0, statements: Vec::new() }.block(body);
 }
 
 struct Flatten<'a> {
     context: Option<Ident>,
+    cfg: &'a Cfg,
     report: &'a mut Report,
     names: usize,
     /// The statements so far of the innermost block. Whatever is moved out goes here.
@@ -60,14 +64,28 @@ impl Flatten<'_> {
     }
 
     /// Whether a script pauses must not depend on an attribute that is evaluated after this macro.
-    fn reject_cfg(&mut self, statement: &impl quote::ToTokens) {
-        let leading = |input: syn::parse::ParseStream<'_>| {
-            let attributes = input.call(syn::Attribute::parse_outer)?;
-            input.parse::<TokenStream>().map(|_| attributes)
-        };
-        let attributes = syn::parse::Parser::parse2(leading, statement.to_token_stream());
-        for cfg in attributes.iter().flatten().filter(|it| it.path().is_ident("cfg")) {
+    fn reject_cfg(&mut self, statement: &impl ToTokens) {
+        for cfg in cfg::leading(statement) {
             self.report.error(cfg, "code that awaits cannot have `#[cfg]`; use `if cfg!(…) { … }`");
+        }
+    }
+
+    /// Applies the `#[cfg]` of each operand, which could not go along when the operand moves out.
+    fn configure<T: Parse + ToTokens>(
+        &mut self,
+        list: &mut Punctuated<T, Token![,]>,
+        value: fn(&T) -> &Expr,
+    ) {
+        for operand in std::mem::take(list) {
+            let (conditions, bare) = cfg::split(&operand);
+            if awaits(value(&operand)) {
+                self.reject_cfg(&operand);
+            }
+            if conditions.is_empty() {
+                list.push(operand);
+            } else if !self.cfg.removes(&operand) {
+                list.push(parse_quote!(#bare));
+            }
         }
     }
 
@@ -101,6 +119,19 @@ impl Flatten<'_> {
 
     /// Leaves `expr` without awaits, or as an await or a control structure.
     fn simplify(&mut self, expr: &mut Expr) {
+        if !awaits(expr) {
+            return;
+        }
+        match expr {
+            Expr::Struct(it) => self.configure(&mut it.fields, |field| &field.expr),
+            Expr::Array(syn::ExprArray { elems: list, .. })
+            | Expr::Tuple(syn::ExprTuple { elems: list, .. })
+            | Expr::Call(syn::ExprCall { args: list, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { args: list, .. }) => {
+                self.configure(list, |operand| operand);
+            }
+            _ => {}
+        }
         let Some(await_span) = find_await(expr) else { return };
         if let Some(simpler) = self.desugar(expr) {
             *expr = simpler;

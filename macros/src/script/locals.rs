@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use quote::format_ident;
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Block, Expr, Ident, Item, Label, Lifetime, Macro, Pat, Stmt, parse_quote};
 
-use super::macro_input::{captures, visit_arguments, visit_words};
+use super::cfg::Cfg;
+use super::macro_input::{
+    captures, visit_arguments, visit_rules, visit_statements, visit_words, words,
+};
 use super::syntax::{as_name, is_panic, is_text, is_variable};
 
 /// A local that the code after an await names.
@@ -22,19 +25,22 @@ pub(super) struct Local {
     pub(super) is_text: bool,
 }
 
-/// The locals of each await, in source order. Renames those that an await finds shadowed.
-pub(super) fn analyse(body: &mut Block) -> Vec<Vec<Local>> {
-    let flow = Flow::of(body, BTreeSet::new());
+/// The locals of each await, in source order. Renames those that could not all be declared again
+/// at once: one that an await finds shadowed, and one that an earlier macro would then see.
+pub(super) fn analyse(body: &mut Block, cfg: &Cfg) -> Vec<Vec<Local>> {
+    let flow = Flow::of(body, cfg, BTreeSet::new());
     let locals = flow.locals();
     let is_shadowed = |pause: &Pause, local: &Local| {
         let inner = pause.scopes.iter().flatten().filter(|&&other| other > local.id);
-        inner.map(|&other| &flow.variables[other]).any(|other| other.written == local.name.unraw())
+        let mut inner = inner.map(|&other| &flow.variables[other]);
+        flow.variables[local.id].follows_namesake
+            || inner.any(|it| it.written == local.name.unraw())
     };
     let shadowed: BTreeSet<_> = (flow.pauses.iter().zip(&locals))
         .flat_map(|(pause, locals)| locals.iter().filter(move |local| is_shadowed(pause, local)))
         .map(|local| local.id)
         .collect();
-    if shadowed.is_empty() { locals } else { Flow::of(body, shadowed).locals() }
+    if shadowed.is_empty() { locals } else { Flow::of(body, cfg, shadowed).locals() }
 }
 
 /// A point in the control-flow graph. Points are numbered in source order.
@@ -47,6 +53,18 @@ struct Variable {
     reads: Vec<Point>,
     writes: Vec<Point>,
     is_text: bool,
+    /// An earlier `macro_rules!` means something else by its name.
+    follows_namesake: bool,
+}
+
+/// A `macro_rules!` in the body. Its names mean what they do where it is defined.
+struct LocalMacro {
+    name: Ident,
+    words: Vec<Ident>,
+    /// The variables that a call reads.
+    variables: Vec<usize>,
+    /// The names in it that are not variables, such as those of functions.
+    others: Vec<Ident>,
 }
 
 struct Pause {
@@ -63,7 +81,12 @@ struct Target {
 }
 
 #[derive(Default)]
-struct Flow {
+struct Flow<'a> {
+    /// `None` within code that is switched off.
+    cfg: Option<&'a Cfg>,
+    macros: Vec<LocalMacro>,
+    /// The names that were read, but are not variables.
+    others: Vec<Ident>,
     predecessors: Vec<Vec<Point>>,
     here: Point,
     variables: Vec<Variable>,
@@ -77,9 +100,9 @@ struct Flow {
     repeating: bool,
 }
 
-impl Flow {
-    fn of(body: &mut Block, to_rename: BTreeSet<usize>) -> Self {
-        let mut flow = Self { to_rename, ..Self::default() };
+impl<'a> Flow<'a> {
+    fn of(body: &mut Block, cfg: &'a Cfg, to_rename: BTreeSet<usize>) -> Self {
+        let mut flow = Self { cfg: Some(cfg), to_rename, ..Self::default() };
         flow.join(Vec::new());
         flow.visit_block_mut(body);
         flow
@@ -130,9 +153,24 @@ impl Flow {
     }
 
     fn scoped(&mut self, visit: impl FnOnce(&mut Self)) {
+        let macros = self.macros.len();
         self.scopes.push(Vec::new());
         visit(self);
         self.scopes.pop();
+        self.macros.truncate(macros);
+    }
+
+    /// Visits `code` if a `#[cfg]` removes it, and says whether one does.
+    ///
+    /// It is a branch that leads nowhere. So it declares, assigns and skips nothing, but what it
+    /// reads is saved, and builds that differ only in such code agree on the state.
+    fn switched_off<T: ToTokens>(&mut self, code: &mut T, visit: fn(&mut Self, &mut T)) -> bool {
+        let Some(cfg) = self.cfg.take_if(|cfg| cfg.removes(code)) else { return false };
+        let before = self.here;
+        self.scoped(|flow| visit(flow, code));
+        self.join(vec![before]);
+        self.cfg = Some(cfg);
+        true
     }
 
     fn optional(&mut self, visit: impl FnOnce(&mut Self)) {
@@ -160,8 +198,9 @@ impl Flow {
 
     fn read(&mut self, name: &mut Ident) {
         let point = self.advance();
-        if let Some(variable) = self.resolve(name) {
-            variable.reads.push(point);
+        match self.resolve(name) {
+            Some(variable) => variable.reads.push(point),
+            None => self.others.push(name.unraw()),
         }
     }
 
@@ -221,8 +260,50 @@ impl Flow {
         });
     }
 
+    fn define_macro(&mut self, name: Ident, definition: &mut Macro) {
+        let (before, start) = (self.here, self.advance());
+        let words = words(definition.tokens.clone());
+        let known = self.others.len();
+        // Its jumps happen where it is called.
+        let targets = std::mem::take(&mut self.targets);
+        visit_rules(definition, |rule| {
+            self.uncertain(|flow| {
+                if !visit_statements(rule, |block| flow.visit_block_mut(block)) {
+                    let aliases = flow.macro_call(rule);
+                    if !aliases.is_empty() {
+                        let tokens = &rule.tokens;
+                        rule.tokens = quote!({ #(#aliases)* #tokens });
+                    }
+                }
+            });
+        });
+        self.targets = targets;
+        let mut variables: Vec<_> = self.scopes.concat();
+        variables
+            .retain(|&id| self.variables[id].reads.extract_if(.., |at| *at > start).count() > 0);
+        let others = self.others.split_off(known);
+        self.macros.push(LocalMacro { name, words, variables, others });
+        self.join(vec![before]);
+    }
+
+    /// Reads the variables of each local macro that `call` names, and of those that they name.
+    fn call_local_macros(&mut self, call: &Macro) {
+        let (mut open, mut called) = (words(call.to_token_stream()), BTreeSet::new());
+        let point = self.advance();
+        while let Some(word) = open.pop() {
+            let found = self.macros.iter().rposition(|it| it.name == word);
+            let Some(index) = found.filter(|&index| called.insert(index)) else { continue };
+            let LocalMacro { words, variables, .. } = &self.macros[index];
+            variables.iter().for_each(|&id| self.variables[id].reads.push(point));
+            open.extend_from_slice(words);
+        }
+    }
+
     /// Returns `let` statements that lend renamed variables to format strings under their old names.
     fn macro_call(&mut self, call: &mut Macro) -> Vec<Stmt> {
+        if !self.macros.is_empty() {
+            self.call_local_macros(call);
+        }
         let mut aliases = Vec::new();
         for captured in captures(call.tokens.clone()) {
             let mut name = captured.clone();
@@ -241,12 +322,15 @@ impl Flow {
     }
 }
 
-impl VisitMut for Flow {
+impl VisitMut for Flow<'_> {
     fn visit_block_mut(&mut self, block: &mut Block) {
         self.scoped(|flow| visit_mut::visit_block_mut(flow, block));
     }
 
     fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        if self.switched_off(statement, Self::visit_stmt_mut) {
+            return;
+        }
         match statement {
             Stmt::Local(local) => {
                 if let Some(init) = &mut local.init {
@@ -270,11 +354,17 @@ impl VisitMut for Flow {
                 }
             }
             Stmt::Expr(expr, _) => self.visit_expr_mut(expr),
+            Stmt::Item(Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. })) => {
+                self.define_macro(name.clone(), mac);
+            }
             Stmt::Item(_) => {}
         }
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if self.switched_off(expr, Self::visit_expr_mut) {
+            return;
+        }
         let is_name = as_name(expr).is_some();
         match expr {
             Expr::Path(it) if is_name => self.read(&mut it.path.segments[0].ident),
@@ -310,10 +400,12 @@ impl VisitMut for Flow {
             Expr::Match(it) => {
                 self.visit_expr_mut(&mut it.expr);
                 let tested = self.here;
-                let ends = it.arms.iter_mut().map(|arm| {
+                let ends = it.arms.iter_mut().filter_map(|arm| {
                     self.here = tested;
-                    self.scoped(|flow| visit_mut::visit_arm_mut(flow, arm));
-                    self.here
+                    (!self.switched_off(arm, Self::visit_arm_mut)).then(|| {
+                        self.scoped(|flow| flow.visit_arm_mut(arm));
+                        self.here
+                    })
                 });
                 let ends = ends.collect();
                 self.join(ends);
@@ -368,6 +460,8 @@ impl VisitMut for Flow {
                     let (declared, id) = (self.advance(), self.variables.len());
                     let (written, name) = (binding.ident.unraw(), binding.ident.clone());
                     let (reads, writes, is_text) = Default::default();
+                    let follows_namesake =
+                        self.macros.iter().any(|it| it.others.contains(&written));
                     self.variables.push(Variable {
                         written,
                         name,
@@ -375,6 +469,7 @@ impl VisitMut for Flow {
                         reads,
                         writes,
                         is_text,
+                        follows_namesake,
                     });
                     self.scopes.last_mut().into_iter().for_each(|scope| scope.push(id));
                 }
@@ -397,6 +492,9 @@ impl VisitMut for Flow {
     }
 
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        if self.switched_off(field, Self::visit_field_value_mut) {
+            return;
+        }
         let before = as_name(&field.expr).cloned();
         self.visit_expr_mut(&mut field.expr);
         if as_name(&field.expr) != before.as_ref() {
@@ -405,6 +503,9 @@ impl VisitMut for Flow {
     }
 
     fn visit_field_pat_mut(&mut self, field: &mut syn::FieldPat) {
+        if self.switched_off(field, Self::visit_field_pat_mut) {
+            return;
+        }
         self.visit_pat_mut(&mut field.pat);
         if !self.to_rename.is_empty() {
             field.colon_token.get_or_insert_default();

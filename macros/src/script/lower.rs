@@ -7,6 +7,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
 use syn::{Attribute, Block, Ident, Path, Type, parse_quote};
 
+use super::cfg::Cfg;
 use super::locals::{self, Local};
 use super::parse::Function;
 use super::resume::Machine;
@@ -15,7 +16,8 @@ use super::{flatten, jumps, tree};
 use crate::report::Report;
 
 pub(super) struct Lowered {
-    pub(super) hash: u64,
+    /// Declares the type `__Body`.
+    pub(super) version: TokenStream,
     /// How many arguments the script takes, besides the context.
     pub(super) arguments: usize,
     /// The items of an `impl Source`, but for `Host`.
@@ -24,17 +26,16 @@ pub(super) struct Lowered {
 
 /// A function whose body is ready to be lowered.
 struct Prepared {
-    function: Function,
     body: Block,
     locals: Vec<Vec<Local>>,
     /// The names that the arguments have in the starting state.
     slots: Vec<Ident>,
 }
 
-fn prepare(function: Function, wraps: bool, report: &mut Report) -> Option<Prepared> {
+fn prepare(function: &Function, wraps: bool, cfg: &Cfg, report: &mut Report) -> Option<Prepared> {
     let mut body = function.body.clone();
     jumps::label_jumps(&mut body, wraps);
-    flatten::flatten(&mut body, &function.context.pat, report);
+    flatten::flatten(&mut body, &function.context.pat, cfg, report);
     if !report.is_clean() {
         return None;
     }
@@ -46,14 +47,14 @@ fn prepare(function: Function, wraps: bool, report: &mut Report) -> Option<Prepa
     body.stmts.splice(..0, patterns.zip(&slots).map(|(it, slot)| parse_quote!(let #it = #slot;)));
 
     // rustc would refuse a `&str` too, but in terms of serde's lifetimes.
-    let locals = locals::analyse(&mut body);
+    let locals = locals::analyse(&mut body, cfg);
     let texts = locals.iter().flatten().filter(|local| local.saved && local.is_text);
     for local in texts.map(|local| (local.id, local)).collect::<BTreeMap<_, _>>().values() {
         let message = "`&str` cannot be saved, so a script cannot keep it across an `.await`; \
                        make it after the `.await`, or keep a `String` or an enum";
         report.error(&local.name, message);
     }
-    report.is_clean().then_some(Prepared { function, body, locals, slots })
+    report.is_clean().then_some(Prepared { body, locals, slots })
 }
 
 /// Lowers `function`, or a stub that returns `output` if anything is wrong.
@@ -62,15 +63,22 @@ pub(super) fn lower(
     function: Option<Function>,
     output: &Type,
     attributes: &[Attribute],
+    cfg: &Cfg,
     report: &mut Report,
 ) -> Lowered {
     let wraps = !has_spare_value(output);
-    let prepared = function.and_then(|function| prepare(function, wraps, report));
-    let Prepared { function, body, locals, slots } = prepared.unwrap_or_else(|| {
-        let function = Function::stub(rt, output.clone());
-        Prepared { body: function.body.clone(), function, locals: Vec::new(), slots: Vec::new() }
+    let written = function.as_ref().map(Function::as_written);
+    let prepared = function.and_then(|it| Some((prepare(&it, wraps, cfg, report)?, it)));
+    // rustc would only find the same errors again in other words, but an editor needs the code.
+    let written = match prepared {
+        Some(_) => quote!(#written),
+        None => quote!(#[allow(unexpected_cfgs)] { #[cfg(rust_analyzer)] { #written } }),
+    };
+    let (Prepared { body, locals, slots }, function) = prepared.unwrap_or_else(|| {
+        let stub = Function::stub(rt, output.clone());
+        (Prepared { body: stub.body.clone(), locals: Vec::new(), slots: Vec::new() }, stub)
     });
-    let Function { host, context, arguments, items, hash, .. } = &function;
+    let Function { host, context, arguments, version, .. } = &function;
     let (tree, spans) = tree::build(&body);
     let machine = Machine::new(&locals, &spans);
     let kept = slots.iter().map(|slot| checked("kept", slot, slot.span()));
@@ -93,9 +101,8 @@ pub(super) fn lower(
 
     let exit = if wraps { quote!(#rt::__private::lowered::Poll<#output>) } else { quote!(#output) };
     let types = arguments.iter().map(|argument| &argument.ty);
-    let (written_output, blocking) = (&function.output, function.blocking_body());
     let host_name = host.clone().unwrap_or_else(|| Ident::new("_", Span::call_site()));
-    let (host, must_wait) = (host.iter(), private("must_wait"));
+    let must_wait = private("must_wait");
     let source = quote! {
         type Arguments = (#(#types,)*);
         type Exit = #exit;
@@ -103,10 +110,7 @@ pub(super) fn lower(
         #(#attributes)*
         fn lower() -> impl #rt::__private::lowered::Steps<Self> {
             use #rt::__private::lowered as __lowered;
-            #(#items)*
-
-            let _ = |#(#[allow(unused_variables)] #host: &mut Self,)* #context, #(#arguments),*|
-                -> #written_output #blocking;
+            #written
 
             #[allow(
                 warnings, unused, nonstandard_style, unfulfilled_lint_expectations,
@@ -119,7 +123,7 @@ pub(super) fn lower(
             );
         }
     };
-    Lowered { hash: *hash, arguments: arguments.len(), source }
+    Lowered { version: version.declare(rt), arguments: arguments.len(), source }
 }
 
 /// Whether the type is plainly `()`, `Outcome` or an `Option`, which a pause can return as well.

@@ -1,12 +1,12 @@
 //! Looks into macro calls, whose input is only tokens.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Group, Punct, Spacing, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Expr, Ident, Lit, LitStr, Macro, Pat, Token, parse_quote};
+use syn::{Block, Expr, Ident, Lit, LitStr, Macro, Pat, Token, parse_quote};
 
-use super::syntax::as_name;
+use super::syntax::{as_name, block_of};
 use crate::tokens::{edit_tokens, is_punct};
 
 /// Shows `visit` each argument of the call, if they are all expressions, and says whether they are.
@@ -51,6 +51,84 @@ fn visit_matches(call: &mut Macro, mut visit: impl FnMut(&mut Expr)) -> bool {
         call.tokens = quote!(#expr, #pattern);
     }
     true
+}
+
+/// Shows `visit` the input as a block, if it is a list of statements, and says whether it is.
+pub(super) fn visit_statements(call: &mut Macro, visit: impl FnOnce(&mut Block)) -> bool {
+    let Ok(mut block) = call.parse_body_with(Block::parse_within).map(block_of) else {
+        return false;
+    };
+    visit(&mut block);
+    call.tokens = block.stmts.iter().map(ToTokens::to_token_stream).collect();
+    true
+}
+
+/// Shows `visit` what each rule of a `macro_rules!` expands to, with a plain word for each `$name`.
+pub(super) fn visit_rules(definition: &mut Macro, mut visit: impl FnMut(&mut Macro)) {
+    let mut tokens: Vec<_> = definition.tokens.clone().into_iter().collect();
+    for place in 1..tokens.len() {
+        let follows_arrow = is_punct(tokens.get(place - 1), '>');
+        if let (TokenTree::Group(body), true) = (&mut tokens[place], follows_arrow) {
+            let mut rule = Macro { tokens: mask(body.stream()), ..definition.clone() };
+            let before = rule.tokens.to_string();
+            visit(&mut rule);
+            if rule.tokens.to_string() != before {
+                *body = with_stream(body, unmask(rule.tokens));
+            }
+        }
+    }
+    definition.tokens = tokens.into_iter().collect();
+}
+
+const DOLLAR: &str = "__dollar_";
+
+fn mask(tokens: TokenStream) -> TokenStream {
+    let mut masked: Vec<TokenTree> = Vec::new();
+    for token in tokens {
+        let token = match token {
+            TokenTree::Group(group) => with_stream(&group, mask(group.stream())).into(),
+            TokenTree::Ident(name) if is_punct(masked.last(), '$') => {
+                masked.pop();
+                format_ident!("{DOLLAR}{}", name, span = name.span()).into()
+            }
+            other => other,
+        };
+        masked.push(token);
+    }
+    masked.into_iter().collect()
+}
+
+fn unmask(tokens: TokenStream) -> TokenStream {
+    let unmask_one = |token: TokenTree| match (&token, token.span()) {
+        (TokenTree::Group(group), _) => {
+            with_stream(group, unmask(group.stream())).to_token_stream()
+        }
+        (TokenTree::Ident(word), span) if word.to_string().starts_with(DOLLAR) => {
+            let name = Ident::new(&word.to_string()[DOLLAR.len()..], span);
+            let dollar = Punct::new('$', Spacing::Alone);
+            quote!(#dollar #name)
+        }
+        _ => token.into(),
+    };
+    tokens.into_iter().map(unmask_one).collect()
+}
+
+fn with_stream(group: &Group, stream: TokenStream) -> Group {
+    let mut new = Group::new(group.delimiter(), stream);
+    new.set_span(group.span());
+    new
+}
+
+/// Every word among `tokens`, and every name that their strings may capture.
+pub(super) fn words(tokens: TokenStream) -> Vec<Ident> {
+    let mut found = captures(tokens.clone());
+    edit_tokens(tokens, &mut |tokens| {
+        found.extend(tokens.iter().filter_map(|token| match token {
+            TokenTree::Ident(word) => Some(word.clone()),
+            _ => None,
+        }));
+    });
+    found
 }
 
 /// Shows `visit` each word that could be a variable: not a field, a label or part of a path.

@@ -1,8 +1,10 @@
 //! `#[script]`: lowers an `async fn` to a state that is plain data, and a function that steps it.
 //!
-//! `expand` handles the annotated item and `parse` its function. `lower` then runs `jumps`,
-//! `flatten`, `locals`, `tree` and `resume`, in that order.
+//! Once `cfg` knows which code is switched on, `expand` handles the annotated item and `parse` its
+//! function. `lower` then runs `jumps`, `flatten`, `locals`, `tree` and `resume`, in that order.
 
+mod cfg;
+mod commits;
 mod expand;
 mod flatten;
 mod jumps;
@@ -14,6 +16,7 @@ mod parse;
 mod resume;
 mod syntax;
 mod tree;
+mod version;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -22,19 +25,21 @@ use syn::Item;
 use crate::args::Args;
 use crate::report::Report;
 
-pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
+pub(crate) fn expand(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut report = Report::default();
+    let (answers, args) = cfg::Answers::take(args);
     let rt = Args::parse(args, &[], &mut report).runtime(&mut report);
-    let output = match syn::parse2(item.clone()) {
-        Ok(Item::Impl(block)) => expand::ability(&rt, block, &mut report),
-        Ok(Item::Fn(function)) => expand::helper(&rt, function, &mut report),
-        Ok(other) => {
+    // rustc reports a syntax error better.
+    let Ok(item) = syn::parse2(tokens.clone()) else { return report.beside(tokens) };
+    let output = match (answers.settle(&item, &tokens, &rt), item) {
+        (Err(question), _) => question,
+        (Ok(cfg), Item::Impl(block)) => expand::ability(&rt, block, &cfg, &mut report),
+        (Ok(cfg), Item::Fn(function)) => expand::helper(&rt, function, &cfg, &mut report),
+        (Ok(_), other) => {
             let message = "`#[script]` goes on `impl Ability for …` or on a helper `async fn`";
             report.push(syn::Error::new(proc_macro2::Span::call_site(), message));
             other.into_token_stream()
         }
-        // rustc reports the syntax error better.
-        Err(_) => item,
     };
     report.beside(output)
 }

@@ -10,8 +10,9 @@ use syn::{
 
 use super::macro_input::{as_string, visit_words};
 use super::syntax::{HOST, as_name, block_of, checked, is_async};
+use super::version::Version;
 use crate::report::Report;
-use crate::tokens::{edit_tokens, hash_tokens, is_punct, is_word};
+use crate::tokens::{edit_tokens, is_punct, is_word};
 
 /// An `async fn` to lower.
 pub(super) struct Function {
@@ -23,7 +24,7 @@ pub(super) struct Function {
     /// The items declared at the top level of the body, which all copies of the body share.
     pub(super) items: Vec<Stmt>,
     pub(super) body: Block,
-    pub(super) hash: u64,
+    pub(super) version: Version,
 }
 
 impl Function {
@@ -79,13 +80,13 @@ impl Function {
         });
         let context = typed.next().filter(|context| is_reference(&context.ty))?;
         let arguments: Vec<_> = typed.collect();
-        let patterns = arguments.iter().map(|argument| &argument.pat);
-        let hash = hash_tokens(quote!(#(#patterns,)* #body));
+        let patterns: Vec<_> = arguments.iter().map(|argument| &*argument.pat).collect();
+        let version = Version::of(&patterns, &body);
         let helper = host.is_none().then_some(&signature.ident);
         Prepare { helper, report }.visit_block_mut(&mut body);
         let is_shared = |statement: &Stmt| matches!(statement, Stmt::Item(item) if !matches!(item, Item::Macro(_)));
         let items = body.stmts.extract_if(.., |statement| is_shared(statement)).collect();
-        Some(Self { host, context, arguments, output: output(signature), items, body, hash })
+        Some(Self { host, context, arguments, output: output(signature), items, body, version })
     }
 
     /// Stands in for a function with errors, so that its uses cause no more.
@@ -97,15 +98,21 @@ impl Function {
             output,
             items: Vec::new(),
             body: block_of(vec![Stmt::Expr(parse_quote!(__lowered::lost()), None)]),
-            hash: 0,
+            version: Version::default(),
         }
     }
 
-    /// The body as written, with a plain call for each `.await`, for rustc to check and lint.
-    pub(super) fn blocking_body(&self) -> Block {
-        let mut body = self.body.clone();
+    /// The function as written, with a plain call for each `.await`. It is never run: rustc checks
+    /// and lints it, and editors complete in it.
+    pub(super) fn as_written(&self) -> proc_macro2::TokenStream {
+        let Self { host, context, arguments, output, items, body, .. } = self;
+        let (host, mut body) = (host.iter(), body.clone());
         Blocking.visit_block_mut(&mut body);
-        body
+        quote! {
+            #(#items)*
+            let _ = |#(#[allow(unused_variables)] #host: &mut Self,)* #context, #(#arguments),*|
+                -> #output #body;
+        }
     }
 }
 

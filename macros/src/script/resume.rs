@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
     fn enter(&mut self, node: &Node) -> Code {
         match &node.kind {
             Kind::Plain { tokens, diverges } => Code::new(tokens.clone(), *diverges),
-            Kind::Item(tokens) => Code::new(tokens.clone(), false),
+            Kind::Item { tokens, .. } => Code::new(tokens.clone(), false),
             Kind::Await { wait } => self.pause(node.awaits.start, wait),
             Kind::Block { label, statements } => {
                 self.finish_block(label.as_ref(), Code::new(TokenStream::new(), false), statements)
@@ -211,7 +211,7 @@ impl<'a> Machine<'a> {
                 let later = later.tokens;
                 Code::new(quote!(#done: { #next: #round; #later }), diverges)
             }
-            Kind::Plain { .. } | Kind::Item(_) => unreachable!("it holds no await"),
+            Kind::Plain { .. } | Kind::Item { .. } => unreachable!("it holds no await"),
         }
     }
 
@@ -227,7 +227,10 @@ impl<'a> Machine<'a> {
         let mut left_out = TokenStream::new();
         for statement in rest {
             if diverges && !self.keep_dead_code {
-                left_out.extend(items(std::slice::from_ref(statement)));
+                // A macro is not in scope before its definition, where it would hide another.
+                if let Kind::Item { tokens, is_macro: false } = &statement.kind {
+                    left_out.extend(tokens.clone());
+                }
             } else {
                 let code = self.enter(statement);
                 tokens.extend(code.tokens);
@@ -310,8 +313,9 @@ fn is_await(node: &Node) -> bool {
 }
 
 fn items(statements: &[Node]) -> TokenStream {
-    let item =
-        |node: &Node| if let Kind::Item(item) = &node.kind { Some(item.clone()) } else { None };
+    let item = |node: &Node| {
+        if let Kind::Item { tokens, .. } = &node.kind { Some(tokens.clone()) } else { None }
+    };
     statements.iter().filter_map(item).collect()
 }
 

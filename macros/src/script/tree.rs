@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Block, Expr, Lifetime, Stmt};
+use syn::{Block, Expr, Item, Lifetime, Stmt};
 
 use super::syntax::{awaits, is_panic, statement_awaits};
 
@@ -16,7 +16,7 @@ pub(super) struct Node {
 
 pub(super) enum Kind {
     Plain { tokens: TokenStream, diverges: bool },
-    Item(TokenStream),
+    Item { tokens: TokenStream, is_macro: bool },
     Await { wait: Box<Expr> },
     Block { label: Option<Lifetime>, statements: Vec<Node> },
     Let { binding: TokenStream, value: Box<Node>, id: usize },
@@ -55,7 +55,10 @@ impl Builder {
 
     fn statement(&mut self, statement: &Stmt) -> Kind {
         match statement {
-            Stmt::Item(item) => Kind::Item(item.to_token_stream()),
+            Stmt::Item(item) => Kind::Item {
+                tokens: item.to_token_stream(),
+                is_macro: matches!(item, Item::Macro(_)),
+            },
             Stmt::Expr(expr, _) if awaits(expr) => self.expr(expr).kind,
             Stmt::Local(syn::Local { let_token, pat, init: Some(init), .. })
                 if statement_awaits(statement) =>

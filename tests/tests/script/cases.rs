@@ -309,6 +309,80 @@ scripts! {
             }
         }
 
+        async fn a_local_macro_reads_the_variables_where_it_is_defined(cx) -> u32 {
+            let d = roll(cx, 9);
+            macro_rules! first { () => { d } }
+            macro_rules! others { () => { (Point { x: d, y: later!() }.y, format!("{d}")) } }
+            let d = d + 10;
+            let x = roll(cx, 9);
+            macro_rules! later { () => { Point { x, y: d }.x + d } }
+            let x = x + 100;
+            any(cx).await;
+            note(cx, others!());
+            any(cx).await;
+            first!() * 1000 + d + x
+        }
+
+        async fn a_local_macro_sees_no_later_variable_and_keeps_its_own(cx) -> u32 {
+            let own = std::rc::Rc::new(1);
+            note(cx, own);
+            macro_rules! joined { () => {{ let own = 2; concat("a", &[], own) }} }
+            let concat = roll(cx, 9);
+            {
+                note(cx, joined!());
+                any(cx).await;
+                note(cx, joined!());
+                macro_rules! joined { () => { "b" } }
+                note(cx, joined!());
+            }
+            concat
+        }
+
+        async fn code_that_is_switched_off_does_nothing(cx) -> u32 {
+            let (shadowed, mut assigned, skipped) = (roll(cx, 9), roll(cx, 9), roll(cx, 9));
+            let (either, in_arm);
+            assigned += 1;
+            #[cfg(any())]
+            let absent = 1;
+            any(cx).await;
+            #[cfg(any())]
+            let shadowed = absent;
+            #[cfg(any())]
+            { assigned = 100; either = 1; }
+            #[cfg(not(any()))]
+            { either = 2; }
+            match shadowed {
+                #[cfg(any())]
+                0 => {}
+                _ => in_arm = 3,
+            }
+            #[cfg(any())]
+            return 0;
+            #[cfg(any())]
+            panic!();
+            for _ in 0..2 {
+                let kept = roll(cx, 9);
+                any(cx).await;
+                #[cfg(any())]
+                continue;
+                note(cx, kept);
+            }
+            shadowed + assigned + skipped + either + in_arm
+        }
+
+        async fn operands_that_are_switched_off_are_not_evaluated(cx) -> u32 {
+            let point = Point {
+                #[cfg(any())]
+                x: roll(cx, 5),
+                #[cfg(test)]
+                x: roll(cx, 9),
+                y: any(cx).await,
+            };
+            let list = [#[cfg(any())] roll(cx, 9), #[cfg(test)] roll(cx, 9), any(cx).await];
+            note(cx, list);
+            point.x + point.y
+        }
+
         async fn unreachable_awaits_are_harmless(cx) -> u32 {
             loop {
                 if any(cx).await == 0 {

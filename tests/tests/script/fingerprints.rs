@@ -109,8 +109,9 @@ fn it_does_not_depend_on_the_position() {
     assert_eq!(script.fingerprint(), at_start);
 }
 
-/// A change here cancels the running abilities in every existing save.
+/// A change here cancels the running abilities in existing saves. `patches` has those that hold only
+/// the exact fingerprint.
 #[test]
 fn it_is_the_same_in_every_build() {
-    assert_eq!(of::<Original::Original>(), 14_490_074_347_558_558_032);
+    assert_eq!(of::<Original::Original>(), 8_203_367_504_717_785_300);
 }

@@ -4,6 +4,7 @@
 mod abilities;
 mod fingerprints;
 mod oracle;
+mod patches;
 mod rig;
 mod states;
 

@@ -8,10 +8,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::end::{EndReason, Outcome};
 use crate::ability::AbilityDef;
 use crate::attribute::Attribute;
+use crate::effect::refuse;
 use crate::id::data::{Decode, NamedValue};
 use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, DeclarationKind};
 use crate::system::script::reminders::{DeclaredAbility, NoActivate, Scripted};
+use crate::system::support::Version;
 use crate::system::{AbilityContext, AbilitySystem, RunContext, Script};
 use crate::tag::Tag;
 use crate::target::{Game, part};
@@ -30,6 +32,10 @@ pub trait Ability: DeclaredAbility {
     /// Spares calling `can_activate` and `end`. `#[script]` sets it where neither is written.
     #[doc(hidden)]
     const __LACKS_HOOKS: bool = false;
+
+    /// `#[script]` clears it where it can see that nothing calls `commit`.
+    #[doc(hidden)]
+    const __MAY_COMMIT: bool = true;
 
     /// Lets rustc say that `#[script]` is missing. Nothing calls it.
     #[doc(hidden)]
@@ -256,6 +262,9 @@ pub struct AbilityCode {
     pub(crate) decode: Decode<Instance>,
     #[cfg_attr(not(any(feature = "net", feature = "save")), allow(dead_code))]
     pub(crate) fingerprint: fn() -> u64,
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    pub(crate) version: fn() -> Option<&'static Version>,
+    may_commit: bool,
 }
 
 impl AbilityCode {
@@ -267,9 +276,24 @@ impl AbilityCode {
         ) -> Result<Instance, erased_serde::Error> {
             Ok(Instance(Box::new(erased_serde::deserialize::<Typed<A, S>>(input)?)))
         }
+        fn version<A, S: Script<A>>(_: fn() -> S) -> Option<&'static Version> {
+            S::__version()
+        }
         Self {
             decode: |input| decode::<A, _>(input, A::script),
             fingerprint: || A::script().fingerprint(),
+            version: || version::<A, _>(A::script),
+            may_commit: A::__MAY_COMMIT,
+        }
+    }
+
+    /// Fails the constant if the ability `name`, which has `manual_commit`, would always be free.
+    #[track_caller]
+    pub const fn require_commit(&self, name: &str) {
+        if !self.may_commit {
+            let flaw = "has `manual_commit`, but its script never commits; call `cx.commit()?` \
+                        where it should pay, or remove `manual_commit`";
+            refuse(name, Some(flaw));
         }
     }
 

@@ -4,15 +4,15 @@
 //! be neither named nor loaded, so a [`Machine`] keeps only the state, and asks its [`Source`] for
 //! the closure at each step.
 
-use std::any::{Any, type_name};
+use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 use std::task::Poll;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::fingerprint::fingerprint;
 use super::state::{Progress, State, Unreachable};
+use super::version::Version;
 use super::{AbilityContext, Outcome, Script, Wait};
 
 /// The code of a script. An ability implements it, and a helper has a marker type that does.
@@ -30,8 +30,8 @@ pub trait Source: Sized + 'static {
 
 /// The code of an ability's script.
 pub trait AbilitySource: Source<Host = Self, Arguments = (), Exit = Outcome> {
-    /// Where the fingerprint is kept once it is worked out.
-    fn fingerprint() -> &'static OnceLock<u64>;
+    /// Where the version is kept once it is worked out.
+    fn version() -> &'static OnceLock<Version>;
 }
 
 /// The return type of a step function, which must return something when it only pauses.
@@ -138,26 +138,26 @@ pub fn steps<M: Source, S: State>(
     Closures(start, step, PhantomData)
 }
 
-/// An ability's script at its start. `BODY` is the hash of its tokens.
+/// An ability's script at its start. `B` is its [`Body`](super::version::Body).
 #[inline]
-pub fn script<M: AbilitySource, const BODY: u64>() -> impl Script<M> {
-    Machine::<M, _, BODY>::new(Some(M::lower().start(())))
+pub fn script<M: AbilitySource, B: 'static>() -> impl Script<M> {
+    Machine::<M, _, B>::new(Some(M::lower().start(())))
 }
 
-/// A helper at its start. `BODY` is the hash of its tokens.
+/// A helper at its start. `B` is its [`Body`](super::version::Body).
 #[inline]
-pub fn helper<M: Source<Host = ()>, const BODY: u64>(
+pub fn helper<M: Source<Host = ()>, B: 'static>(
     arguments: M::Arguments,
 ) -> impl Wait<Output = <M::Exit as Exit>::Output> {
-    Machine::<M, _, BODY>::new(Some(M::lower().start(arguments)))
+    Machine::<M, _, B>::new(Some(M::lower().start(arguments)))
 }
 
-struct Machine<M, S, const BODY: u64> {
+struct Machine<M, S, B> {
     progress: Progress<S>,
-    source: PhantomData<fn() -> M>,
+    source: PhantomData<fn() -> (M, B)>,
 }
 
-impl<M: Source, S: State, const BODY: u64> Machine<M, S, BODY> {
+impl<M: Source, S: State, B: 'static> Machine<M, S, B> {
     fn new(state: Option<S>) -> Self {
         Self { progress: Progress(state), source: PhantomData }
     }
@@ -180,18 +180,28 @@ impl<M: Source, S: State, const BODY: u64> Machine<M, S, BODY> {
     }
 }
 
-impl<M: AbilitySource, S: State, const BODY: u64> Script<M> for Machine<M, S, BODY> {
+impl<M: AbilitySource, S: State, B: 'static> Script<M> for Machine<M, S, B> {
     #[inline]
     fn resume(&mut self, ability: &mut M, cx: &mut AbilityContext<'_>) -> Poll<Outcome> {
         if self.progress.0.is_some() { self.step(ability, cx) } else { Poll::Ready(Ok(())) }
     }
 
     fn fingerprint(&self) -> u64 {
-        *M::fingerprint().get_or_init(|| fingerprint(BODY, type_name::<S>()))
+        Self::version().fingerprint()
+    }
+
+    fn __version() -> Option<&'static Version> {
+        Some(Self::version())
     }
 }
 
-impl<M: Source<Host = ()>, S: State, const BODY: u64> Wait for Machine<M, S, BODY> {
+impl<M: AbilitySource, S, B> Machine<M, S, B> {
+    fn version() -> &'static Version {
+        M::version().get_or_init(Version::of::<B, S>)
+    }
+}
+
+impl<M: Source<Host = ()>, S: State, B: 'static> Wait for Machine<M, S, B> {
     type Output = <M::Exit as Exit>::Output;
 
     #[inline]
@@ -200,7 +210,7 @@ impl<M: Source<Host = ()>, S: State, const BODY: u64> Wait for Machine<M, S, BOD
     }
 }
 
-impl<M: Source, S: State, const BODY: u64> Clone for Machine<M, S, BODY> {
+impl<M: Source, S: State, B: 'static> Clone for Machine<M, S, B> {
     fn clone(&self) -> Self {
         Self::new(self.progress.0.clone())
     }
@@ -210,13 +220,13 @@ impl<M: Source, S: State, const BODY: u64> Clone for Machine<M, S, BODY> {
     }
 }
 
-impl<M, S: State, const BODY: u64> Serialize for Machine<M, S, BODY> {
+impl<M, S: State, B: 'static> Serialize for Machine<M, S, B> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         self.progress.serialize(serializer)
     }
 }
 
-impl<'de, M, S: State, const BODY: u64> Deserialize<'de> for Machine<M, S, BODY> {
+impl<'de, M, S: State, B: 'static> Deserialize<'de> for Machine<M, S, B> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self { progress: Progress::deserialize(deserializer)?, source: PhantomData })
     }
@@ -227,7 +237,7 @@ pub const fn reject_recursion<M: Source<Host = ()>>() -> usize {
     const fn size_of_result<A, R>(_: &impl FnOnce(A) -> R) -> usize {
         size_of::<R>()
     }
-    size_of_result(&helper::<M, 0>)
+    size_of_result(&helper::<M, ()>)
 }
 
 /// Stands for `.await` in code that is checked but never run.

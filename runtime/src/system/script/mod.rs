@@ -2,10 +2,10 @@
 
 mod check;
 mod cursor;
-mod fingerprint;
 mod machine;
 pub(super) mod reminders;
 mod state;
+mod version;
 mod wait;
 
 use std::task::Poll;
@@ -28,13 +28,22 @@ pub trait Script<A>: Saveable {
 
     /// Identifies this version of the script, whatever position it is at.
     ///
-    /// A saved run resumes only under the fingerprint that it was saved with. In a script written
-    /// by hand, change it whenever a saved state would come to mean something else.
+    /// A saved run of a script written by hand resumes only under the fingerprint that it was
+    /// saved with, so change it whenever a saved state would come to mean something else.
     fn fingerprint(&self) -> u64;
+
+    /// What the fingerprint of a lowered script is made of, so that a load can follow renames.
+    #[doc(hidden)]
+    fn __version() -> Option<&'static version::Version> {
+        None
+    }
 }
 
 pub(crate) mod support {
     pub use super::reminders::DeclaredAbility;
+    #[cfg(feature = "save")]
+    pub(crate) use super::version::Part;
+    pub use super::version::Version;
 
     /// What the expansion of `#[script]` calls.
     pub mod lowered {
@@ -47,5 +56,6 @@ pub(crate) mod support {
         pub use super::super::check::{Check, cursor, kept, wait};
         pub use super::super::machine::*;
         pub use super::super::state::Slot;
+        pub use super::super::version::{Body, Hashes, Version};
     }
 }

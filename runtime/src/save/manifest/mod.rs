@@ -1,9 +1,14 @@
 //! What a save notes of the declarations that it uses, so that a load can tell what was edited.
 
+mod exact_fingerprint;
+mod script;
+
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use self::script::{Aliases, SavedVersion};
 use crate::ability::AbilityDef;
 use crate::effect::patch::{Layout, Refit};
 use crate::effect::{ActiveEffect, EffectDef};
@@ -16,12 +21,17 @@ use crate::tag::Tag;
 pub(super) struct Manifest {
     abilities: BTreeMap<String, SavedAbility>,
     effects: BTreeMap<String, SavedEffect>,
+    #[serde(skip)]
+    aliases: OnceCell<Aliases>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct SavedAbility {
-    /// The script's fingerprint.
+    /// A lowered script's exact fingerprint, or the fingerprint of one written by hand.
     script: u64,
+    /// What a lowered script is compared by, where the save has it.
+    #[serde(default)]
+    version: Option<SavedVersion>,
     concurrent: bool,
     charges: u32,
     input: Option<String>,
@@ -44,8 +54,14 @@ pub(super) fn gifts(def: &EffectDef) -> Vec<AbilityRef> {
     def.abilities.iter().filter_map(|make| make().downcast_ref().map(Grant::ability)).collect()
 }
 
-fn fingerprint(def: &AbilityDef) -> u64 {
-    (AbilityCode::find(def).fingerprint)()
+impl SavedAbility {
+    fn has_script(&self, code: &AbilityCode, aliases: &Aliases) -> bool {
+        match (&self.version, (code.version)()) {
+            (Some(saved), Some(version)) => saved.is(version, aliases),
+            (None, Some(version)) => exact_fingerprint::matches(self.script, version, aliases),
+            (_, None) => self.script == (code.fingerprint)(),
+        }
+    }
 }
 
 fn are_same_tags(saved: &[String], declared: &[Tag]) -> bool {
@@ -59,11 +75,18 @@ fn are_same_tags(saved: &[String], declared: &[Tag]) -> bool {
 }
 
 impl Manifest {
+    fn aliases(&self) -> &Aliases {
+        self.aliases.get_or_init(Aliases::of_this_build)
+    }
+
     pub(super) fn note(&mut self, record: &Actor) {
         for def in record.abilities.grants.iter().map(|grant| grant.def) {
             if !self.abilities.contains_key(def.ability.name()) {
+                let (code, aliases) = (AbilityCode::find(def), self.aliases());
+                let version = (code.version)();
                 let saved = SavedAbility {
-                    script: fingerprint(def),
+                    script: version.map_or_else(code.fingerprint, exact_fingerprint::of),
+                    version: version.map(|version| SavedVersion::of(version, aliases)),
                     concurrent: def.concurrent,
                     charges: def.charges,
                     input: def.input.map(|tag| tag.name().into()),
@@ -86,7 +109,7 @@ impl Manifest {
             compare(DeclarationKind::Ability, &self.abilities, |saved, def: &AbilityDef| {
                 let input = saved.input.as_deref().map(|name| Tag::find(name).ok());
                 AbilityEdit {
-                    script: saved.script != fingerprint(def),
+                    script: !saved.has_script(AbilityCode::find(def), self.aliases()),
                     concurrency: saved.concurrent != def.concurrent,
                     grants: !are_same_tags(&saved.grants, def.grants),
                     fewer_charges: def.charges < saved.charges,

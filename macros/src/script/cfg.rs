@@ -1,7 +1,7 @@
 //! Finds out which of a script's `#[cfg]` conditions hold.
 //!
-//! A macro cannot evaluate one. So it writes its item twice, under the condition and under its
-//! opposite, each with a `#[script]` that is told the answer. rustc expands only one of the two.
+//! A macro cannot evaluate one. So it hands its item back under two `cfg_attr`s, for the condition
+//! and for its opposite, each with a `#[script]` that is told the answer.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -41,11 +41,8 @@ impl Answers {
         found.visit_item(item);
         if let Some(next) = found.0.get(answers.len()) {
             return Err(quote! {
-                #[cfg(#next)]
-                #[#rt::script(#(@#answers)* @true crate = #rt)]
-                #tokens
-                #[cfg(not(#next))]
-                #[#rt::script(#(@#answers)* @false crate = #rt)]
+                #[cfg_attr(all(#next), #rt::script(#(@#answers)* @true crate = #rt))]
+                #[cfg_attr(not(#next), #rt::script(#(@#answers)* @false crate = #rt))]
                 #tokens
             });
         }

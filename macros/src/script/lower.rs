@@ -12,7 +12,7 @@ use super::locals::{self, Local};
 use super::parse::Function;
 use super::resume::Machine;
 use super::syntax::{checked, private};
-use super::{flatten, jumps, tree};
+use super::{flatten, jumps, recover, tree};
 use crate::report::Report;
 
 pub(super) struct Lowered {
@@ -68,11 +68,15 @@ pub(super) fn lower(
 ) -> Lowered {
     let wraps = !has_spare_value(output);
     let written = function.as_ref().map(Function::as_written);
-    let prepared = function.and_then(|it| Some((prepare(&it, wraps, cfg, report)?, it)));
+    let is_unread = function.as_ref().is_some_and(|it| recover::is_unread(&it.body));
+    let prepared = function
+        .filter(|_| !is_unread)
+        .and_then(|it| Some((prepare(&it, wraps, cfg, report)?, it)));
     // rustc would only find the same errors again in other words, but an editor needs the code.
+    let unread = is_unread.then(|| quote!(__lowered::unread::<Self>();));
     let written = match prepared {
         Some(_) => quote!(#written),
-        None => quote!(#[allow(unexpected_cfgs)] { #[cfg(rust_analyzer)] { #written } }),
+        None => quote!(#[allow(unexpected_cfgs)] { #[cfg(rust_analyzer)] { #written } #unread }),
     };
     let (Prepared { body, locals, slots }, function) = prepared.unwrap_or_else(|| {
         let stub = Function::stub(rt, output.clone());

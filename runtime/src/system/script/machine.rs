@@ -240,6 +240,15 @@ pub const fn reject_recursion<M: Source<Host = ()>>() -> usize {
     size_of_result(&helper::<M, ()>)
 }
 
+/// Stands for a body that the macro could not parse. That is nearly always a syntax error, which
+/// rustc reports, and then this is never instantiated.
+pub fn unread<M>() {
+    const {
+        let _ = PhantomData::<M>;
+        panic!("`#[script]` does not know some syntax in this body; move it to a plain function");
+    }
+}
+
 /// Stands for `.await` in code that is checked but never run.
 pub fn awaited<W: Wait>(_: W) -> W::Output {
     lost()

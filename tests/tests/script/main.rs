@@ -2,6 +2,7 @@
 #![deny(warnings)]
 
 mod abilities;
+mod commits;
 mod fingerprints;
 mod oracle;
 mod patches;

@@ -287,13 +287,13 @@ impl AbilityCode {
         }
     }
 
-    /// Fails the constant if the ability `name`, which has `manual_commit`, would always be free.
+    /// Fails the constant if the ability has `manual_commit`, and so would always be free.
     #[track_caller]
-    pub const fn require_commit(&self, name: &str) {
-        if !self.may_commit {
+    pub const fn check_commit(&self, def: &AbilityDef) {
+        if def.manual_commit && !self.may_commit {
             let flaw = "has `manual_commit`, but its script never commits; call `cx.commit()?` \
                         where it should pay, or remove `manual_commit`";
-            refuse(name, Some(flaw));
+            refuse(def.ability.name(), Some(flaw));
         }
     }
 

@@ -59,6 +59,12 @@ fn a_first_row_is_never_taken_for_the_levels_of_a_curve() {
 }
 
 #[test]
+fn a_guess_between_columns_of_names_is_warned_of() {
+    assert_eq!(check("Kind,Item,Mass\nTool,Rope,2", &["Tool.Mass,2"]), [1]);
+    assert_eq!(check("Kind,RowName,Mass\nTool,Rope,2", &["Rope.Mass,2"]), [0; 0]);
+}
+
+#[test]
 fn a_value_among_stats_is_one_of_them() {
     let expected = ["Gem.Value,90", "Rope.Value,4", "Rope.Mass,2"];
     check("Name,Value,Mass\nGem,90,\nRope,4,2", &expected);

@@ -81,7 +81,9 @@ pub(super) fn find(file: &Place, top: &[Record]) -> Result<Header, FileError> {
     let Some(mut header) = candidates.next() else {
         return two_columns(top).ok_or_else(|| {
             let widest = top.iter().rev().max_by_key(|record| record.filled().count());
-            widest.map_or(file, |record| &record.place).malformed(format!("no header; {CURE}"))
+            widest
+                .map_or(file, |record| &record.place)
+                .malformed(format!("no header with numbers below it; {CURE}"))
         });
     };
     // `Version,3` is a note above a table as often as the header of a table with one level.

@@ -2,7 +2,7 @@
 
 use super::field::{Field, Value};
 use super::header::{self, Header};
-use super::heading::is_dashes;
+use super::heading::{is_dashes, name_rank};
 use super::number::{Content, Notation, Tally, is_number};
 use super::stats::Stats;
 use super::{Found, says_total};
@@ -52,6 +52,15 @@ pub(super) fn read(
                 column.tally.count(Content::of(cell));
             }
         }
+    }
+
+    let corner = heading.cell(header.names);
+    let has_rival = columns.iter().any(|column| column.tally.others > column.tally.numbers);
+    if has_rival && !corner.is_empty() && name_rank(corner).is_none() {
+        found.warnings.push(heading.place.warning(format!(
+            "the rows are named by {}; to be sure of the column, head it `RowName`",
+            Quoted(corner)
+        )));
     }
 
     let (mut stats, mut notation) = (Stats::default(), Notation::new(sheet.separator));

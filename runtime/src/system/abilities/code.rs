@@ -287,17 +287,21 @@ impl AbilityCode {
         }
     }
 
-    /// Fails the constant if the ability has `manual_commit`, and so would always be free.
-    #[track_caller]
-    pub const fn check_commit(&self, def: &AbilityDef) {
-        if def.manual_commit && !self.may_commit {
-            let flaw = "has `manual_commit`, but its script never commits; call `cx.commit()?` \
-                        where it should pay, or remove `manual_commit`";
-            refuse(def.ability.name(), Some(flaw));
-        }
-    }
-
     pub(crate) fn find(def: &AbilityDef) -> &'static Self {
         (def.code)().downcast_ref().expect("the macro gives every ability its code")
+    }
+}
+
+impl AbilityDef {
+    /// Fails the constant if `code` cannot commit, which would make a `manual_commit` ability free.
+    #[must_use]
+    #[track_caller]
+    pub const fn committed_by(self, code: &AbilityCode) -> Self {
+        if !code.may_commit {
+            let flaw = "has `manual_commit`, but its script never commits; call `cx.commit()?` \
+                        where it should pay, or remove `manual_commit`";
+            refuse(self.ability.name(), Some(flaw));
+        }
+        self
     }
 }

@@ -90,7 +90,8 @@ impl Recharge {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Cooldown {
     pub(crate) subject: Subject,
-    /// How many charges are missing. They come back one after another.
+    /// How many charges are missing. They come back one after another. With none missing, the
+    /// cooldown [lingers](Self::lingers).
     pub(crate) spent: u32,
     /// What one charge takes at a rate of 1.
     pub(crate) length: Length,
@@ -105,11 +106,25 @@ impl Row for Cooldown {
 
     #[inline]
     fn due(&self) -> u64 {
-        self.recharge.due()
+        self.recharge.due().saturating_add((self.spent == 0).into())
     }
 }
 
 impl Cooldown {
+    /// When its last charge came back, if all are back.
+    pub(crate) fn ended(&self) -> Option<Moment> {
+        match self.recharge {
+            Recharge::Running { ready, .. } if self.spent == 0 => Some(ready),
+            _ => None,
+        }
+    }
+
+    /// Whether it ended between the last tick and this one. It is then kept for this tick, so that
+    /// the next use counts from that moment, and a rate of fire is not rounded down to whole ticks.
+    pub(crate) fn lingers(&self, now: Now) -> bool {
+        self.ended().is_some_and(|at| at.tick() == now.tick && at < now.on(false))
+    }
+
     /// It may have a rate that it no longer should, if it was saved by another build.
     pub(crate) fn may_change_rate(&self) -> bool {
         self.subject.rate_attribute().is_some() || self.recharge.rate() != 1.0
@@ -131,7 +146,9 @@ impl Cooldown {
             && now.has_reached(ready)
         {
             self.spent -= 1;
-            self.recharge = Recharge::new(ready, self.length, rate);
+            if self.spent > 0 {
+                self.recharge = Recharge::new(ready, self.length, rate);
+            }
         }
     }
 
@@ -168,19 +185,30 @@ fn rate_of(attribute: Option<Attribute>, attributes: &Attributes) -> f32 {
 }
 
 impl Cooldowns {
+    /// Those that lack a charge.
+    pub(crate) fn running(&self) -> impl Iterator<Item = &Cooldown> {
+        self.iter().filter(|cooldown| cooldown.spent > 0)
+    }
+
     /// Spends a charge as of `from`, and returns the tick to come back on.
     #[inline(always)]
     pub(crate) fn spend(
         &mut self,
         subject: Subject,
         length: Length,
-        from: Moment,
+        mut from: Moment,
         rate: Option<Attribute>,
         attributes: &Attributes,
     ) -> u64 {
         if let Some(cooldown) = self.get_mut(subject.key()) {
-            cooldown.spent = cooldown.spent.saturating_add(1);
-            return cooldown.due();
+            if cooldown.spent > 0 {
+                cooldown.spent = cooldown.spent.saturating_add(1);
+                return cooldown.due();
+            }
+            if !length.is_turns() && !length.is_too_short_to_repeat() {
+                from = cooldown.ended().map_or(from, |ended| ended.min(from));
+            }
+            self.remove(subject.key());
         }
         self.begin(subject, length, from, rate_of(rate, attributes))
     }
@@ -202,7 +230,7 @@ impl Cooldowns {
     /// Brings running cooldowns up to their attributes' present rates.
     pub(crate) fn follow_rates(&mut self, attributes: &Attributes, now: Now) {
         let rate = |cooldown: &Cooldown| rate_of(cooldown.subject.rate_attribute(), attributes);
-        for key in self.keys_where(|cooldown| cooldown.recharge.rate() != rate(cooldown)) {
+        for key in self.keys_where(|it| it.spent > 0 && it.recharge.rate() != rate(it)) {
             self.update(key, |cooldown| {
                 let work = cooldown.recharge.work(now);
                 cooldown.recharge = Recharge::new(now.on(work.is_turns()), work, rate(cooldown));

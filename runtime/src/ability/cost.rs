@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::refusal::Refusal;
-use crate::attribute::{Attribute, Cause};
+use crate::attribute::{Attribute, Cause, Write};
 use crate::effect::{Amount, Lazy, Magnitude, MagnitudeError, Outbox, Record, World};
 use crate::id::data::StateMap;
 use crate::id::{ActorId, GameData};
@@ -225,7 +225,7 @@ impl<R: Record> World<R> {
     ) {
         let cause = Cause { source: Some(payer), unstoppable: true, ..Cause::default() };
         // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
-        self.write(holder, attribute, cause, |base| base - amount).ok();
+        self.write(holder, attribute, cause, Write::add(-amount)).ok();
     }
 
     /// Pays in stacks of a tag, or in a currency.

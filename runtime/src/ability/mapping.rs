@@ -48,13 +48,13 @@ impl Relationship {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct TagRelationships {
-    rows: Option<std::sync::Arc<[Relationship]>>,
+    rows: Option<std::sync::Arc<Vec<Relationship>>>,
 }
 
 impl TagRelationships {
     /// The mapping with these rows.
     pub fn new(rows: impl IntoIterator<Item = Relationship>) -> Self {
-        Self { rows: Some(rows.into_iter().collect()) }
+        Self { rows: Some(Vec::from_iter(rows).into()) }
     }
 
     #[inline]
@@ -64,6 +64,6 @@ impl TagRelationships {
 
     #[inline]
     pub(crate) fn rows(&self) -> &[Relationship] {
-        self.rows.as_deref().unwrap_or_default()
+        self.rows.as_deref().map_or(&[], Vec::as_slice)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::values::Attributes;
 use super::write::{Cause, Nesting, Notice, Writer};
-use super::{Attribute, AttributeError};
+use super::{Attribute, AttributeError, Write};
 use crate::id::ActorId;
 use crate::tag::{HasTags, Tag, TagCounts};
 use crate::trigger::GameplayEvent;
@@ -68,13 +68,13 @@ impl HookContext<'_> {
 
     /// Adds to a base, and returns by how much it really changed.
     pub fn add(&mut self, attribute: Attribute, amount: f32) -> f32 {
-        self.write(attribute, |base| base + amount)
+        self.write(attribute, Write::add(amount))
     }
 
     /// Sets a base, and returns by how much it really changed. A hook that writes its own
     /// attribute does not run again.
     pub fn set(&mut self, attribute: Attribute, value: f32) -> f32 {
-        self.write(attribute, |_| value)
+        self.write(attribute, Write::set(value))
     }
 
     /// Sends a gameplay event to `actor`, once the write is over.
@@ -82,8 +82,8 @@ impl HookContext<'_> {
         (self.writer.report)(Notice::Sent(actor, event.into()));
     }
 
-    fn write(&mut self, attribute: Attribute, new: impl FnOnce(f32) -> f32) -> f32 {
-        let written = self.writer.prepare(attribute, new).and_then(|(at, wanted)| {
+    fn write(&mut self, attribute: Attribute, write: Write) -> f32 {
+        let written = self.writer.prepare(attribute, write).and_then(|(at, wanted)| {
             if attribute == self.attribute {
                 return Ok(Some(self.writer.store(self.at, wanted)));
             }

@@ -1,7 +1,7 @@
 //! Which attributes an actor has, and how they depend on each other. Actors with the same sets
 //! share one layout, and keep only their values.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::definition::{AttributeDef, Bound};
 use super::{Attribute, AttributeError};
@@ -41,8 +41,16 @@ pub(super) struct Entry {
     pub(super) worst_penalty_only: bool,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Layout(Arc<[Entry]>);
+/// A `Vec`, so that each actor keeps one word for it.
+#[derive(Clone)]
+pub(super) struct Layout(Arc<Vec<Entry>>);
+
+impl Default for Layout {
+    fn default() -> Self {
+        static EMPTY: LazyLock<Layout> = LazyLock::new(|| Layout(Arc::default()));
+        EMPTY.clone()
+    }
+}
 
 impl std::ops::Deref for Layout {
     type Target = [Entry];

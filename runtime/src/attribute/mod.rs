@@ -17,8 +17,8 @@ pub use definition::{Attribute, AttributeSet, Replication};
 pub use error::AttributeError;
 pub use hook::{Change, HookContext};
 pub(crate) use layout::Layouts;
-pub(crate) use modifiers::Contribution;
 pub use modifiers::Operation;
+pub(crate) use modifiers::{Contribution, Write};
 pub(crate) use values::{Attributes, Reading, Shift};
 pub(crate) use write::{Cause, Notice, Stale, Writer};
 

@@ -30,31 +30,6 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// `value` after `count` stacks of a modifier.
-    #[inline(always)]
-    pub(crate) fn execute(self, value: f32, amount: f32, count: u32) -> f32 {
-        // A double has over twice the digits, so a sum rounded through one has these same bits.
-        if (self, count) == (Self::Add, 1) {
-            value + amount
-        } else {
-            std::hint::cold_path();
-            self.execute_exactly(value, amount, count)
-        }
-    }
-
-    #[inline]
-    fn execute_exactly(self, value: f32, amount: f32, count: u32) -> f32 {
-        let (value, amount) = (f64::from(value), f64::from(amount));
-        (match self {
-            Self::Add | Self::AddFinal => value + amount * f64::from(count),
-            Self::AddPercent => value * (1.0 + amount * f64::from(count) / 100.0),
-            Self::Multiply => value * power(amount, count.into()),
-            Self::Divide if amount == 0.0 => value,
-            Self::Divide => value / power(amount, count.into()),
-            Self::SetTo => amount,
-        }) as f32
-    }
-
     fn is_penalty(self, amount: f32) -> bool {
         match self {
             Self::Add | Self::AddPercent | Self::AddFinal => amount < 0.0,
@@ -62,6 +37,42 @@ impl Operation {
             Self::Divide => amount > 1.0,
             Self::SetTo => false,
         }
+    }
+}
+
+/// A change to a base.
+#[derive(Clone, Copy)]
+pub(crate) struct Write {
+    pub(crate) operation: Operation,
+    pub(crate) amount: f32,
+    /// How many times the operation is repeated.
+    pub(crate) stacks: u32,
+}
+
+impl Write {
+    pub(crate) fn add(amount: f32) -> Self {
+        Self { operation: Operation::Add, amount, stacks: 1 }
+    }
+
+    pub(crate) fn set(amount: f32) -> Self {
+        Self { operation: Operation::SetTo, amount, stacks: 1 }
+    }
+
+    /// What it makes of `base`, unless no `f32` can show that.
+    #[inline]
+    pub(super) fn apply(self, base: f64) -> Option<f64> {
+        let (amount, stacks) = (f64::from(self.amount), f64::from(self.stacks));
+        let new = match self.operation {
+            // Taking all that the game can read must leave nothing, or an execute would not kill.
+            Operation::Add | Operation::AddFinal if base as f32 == -(amount * stacks) as f32 => 0.0,
+            Operation::Add | Operation::AddFinal => base + amount * stacks,
+            Operation::AddPercent => base * (1.0 + amount * stacks / 100.0),
+            Operation::Multiply => base * power(amount, self.stacks.into()),
+            Operation::Divide if amount == 0.0 => base,
+            Operation::Divide => base / power(amount, self.stacks.into()),
+            Operation::SetTo => amount,
+        };
+        (new as f32).is_finite().then_some(new)
     }
 }
 
@@ -114,7 +125,7 @@ fn fixed(amount: f32) -> Option<i128> {
 }
 
 #[inline]
-fn to_float(sum: i128) -> f64 {
+fn to_float(Sum(sum): Sum) -> f64 {
     // Kept apart, or the compiler runs this slow conversion for small sums too.
     #[cold]
     #[inline(never)]
@@ -125,10 +136,15 @@ fn to_float(sum: i128) -> f64 {
     i64::try_from(sum).map_or_else(|_| from_large(sum), |small| small as f64) * unit
 }
 
+/// An exact sum. It is packed, since an `i128` would pad whatever holds it to 16 bytes.
+#[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(8))]
+struct Sum(i128);
+
 #[derive(Default)]
 pub(super) struct Modifiers {
     /// The exact sum of what is added to the base, so that one comes or goes in constant time.
-    add: i128,
+    add: Sum,
     rest: Sparse<Rest>,
 }
 
@@ -137,8 +153,8 @@ clone_in_place!(Modifiers { add, rest });
 #[derive(Default)]
 struct Rest {
     /// Exact sums, as for `add`.
-    percent: i128,
-    add_final: i128,
+    percent: Sum,
+    add_final: Sum,
     /// All the others, sorted.
     terms: SmallVec<[Term; 1]>,
 }
@@ -167,7 +183,7 @@ impl Modifiers {
             _ => return self.rest.change_term(modifier, present, competes),
         };
         let size = if stacks == 1 { size } else { size.wrapping_mul(stacks.into()) };
-        *sum = if present { sum.wrapping_add(size) } else { sum.wrapping_sub(size) };
+        sum.0 = if present { sum.0.wrapping_add(size) } else { sum.0.wrapping_sub(size) };
     }
 
     #[inline(always)]
@@ -198,7 +214,7 @@ impl Rest {
         }
     }
 
-    fn apply(&self, base: f32, add: i128, worst_penalty_only: bool) -> f32 {
+    fn apply(&self, base: f32, add: Sum, worst_penalty_only: bool) -> f32 {
         let sums = [add, self.percent, self.add_final].map(to_float);
         let mut totals = Totals { sums, factor: 1.0, replaced: None };
         let competes = |term: &&Term| worst_penalty_only && term.operation.is_penalty(term.amount);

@@ -1,9 +1,8 @@
 //! Adds to one plain attribute of actor after actor, with its place looked up once.
 
 use super::layout::Limit;
-use super::modifiers::Operation;
-use super::values::{Slot, clamp};
-use super::{Attribute, Attributes, Reading};
+use super::values::Slot;
+use super::{Attribute, Attributes, Write};
 
 /// Where a plain attribute lies, for all actors that share one layout. It must not outlive that.
 #[derive(Clone, Copy)]
@@ -36,7 +35,7 @@ struct Capped {
 impl Bounds for Capped {
     #[inline(always)]
     fn read(self, slots: &[Slot]) -> Option<(f32, f32)> {
-        Some((self.min, slots.get(self.max_at)?.value.current))
+        Some((self.min, slots.get(self.max_at)?.current))
     }
 }
 
@@ -72,12 +71,12 @@ impl Attributes {
             return None;
         }
         let range = bounds.read(&self.slots)?;
-        let value = &mut self.slots.get_mut(place.at)?.value;
-        let wanted = Operation::Add.execute(value.base, amount, count);
-        if value.base.to_bits() != value.current.to_bits() || !wanted.is_finite() {
+        let slot = self.slots.get_mut(place.at)?;
+        if slot.reading().base.to_bits() != slot.current.to_bits() {
             return None;
         }
-        let new = clamp(wanted, range);
-        Some((std::mem::replace(value, Reading { base: new, current: new }).current, new))
+        let wanted = Write { stacks: count, ..Write::add(amount) }.apply(slot.base)?;
+        let shift = slot.store(wanted, range, None, &self.layout[place.at]);
+        Some((shift.old.current, shift.new.current))
     }
 }

@@ -1,10 +1,12 @@
 //! One actor's attributes.
 
+use std::ops::Add;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::definition::{AttributeDef, AttributeSetDef};
 use super::layout::{Entry, Layout, Layouts, Limit};
-use super::modifiers::{Contribution, Modifiers};
+use super::modifiers::{Contribution, Modifiers, Write};
 use super::{Attribute, AttributeError};
 use crate::id::declaration::Declaration;
 
@@ -25,7 +27,9 @@ impl Reading {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
-    pub(crate) value: Reading,
+    /// Finer than the `f32` that is read, so that small changes to a large value add up.
+    pub(super) base: f64,
+    pub(super) current: f32,
     /// The position of its modifiers, or one past any if it never had one.
     modifiers: u32,
 }
@@ -35,47 +39,72 @@ pub(crate) struct Slot {
 pub(crate) struct Shift {
     pub(crate) old: Reading,
     pub(crate) new: Reading,
-}
-
-impl Shift {
-    /// By how much the base changed.
-    #[inline]
-    pub(crate) fn of_base(self) -> f32 {
-        // The ends of a range can be further apart than an `f32` holds.
-        (self.new.base - self.old.base).clamp(f32::MIN, f32::MAX)
-    }
+    /// By how much the base changed, even if that is too little for the readings to show.
+    pub(crate) changed_by: f32,
 }
 
 impl Limit {
     #[inline(always)]
     pub(super) fn resolve(self, slots: &[Slot]) -> f32 {
         match slots.get(self.follows as usize) {
-            Some(slot) => slot.value.current,
+            Some(slot) => slot.current,
             None => self.fixed,
         }
     }
 }
 
 impl Slot {
-    fn new(value: Reading) -> Self {
-        Self { value, modifiers: u32::MAX }
+    fn new(base: f64, current: f32) -> Self {
+        Self { base, current, modifiers: u32::MAX }
     }
 
     #[inline(always)]
-    fn store(
+    pub(crate) fn reading(&self) -> Reading {
+        Reading { base: self.base as f32, current: self.current }
+    }
+
+    #[inline(always)]
+    pub(super) fn store(
         &mut self,
-        base: f32,
+        base: f64,
         range: (f32, f32),
         modifiers: Option<&Modifiers>,
         entry: &Entry,
     ) -> Shift {
-        let base = clamp(base, range);
-        let current = match modifiers {
-            Some(modifiers) => clamp(modifiers.apply(base, entry.worst_penalty_only), range),
-            None => base,
+        let (old, base) = (self.reading(), clamp(base, (range.0.into(), range.1.into())));
+        // The ends of a range can be further apart than an `f32` holds.
+        let changed_by = ((base - self.base) as f32).clamp(f32::MIN, f32::MAX);
+        self.base = base;
+        self.current = match modifiers {
+            Some(modifiers) => clamp(modifiers.apply(base as f32, entry.worst_penalty_only), range),
+            None => base as f32 + 0.0,
         };
-        let new = Reading { base, current };
-        Shift { old: std::mem::replace(&mut self.value, new), new }
+        Shift { old, new: self.reading(), changed_by }
+    }
+}
+
+/// An attribute as it is saved and sent.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    base: f32,
+    current: f32,
+    /// What the base has beyond that `f32`.
+    remainder: Option<f64>,
+}
+
+impl Stored {
+    fn of(slot: &Slot) -> Self {
+        let Reading { base, current } = slot.reading();
+        let remainder = Some(slot.base - f64::from(base)).filter(|&rest| rest != 0.0);
+        Self { base, current, remainder }
+    }
+
+    /// `None` if a number is not finite, or the remainder is more than a remainder.
+    fn slot(self) -> Option<Slot> {
+        let base = f64::from(self.base) + self.remainder.unwrap_or(0.0);
+        let is_sound =
+            self.base.is_finite() && self.current.is_finite() && base as f32 == self.base;
+        is_sound.then(|| Slot::new(base, self.current))
     }
 }
 
@@ -117,20 +146,36 @@ struct Plain<'a> {
 
 /// Where the ends cross, `min` wins.
 #[inline(always)]
-pub(super) fn clamp(value: f32, (min, max): (f32, f32)) -> f32 {
+fn clamp<F: PartialOrd + Add<Output = F> + From<f32>>(value: F, (min, max): (F, F)) -> F {
     let value = if value < max { value } else { max };
     // Adding zero turns -0.0 into 0.0, so that equal values have equal bits.
-    (if value > min { value } else { min }) + 0.0
+    (if value > min { value } else { min }) + F::from(0.0)
 }
 
 impl Attributes {
     /// Attributes with these values, and no modifiers.
-    pub(crate) fn new(values: &[(Attribute, Reading)]) -> Result<Self, AttributeError> {
+    fn new(values: &[(Attribute, Slot)]) -> Result<Self, AttributeError> {
         Ok(Self {
             layout: Layout::new(values.iter().map(|(attribute, _)| attribute.definition()))?,
-            slots: values.iter().map(|&(_, value)| Slot::new(value)).collect(),
+            slots: values.iter().map(|(_, slot)| Slot::new(slot.base, slot.current)).collect(),
             modifiers: Box::default(),
         })
+    }
+
+    /// Just these attributes, with no modifiers. One that `self` lacks starts at its default.
+    #[cfg(feature = "save")]
+    pub(crate) fn rearranged(&self, wanted: &[Attribute]) -> Result<Self, AttributeError> {
+        let slot = |attribute: Attribute| {
+            let default = attribute.definition().default;
+            self.position(attribute).map_or(Slot::new(default.into(), default), |at| self.slots[at])
+        };
+        Self::new(&wanted.iter().map(|&each| (each, slot(each))).collect::<Vec<_>>())
+    }
+
+    /// Makes each base its current value, so that it tells nothing more than that does.
+    #[cfg(feature = "net")]
+    pub(crate) fn forget_bases(&mut self) {
+        self.slots.iter_mut().for_each(|slot| slot.base = slot.current.into());
     }
 
     #[inline]
@@ -140,7 +185,7 @@ impl Attributes {
 
     #[inline]
     pub(crate) fn read(&self, attribute: Attribute) -> Option<Reading> {
-        self.position(attribute).map(|at| self.slots[at].value)
+        self.position(attribute).map(|at| self.slots[at].reading())
     }
 
     /// The current value.
@@ -154,11 +199,14 @@ impl Attributes {
     pub(crate) fn spendable(&self, attribute: Attribute) -> f32 {
         let writable = self.layout.find(attribute).filter(|(_, entry)| entry.def.formula.is_none());
         let Some((at, entry)) = writable else { return 0.0 };
-        self.slots[at].value.spendable(entry.min.resolve(&self.slots))
+        self.slots[at].reading().spendable(entry.min.resolve(&self.slots))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Attribute, Reading)> {
-        self.layout.iter().zip(&self.slots).map(|(entry, slot)| (entry.def.attribute, slot.value))
+        self.layout
+            .iter()
+            .zip(&self.slots)
+            .map(|(entry, slot)| (entry.def.attribute, slot.reading()))
     }
 
     #[inline(always)]
@@ -168,7 +216,7 @@ impl Attributes {
     }
 
     /// Stores a base within its range. The caller sees to the attributes that follow this one.
-    pub(super) fn store(&mut self, at: usize, base: f32) -> Shift {
+    pub(super) fn store(&mut self, at: usize, base: f64) -> Shift {
         let range = self.range(at);
         let slot = &mut self.slots[at];
         slot.store(base, range, self.modifiers.get(slot.modifiers as usize), &self.layout[at])
@@ -190,24 +238,19 @@ impl Attributes {
     /// A short cut for the commonest writes. On `None` nothing has changed, and the write needs a
     /// [`Writer`](super::Writer).
     #[inline(always)]
-    pub(crate) fn write_plain(
-        &mut self,
-        attribute: Attribute,
-        new: impl FnOnce(f32) -> f32,
-    ) -> Option<Shift> {
+    pub(crate) fn write_plain(&mut self, attribute: Attribute, write: Write) -> Option<Shift> {
         let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
-        let base = new(slot.value.base);
-        base.is_finite().then(|| slot.store(base, range, modifiers.as_deref(), entry))
+        Some(slot.store(write.apply(slot.base)?, range, modifiers.as_deref(), entry))
     }
 
     /// As [`Self::write_plain`], for a cost that may be more than there is.
     #[inline(always)]
     pub(crate) fn spend_plain(&mut self, attribute: Attribute, amount: f32) -> Option<Shift> {
         let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
-        if slot.value.spendable(range.0) < amount {
+        if slot.reading().spendable(range.0) < amount {
             return None;
         }
-        Some(slot.store(slot.value.base - amount, range, modifiers.as_deref(), entry))
+        Some(slot.store(Write::add(-amount).apply(slot.base)?, range, modifiers.as_deref(), entry))
     }
 
     /// As [`Self::write_plain`], for adding or taking away a lasting modifier.
@@ -221,7 +264,7 @@ impl Attributes {
         let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
         let modifiers = modifiers?;
         modifiers.change(modifier, present, entry.worst_penalty_only);
-        Some(slot.store(slot.value.base, range, Some(modifiers), entry))
+        Some(slot.store(slot.base, range, Some(modifiers), entry))
     }
 
     /// Adds a set with these bases. The caller refreshes it.
@@ -241,7 +284,7 @@ impl Attributes {
             }
         }
         self.layout = layouts.find(self.layout.defs().chain(defs))?;
-        let added = bases.iter().map(|&base| Slot::new(Reading { base, current: base }));
+        let added = bases.iter().map(|&base| Slot::new(base.into(), base));
         self.slots = self.slots.iter().copied().chain(added).collect();
         Ok(())
     }
@@ -300,7 +343,8 @@ impl Attributes {
 
 impl Serialize for Attributes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
+        let attributes = self.layout.iter().map(|entry| entry.def.attribute);
+        serializer.collect_map(attributes.zip(self.slots.iter().map(Stored::of)))
     }
 }
 
@@ -322,14 +366,12 @@ impl<'de> serde::de::Visitor<'de> for ByName {
     fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Attributes, A::Error> {
         use serde::de::Error;
         let mut values = Vec::new();
-        while let Some((attribute, value)) = map.next_entry::<Attribute, Reading>()? {
+        while let Some((attribute, value)) = map.next_entry::<Attribute, Stored>()? {
             if values.iter().any(|&(known, _)| known == attribute) {
                 return Err(Error::custom(AttributeError::AlreadyAdded(attribute)));
             }
-            if !(value.base.is_finite() && value.current.is_finite()) {
-                return Err(Error::custom(AttributeError::NotFinite(attribute)));
-            }
-            values.push((attribute, value));
+            let slot = value.slot().ok_or(AttributeError::NotFinite(attribute));
+            values.push((attribute, slot.map_err(Error::custom)?));
         }
         Attributes::new(&values).map_err(Error::custom)
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::definition::AttributeDef;
 use super::hook::{Change, HookContext};
 use super::values::{Attributes, Shift};
-use super::{Attribute, AttributeError};
+use super::{Attribute, AttributeError, Write};
 use crate::id::ActorId;
 use crate::store::guard;
 use crate::tag::TagCounts;
@@ -53,33 +53,29 @@ pub(super) struct Nesting {
 }
 
 impl Writer<'_> {
-    /// Sets the base to what `new` makes of it, and returns by how much it really changed.
+    /// Changes a base, and returns by how much it really changed.
     /// `None` is a veto.
     pub(crate) fn write(
         &mut self,
         attribute: Attribute,
-        new: impl FnOnce(f32) -> f32,
+        write: Write,
     ) -> Result<Option<f32>, AttributeError> {
-        let (at, wanted) = self.prepare(attribute, new)?;
+        let (at, wanted) = self.prepare(attribute, write)?;
         self.write_with_hooks(at, wanted, &mut Nesting::default())
     }
 
     pub(super) fn prepare(
         &self,
         attribute: Attribute,
-        new: impl FnOnce(f32) -> f32,
-    ) -> Result<(usize, f32), AttributeError> {
+        write: Write,
+    ) -> Result<(usize, f64), AttributeError> {
         let found = self.attributes.layout.find(attribute);
         let (at, entry) = found.ok_or(AttributeError::Missing(attribute))?;
         if entry.def.formula.is_some() {
             return Err(AttributeError::Derived(attribute));
         }
-        let wanted = new(self.attributes.slots[at].value.base);
-        if wanted.is_finite() {
-            Ok((at, wanted))
-        } else {
-            Err(AttributeError::NotFinite(attribute))
-        }
+        let wanted = write.apply(self.attributes.slots[at].base);
+        Ok((at, wanted.ok_or(AttributeError::NotFinite(attribute))?))
     }
 
     pub(crate) fn refresh_all(&mut self) {
@@ -93,7 +89,11 @@ impl Writer<'_> {
         while let Some(next) = (0..stale.len()).min_by_key(|&nth| depth(self, stale[nth])) {
             let at = stale.remove(next);
             let derived = self.run_formula(self.attributes.layout[at].def);
-            self.store_and_list(at, derived.unwrap_or(self.attributes.slots[at].value.base), stale);
+            self.store_and_list(
+                at,
+                derived.map_or(self.attributes.slots[at].base, f64::from),
+                stale,
+            );
         }
     }
 
@@ -110,7 +110,7 @@ impl Writer<'_> {
     }
 
     /// Sets a base without running its hooks, and returns by how much it really changed.
-    pub(super) fn store(&mut self, at: usize, base: f32) -> f32 {
+    pub(super) fn store(&mut self, at: usize, base: f64) -> f32 {
         let mut stale = Stale::new();
         let changed_by = self.store_and_list(at, base, &mut stale);
         self.refresh(&mut stale);
@@ -118,7 +118,7 @@ impl Writer<'_> {
     }
 
     /// Leaves the attribute's followers in `stale`.
-    fn store_and_list(&mut self, at: usize, base: f32, stale: &mut Stale) -> f32 {
+    fn store_and_list(&mut self, at: usize, base: f64, stale: &mut Stale) -> f32 {
         let shift = self.attributes.store(at, base);
         let layout = &self.attributes.layout;
         let changed = layout[at].def.attribute;
@@ -130,33 +130,36 @@ impl Writer<'_> {
                 }
             }
         }
-        shift.of_base()
+        shift.changed_by
     }
 
     pub(super) fn write_with_hooks(
         &mut self,
         at: usize,
-        wanted: f32,
+        mut wanted: f64,
         nesting: &mut Nesting,
     ) -> Result<Option<f32>, AttributeError> {
         let Self { actor, tags, cause, .. } = *self;
         let def = self.attributes.layout[at].def;
-        let (attribute, old) = (def.attribute, self.attributes.slots[at].value.base);
+        let (attribute, old) = (def.attribute, self.attributes.slots[at].reading().base);
         if def.after.is_some() && (nesting.depth >= HOOK_DEPTH || nesting.calls >= HOOK_CALLS) {
             return Err(AttributeError::Cycle(attribute));
         }
-        let mut change = Change {
+        let change = Change {
             actor,
             attribute,
             old,
-            new: wanted,
+            new: wanted as f32,
             cause,
             tags,
             values: Some(self.attributes),
         };
         if let Some(before) = def.before.filter(|_| !cause.unstoppable) {
             match guard(|| before(&change)) {
-                Ok(Some(edited)) if edited.is_finite() => change.new = edited,
+                // A hook that passes on a value that it was shown must not round the base.
+                Ok(Some(same)) if same == change.new => {}
+                Ok(Some(same)) if same == old => wanted = self.attributes.slots[at].base,
+                Ok(Some(edited)) if edited.is_finite() => wanted = edited.into(),
                 Ok(Some(_)) => return Err(AttributeError::NotFinite(attribute)),
                 Ok(None) => return Ok(None),
                 Err(message) => {
@@ -165,9 +168,8 @@ impl Writer<'_> {
                 }
             }
         }
-        let wanted = change.new;
         let changed_by = self.store(at, wanted);
-        let new = self.attributes.slots[at].value.base;
+        let new = self.attributes.slots[at].reading().base;
         if let Some(after) = def.after.filter(|_| new != old) {
             let change = Change { actor, attribute, old, new, cause, tags, values: None };
             nesting.depth += 1;

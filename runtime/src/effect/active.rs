@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::spec::EffectSpec;
+use super::stacking::Claims;
 use crate::attribute::{Attribute, Contribution};
 use crate::cue::{Cue, CuePhase};
 use crate::id::hash::mix;
@@ -35,6 +36,18 @@ impl Timer {
     pub(super) fn starting(now: Now, length: Length) -> Self {
         Self { at: now.after(length), length }
     }
+
+    /// Gives it another length on the same clock, from the same start.
+    pub(super) fn resize(&mut self, length: Length) {
+        if length.is_turns() == self.length.is_turns() {
+            *self = Self { at: self.at.plus(length).minus(self.length), length };
+        }
+    }
+
+    /// Whether both count time, or both turns. A patch may have changed the declaration's clock.
+    pub(super) fn is_on_clock_of(self, other: Self) -> bool {
+        self.length.is_turns() == other.length.is_turns()
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -43,6 +56,8 @@ pub(crate) struct ActiveEffect {
     pub(crate) end: Option<Timer>,
     pub(crate) hit: Option<Timer>,
     pub(crate) stacks: u32,
+    #[serde(default)]
+    pub(crate) claims: Claims,
     /// How many periodic hits there have been.
     pub(crate) hits: u32,
     /// Greater than that of every effect before it on the actor.
@@ -86,6 +101,12 @@ pub(super) fn rank(order: u32, index: usize) -> u64 {
 }
 
 impl ActiveEffect {
+    /// Takes stacks away, whoever put them there. At least one must be left.
+    pub(super) fn drop_stacks(&mut self, count: u32) {
+        self.claims.drop_stacks(self.stacks, count);
+        self.stacks -= count;
+    }
+
     /// Whether it has any tags, cues or modifiers to give its actor.
     #[inline(always)]
     pub(super) fn holds_anything(&self) -> bool {

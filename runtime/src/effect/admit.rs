@@ -64,11 +64,7 @@ impl<R: Record> World<R> {
         if let Some(period) = &def.period
             && !def.is_instant()
         {
-            let length = period.length(cx, 1.0, now)?;
-            if length.is_too_short_to_repeat() {
-                return Err(EffectError::PeriodTooShort);
-            }
-            numbers.hit = Some(timer(length));
+            numbers.hit = Some(timer(period.period(cx, now)?));
         }
         if def.follows_attributes && def.is_lasting() {
             self.refuse_cycles(id.actor, spec)?;

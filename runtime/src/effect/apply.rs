@@ -1,12 +1,12 @@
 //! Applies an effect: checks it, then hits, adds or stacks it.
 
-use super::active::{ActiveEffect, Amounts};
+use super::active::{ActiveEffect, Amounts, Timer};
 use super::admit::Numbers;
 use super::definition::FollowUp;
 use super::error::{EffectError, MagnitudeError};
 use super::remove::RemovalReason;
 use super::spec::EffectSpec;
-use super::stacking::{StackOverflow, Stacking};
+use super::stacking::{Claims, StackOverflow, Stacking, Tenure};
 use super::world::{Happening, Outbox, Record, World};
 use crate::cue::CuePhase;
 use crate::id::{EffectId, Key};
@@ -21,8 +21,9 @@ impl<R: Record> World<R> {
         &mut self,
         id: EffectId,
         spec: &mut EffectSpec,
+        tenure: Tenure,
     ) -> Result<EffectId, EffectError> {
-        let applied = self.admit_and_apply(id, spec);
+        let applied = self.admit_and_apply(id, spec, tenure);
         self.recycle(spec.capture.take());
         applied
     }
@@ -31,6 +32,7 @@ impl<R: Record> World<R> {
         &mut self,
         id: EffectId,
         spec: &mut EffectSpec,
+        tenure: Tenure,
     ) -> Result<EffectId, EffectError> {
         let (def, record) = (spec.def(), self.actors.get(id.actor)?);
         if record.is_proxy() {
@@ -57,15 +59,18 @@ impl<R: Record> World<R> {
         if let Some(rule) = def.stacking
             && let Some(key) = target.effects.first_in_group(spec.stack_group()).map(|it| it.key)
         {
-            return self.restack(EffectId { key, ..id }, id.key, spec, &mut numbers, rule);
+            return self.restack(EffectId { key, ..id }, id.key, spec, &mut numbers, rule, tenure);
         }
-        self.add(id, spec, &mut numbers);
+        self.add(id, spec, &mut numbers, tenure);
         Ok(id)
     }
 
     #[inline(never)]
-    fn add(&mut self, id: EffectId, spec: &mut EffectSpec, numbers: &mut Numbers) {
-        let def = spec.def();
+    fn add(&mut self, id: EffectId, spec: &mut EffectSpec, numbers: &mut Numbers, tenure: Tenure) {
+        let (def, mut claims) = (spec.def(), Claims::default());
+        if def.stacking.is_some() {
+            claims.add(tenure, false);
+        }
         let Ok(record) = self.actors.edit(id.actor) else { return };
         let body = record.body_mut();
         body.heeded |= def.heeds();
@@ -79,6 +84,7 @@ impl<R: Record> World<R> {
                 order,
                 inhibited,
                 stacks: 1,
+                claims,
                 hits: 0,
                 end: numbers.end,
                 hit: numbers.hit,
@@ -125,12 +131,13 @@ impl<R: Record> World<R> {
         &mut self,
         id: EffectId,
         mut spec: EffectSpec,
+        tenure: Tenure,
     ) -> Option<EffectId> {
         if self.apply_flat(id, &mut spec, |_| {}).is_some() {
             return Some(id);
         }
         let (effect, source) = (spec.effect(), spec.source);
-        let error = match self.apply(id, &mut spec) {
+        let error = match self.apply(id, &mut spec, tenure) {
             Ok(id) => return Some(id),
             Err(error) => error,
         };
@@ -153,6 +160,7 @@ impl<R: Record> World<R> {
         spec: &mut EffectSpec,
         numbers: &mut Numbers,
         rule: Stacking,
+        tenure: Tenure,
     ) -> Result<EffectId, EffectError> {
         let def = spec.def();
         let old = self.effect(id).map_or(0, |effect| effect.stacks);
@@ -169,8 +177,15 @@ impl<R: Record> World<R> {
             std::mem::swap(&mut effect.spec, spec);
             std::mem::swap(&mut effect.amounts, &mut numbers.amounts);
             effect.stacks = old.saturating_add(1).min(rule.limit);
+            effect.claims.add(tenure, old >= rule.limit);
             effect.end = if rule.restarts_duration { numbers.end } else { effect.end };
-            effect.hit = if rule.restarts_period { numbers.hit } else { effect.hit };
+            effect.hit = match (effect.hit, numbers.hit) {
+                // The coming hit keeps its time, and the new period counts from it.
+                (Some(kept), Some(new)) if !rule.restarts_period && kept.is_on_clock_of(new) => {
+                    Some(Timer { at: kept.at, ..new })
+                }
+                (_, new) => new,
+            };
         });
         self.finish_lasting(id, application, def.hit_on_apply && rule.restarts_period);
         Ok(id)

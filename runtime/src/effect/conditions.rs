@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::active::ActiveEffect;
 use super::derived::Duty;
 use super::error::EffectError;
-use super::magnitude::{Origin, Part, Side};
+use super::magnitude::{Magnitude, Origin, Part, Side};
 use super::remove::RemovalReason;
 use super::spec::EffectSpec;
 use super::stacking::Resume;
@@ -60,6 +60,8 @@ impl<R: Record> World<R> {
             });
             if resume == Resume::HitAndRestart {
                 self.hit_periodic(id);
+            } else {
+                self.update_live(id);
             }
         }
     }
@@ -71,24 +73,35 @@ impl<R: Record> World<R> {
         }
     }
 
-    /// A magnitude whose source is gone, or that fails, keeps its last value.
+    /// Works out an effect's live magnitudes again. One whose source is gone, or that fails, keeps
+    /// its last value. If the effect has a period, that must have just begun.
     pub(super) fn update_live(&mut self, id: EffectId) {
         let (Ok(body), Some(effect)) = (self.body(id.actor), self.effect(id)) else { return };
-        let cx = self.for_effect(body, &effect.spec);
-        let (mut amounts, mut failure) = (effect.amounts.clone(), None);
-        for (modifier, applied) in effect.spec.def().modifiers.iter().zip(&mut *amounts) {
-            if modifier.amount.live && !cx.has_lost_input(&modifier.amount) {
+        let (def, cx) = (effect.spec.def(), self.for_effect(body, &effect.spec));
+        let follows = |magnitude: &Magnitude| magnitude.live && !cx.has_lost_input(magnitude);
+        let (mut amounts, mut hit, mut failure) = (effect.amounts.clone(), effect.hit, None);
+        for (modifier, applied) in def.modifiers.iter().zip(&mut *amounts) {
+            if follows(&modifier.amount) {
                 match cx.evaluate(&modifier.amount) {
                     Ok(amount) => applied.amount = amount,
-                    Err(error) => failure = Some((effect.spec.clone(), error)),
+                    Err(error) => failure = Some(error.into()),
                 }
             }
         }
-        if *amounts != *effect.amounts {
-            self.rework(id, |effect| effect.amounts = amounts);
+        if let (Some(period), Some(hit)) = (&def.period, &mut hit)
+            && period.magnitude().is_some_and(follows)
+        {
+            match period.period(|| cx, self.now_for(body)) {
+                Ok(length) => hit.resize(length),
+                Err(error) => failure = Some(error),
+            }
+        }
+        let failure = failure.map(|error| (effect.spec.clone(), error));
+        if *amounts != *effect.amounts || hit != effect.hit {
+            self.rework(id, |effect| (effect.amounts, effect.hit) = (amounts, hit));
         }
         if let Some((spec, error)) = failure {
-            self.events.effect(id, &spec, Happening::Failed(error.into()));
+            self.events.effect(id, &spec, Happening::Failed(error));
         }
     }
 

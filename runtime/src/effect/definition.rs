@@ -56,7 +56,7 @@ pub struct EffectDef {
     pub(super) resume: Resume,
     pub(super) modifiers: &'static [Modifier],
     pub(super) execution: Option<Execute>,
-    pub(super) stacking: Option<Stacking>,
+    pub(crate) stacking: Option<Stacking>,
     pub(crate) tags: &'static [Tag],
     pub(crate) grants: &'static [Tag],
     pub(crate) blocks: &'static [Tag],
@@ -258,6 +258,7 @@ impl EffectDef {
             self.follows_tags |= !modifier.on_target.is_empty() && self.period.is_none();
             self.follows_attributes |= modifier.amount.live;
         });
+        self.follows_attributes |= matches!(&self.period, Some(period) if period.is_live());
         self.is_reactive = self.follows_tags
             || self.follows_attributes
             || !(self.immune_to.is_empty() && self.abilities.is_empty());
@@ -270,7 +271,7 @@ impl EffectDef {
             self.removes.is_empty() && self.on_apply.is_empty() && !self.follows_attributes;
         if let [sole] = self.modifiers
             && !sole.conditional
-            && !sole.amount.live
+            && !self.follows_attributes
         {
             self.sole_modifier = Some((sole.attribute, sole.operation));
             if matches!(sole.operation, Operation::Add)

@@ -1,7 +1,7 @@
 //! Works out magnitudes and timings.
 
 use super::active::Applied;
-use super::error::MagnitudeError;
+use super::error::{EffectError, MagnitudeError};
 use super::field::Effect;
 use super::magnitude::{Magnitude, Origin, Part, Side, Timing};
 use super::spec::EffectSpec;
@@ -164,6 +164,13 @@ impl Timing {
             None => scale,
         };
         Ok(now.length(if factor == 1.0 { self.unit } else { self.unit.times(factor) })?)
+    }
+
+    /// Its length, if that is long enough to repeat.
+    #[inline(always)]
+    pub(super) fn period<'a>(&self, cx: impl Lazy<'a>, now: Now) -> Result<Length, EffectError> {
+        let length = self.length(cx, 1.0, now)?;
+        if length.is_too_short_to_repeat() { Err(EffectError::PeriodTooShort) } else { Ok(length) }
     }
 }
 

@@ -6,7 +6,7 @@ use super::error::MagnitudeError;
 use super::evaluate::MagnitudeContext;
 use super::spec::EffectSpec;
 use super::world::{Body, Happening, Notice, Outbox, Record, World};
-use crate::attribute::{self, Attribute, AttributeError, Cause};
+use crate::attribute::{self, Attribute, AttributeError, Cause, Write};
 use crate::id::{ActorId, EffectId, Key};
 use crate::random::draw;
 use crate::store::guard;
@@ -53,7 +53,7 @@ impl<R: Record> Reach for World<R> {
         amount: f32,
         cause: Cause<'_>,
     ) -> Result<f32, AttributeError> {
-        self.write(actor, attribute, cause, |base| base + amount)
+        self.write(actor, attribute, cause, Write::add(amount))
     }
 
     fn notify(&mut self, notice: Notice) {

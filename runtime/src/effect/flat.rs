@@ -109,6 +109,7 @@ impl<R: Record> World<R> {
                         order,
                         inhibited: false,
                         stacks: 1,
+                        claims: Default::default(),
                         hits: 0,
                         end,
                         hit,

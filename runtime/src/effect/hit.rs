@@ -3,7 +3,7 @@
 use super::active::{ActiveEffect, Applied};
 use super::spec::EffectSpec;
 use super::world::{Body, Happening, Outbox, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Notice, Writer};
+use crate::attribute::{AttributeError, Attributes, Cause, Notice, Write, Writer};
 use crate::cue::{Cue, CuePhase};
 use crate::id::{ActorId, EffectId, Key};
 use crate::store::Row;
@@ -19,11 +19,11 @@ fn run_modifiers(
     events: &mut impl Outbox,
 ) -> Option<f32> {
     if let (Some((attribute, operation)), &[applied]) = (spec.def().sole_modifier, amounts)
-        && let Some(shift) = attributes
-            .write_plain(attribute, |base| operation.execute(base, applied.amount, stacks))
+        && let Some(shift) =
+            attributes.write_plain(attribute, Write { operation, amount: applied.amount, stacks })
     {
         events.shifted(actor, spec.source, attribute, shift);
-        return Some(shift.of_base());
+        return Some(shift.changed_by);
     }
     run_each_modifier(actor, attributes, tags, spec, amounts, stacks, events)
 }
@@ -46,7 +46,7 @@ fn run_each_modifier(
         amounts.iter().enumerate().filter(|&(index, _)| spec.allows(index, tags))
     {
         let (attribute, operation) = spec.modifier(index);
-        match writer.write(attribute, |base| operation.execute(base, applied.amount, stacks)) {
+        match writer.write(attribute, Write { operation, amount: applied.amount, stacks }) {
             Ok(changed_by) => first = first.or(changed_by),
             Err(AttributeError::Missing(_)) => {}
             Err(error) => (writer.report)(Notice::Failed(error)),

@@ -223,6 +223,10 @@ impl Timing {
         if self.count.is_none() { Some(self.unit) } else { None }
     }
 
+    pub(crate) const fn is_live(&self) -> bool {
+        matches!(&self.count, Some(count) if count.live)
+    }
+
     pub(crate) const fn is_zero(&self) -> bool {
         self.unit.is_zero()
     }

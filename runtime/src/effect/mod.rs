@@ -44,6 +44,7 @@ pub(crate) use pulse::{Dealt, Pulse};
 pub use query::{EffectQuery, EffectView};
 pub use remove::RemovalReason;
 pub use spec::EffectSpec;
+pub(crate) use stacking::Tenure;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;
 #[cfg(feature = "net")]

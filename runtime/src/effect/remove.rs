@@ -86,8 +86,22 @@ impl<R: Record> World<R> {
         if takes_all || self.is_proxy(id.actor) {
             return self.remove(id, RemovalReason::Early);
         }
-        self.rework(id, |effect| effect.stacks -= count);
+        self.rework(id, |effect| effect.drop_stacks(count));
         true
+    }
+
+    /// Ends one hold of an effect. Its stack goes, unless another holder or application needs it.
+    pub(crate) fn release(&mut self, id: EffectId) {
+        let own = self.actors.edit(id.actor).ok().filter(|record| !record.is_proxy());
+        let Some(effect) = own.and_then(|record| record.body_mut().effects.get_mut(id.key.0))
+        else {
+            return;
+        };
+        match (effect.claims.release(), effect.stacks) {
+            (false, _) => {}
+            (true, 1) => _ = self.remove(id, RemovalReason::Early),
+            (true, _) => self.rework(id, |effect| effect.stacks -= 1),
+        }
     }
 
     /// Takes up to `stacks` from each effect that passes `test`, and counts those effects.

@@ -65,6 +65,56 @@ impl Stacking {
     }
 }
 
+/// Whether whoever applies an effect will take it back.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tenure {
+    Applied,
+    /// A run or a set releases it later.
+    Held,
+}
+
+/// Who keeps a stack up. A full stack may have more holders than stacks, and one that lets go must
+/// not take the stack of another.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Claims {
+    /// How many holds have yet to be released.
+    holds: u32,
+    /// How many holds and applications there are beyond the stacks.
+    surplus: u32,
+}
+
+impl Claims {
+    /// Counts one more application, which has either added a stack or found the stack full.
+    pub(super) fn add(&mut self, tenure: Tenure, was_full: bool) {
+        self.holds = self.holds.saturating_add((tenure == Tenure::Held).into());
+        // Plain applications fill the stack at most once over, so only holds make a surplus.
+        self.surplus = self.surplus.saturating_add(was_full.into()).min(self.holds);
+    }
+
+    /// Counts in the holds of a save that was written without claims.
+    #[cfg(feature = "save")]
+    pub(crate) fn raise_to(&mut self, holds: u32, stacks: u32) {
+        if holds > self.holds {
+            *self = Self { holds, surplus: holds.saturating_sub(stacks) };
+        }
+    }
+
+    /// Ends one hold, and says whether a stack goes with it.
+    pub(super) fn release(&mut self) -> bool {
+        let takes_stack = self.surplus == 0;
+        self.holds = self.holds.saturating_sub(1);
+        self.surplus = self.surplus.saturating_sub(1);
+        takes_stack
+    }
+
+    /// Notes that `count` of `stacks` are taken away. The holders still hold those that are left.
+    pub(super) fn drop_stacks(&mut self, stacks: u32, count: u32) {
+        let applied = stacks.saturating_add(self.surplus).saturating_sub(self.holds);
+        let claims = self.holds.saturating_add(applied.saturating_sub(count));
+        self.surplus = claims.saturating_sub(stacks - count);
+    }
+}
+
 /// What a periodic effect does when it stops being inhibited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

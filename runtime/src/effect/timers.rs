@@ -74,7 +74,7 @@ impl<R: Record> World<R> {
                 }
             };
             self.rework(id, |effect| {
-                effect.stacks -= dropped;
+                effect.drop_stacks(dropped);
                 effect.end.iter_mut().for_each(|end| end.at = end.at.plus(end.length));
             });
         }

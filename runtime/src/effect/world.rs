@@ -12,7 +12,7 @@ use super::news::News;
 use super::remove::RemovalReason;
 use super::spec::{Capture, EffectSpec};
 use crate::attribute::{
-    self, Attribute, AttributeError, Attributes, Cause, Layouts, Shift, Writer,
+    self, Attribute, AttributeError, Attributes, Cause, Layouts, Shift, Write, Writer,
 };
 use crate::cue::Cue;
 use crate::id::arena::Arena;
@@ -232,18 +232,20 @@ impl<R: Record> World<R> {
         actor: ActorId,
         attribute: Attribute,
         cause: Cause<'_>,
-        new: impl Fn(f32) -> f32,
+        write: Write,
     ) -> Result<f32, AttributeError> {
         let record = self.actors.edit(actor)?;
         if record.is_proxy() {
             return Ok(0.0);
         }
         let Body { attributes, tags, .. } = record.body_mut();
-        if let Some(shift) = attributes.write_plain(attribute, &new) {
+        if let Some(shift) = attributes.write_plain(attribute, write) {
             self.events.shifted(actor, cause.source, attribute, shift);
-            return Ok(shift.of_base());
+            return Ok(shift.changed_by);
         }
         let report = &mut self.events.attribute_changes(actor, cause.source);
-        Ok(Writer { actor, attributes, tags, cause, report }.write(attribute, new)?.unwrap_or(0.0))
+        Ok(Writer { actor, attributes, tags, cause, report }
+            .write(attribute, write)?
+            .unwrap_or(0.0))
     }
 }

@@ -40,12 +40,7 @@ impl View {
             keep_predicted(&mut record);
         } else {
             record.body.seed = 0;
-            record
-                .body
-                .attributes
-                .slots
-                .iter_mut()
-                .for_each(|slot| slot.value.base = slot.value.current);
+            record.body.attributes.forget_bases();
         }
         local_runs(whole)
             .flat_map(Run::held_tags)

@@ -8,7 +8,7 @@ use super::tree::{Fate, Node};
 use super::{LoadChange, LoadError};
 use crate::ability::Subject;
 use crate::attribute::support::AttributeSetDef;
-use crate::attribute::{Attribute, Attributes, Cause, Reading, Writer};
+use crate::attribute::{Attribute, Cause, Reading, Writer};
 use crate::effect::EffectDef;
 use crate::id::{ActorId, DeclarationKind, EffectId, EffectRef, Key, registry};
 use crate::system::restore::{Contradiction, require};
@@ -127,21 +127,18 @@ impl Mender<'_> {
     /// Lays each set out as it is declared now, with its new attributes at their defaults.
     fn mend_attributes(&mut self) -> Result<(), Contradiction> {
         let (actor, saved) = (self.id, &self.record.body.attributes);
-        let mut readings = Vec::new();
+        let mut declared = Vec::new();
         for (member, _) in saved.iter() {
-            if readings.iter().any(|&(attribute, _)| attribute == member) {
-                continue;
-            }
-            for def in member.set().definition::<AttributeSetDef>().attributes {
-                let reading = saved.read(def.attribute).unwrap_or_else(|| {
-                    self.changes
-                        .push(LoadChange::AttributeAdded { actor, attribute: def.attribute });
-                    Reading { base: def.default, current: def.default }
-                });
-                readings.push((def.attribute, reading));
+            if !declared.contains(&member) {
+                let set = member.set().definition::<AttributeSetDef>();
+                declared.extend(set.attributes.iter().map(|def| def.attribute));
             }
         }
-        let mended = Attributes::new(&readings)
+        let added = declared.iter().filter(|&&attribute| saved.position(attribute).is_none());
+        self.changes
+            .extend(added.map(|&attribute| LoadChange::AttributeAdded { actor, attribute }));
+        let mended = saved
+            .rearranged(&declared)
             .map_err(|_| Contradiction("attributes depend on each other in a circle"))?;
         self.chores.readings = saved.iter().collect();
         self.record.body.attributes = mended;
@@ -253,7 +250,7 @@ impl Mender<'_> {
         let active = body.effects.iter().filter(|effect| !effect.inhibited);
         let granted = active.flat_map(|effect| effect.spec.def().grants).copied();
         let held = own.runs.iter().flat_map(Run::held_tags);
-        let shared = own.cooldowns.iter().filter_map(|cooldown| match cooldown.subject {
+        let shared = own.cooldowns.running().filter_map(|cooldown| match cooldown.subject {
             Subject::Shared(tag) => Some(tag),
             Subject::Ability(..) => None,
         });

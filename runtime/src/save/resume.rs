@@ -1,7 +1,7 @@
 //! Puts mended records into a system, and does what needs the system: cancelling, releasing and
 //! granting. Nothing here can fail.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::{Edits, gifts};
 use super::mend::{Chores, Mended};
@@ -10,7 +10,7 @@ use crate::ability::StartOn;
 use crate::effect::{RemovalReason, Revoke};
 use crate::id::{ActorId, EffectId, GrantId, Key, RunId};
 use crate::input::Activation;
-use crate::system::{AbilitySet, AbilitySystem, EndReason};
+use crate::system::{AbilitySet, AbilitySystem, EndReason, Run};
 
 struct Resumption<'a> {
     system: &'a mut AbilitySystem,
@@ -32,6 +32,8 @@ impl AbilitySystem {
             self.install(id, record);
             pending.push((id, chores));
         }
+        let released = pending.iter().flat_map(|(_, chores)| &chores.released).chain(borrowed);
+        self.count_holds(pending.iter().map(|&(actor, _)| actor), released.copied());
         let mut work = Resumption { system: self, changes: &mut report.changes };
         for (actor, chores) in &pending {
             work.refit_effects(*actor, &chores.edited_effects, edits);
@@ -71,6 +73,30 @@ impl AbilitySystem {
         self.react();
     }
 
+    /// Counts the holds of the actors' runs and sets, and `others`, on the effects that they hold.
+    fn count_holds(
+        &mut self,
+        actors: impl Iterator<Item = ActorId>,
+        others: impl Iterator<Item = EffectId>,
+    ) {
+        let mut holds = BTreeMap::<EffectId, u32>::new();
+        let records = actors.filter_map(|actor| Some((actor, self.world.actors.get(actor).ok()?)));
+        let held = records.flat_map(|(actor, record)| {
+            let own = &record.abilities;
+            let of_sets = own.sets.iter().flat_map(|set| &set.effects);
+            let of_runs = own.runs.iter().flat_map(Run::held_effects);
+            of_sets.map(move |&key| EffectId { actor, key }).chain(of_runs)
+        });
+        held.chain(others).for_each(|id| *holds.entry(id).or_default() += 1);
+        for (id, holds) in holds {
+            let record = self.world.actors.edit(id.actor).ok();
+            let effect = record.and_then(|record| record.body.effects.get_mut(id.key.0));
+            if let Some(effect) = effect.filter(|effect| effect.spec.def().stacking.is_some()) {
+                effect.claims.raise_to(holds, effect.stacks);
+            }
+        }
+    }
+
     /// Tags and attributes changed with no events, so all that follows them has to look for itself.
     fn look_again(&mut self, actor: ActorId) {
         self.world.follow_attributes(actor);
@@ -101,7 +127,7 @@ impl Resumption<'_> {
     fn release(&mut self, held: &[EffectId]) {
         for &id in held {
             if let Some(effect) = self.system.world.effect(id).map(|it| it.spec.effect()) {
-                self.system.world.remove_stacks(id, 1);
+                self.system.world.release(id);
                 self.changes.push(LoadChange::EffectRemoved { actor: id.actor, effect });
             }
         }

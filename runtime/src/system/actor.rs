@@ -107,7 +107,7 @@ pub(crate) struct Abilities {
     pub(crate) timeline: Option<Key>,
     /// The grants that tags or events start or cancel.
     #[serde(skip)]
-    pub(crate) reactive: Table<Key>,
+    pub(crate) reactive: Vec<Key>,
     /// What a run may be listening to. It is never cleared.
     #[serde(skip)]
     pub(crate) topics: News,
@@ -134,6 +134,14 @@ blank!(VecDeque<Task>);
 blank!(Vec<GrantedSet>);
 
 impl Abilities {
+    pub(crate) fn add_reactive(&mut self, grant: Key) {
+        // Most actors have one or two, and `push` would make room for four.
+        if self.reactive.is_empty() {
+            self.reactive.reserve_exact(1);
+        }
+        self.reactive.push(grant);
+    }
+
     fn next_due(&self) -> u64 {
         self.cooldowns.next_due().min(self.runs.next_due())
     }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{AbilitySystem, Topic};
 use crate::attribute::support::AttributeSetDef;
-use crate::attribute::{Attribute, AttributeError, AttributeSet, Cause, Operation};
+use crate::attribute::{Attribute, AttributeError, AttributeSet, Cause, Operation, Write};
 use crate::id::{ActorId, EffectId, EffectRef, StaleActor};
 
 /// How an attribute's current value was reached.
@@ -120,7 +120,7 @@ impl AbilitySystem {
         attribute: Attribute,
         base: f32,
     ) -> Result<f32, AttributeError> {
-        let changed_by = self.world.write(actor, attribute, Cause::default(), |_| base);
+        let changed_by = self.world.write(actor, attribute, Cause::default(), Write::set(base));
         self.react();
         changed_by
     }
@@ -154,7 +154,7 @@ impl AbilitySystem {
                 },
             )
         });
-        let value = body.attributes.slots[at].value;
+        let value = body.attributes.slots[at].reading();
         Ok(Breakdown {
             base: value.base,
             parts: parts.collect(),

@@ -1,7 +1,9 @@
 //! Applies, removes and lists effects from outside a script.
 
 use super::{AbilitySystem, Actor};
-use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, RemovalReason, StaleEffect};
+use crate::effect::{
+    EffectError, EffectQuery, EffectSpec, EffectView, RemovalReason, StaleEffect, Tenure,
+};
 use crate::id::{ActorId, EffectId, Key, StaleActor};
 use crate::store::long_way;
 
@@ -45,7 +47,7 @@ impl AbilitySystem {
         spec: &mut EffectSpec,
     ) -> Result<EffectId, EffectError> {
         let key = self.world.actors.edit(target)?.next_key();
-        let applied = self.world.apply(EffectId { actor: target, key }, spec);
+        let applied = self.world.apply(EffectId { actor: target, key }, spec, Tenure::Applied);
         // An unlucky roll must use up its key, or the next would be the same roll.
         if applied
             .as_ref()

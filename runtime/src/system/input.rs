@@ -2,23 +2,25 @@
 
 use smallvec::SmallVec;
 
-use super::{AbilitySystem, Event, Topic};
-use crate::ability::Refusal;
-use crate::id::{ActorId, GrantId, StaleActor};
+use super::{AbilitySystem, Event, Instance, Topic};
+use crate::ability::{Granted, Refusal};
+use crate::id::{ActorId, GrantId, Key, StaleActor};
 use crate::input::{
     Activation, AxisValue, BLOCKED, Edges, InputCommand, InputConfig, InputError, InputState,
     Native, Natives,
 };
 use crate::tag::Tag;
 use crate::target::Game;
-use crate::time::{Elapsed, Now};
+use crate::time::{Elapsed, Moment, Now};
 
 /// A grant that input asks for on this tick.
-#[derive(Clone, Copy)]
 struct Request {
     grant: GrantId,
+    input: Tag,
     /// Whether a press of this tick is behind it, rather than a held key or the buffer.
     fresh: bool,
+    /// Why it was closed before the pass, if another request on its input comes first.
+    closed: Option<Refusal>,
 }
 
 impl AbilitySystem {
@@ -174,8 +176,27 @@ impl AbilitySystem {
             edges = state.begin_pass(now, blocked);
         }
         if !blocked {
-            for request in self.requests(actor, &edges) {
-                self.serve_request(request, now, game);
+            let (mut requests, mut used) =
+                (self.requests(actor, &edges), SmallVec::<[_; 8]>::new());
+            // A press must not start one stage, and then also the stage which that opens.
+            for at in 1..requests.len() {
+                if requests[..at].iter().any(|earlier| earlier.input == requests[at].input) {
+                    requests[at].closed = self.refusal_of(requests[at].grant, game);
+                }
+            }
+            let rivals: SmallVec<[_; 8]> = requests
+                .iter()
+                .map(|it| (it.grant, it.input))
+                .filter(|it| self.yields_press(it.0))
+                .collect();
+            for request in requests {
+                let input = request.input;
+                if self.serve_request(request, now, game) {
+                    used.push(input);
+                }
+            }
+            for (grant, _) in rivals.into_iter().filter(|(_, input)| used.contains(input)) {
+                self.unbuffer(grant);
             }
         }
         if !edges.is_empty()
@@ -197,7 +218,8 @@ impl AbilitySystem {
                 continue;
             };
             let fresh = edges.pressed.contains(&input);
-            let request = Request { grant: GrantId { actor, key: granted.key }, fresh };
+            let request =
+                Request { grant: GrantId { actor, key: granted.key }, input, fresh, closed: None };
             match granted.def.activation {
                 Activation::WhileInputActive
                     if granted.running == 0 && (fresh || record.input.is_held(input)) =>
@@ -216,13 +238,65 @@ impl AbilitySystem {
         requests
     }
 
-    fn serve_request(&mut self, Request { grant, fresh }: Request, now: Now, game: &dyn Game) {
-        let Some(granted) = self.granted(grant) else { return };
+    /// Whether a grant's buffered press is dropped when another ability on its input uses it. Only
+    /// one that just waits for its cooldown is meant to fire as well; any other is another stage.
+    fn yields_press(&self, id: GrantId) -> bool {
+        let (Ok(record), Some(grant)) = (self.world.actors.get(id.actor), self.granted(id)) else {
+            return false;
+        };
+        let is_open =
+            || grant.check_tags(&record.body, &record.abilities.mapping, &mut Err).is_ok();
+        let is_cooling = || {
+            let cooldown = record.abilities.cooldowns.get(grant.cooldown().key());
+            cooldown.is_some_and(|cooldown| cooldown.spent >= grant.def.charges)
+        };
+        grant.def.input_buffer.is_some() && !(is_cooling() && is_open())
+    }
+
+    /// Takes a press that a script of `taker` has heard out of the buffer.
+    pub(crate) fn take_press(&mut self, taker: GrantId) {
+        let Ok(record) = self.world.actors.get(taker.actor) else { return };
+        let (input, id) =
+            (self.granted(taker).and_then(Granted::input), |key| GrantId { key, ..taker });
+        let loses_it = |grant: &Granted<Instance>| {
+            record.input.buffered_until(grant.key).is_some()
+                && grant.input() == input
+                && (grant.key == taker.key || self.yields_press(id(grant.key)))
+        };
+        for key in record.abilities.grants.keys_where(loses_it) {
+            self.unbuffer(id(Key(key)));
+        }
+    }
+
+    fn unbuffer(&mut self, grant: GrantId) {
+        if let Some(state) = self.input_mut(grant.actor) {
+            state.set_buffered(grant.key, None);
+        }
+    }
+
+    /// Starts a held ability again for as long as its cooldown keeps ending within this tick.
+    fn repeat_within_tick(&mut self, grant: GrantId, mut ready: Option<Moment>, game: &dyn Game) {
+        while ready.is_some()
+            && std::mem::replace(&mut ready, self.ready_within_tick(grant)) != ready
+            && self.granted(grant).is_some_and(|granted| granted.running == 0)
+            && let Ok(run) = self.begin_for_player(grant, game)
+        {
+            self.resume(run, game);
+        }
+    }
+
+    /// Says whether the ability started.
+    fn serve_request(&mut self, request: Request, now: Now, game: &dyn Game) -> bool {
+        let Request { grant, input, fresh, closed } = request;
+        let Some(granted) = self.granted(grant) else { return false };
+        let repeats = granted.def.activation == Activation::WhileInputActive
+            && self.is_held(grant.actor, input);
+        let ready = repeats.then(|| self.ready_within_tick(grant)).flatten();
         let (actor, def) = (grant.actor, granted.def);
         let started = if granted.running > 0 && !def.concurrent && !def.retrigger {
             Err(Refusal::AlreadyRunning)
         } else {
-            self.begin_for_player(grant, game)
+            closed.map_or_else(|| self.begin_for_player(grant, game), Err)
         };
 
         let buffer = def.input_buffer.filter(|_| def.activation == Activation::OnInputTriggered);
@@ -238,11 +312,16 @@ impl AbilitySystem {
         }
 
         match started {
-            Ok(run) => self.resume(run, game),
+            Ok(run) => {
+                self.resume(run, game);
+                self.repeat_within_tick(grant, ready, game);
+                return true;
+            }
             // The running ability hears the press instead.
             Err(Refusal::AlreadyRunning) => {}
             Err(refusal) if is_last_try => self.report_refusal(actor, def.ability, refusal),
             Err(_) => {}
         }
+        false
     }
 }

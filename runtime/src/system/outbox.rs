@@ -74,7 +74,7 @@ impl<S: Sink> Outbox for S {
         attribute: Attribute,
         by: Shift,
     ) {
-        let Shift { old, new } = by;
+        let Shift { old, new, .. } = by;
         if old.current != new.current {
             let (old, new) = (old.current, new.current);
             self.put(Event::AttributeChanged { actor, attribute, old, new, source });

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::run::Topic;
 use super::{AbilitySystem, EndReason, Event, Fault};
-use crate::effect::{Duty, EffectDef};
+use crate::effect::{Duty, EffectDef, Tenure};
 use crate::id::{ActorId, EffectId, EffectRef};
 
 /// How many links a chain of effects causing effects may have.
@@ -62,7 +62,7 @@ impl AbilitySystem {
             }
             for _ in 0..self.world.follow_ups.len() {
                 if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !cut) {
-                    self.world.apply_or_report(id, spec);
+                    self.world.apply_or_report(id, spec, Tenure::Applied);
                     follow_ups += 1;
                 }
             }

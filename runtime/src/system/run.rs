@@ -84,7 +84,7 @@ pub(crate) enum Wake {
 /// What a run gives up when it ends.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Held {
-    /// One stack of an effect.
+    /// One hold of an effect.
     Effect(EffectId),
     Tag(Tag),
     /// A block that came from the tag mapping, which may change while it runs.
@@ -268,6 +268,13 @@ impl Run {
         let held =
             held.filter_map(|held| if let Held::Tag(tag) = *held { Some(tag) } else { None });
         self.def.grants.iter().copied().chain(held)
+    }
+
+    /// The effects that it holds, once for each hold.
+    #[cfg(feature = "save")]
+    pub(crate) fn held_effects(&self) -> impl Iterator<Item = EffectId> {
+        let held = self.extras.held.iter();
+        held.filter_map(|held| if let Held::Effect(id) = *held { Some(id) } else { None })
     }
 
     /// The cues that it holds.

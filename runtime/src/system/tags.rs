@@ -157,7 +157,7 @@ impl AbilitySystem {
             let holder = TagHolder::Ability(run.def.ability, RunId { actor, key: run.key });
             holders.extend(run.held_tags().map(|tag| (tag, holder)));
         }
-        for cooldown in record.abilities.cooldowns.iter() {
+        for cooldown in record.abilities.cooldowns.running() {
             if let Subject::Shared(tag) = cooldown.subject {
                 holders.push((tag, TagHolder::Cooldown));
             }

@@ -137,6 +137,11 @@ impl Moment {
         Self(self.0.with_parts(self.0.parts() + length.parts()))
     }
 
+    /// `length` must be on this moment's clock.
+    pub(crate) fn minus(self, length: Length) -> Self {
+        Self(self.0.minus(length))
+    }
+
     /// Whether there is an `other`, and it comes first. This takes one comparison.
     #[inline(always)]
     pub(crate) fn follows(self, other: Option<Self>) -> bool {

@@ -181,3 +181,34 @@ fn a_cooldown_in_turns_counts_its_owners_turns() {
         assert!(rig.cast(Shove).is_ok(), "at a rate of {haste}");
     }
 }
+
+/// Its cooldown starts when it ends.
+#[ability(manual_commit, cooldown = secs(4.0))]
+struct Tempest;
+
+#[script]
+impl Ability for Tempest {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        cx.wait(secs(1.0)).await;
+        Ok(())
+    }
+
+    fn end(&mut self, cx: &mut RunContext<'_>, _: EndReason) {
+        cx.commit().unwrap();
+    }
+}
+
+#[test]
+fn an_end_hook_can_commit_however_the_run_ends() {
+    for is_cancelled in [false, true] {
+        let (mut rig, hero, _) = rig();
+        rig.start(Tempest);
+        if is_cancelled {
+            rig.cancel(hero, Tempest);
+        } else {
+            rig.until(1.0);
+        }
+        let cooldown = rig.ability(hero, Tempest).unwrap().cooldown();
+        assert_eq!(cooldown.map(|cooldown| cooldown.left.secs()), Some(4.0));
+    }
+}

@@ -103,3 +103,40 @@ fn a_resumed_period_keeps_its_phase_restarts_or_hits() {
     assert_eq!(hits(Restarts.into()), [5.0]);
     assert_eq!(hits(HitsAndRestarts.into()), [3.0, 5.0]);
 }
+
+#[effect(infinite, period = of_target(Stats::HASTE).live())]
+struct Pulse;
+
+#[effect(infinite, period = of_target(Stats::HASTE), stacking = Stacking::by_target(1).keep_period())]
+struct Unhurried;
+
+#[test]
+fn a_live_period_follows_its_attribute_from_the_next_hit() {
+    let (mut rig, ..) = rig();
+    rig.give(Pulse);
+    rig.set(Stats::HASTE, 0.5);
+    assert_eq!(rig.hits_until(2.2), [1.0, 1.5, 2.0]);
+    rig.set(Stats::HASTE, 2.0);
+    assert_eq!(rig.hits_until(5.0), [2.5, 4.5]);
+}
+
+#[test]
+fn a_live_period_that_comes_to_zero_keeps_its_last_length_and_is_a_fault() {
+    let (mut rig, hero, _) = rig();
+    rig.give(Pulse);
+    rig.set(Stats::HASTE, 0.0);
+    rig.until(1.0);
+    assert_eq!(rig.faults().len(), 1);
+    rig.set_base(hero, Stats::HASTE, 0.5).unwrap();
+    assert_eq!(rig.hits_until(2.5), [2.0, 2.5]);
+}
+
+#[test]
+fn a_refresh_that_keeps_the_period_brings_its_new_length_from_the_next_hit() {
+    let (mut rig, ..) = rig();
+    rig.give(Unhurried);
+    rig.set(Stats::HASTE, 0.5);
+    rig.until(0.2);
+    rig.give(Unhurried);
+    assert_eq!(rig.hits_until(2.0), [1.0, 1.5, 2.0]);
+}

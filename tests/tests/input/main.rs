@@ -2,6 +2,8 @@
 
 mod configs;
 mod pass;
+mod presses;
+mod rates;
 
 use proptest::test_runner::{Config, RngSeed};
 use prowess::Event;

@@ -110,7 +110,7 @@ impl Server {
             remote
                 .serving
                 .iter_mut()
-                .for_each(|serving| serving.recovered.retain(|_, tick| *tick >= since));
+                .for_each(|serving| serving.recovered.retain(|_, at| at.tick() >= since));
         }
         let interval = in_ticks(self.config.send_interval, self.rate);
         // A load may have put the clock back.

@@ -1,13 +1,16 @@
 //! Pays an ability's costs and starts its cooldowns.
 
 use crate::ability::{AbilityDef, FlatTerms, Payer, Quote, Refusal, Subject};
+use crate::effect::Clock;
 use crate::id::{GrantId, RunId};
-use crate::system::{AbilitySystem, Event, Fault};
+use crate::system::{AbilitySystem, Event, Fault, Run};
 
 impl AbilitySystem {
     /// Checks cooldowns and costs again, and pays.
     pub(crate) fn commit(&mut self, id: RunId) -> Result<(), Refusal> {
-        let run = self.run(id).filter(|run| run.ending.is_none()).ok_or(Refusal::NotGranted)?;
+        // A script that has been ended from outside must not pay, but its `end` hook may.
+        let may_pay = |run: &&Run| run.ending.is_none() || self.agenda.executing != Some(id);
+        let run = self.run(id).filter(may_pay).ok_or(Refusal::NotGranted)?;
         let record = self.world.actors.get(id.actor)?;
         let own = &record.abilities;
         let grant = own.grants.get(run.grant.0).ok_or(Refusal::NotGranted)?;
@@ -35,6 +38,8 @@ impl AbilitySystem {
             (None, None) => unreachable!("terms that are not flat are quoted"),
         }
         self.emit(Event::AbilityCommitted { actor: run.actor, ability: def.ability, run });
+        // One that counts from before this tick may be over already.
+        self.recover_cooldowns(run.actor, Clock::Ticks);
     }
 
     #[inline(always)]

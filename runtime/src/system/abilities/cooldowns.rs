@@ -3,7 +3,7 @@
 use crate::ability::{AbilitySelector, Cooldown, Subject};
 use crate::attribute::Attribute;
 use crate::effect::{Clock, News};
-use crate::id::{ActorId, StaleActor};
+use crate::id::{ActorId, GrantId, StaleActor};
 use crate::store::Row;
 use crate::system::{AbilitySystem, Event};
 use crate::tag::Tag;
@@ -99,7 +99,16 @@ impl AbilitySystem {
     }
 
     pub(super) fn cooldown_of(&self, actor: ActorId, subject: Subject) -> Option<&Cooldown> {
-        self.world.actors.get(actor).ok()?.abilities.cooldowns.get(subject.key())
+        let cooldown = self.world.actors.get(actor).ok()?.abilities.cooldowns.get(subject.key());
+        cooldown.filter(|cooldown| cooldown.spent > 0)
+    }
+
+    /// When the last of a grant's cooldowns ended, if that was between the last tick and this one.
+    pub(crate) fn ready_within_tick(&self, id: GrantId) -> Option<Moment> {
+        let (grant, own) = (self.granted(id)?, &self.world.actors.get(id.actor).ok()?.abilities);
+        let shared = grant.def.shared_cooldowns.iter().map(|shared| Subject::Shared(shared.tag));
+        let subjects = shared.chain([grant.cooldown()]);
+        subjects.filter_map(|subject| own.cooldowns.get(subject.key())?.ended()).max()
     }
 
     #[inline]
@@ -124,23 +133,26 @@ impl AbilitySystem {
 
     #[inline]
     fn change_cooldown(&mut self, actor: ActorId, key: u64, change: impl FnOnce(&mut Cooldown)) {
+        let now = self.world.now(actor);
         let Some(own) = self.own_mut(actor) else { return };
-        let Some(at) = own.cooldowns.position(key) else { return };
-        let Some((subject, before, after, due)) = own.cooldowns.update_at(at, |cooldown| {
+        let Some((before, cooldown)) = own.cooldowns.update(key, |cooldown| {
             let before = cooldown.spent;
             change(cooldown);
-            (cooldown.subject, before, cooldown.spent, cooldown.due())
+            (before, cooldown.clone())
         }) else {
             return;
         };
-        if after == 0 {
-            own.cooldowns.remove_at(at);
+        let (subject, after) = (cooldown.subject, cooldown.spent);
+        if after == 0 && !cooldown.lingers(now) {
+            own.cooldowns.remove(key);
         } else {
-            self.world.timers.schedule(actor.index(), due);
+            self.world.timers.schedule(actor.index(), cooldown.due());
         }
-        if after < before {
-            self.note_recovery(actor, subject);
+        if after == before {
+            return;
         }
+        let present = now.on(false);
+        self.note_recovery(actor, subject, cooldown.ended().map_or(present, |at| at.min(present)));
         match subject {
             Subject::Ability(ability, _) => {
                 (after..before).for_each(|_| self.emit(Event::ChargeRestored { actor, ability }))

@@ -203,7 +203,7 @@ impl AbilitySystem {
 
     pub(crate) fn let_go(&mut self, actor: ActorId, held: Held) {
         match held {
-            Held::Effect(effect) => drop(self.world.remove_stacks(effect, 1)),
+            Held::Effect(effect) => self.world.release(effect),
             Held::Tag(tag) => self.world.hold_tags(actor, &[tag], false),
             Held::Block(tag) => self.world.hold_blocks(actor, &[tag], false),
             Held::Cue(tag, key) if self.has_avatar(actor) => {

@@ -134,7 +134,7 @@ impl AbilitySystem {
         grant.set_giver(giver);
         own.grants.push(grant);
         if def.is_reactive() {
-            own.reactive.push(key);
+            own.add_reactive(key);
             record.body.heeded |= News::TAGS;
         }
         let grant = GrantId { actor, key };
@@ -205,7 +205,7 @@ impl AbilitySystem {
         let own = record.abilities.edit();
         own.grants.remove(id.key.0);
         if def.is_reactive() {
-            own.reactive.remove(id.key.0);
+            own.reactive.retain(|&key| key != id.key);
         }
         self.emit(Event::AbilityRevoked { actor: id.actor, ability: def.ability, grant: id });
     }

@@ -6,7 +6,7 @@ use super::grant::{Grant, GrantError};
 use crate::ability::StaleGrant;
 use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, AttributeError, AttributeSet};
-use crate::effect::{EffectSpec, Revoke};
+use crate::effect::{EffectSpec, Revoke, Tenure};
 use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key};
 use crate::system::attributes::bases_of;
@@ -128,9 +128,11 @@ impl AbilitySystem {
                 item: spec.item.or(set.item),
                 ..spec.clone()
             };
-            let id = self
-                .world
-                .apply_or_report(EffectId { actor, key: key.child(0).child(ordinal) }, spec);
+            let id = self.world.apply_or_report(
+                EffectId { actor, key: key.child(0).child(ordinal) },
+                spec,
+                Tenure::Held,
+            );
             given.effects.extend(id.filter(|&id| self.world.effect(id).is_some()).map(|id| id.key));
         }
         for (grant, ordinal) in set.abilities.iter().zip(0..) {
@@ -173,7 +175,7 @@ impl AbilitySystem {
             self.revoke_as(GrantId { actor, key: Key(grant) }, Revoke::AtOnce).ok();
         }
         for key in given.effects {
-            self.world.remove_stacks(EffectId { actor, key }, 1);
+            self.world.release(EffectId { actor, key });
         }
         for attribute in given.attributes {
             if !self.set_holds(actor, attribute) {

@@ -249,6 +249,11 @@ impl AbilitySystem {
         self.react();
     }
 
+    /// The first reason why a grant cannot start now.
+    pub(crate) fn refusal_of(&self, id: GrantId, game: &dyn Game) -> Option<Refusal> {
+        self.check(id, None, game, &mut None, &mut Err).err()
+    }
+
     /// As [`Self::check`], for a call of the game's. On a client, that asks the server.
     fn check_for_game(
         &self,

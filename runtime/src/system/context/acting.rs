@@ -4,7 +4,7 @@ use super::RunContext;
 use super::reading::LIVES;
 use crate::ability::{AbilitySelector, Group, Refusal};
 use crate::cue::{Cue, CuePhase, switched};
-use crate::effect::{EffectQuery, EffectSpec};
+use crate::effect::{EffectQuery, EffectSpec, Tenure};
 use crate::id::{ActorId, EffectId, Key};
 use crate::system::run::Held;
 use crate::system::{AbilitySystem, Emitted, Fault, SendError};
@@ -84,7 +84,9 @@ impl RunContext<'_> {
         let mut applied = 0;
         for (actor, place) in targets.places() {
             let spec = EffectSpec { place: spec.place.or(place), ..spec.clone() };
-            applied += usize::from(self.apply_as(EffectId { actor, key }, spec).is_some());
+            applied += usize::from(
+                self.apply_as(EffectId { actor, key }, spec, Tenure::Applied).is_some(),
+            );
         }
         applied
     }
@@ -97,7 +99,7 @@ impl RunContext<'_> {
     /// As [`apply`](Self::apply), for one target. Returns the effect's id, if it was applied.
     pub fn apply_to(&mut self, target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId> {
         let (spec, key) = (self.lend(effect.into()), self.next_key());
-        self.apply_as(EffectId { actor: target, key }, spec)
+        self.apply_as(EffectId { actor: target, key }, spec, Tenure::Applied)
     }
 
     /// Applies an effect to the owner until this run ends.
@@ -107,7 +109,8 @@ impl RunContext<'_> {
 
     /// Applies an effect to `target` until this run ends.
     pub fn hold_on(&mut self, target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId> {
-        let id = self.apply_to(target, effect)?;
+        let (spec, key) = (self.lend(effect.into()), self.next_key());
+        let id = self.apply_as(EffectId { actor: target, key }, spec, Tenure::Held)?;
         let mut held = std::mem::take(&mut self.extras().held);
         // A long run that holds timed effects must not pile up their ids.
         held.retain(
@@ -139,8 +142,8 @@ impl RunContext<'_> {
         }
     }
 
-    fn apply_as(&mut self, id: EffectId, spec: EffectSpec) -> Option<EffectId> {
-        let applied = self.system.world.apply_or_report(id, spec);
+    fn apply_as(&mut self, id: EffectId, spec: EffectSpec, tenure: Tenure) -> Option<EffectId> {
+        let applied = self.system.world.apply_or_report(id, spec, tenure);
         self.system.react();
         applied
     }

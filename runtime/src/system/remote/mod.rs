@@ -38,7 +38,7 @@ pub(crate) struct Serving {
     pub(crate) refusals: Vec<(ActorId, AbilityRef, Refusal)>,
     /// When each cooldown last gave a charge back. A late command is never dated before that, so
     /// false stamps gain no rate.
-    pub(crate) recovered: BTreeMap<(ActorId, u64), u64>,
+    pub(crate) recovered: BTreeMap<(ActorId, u64), Moment>,
 }
 
 #[derive(Clone, Default)]
@@ -137,16 +137,16 @@ impl AbilitySystem {
             .serving
             .as_ref()
             .and_then(|server| server.recovered.get(&(actor, subject.key())));
-        remote.late.get(&actor).map_or(now, |&meant| {
-            Moment::at_tick(meant.max(recovered.map_or(0, |&tick| tick))).min(now)
+        remote.late.get(&actor).map_or(now, |&meant| match recovered {
+            Some(&recovered) if meant <= recovered.tick() => recovered.min(now),
+            _ => Moment::at_tick(meant).min(now),
         })
     }
 
     #[inline]
-    pub(crate) fn note_recovery(&mut self, actor: ActorId, subject: Subject) {
-        if self.remote.is_some() && self.serves(actor) {
-            let tick = self.tick();
-            self.serving_mut().map(|server| server.recovered.insert((actor, subject.key()), tick));
+    pub(crate) fn note_recovery(&mut self, actor: ActorId, subject: Subject, at: Moment) {
+        if self.serves(actor) {
+            self.serving_mut().map(|server| server.recovered.insert((actor, subject.key()), at));
         }
     }
 

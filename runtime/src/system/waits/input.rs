@@ -31,6 +31,10 @@ impl Wait for WaitPress {
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Elapsed> {
         let key = cx.key_state();
         let pressed = key.presses != self.presses || self.held_counts && key.down_since.is_some();
+        if pressed {
+            let grant = cx.grant();
+            cx.system.take_press(grant);
+        }
         ready_or_listen(cx, pressed.then(|| cx.since(self.began)), cx.actor(), Topic::Input)
     }
 }

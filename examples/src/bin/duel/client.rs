@@ -60,7 +60,7 @@ fn play(netcode: &mut NetcodeClient, socket: &mut Socket) -> Fallible {
         if let Some((packet, to)) = netcode.update(passed) {
             socket.send(to, packet);
         }
-        for (_, mut packet) in socket.receive()? {
+        for (_, mut packet) in socket.receive() {
             if let Some(datagram) = netcode.process_packet(&mut packet) {
                 client.receive(now, datagram).ok();
             }

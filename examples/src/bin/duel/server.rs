@@ -147,7 +147,7 @@ pub(crate) fn run(address: SocketAddr) -> Fallible {
     while !duel.is_over() || duel.server.clients().next().is_some() {
         let (now, passed) = socket.next_frame()?;
         netcode.update(passed);
-        for (from, mut packet) in socket.receive()? {
+        for (from, mut packet) in socket.receive() {
             duel.handle(&socket, netcode.process_packet(from, &mut packet));
         }
         for client in netcode.clients_id() {

@@ -70,7 +70,11 @@ impl GameplayEvent {
 
     /// The attached value, if there is one of this type.
     pub fn payload<T: GameData>(&self) -> Option<&T> {
-        self.payload.as_ref()?.get()
+        self.data()?.get()
+    }
+
+    pub(crate) fn data(&self) -> Option<&Data> {
+        self.payload.as_deref()
     }
 }
 

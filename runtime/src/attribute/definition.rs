@@ -4,26 +4,15 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::hook::{Change, HookContext};
 use crate::id::declaration::Declaration;
 use crate::id::hash::{hash_name, mix};
 use crate::id::message::ConstMessage;
+pub use crate::id::replication::Replication;
 use crate::id::{DeclarationKind, Declared, NameError, registry};
 use crate::tuning::{MissingRow, Row, Tuning};
-
-/// Which machines are sent a value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Replication {
-    /// It never leaves the server.
-    Server,
-    /// The client that owns the actor.
-    Owner,
-    /// Every client that sees the actor.
-    #[default]
-    Everyone,
-}
 
 /// What an [`Attribute`] points to.
 pub struct AttributeKey {
@@ -94,6 +83,27 @@ impl Attribute {
 
     pub(crate) fn definition(self) -> &'static AttributeDef {
         &self.0.set.definition::<AttributeSetDef>().attributes[self.0.index]
+    }
+
+    /// Who is sent it. Unless its declaration says, it is as hidden as the most hidden attribute
+    /// that its formula or its range reads, since it would give that one away.
+    pub(crate) fn replication(self) -> Replication {
+        // Sets that no actor has together may read each other in a circle.
+        let mut reached = SmallVec::<[Self; 8]>::from_slice(&[self]);
+        let (mut strictest, mut next) = (Replication::Everyone, 0);
+        while let Some(def) = reached.get(next).map(|attribute| attribute.definition()) {
+            next += 1;
+            if let Some(declared) = def.replication {
+                strictest = strictest.stricter(declared);
+                continue;
+            }
+            for source in def.sources() {
+                if !reached.contains(&source) {
+                    reached.push(source);
+                }
+            }
+        }
+        strictest
     }
 }
 
@@ -184,7 +194,8 @@ pub struct AttributeDef {
     pub(super) before: Option<Before>,
     pub(super) after: Option<After>,
     pub(crate) worst_penalty_only: bool,
-    pub(crate) replication: Replication,
+    /// As declared. [`Attribute::replication`] gives the one that holds.
+    pub(crate) replication: Option<Replication>,
     renamed_from: &'static [&'static str],
 }
 
@@ -202,7 +213,7 @@ impl AttributeDef {
             before: None,
             after: None,
             worst_penalty_only: false,
-            replication: Replication::Everyone,
+            replication: None,
             renamed_from: &[],
         }
     }
@@ -216,7 +227,7 @@ impl AttributeDef {
         before(hook: Before) => before = Some(hook);
         after(hook: After) => after = Some(hook);
         worst_penalty_only() => worst_penalty_only = true;
-        replication(replication: Replication) => replication = replication;
+        replication(replication: Replication) => replication = Some(replication);
         renamed_from(names: &'static [&'static str]) => renamed_from = names;
     }
 

@@ -5,6 +5,7 @@ mod router;
 pub use router::CueRouter;
 use serde::{Deserialize, Serialize};
 
+use crate::id::replication::Replication;
 use crate::id::{ActorId, Key};
 use crate::tag::Tag;
 
@@ -25,7 +26,7 @@ pub enum CuePhase {
 }
 
 /// One notice.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cue {
     /// Whom it plays on.
@@ -37,11 +38,25 @@ pub struct Cue {
     /// Who caused it.
     pub source: Option<ActorId>,
     /// How big it is. For a hit, the first real change to an attribute, so damage is negative.
+    /// It is 0 on a client from which that attribute is hidden.
     pub magnitude: f32,
     /// Where it happened, if that is known more exactly than by the actor.
     pub place: Option<[f32; 3]>,
     /// With `actor` and `tag`, the same for every phase of one cue, on every machine.
     pub key: Key,
+    /// Who is sent the magnitude.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "net"), allow(dead_code))]
+    pub(crate) replication: Replication,
+}
+
+impl PartialEq for Cue {
+    fn eq(&self, other: &Self) -> bool {
+        let public = |cue: &Self| {
+            (cue.actor, cue.tag, cue.phase, cue.source, cue.magnitude, cue.place, cue.key)
+        };
+        public(self) == public(other)
+    }
 }
 
 impl Cue {
@@ -55,6 +70,7 @@ impl Cue {
             magnitude: 0.0,
             place: None,
             key,
+            replication: Replication::Everyone,
         }
     }
 

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::magnitude::{Origin, Side};
 use super::spec::EffectSpec;
 use super::stacking::Claims;
-use crate::attribute::{Attribute, Contribution};
+use crate::attribute::{Attribute, Contribution, Replication};
 use crate::cue::{Cue, CuePhase};
 use crate::id::hash::mix;
 use crate::id::{ActorId, Key};
@@ -132,7 +133,10 @@ impl ActiveEffect {
 
     /// Its lasting cues, whether or not it is inhibited.
     pub(crate) fn cues(&self, actor: ActorId) -> impl Iterator<Item = Cue> {
-        let magnitude = self.amounts.first().map_or(0.0, |applied| applied.amount);
+        let first = self.amounts.first().filter(|_| !self.spec.def().cues.is_empty());
+        let magnitude = first.map_or((0.0, Replication::Everyone), |applied| {
+            (applied.amount, self.spec.amount_replication(0, actor))
+        });
         self.spec.cues(actor, CuePhase::Active, magnitude, self.key)
     }
 }
@@ -157,12 +161,29 @@ impl EffectSpec {
         })
     }
 
+    /// Who may see the `index`th modifier's amount on `target`: those who may see both the attribute
+    /// that it changes and the one that it reads.
+    pub(crate) fn amount_replication(&self, index: usize, target: ActorId) -> Replication {
+        let read = match self.def().modifiers.get(index).map(|modifier| modifier.amount.origin) {
+            Some(Origin::Attribute(side, attribute)) => {
+                let is_own =
+                    side == Side::Target || side == Side::Source && self.source == Some(target);
+                match attribute.replication() {
+                    Replication::Owner if !is_own => Replication::Server,
+                    replication => replication,
+                }
+            }
+            _ => Replication::Everyone,
+        };
+        self.modifier(index).0.replication().stricter(read)
+    }
+
     #[inline]
     pub(super) fn cues(
         &self,
         actor: ActorId,
         phase: CuePhase,
-        magnitude: f32,
+        (magnitude, replication): (f32, Replication),
         key: Key,
     ) -> impl Iterator<Item = Cue> {
         let Self { source, place, .. } = *self;
@@ -174,6 +195,7 @@ impl EffectSpec {
             magnitude,
             place,
             key,
+            replication,
         })
     }
 }

@@ -6,7 +6,7 @@ use super::error::{EffectError, MagnitudeError};
 use super::spec::EffectSpec;
 use super::world::{Body, Record, World};
 use crate::id::EffectId;
-use crate::random::draw;
+use crate::random::{draw, keyed};
 use crate::store::guard;
 use crate::time::InvalidSpan;
 
@@ -87,7 +87,8 @@ impl<R: Record> World<R> {
             return Err(EffectError::Unmet);
         }
         if let Some(chance) = &def.chance
-            && draw(id.key.child(target.seed).0, u64::MAX) >= cx.evaluate(chance)?
+            && draw(keyed(id.key.child(target.seed).0, self.secret_for(spec)), u64::MAX)
+                >= cx.evaluate(chance)?
         {
             return Err(EffectError::Unlucky);
         }

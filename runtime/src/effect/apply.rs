@@ -8,6 +8,7 @@ use super::remove::RemovalReason;
 use super::spec::EffectSpec;
 use super::stacking::{Claims, StackOverflow, Stacking, Tenure};
 use super::world::{Happening, Outbox, Record, World};
+use crate::attribute::Replication;
 use crate::cue::CuePhase;
 use crate::id::{EffectId, Key};
 use crate::store::Row;
@@ -121,6 +122,7 @@ impl<R: Record> World<R> {
             let is_known = spec.work_out(|| self.for_effect(target, spec), &mut amounts).is_ok();
             let magnitude =
                 amounts.first().filter(|_| is_known).map_or(0.0, |applied| applied.amount);
+            let magnitude = (magnitude, Replication::Everyone);
             self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, id.key));
         }
         Ok(id)

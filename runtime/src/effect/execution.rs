@@ -6,9 +6,9 @@ use super::error::MagnitudeError;
 use super::evaluate::MagnitudeContext;
 use super::spec::EffectSpec;
 use super::world::{Body, Happening, Notice, Outbox, Record, World};
-use crate::attribute::{self, Attribute, AttributeError, Cause, Write};
+use crate::attribute::{self, Attribute, AttributeError, Cause, Replication, Write};
 use crate::id::{ActorId, EffectId, Key};
-use crate::random::draw;
+use crate::random::{draw, keyed};
 use crate::store::guard;
 use crate::tag::{HasTags, Tag};
 use crate::trigger::GameplayEvent;
@@ -77,11 +77,14 @@ pub struct ExecutionContext<'a> {
     target: ActorId,
     /// Differs for each hit on each target.
     key: Key,
+    /// The stream of its draws.
+    seed: u64,
     /// How many keys and draws it has taken.
     ordinal: Cell<u64>,
     stacks: u32,
     scale: f32,
     cue_magnitude: Option<f32>,
+    cue_replication: Replication,
     cues_suppressed: bool,
 }
 
@@ -141,8 +144,14 @@ impl ExecutionContext<'_> {
     /// changed after hooks and clamping.
     pub fn add_to_target(&mut self, attribute: Attribute, amount: f32) -> f32 {
         let changed_by = self.add(self.target, attribute, amount);
-        if changed_by != 0.0 && self.cue_magnitude.is_none_or(|magnitude| magnitude == 0.0) {
-            self.cue_magnitude = Some(changed_by);
+        if self.cue_magnitude.is_none_or(|magnitude| magnitude == 0.0) {
+            // Even a write that changes nothing decides whether a later one gives the magnitude.
+            if !self.spec.def().cues.is_empty() {
+                self.cue_replication = self.cue_replication.stricter(attribute.replication());
+            }
+            if changed_by != 0.0 {
+                self.cue_magnitude = Some(changed_by);
+            }
         }
         changed_by
     }
@@ -171,7 +180,7 @@ impl ExecutionContext<'_> {
 
     /// The next draw for this hit: at least 0 and below 1.
     pub fn random(&self) -> f32 {
-        draw(self.key.0, self.next_ordinal())
+        draw(self.seed, self.next_ordinal())
     }
 
     fn next_ordinal(&self) -> u64 {
@@ -187,7 +196,9 @@ impl ExecutionContext<'_> {
     /// Applies another effect to `actor` from the same source, once this hit is over.
     pub fn apply(&mut self, actor: ActorId, effect: impl Into<EffectSpec>) {
         let id = EffectId { actor, key: self.key.child(self.next_ordinal()) };
-        self.world.follow_up(id, self.spec.lend_to(effect.into()));
+        let mut spec = self.spec.lend_to(effect.into());
+        spec.is_predicted &= actor == self.target;
+        self.world.follow_up(id, spec);
     }
 
     /// Sends a gameplay event to `actor`, once this hit is over.
@@ -195,9 +206,9 @@ impl ExecutionContext<'_> {
         self.report(self.target, attribute::Notice::Sent(actor, event.into()));
     }
 
-    /// Sets the magnitude of this hit's cues.
+    /// Sets the magnitude of this hit's cues. Every client that is sent the cue is sent this number.
     pub fn set_cue_magnitude(&mut self, magnitude: f32) {
-        self.cue_magnitude = Some(magnitude);
+        (self.cue_magnitude, self.cue_replication) = (Some(magnitude), Replication::Everyone);
     }
 
     /// Keeps this hit's cues from playing.
@@ -218,11 +229,12 @@ impl<R: Record> World<R> {
         hit: Key,
         spec: &EffectSpec,
         stacks: u32,
-        cue_magnitude: Option<f32>,
-    ) -> Option<f32> {
+        (cue_magnitude, cue_replication): (Option<f32>, Replication),
+    ) -> Option<(f32, Replication)> {
         let execution = spec.def().execution?;
         let key = hit.child(self.body(id.actor).ok()?.seed);
         let mut cx = ExecutionContext {
+            seed: keyed(key.0, self.secret_for(spec)),
             world: self,
             spec,
             target: id.actor,
@@ -231,10 +243,12 @@ impl<R: Record> World<R> {
             stacks,
             scale: stacks as f32,
             cue_magnitude,
+            cue_replication,
             cues_suppressed: false,
         };
         let outcome = guard(|| execution(&spec.effect.values, &mut cx));
         let magnitude = cx.cue_magnitude.filter(|_| !cx.cues_suppressed);
+        let replication = cx.cue_replication;
         if let Err(message) = outcome {
             self.events.effect(id, spec, Happening::Panicked(message));
         }
@@ -242,6 +256,6 @@ impl<R: Record> World<R> {
             self.events.effect(id, spec, Happening::Failed(MagnitudeError::NotFinite.into()));
             return None;
         }
-        magnitude
+        magnitude.map(|magnitude| (magnitude, replication))
     }
 }

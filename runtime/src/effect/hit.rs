@@ -3,27 +3,45 @@
 use super::active::{ActiveEffect, Applied};
 use super::spec::EffectSpec;
 use super::world::{Body, Happening, Outbox, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Notice, Write, Writer};
+use crate::attribute::{AttributeError, Attributes, Cause, Notice, Replication, Write, Writer};
 use crate::cue::{Cue, CuePhase};
 use crate::id::{ActorId, EffectId, Key};
 use crate::store::Row;
 use crate::tag::TagCounts;
 use crate::time::{Moment, NEVER};
 
-/// Runs the modifiers in order. Returns the cues' magnitude, or `None` if there were modifiers and
-/// none of them ran.
+/// The magnitude of a hit's cues, as its modifiers leave it.
+#[derive(Clone, Copy)]
+struct FirstChange {
+    /// `None` if there were modifiers and none of them ran.
+    amount: Option<f32>,
+    /// How many modifiers had been reached by then.
+    reached: u32,
+}
+
+impl FirstChange {
+    /// Who may see it. Which modifier came first says something about each one before it.
+    #[inline]
+    fn replication(self, spec: &EffectSpec) -> Replication {
+        let reached = if spec.def().cues.is_empty() { 0 } else { self.reached as usize };
+        let each = (0..reached).map(|index| spec.modifier(index).0.replication());
+        each.fold(Replication::Everyone, Replication::stricter)
+    }
+}
+
+/// Runs the modifiers in order.
 #[inline(always)]
 fn run_modifiers(
     (actor, attributes, tags): (ActorId, &mut Attributes, &TagCounts),
     (spec, amounts, stacks): (&EffectSpec, &[Applied], u32),
     events: &mut impl Outbox,
-) -> Option<f32> {
+) -> FirstChange {
     if let (Some((attribute, operation)), &[applied]) = (spec.def().sole_modifier, amounts)
         && let Some(shift) =
             attributes.write_plain(attribute, Write { operation, amount: applied.amount, stacks })
     {
         events.shifted(actor, spec.source, attribute, shift);
-        return Some(shift.changed_by);
+        return FirstChange { amount: Some(shift.changed_by), reached: 1 };
     }
     run_each_modifier(actor, attributes, tags, spec, amounts, stacks, events)
 }
@@ -37,18 +55,21 @@ fn run_each_modifier(
     amounts: &[Applied],
     stacks: u32,
     events: &mut impl Outbox,
-) -> Option<f32> {
+) -> FirstChange {
     let cause = Cause { source: spec.source, tags: spec.tags(), unstoppable: false };
     let report = &mut events.attribute_changes(actor, spec.source);
     let mut writer = Writer { actor, attributes, tags, cause, report };
-    let mut first = amounts.is_empty().then_some(0.0);
+    let mut first =
+        FirstChange { amount: amounts.is_empty().then_some(0.0), reached: amounts.len() as u32 };
     for (index, applied) in
         amounts.iter().enumerate().filter(|&(index, _)| spec.allows(index, tags))
     {
         let (attribute, operation) = spec.modifier(index);
         match writer.write(attribute, Write { operation, amount: applied.amount, stacks }) {
-            Ok(changed_by) => first = first.or(changed_by),
-            Err(AttributeError::Missing(_)) => {}
+            Ok(amount @ Some(_)) if first.amount.is_none() => {
+                first = FirstChange { amount, reached: index as u32 + 1 };
+            }
+            Ok(_) | Err(AttributeError::Missing(_)) => {}
             Err(error) => (writer.report)(Notice::Failed(error)),
         }
     }
@@ -57,7 +78,9 @@ fn run_each_modifier(
 
 impl ActiveEffect {
     #[inline(never)]
-    fn play_hit(&self, actor: ActorId, magnitude: f32, cues: &mut Vec<Cue>) {
+    fn play_hit(&self, actor: ActorId, first: FirstChange, cues: &mut Vec<Cue>) {
+        let Some(amount) = first.amount else { return };
+        let magnitude = (amount, first.replication(&self.spec));
         let key = self.key.child(self.hits.into());
         cues.extend(self.spec.cues(actor, CuePhase::Executed, magnitude, key));
     }
@@ -123,7 +146,7 @@ impl<R: Record> World<R> {
                 let (id, spec) = (EffectId { actor, key: effect.key }, &effect.spec);
                 let hit = (spec, &*effect.amounts, effect.stacks);
                 let magnitude = run_modifiers((actor, attributes, tags), hit, &mut self.events);
-                if let Some(magnitude) = magnitude.filter(|_| !def.cues.is_empty()) {
+                if !def.cues.is_empty() {
                     effect.play_hit(actor, magnitude, &mut self.cues);
                 }
                 self.events.effect(id, spec, Happening::Hit);
@@ -140,11 +163,14 @@ impl<R: Record> World<R> {
         key: Key,
         spec: &EffectSpec,
         stacks: u32,
-        mut magnitude: Option<f32>,
+        first: FirstChange,
     ) {
-        if spec.def().execution.is_some() {
-            magnitude = self.execute(id, key, spec, stacks, magnitude);
-        }
+        let replication = first.replication(spec);
+        let magnitude = if spec.def().execution.is_some() {
+            self.execute(id, key, spec, stacks, (first.amount, replication))
+        } else {
+            first.amount.map(|amount| (amount, replication))
+        };
         if let Some(magnitude) = magnitude {
             self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, key));
         }

@@ -27,6 +27,10 @@ pub struct EffectSpec {
     pub(crate) place: Option<[f32; 3]>,
     pub(crate) capture: Option<Arc<Capture>>,
     pub(crate) extras: Option<Arc<Extras>>,
+    /// On a server, whether the target's owner predicted this application, and so shares its draws.
+    /// Those of a loaded effect are secret.
+    #[serde(skip)]
+    pub(crate) is_predicted: bool,
 }
 
 /// An effect and its fields.
@@ -73,6 +77,7 @@ impl EffectSpec {
             place: None,
             capture: None,
             extras: None,
+            is_predicted: false,
         }
     }
 
@@ -240,6 +245,7 @@ impl EffectSpec {
             next.item = next.item.or(self.item);
             next.capture.clone_from(&self.capture);
         }
+        next.is_predicted = self.is_predicted;
         Self { level: next.level.or(self.level), place: next.place.or(self.place), ..next }
     }
 }

@@ -1,4 +1,4 @@
-//! Hides captures from whoever a state is being encoded for.
+//! Hides captures, added tags and added amounts from whoever a state is being encoded for.
 //!
 //! A spec can lie anywhere in the game's own types, as in a script's local. Only serialization
 //! reaches it there, and serde passes no context along, so the thread holds the rule meanwhile.
@@ -8,18 +8,18 @@ use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::spec::{Capture, EffectSpec};
+use super::spec::{Capture, EffectSpec, Extras};
 use crate::attribute::Attribute;
 use crate::id::ActorId;
 use crate::tag::Tag;
 
-/// What may be shown of captures.
+/// What may be shown of a spec.
 #[cfg_attr(not(feature = "net"), allow(dead_code))]
 pub(crate) struct Veil {
     /// Nothing is shown that was captured of any other source.
     pub(crate) source: Option<ActorId>,
     pub(crate) shows_tag: Box<dyn Fn(Tag) -> bool>,
-    pub(crate) shows_attribute: fn(Attribute) -> bool,
+    pub(crate) shows_attribute: Box<dyn Fn(Attribute) -> bool>,
 }
 
 thread_local! {
@@ -52,20 +52,37 @@ impl Veil {
         // An empty capture would show that something is hidden.
         (!capture.tags.is_empty() || !capture.attributes.is_empty()).then(|| Arc::new(capture))
     }
+
+    fn filter_extras(&self, spec: &EffectSpec) -> Option<Arc<Extras>> {
+        let mut extras = Extras::clone(spec.extras.as_ref()?);
+        extras.tags.retain(&self.shows_tag);
+        for (attribute, _, amount) in &mut extras.modifiers {
+            if !(self.shows_attribute)(*attribute) {
+                *amount = 0.0;
+            }
+        }
+        let Extras { tags, modifiers, duration_scale } = &extras;
+        (!tags.is_empty() || !modifiers.is_empty() || duration_scale.is_some())
+            .then(|| Arc::new(extras))
+    }
 }
 
 impl Serialize for EffectSpec {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { effect, source, item, level, place, capture, extras } = self;
+        let Self { effect, source, item, level, place, capture, extras, is_predicted: _ } = self;
         // A game may save from a destructor, as its thread ends.
-        let veiled = VEIL.try_with(|veil| Some(veil.borrow().as_ref()?.filter(self)));
+        let veiled = VEIL.try_with(|veil| {
+            veil.borrow().as_ref().map(|veil| (veil.filter(self), veil.filter_extras(self)))
+        });
+        let veiled = veiled.ok().flatten();
+        let (capture, extras) = veiled.as_ref().map_or((capture, extras), |it| (&it.0, &it.1));
         let mut out = serializer.serialize_struct("EffectSpec", 7)?;
         out.serialize_field("effect", effect)?;
         out.serialize_field("source", source)?;
         out.serialize_field("item", item)?;
         out.serialize_field("level", level)?;
         out.serialize_field("place", place)?;
-        out.serialize_field("capture", veiled.ok().flatten().as_ref().unwrap_or(capture))?;
+        out.serialize_field("capture", capture)?;
         out.serialize_field("extras", extras)?;
         out.end()
     }

@@ -18,6 +18,7 @@ use crate::cue::Cue;
 use crate::id::arena::Arena;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, EffectId, EffectRef, StaleActor};
+use crate::random::Secret;
 use crate::store::{Sparse, Table, Wheel};
 use crate::tag::{Tag, TagCounts};
 use crate::time::Now;
@@ -109,6 +110,8 @@ pub(crate) struct World<R: Record> {
     pub(crate) tick: u64,
     pub(crate) rate: u32,
     pub(crate) tuning: Tuning,
+    /// Only a server has one. No snapshot or save holds it, so none can replace it.
+    pub(crate) secret: Option<Secret>,
     pub(crate) timers: Wheel,
     /// For a slot, the slots of other actors that may care what happens to it, in rising order.
     pub(crate) watchers: BTreeMap<u32, Vec<u32>>,
@@ -131,7 +134,7 @@ impl<R: Record<Events: Clone> + Clone> Clone for World<R> {
 
     fn clone_from(&mut self, source: &Self) {
         self.actors.clone_from(&source.actors);
-        (self.tick, self.rate) = (source.tick, source.rate);
+        (self.tick, self.rate, self.secret) = (source.tick, source.rate, source.secret);
         self.tuning.clone_from(&source.tuning);
         self.timers.clone_from(&source.timers);
         self.watchers.clone_from(&source.watchers);
@@ -147,6 +150,7 @@ impl<R: Record> World<R> {
             tick: 0,
             rate,
             tuning: Tuning::default(),
+            secret: None,
             timers: Wheel::new(0),
             watchers: BTreeMap::new(),
             events: R::Events::default(),
@@ -181,6 +185,12 @@ impl<R: Record> World<R> {
     #[inline]
     pub(crate) fn now_for(&self, body: &Body) -> Now {
         Now { tick: self.tick, turn: body.turn, rate: self.rate }
+    }
+
+    /// The secret that keys the draws of `spec`, unless a client predicts them.
+    #[inline]
+    pub(super) fn secret_for(&self, spec: &EffectSpec) -> Option<Secret> {
+        self.secret.filter(|_| !spec.is_predicted)
     }
 
     /// Queues an effect for the next reaction, which it keeps from being passed over.

@@ -7,6 +7,7 @@ mod handle;
 pub(crate) mod hash;
 pub(crate) mod message;
 pub(crate) mod registry;
+pub(crate) mod replication;
 
 pub use data::{GameData, Saveable};
 pub use declaration::{AbilityRef, DeclarationKind, Declared, EffectRef, FeatureRef, Names};

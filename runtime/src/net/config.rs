@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::attribute::Replication;
+use crate::cue::Cue;
 use crate::id::GameData;
 use crate::tag::Tag;
 use crate::time::{Now, Span, millis, secs, ticks};
@@ -72,6 +73,12 @@ impl Default for Rules {
 impl Rules {
     pub(super) fn shows_tag(&self, tag: Tag, audience: Audience) -> bool {
         self.tags.show(tag, audience)
+    }
+
+    /// The cue as an audience is sent it, if it is.
+    pub(super) fn show_cue(&self, cue: Cue, audience: Audience) -> Option<Cue> {
+        let magnitude = if audience >= cue.replication.into() { cue.magnitude } else { 0.0 };
+        self.shows_tag(cue.tag, audience).then_some(Cue { magnitude, ..cue })
     }
 
     pub(super) fn shows_state(&self, name: &str, audience: Audience) -> bool {

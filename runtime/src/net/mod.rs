@@ -6,7 +6,9 @@
 //!
 //! A [`Rig`] joins a server and its clients over simulated [`Link`]s, for tests.
 
+mod bounded;
 mod client;
+mod codec;
 mod config;
 mod link;
 mod manifest;
@@ -18,6 +20,7 @@ mod stream;
 mod view;
 
 pub use client::{Client, ClientEvent, ClientStats, Tick};
+pub use codec::EncodeError;
 pub use config::ServerConfig;
 pub use link::{InvalidConditions, Link, LinkConditions, LinkStats};
 pub use manifest::{BuildDifference, Mismatch};

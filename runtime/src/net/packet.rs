@@ -1,10 +1,11 @@
 //! The datagrams: a form byte, a body in postcard, and a CRC-32 of the epoch and both.
 
 use lz4_flex::block;
-use postcard::de_flavors::{Flavor, Slice};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::bounded::Limits;
+use super::codec;
 use super::config::Rules;
 use super::manifest::{Digest, Manifest};
 use super::reason::Reason;
@@ -243,52 +244,7 @@ pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
-    let mut input = postcard::Deserializer::from_flavor(Shallow {
-        bytes: Slice::new(bytes),
-        start: stack_position(),
-    });
-    match (T::deserialize(&mut input), input.finalize()) {
-        (Ok(value), Ok([])) => Ok(value),
-        _ => Err(PacketError::Malformed),
-    }
-}
-
-/// Input that runs dry once decoding has used too much stack. A game's type may be recursive, and
-/// postcard sets no limit of its own, but each level of one has to read a byte.
-struct Shallow<'de> {
-    bytes: Slice<'de>,
-    start: usize,
-}
-
-#[inline(never)]
-fn stack_position() -> usize {
-    let marker = 0_u8;
-    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
-}
-
-impl<'de> Flavor<'de> for Shallow<'de> {
-    type Remainder = &'de [u8];
-    type Source = &'de [u8];
-
-    fn pop(&mut self) -> postcard::Result<u8> {
-        const MOST_STACK: usize = 512 << 10;
-        if stack_position().abs_diff(self.start) > MOST_STACK {
-            return Err(postcard::Error::DeserializeUnexpectedEnd);
-        }
-        self.bytes.pop()
-    }
-
-    fn size_hint(&self) -> Option<usize> {
-        self.bytes.size_hint()
-    }
-
-    fn try_take_n(&mut self, count: usize) -> postcard::Result<&'de [u8]> {
-        self.bytes.try_take_n(count)
-    }
-
-    fn finalize(self) -> postcard::Result<&'de [u8]> {
-        self.bytes.finalize()
-    }
+    codec::decode(bytes, Limits::RECEIVED).ok_or(PacketError::Malformed)
 }
 
 fn checksum(epoch: u32, bytes: &[u8]) -> [u8; 4] {

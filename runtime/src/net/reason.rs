@@ -55,7 +55,7 @@ reasons! {
 fn is_shown(price: Price, rules: &Rules) -> bool {
     match price {
         Price::Attribute(attribute) | Price::ItemAttribute(attribute) => {
-            Audience::Owner >= attribute.definition().replication.into()
+            Audience::Owner >= attribute.replication().into()
         }
         Price::Tag(tag) | Price::ItemTag(tag) => rules.shows_tag(tag, Audience::Owner),
         Price::Currency(_) => true,

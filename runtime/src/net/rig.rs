@@ -55,8 +55,12 @@ pub struct Rig<G = Sandbox> {
 }
 
 impl<G: Game> Rig<G> {
-    /// A server for `system`, with no clients yet.
+    /// A server for `system`, with no clients yet. Its secret derives from `seed`, unless the system
+    /// has been given one.
     pub fn new(mut system: AbilitySystem, game: G, config: ServerConfig, seed: u64) -> Self {
+        if system.secret == 0 {
+            system = system.with_secret(seed);
+        }
         let server = Server::new(&mut system, config);
         Self { server, system, game, seats: Vec::new(), seed, frames: 0, connections: 0 }
     }

@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::codec::{self, EncodeError};
 use super::config::{Audience, Rules};
+use super::packet::MOST_MESSAGE;
 use crate::ability::{AbilityDef, NetPolicy, Subject};
 use crate::cue::Cue;
 use crate::effect::Veil;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
-use crate::store::{Row, Table, guard};
+use crate::store::{Row, Table};
 use crate::system::{Actor, Run, Task};
+use crate::trigger::GameplayEvent;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct View {
@@ -45,26 +48,53 @@ impl View {
         local_runs(whole)
             .flat_map(Run::held_tags)
             .for_each(|tag| record.body.tags.remove(tag, |_, _, _| {}));
-        keep_shown(&mut record, audience, rules);
+        keep_shown(id, &mut record, audience, rules);
 
-        let is_foreign = |cue: &Cue| {
-            rules.shows_tag(cue.tag, audience) && !record.cues(id).any(|own| own == *cue)
-        };
+        let is_foreign =
+            |cue: &Cue| !record.cues(id).any(|own| (own.tag, own.key) == (cue.tag, cue.key));
         let is_local = |cue: &Cue| local_runs(whole).any(|run| run.cues(id).any(|own| own == *cue));
-        let cues = whole.cues(id).filter(|cue| is_foreign(cue) && !is_local(cue)).collect();
+        let cues = whole.cues(id).filter(|cue| is_foreign(cue) && !is_local(cue));
+        let cues = cues.filter_map(|cue| rules.show_cue(cue, audience)).collect();
         Self { id, record, cues }
     }
 
-    /// Its bytes, with no captures but the owner's own of what it may see. `None` if the game's
-    /// `Serialize` fails.
-    pub(super) fn encode(&self, rules: &Rules) -> Option<Vec<u8>> {
+    /// Its bytes, unless the client would not read them back as they are.
+    pub(super) fn encode_checked(&self, rules: &Rules) -> Result<Vec<u8>, EncodeError> {
+        let bytes = self.veil(rules).over(|| {
+            self.check_game_data()?;
+            codec::try_encode(self, "Actor")
+        })?;
+        if bytes.len() < MOST_MESSAGE / 2 { Ok(bytes) } else { Err(EncodeError::TooLarge) }
+    }
+
+    /// Hides all of its specs' captures but the owner's own of what it may see.
+    fn veil(&self, rules: &Rules) -> Veil {
         let tags = rules.tags.clone();
-        let veil = Veil {
+        let audience = if self.is_owned() { Audience::Owner } else { Audience::Everyone };
+        Veil {
             source: self.is_owned().then_some(self.id),
-            shows_tag: Box::new(move |tag| tags.show(tag, Audience::Owner)),
-            shows_attribute: |it| Audience::Owner >= it.definition().replication.into(),
-        };
-        guard(|| veil.over(|| postcard::to_stdvec(self).ok())).ok().flatten()
+            shows_tag: Box::new(move |tag| tags.show(tag, audience)),
+            shows_attribute: Box::new(move |it| audience >= it.replication().into()),
+        }
+    }
+
+    /// Checks each part that may hold a type of the game's.
+    fn check_game_data(&self) -> Result<(), EncodeError> {
+        let own = &self.record.abilities;
+        let triggers = own.runs.iter().filter_map(|run| run.extras.trigger.as_ref());
+        let starts = own.tasks.iter().filter_map(|task| match task {
+            Task::Start { event, .. } => event.as_ref(),
+            Task::Resume { .. } => None,
+        });
+        let payloads = triggers.chain(starts).filter_map(GameplayEvent::data);
+        self.record.state.values.iter().chain(payloads).try_for_each(codec::check_data)?;
+        for grant in own.grants.iter() {
+            grant.instance.iter().try_for_each(|it| codec::check(it, grant.def.ability.name()))?;
+        }
+        own.runs.iter().try_for_each(|run| {
+            run.instance.iter().try_for_each(|it| codec::check(it, run.def.ability.name()))?;
+            run.extras.used().map_or(Ok(()), |it| codec::check(it, run.def.ability.name()))
+        })
     }
 
     pub(super) fn is_owned(&self) -> bool {
@@ -72,7 +102,7 @@ impl View {
     }
 }
 
-fn keep_shown(record: &mut Actor, audience: Audience, rules: &Rules) {
+fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules) {
     let body = &mut record.body;
     let hidden: Vec<_> =
         body.tags.iter().filter(|&(tag, _)| !rules.shows_tag(tag, audience)).collect();
@@ -80,7 +110,7 @@ fn keep_shown(record: &mut Actor, audience: Audience, rules: &Rules) {
         let loose = body.tags.remove_loose(tag, count, |_, _, _| {});
         (loose..count).for_each(|_| body.tags.remove(tag, |_, _, _| {}));
     }
-    body.attributes.retain(|def| audience >= def.replication.into());
+    body.attributes.retain(|def| audience >= def.attribute.replication().into());
 
     let all = std::mem::take(&mut body.effects);
     let shown = all.iter().filter(|effect| audience >= effect.spec.def().replication.into());
@@ -88,6 +118,16 @@ fn keep_shown(record: &mut Actor, audience: Audience, rules: &Rules) {
         let mut effect = effect.clone();
         // Gaps in the order would show that effects are hidden.
         effect.order = order;
+        for (index, applied) in effect.amounts.iter_mut().enumerate() {
+            let replication = match audience {
+                Audience::Everyone => effect.spec.amount_replication(index, id),
+                // The owner needs the amount to predict an attribute, whose value shows it anyway.
+                _ => effect.spec.modifier(index).0.replication(),
+            };
+            if audience < replication.into() {
+                *applied = Default::default();
+            }
+        }
         body.effects.push(effect);
     }
 }
@@ -140,7 +180,7 @@ pub(super) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<V
     for grant in grants.filter(|grant| is_local(grant.def)) {
         grant.instance = None;
     }
-    view.encode(rules)
+    view.veil(rules).over(|| codec::try_encode(&view, "Actor").ok())
 }
 
 /// Carries a client's local abilities over from its own record into the server's.

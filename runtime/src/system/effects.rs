@@ -20,6 +20,8 @@ impl AbilitySystem {
         effect: impl Into<EffectSpec>,
     ) -> Result<EffectId, EffectError> {
         let mut spec = effect.into();
+        spec.is_predicted = false;
+        self.hide_call_count(target, spec.effect().name());
         match self.apply_flat(target, &mut spec) {
             Some(key) => Ok(EffectId { actor: target, key: Key(key) }),
             None => self.apply_in_full(target, &mut spec),

@@ -50,6 +50,7 @@ pub(crate) use {
 use crate::effect::World;
 use crate::id::hash::mix;
 use crate::id::registry;
+use crate::random::Secret;
 
 pub(crate) mod support {
     pub use super::abilities::support::*;
@@ -65,7 +66,7 @@ pub(crate) mod support {
 pub struct AbilitySystem {
     pub(crate) world: World<Actor>,
     pub(crate) seed: u64,
-    /// The seed of the draws that never leave the server.
+    /// The secret seed that the game gave, or 0.
     pub(crate) secret: u64,
     pub(crate) agenda: step::Agenda,
     pub(crate) messages: outbox::Messages,
@@ -119,11 +120,14 @@ impl AbilitySystem {
         Self { seed, ..self }
     }
 
-    /// Sets the seed of [`RunContext::secret_random`]. It is never sent to a client, but the
-    /// default is known to all, so a server should pass a number from its operating system.
+    /// Sets the seed of [`RunContext::secret_random`]. A server that is given one uses it for all
+    /// its secret draws, in place of one of its own, so a match can be played again. Whoever knows
+    /// or guesses it can foresee them.
     #[must_use]
-    pub fn with_secret(self, secret: u64) -> Self {
-        Self { secret: mix(secret, 0), ..self }
+    pub fn with_secret(mut self, secret: u64) -> Self {
+        self.secret = mix(secret, 0);
+        self.world.secret = self.world.secret.and(Some(Secret::from_seed(self.secret)));
+        self
     }
 
     /// How many steps there have been.

@@ -47,7 +47,7 @@ pub struct TargetData {
     impacts: SmallVec<[Hit; 2]>,
     points: SmallVec<[Vector; 2]>,
     origin: Option<Vector>,
-    custom: Vec<Data>,
+    pub(crate) custom: Vec<Data>,
 }
 
 clone_in_place!(TargetData { actors, impacts, points, origin, custom });

@@ -1,6 +1,9 @@
 //! Prediction and replication, over simulated links.
 
 mod connections;
+mod draws;
+mod game_data;
+mod hidden;
 mod permissions;
 mod prediction;
 mod replication;

@@ -6,4 +6,5 @@ mod fuzzing;
 mod memory;
 mod session;
 mod wire;
+mod work;
 mod world;

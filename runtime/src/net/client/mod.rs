@@ -13,6 +13,7 @@ mod verdict;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::codec::EncodeError;
 use super::config::Rules;
 use super::manifest::{Manifest, Mismatch};
 use super::packet::{Departure, Receipts, Traffic};
@@ -88,11 +89,13 @@ pub enum ClientEvent {
         /// The actor's [`index`](ActorId::index).
         index: usize,
     },
-    /// A command was not sent, because it is too large or cannot be encoded.
+    /// A command was not sent.
     #[non_exhaustive]
     Unsendable {
         /// Whom it was for.
         actor: ActorId,
+        /// Why.
+        error: EncodeError,
     },
 }
 
@@ -177,6 +180,7 @@ impl Client {
     /// then dropped. A counter or the time of day will do.
     pub fn new(system: &mut AbilitySystem, epoch: u32) -> Self {
         let cues = mirror::clear(system);
+        system.world.secret = None;
         let predicting = Some(Predicting { cues, ..Predicting::default() });
         system.remote = Some(Box::new(Remote { predicting, ..Remote::default() }));
         let manifest = Manifest::of_this_build(system.tick_rate());

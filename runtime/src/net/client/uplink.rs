@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::{Client, ClientEvent, Stage};
 use crate::id::ActorId;
+use crate::net::codec::{self, EncodeError};
 use crate::net::packet::{
     self, COMMAND_WINDOW, Hello, MOST_COMMAND, PIECE, Piece, ROOM, Request, Up,
 };
@@ -44,22 +45,30 @@ pub(super) struct Uplink {
     pub(super) owes_receipt: bool,
 }
 
-fn encode(actor: ActorId, command: &Command) -> Option<Vec<u8>> {
+fn encode(actor: ActorId, command: &Command) -> Result<Vec<u8>, EncodeError> {
+    if let Command::Claim(claim) = command {
+        claim.result.iter().flat_map(|data| &data.custom).try_for_each(codec::check_data)?;
+    }
     let request = match command {
-        Command::Input(data) => Request::Input(
-            actor,
-            data.declaration.name.to_owned(),
-            postcard::to_stdvec(data.value()).ok()?,
-        ),
+        Command::Input(data) => {
+            let name = data.declaration.name;
+            codec::check_data(data)?;
+            Request::Input(actor, name.to_owned(), codec::try_encode(data.value(), name)?)
+        }
         _ => Request::Command(actor, command.clone()),
     };
-    postcard::to_stdvec(&request).ok().filter(|bytes| bytes.len() <= MOST_COMMAND)
+    let bytes = codec::try_encode(&request, "TargetData")?;
+    if bytes.len() <= MOST_COMMAND { Ok(bytes) } else { Err(EncodeError::TooLarge) }
 }
 
 impl Uplink {
-    /// Says whether it could be encoded.
-    pub(super) fn push(&mut self, stamp: u64, actor: ActorId, command: Command) -> bool {
-        let Some(bytes) = encode(actor, &command) else { return false };
+    pub(super) fn push(
+        &mut self,
+        stamp: u64,
+        actor: ActorId,
+        command: Command,
+    ) -> Result<(), EncodeError> {
+        let bytes = encode(actor, &command)?;
         let gap = match command {
             Command::Input(_) => 2,
             Command::Claim(_) => 3,
@@ -78,7 +87,7 @@ impl Uplink {
             self.pieces += 1;
         }
         self.pending.push_back(Pending { stamp, actor, command, end: self.pieces });
-        true
+        Ok(())
     }
 
     pub(super) fn has_sent(&self, pieces: u64) -> bool {
@@ -158,8 +167,8 @@ impl Client {
 
     pub(super) fn send(&mut self, journal: Vec<(u64, ActorId, Command)>) {
         for (stamp, actor, command) in journal {
-            if !self.uplink.push(stamp, actor, command) {
-                self.report(ClientEvent::Unsendable { actor });
+            if let Err(error) = self.uplink.push(stamp, actor, command) {
+                self.report(ClientEvent::Unsendable { actor, error });
             }
         }
     }

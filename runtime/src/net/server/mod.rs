@@ -6,16 +6,18 @@ mod outbox;
 mod peer;
 mod publish;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::codec::EncodeError;
 use super::config::{ServerConfig, in_ticks};
 use super::manifest::{Manifest, Mismatch};
 use super::packet::{Departure, Message, PacketError, Traffic};
 use crate::id::{ActorId, GameData, StaleActor};
 use crate::init::Controller;
+use crate::random::Secret;
 use crate::system::{AbilitySystem, ChangeMark, MissingRows, Remote, Serving};
 use crate::time::secs;
 use crate::tuning::Tuning;
@@ -58,11 +60,13 @@ pub enum ServerEvent {
         /// Why.
         reason: Departure,
     },
-    /// An actor's state cannot be sent, because it is too large or its `Serialize` fails.
+    /// An actor's state cannot be sent.
     #[non_exhaustive]
     Unsendable {
         /// Which.
         actor: ActorId,
+        /// Why.
+        error: EncodeError,
     },
 }
 
@@ -95,6 +99,8 @@ pub struct Server {
     rate: u32,
     peers: BTreeMap<ClientId, Peer>,
     owners: BTreeMap<ActorId, ClientId>,
+    /// For an actor, the clients to which its relevance is not the default, connected or not.
+    exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
     priorities: BTreeMap<ActorId, f32>,
     inputs: BTreeMap<&'static str, InputCheck>,
     views: publish::Views,
@@ -109,7 +115,19 @@ pub struct Server {
 
 impl Server {
     /// Makes `system` the authority. Pass the same system to every other call.
+    ///
+    /// Draws that no client predicts become secret. The secret comes from the operating system,
+    /// unless the game has given one to [`with_secret`](AbilitySystem::with_secret). No load or
+    /// restore changes it.
+    ///
+    /// # Panics
+    /// On `wasm32-unknown-unknown`, which has no randomness, if the game has given no secret.
     pub fn new(system: &mut AbilitySystem, config: ServerConfig) -> Self {
+        let given = (system.secret != 0).then(|| Secret::from_seed(system.secret));
+        system.world.secret = Some(given.or_else(Secret::from_os).expect(
+            "this platform gives a server no randomness; \
+             pass a random number to `AbilitySystem::with_secret`",
+        ));
         let (patience, serving) = (Some(config.rules.patience), Some(Serving::default()));
         system.remote = Some(Box::new(Remote { patience, serving, ..Remote::default() }));
         let manifest = Manifest::of_this_build(system.tick_rate());
@@ -121,6 +139,7 @@ impl Server {
             rate: system.tick_rate(),
             peers: BTreeMap::new(),
             owners: BTreeMap::new(),
+            exceptions: BTreeMap::new(),
             priorities: BTreeMap::new(),
             inputs: BTreeMap::new(),
             views: publish::Views::default(),
@@ -152,6 +171,7 @@ impl Server {
         peer.owned.extend(
             self.owners.iter().filter(|(_, owner)| **owner == client).map(|(&actor, _)| actor),
         );
+        peer.exceptions.extend(self.exceptions_for(client));
         self.peers.insert(client, peer);
     }
 
@@ -208,6 +228,10 @@ impl Server {
             peer.outbox.touch(actor.index() as u32);
         }
         self.owners.extend(owner.map(|owner| (actor, owner)));
+        if let Some(serving) = system.serving_mut() {
+            serving.owners.remove(&actor);
+            serving.owners.extend(owner.map(|owner| (actor, owner.0)));
+        }
         if let Some(peer) = owner.and_then(|owner| self.peers.get_mut(&owner)) {
             peer.owned.insert(actor);
             peer.outbox.touch(actor.index() as u32);
@@ -223,15 +247,35 @@ impl Server {
         self.owners.get(&actor).copied()
     }
 
-    /// Says whether a connected client is sent an actor. It is always sent its own. One that stops
-    /// being relevant is despawned there.
+    /// Says whether a client is sent an actor. It is always sent its own. One that stops being
+    /// relevant is despawned there.
+    ///
+    /// Like ownership, this can be set before the client connects, and outlasts its connection.
     pub fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
-        let Some(peer) = self.peers.get_mut(&client) else { return };
         let is_exception = relevant != self.config.relevant_by_default;
+        if is_exception {
+            self.exceptions.entry(actor).or_default().insert(client);
+        } else if let Some(clients) = self.exceptions.get_mut(&actor) {
+            clients.remove(&client);
+        }
+        let Some(peer) = self.peers.get_mut(&client) else { return };
         if if is_exception { peer.exceptions.insert(actor) } else { peer.exceptions.remove(&actor) }
         {
             peer.outbox.touch(actor.index() as u32);
         }
+    }
+
+    /// Forgets all that [`set_relevant`](Self::set_relevant) has said about a client, such as one
+    /// that will not come back.
+    pub fn reset_relevance(&mut self, client: ClientId) {
+        for actor in self.exceptions_for(client).collect::<Vec<_>>() {
+            self.set_relevant(actor, client, self.config.relevant_by_default);
+        }
+    }
+
+    fn exceptions_for(&self, client: ClientId) -> impl Iterator<Item = ActorId> {
+        let named = self.exceptions.iter().filter(move |(_, clients)| clients.contains(&client));
+        named.map(|(&actor, _)| actor)
     }
 
     /// Says how soon an actor's changes are sent when not all fit. The default is 1; one at 2 waits

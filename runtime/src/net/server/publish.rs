@@ -8,7 +8,7 @@ use super::{Server, ServerEvent};
 use crate::cue::{Cue, CuePhase};
 use crate::id::ActorId;
 use crate::net::config::{Audience, GRACE, Rules, ServerConfig, in_ticks};
-use crate::net::packet::{self, Delta, Down, MOST_MESSAGE, Message, PIECE, ROOM, encode};
+use crate::net::packet::{self, Delta, Down, Message, PIECE, ROOM, encode};
 use crate::net::reason::Reason;
 use crate::net::view::View;
 use crate::system::AbilitySystem;
@@ -33,12 +33,10 @@ impl Views {
     ) -> Option<State> {
         let cached = self.0.entry((actor.index() as u32, audience)).or_insert_with(|| {
             let view = View::of(actor, system.world.actors.get(actor).ok()?, audience, rules);
-            let bytes = view.encode(rules);
-            let state = bytes.filter(|bytes| bytes.len() < MOST_MESSAGE / 2).map(State::from);
-            if state.is_none() && !events.contains(&ServerEvent::Unsendable { actor }) {
-                events.push_back(ServerEvent::Unsendable { actor });
-            }
-            state
+            let state = view.encode_checked(rules).map(State::from);
+            let event = state.as_ref().err().map(|&error| ServerEvent::Unsendable { actor, error });
+            events.extend(event.filter(|event| !events.contains(event)));
+            state.ok()
         });
         cached.clone()
     }
@@ -159,6 +157,11 @@ impl Server {
             |actor: &ActorId| !changed.contains(&(actor.index() as u32)) || system.contains(*actor);
         self.owners.retain(|actor, _| is_there(actor));
         self.priorities.retain(|actor, _| is_there(actor));
+        self.exceptions.retain(|actor, _| is_there(actor));
+        if let Some(serving) = system.serving_mut().filter(|it| it.owners.len() > self.owners.len())
+        {
+            serving.owners.retain(|actor, _| self.owners.contains_key(actor));
+        }
 
         system.copy_cues();
         let mut cues: BTreeMap<ActorId, Vec<Cue>> = BTreeMap::new();
@@ -310,11 +313,12 @@ impl Edition<'_> {
         seen.into_iter().filter_map(|actor| self.cues.get(&actor)).flatten().all(|cue| {
             let audience =
                 if peer.owned.contains(&cue.actor) { Audience::Owner } else { Audience::Everyone };
-            !self.config.rules.shows_tag(cue.tag, audience)
-                || parcels
-                    .room(encode(cue).len())
-                    .map(|parcel| parcel.packet.cues.push(*cue))
+            self.config.rules.show_cue(*cue, audience).is_none_or(|cue| {
+                parcels
+                    .room(encode(&cue).len())
+                    .map(|parcel| parcel.packet.cues.push(cue))
                     .is_some()
+            })
         })
     }
 }

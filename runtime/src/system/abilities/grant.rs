@@ -103,6 +103,7 @@ impl AbilitySystem {
     ) -> Result<GrantId, GrantError> {
         let grant = ability.into();
         self.check_grant(&grant)?;
+        self.hide_call_count(actor, grant.ability().name());
         let key = self.world.actors.edit(actor)?.next_key();
         let id = self.add_grant(GrantId { actor, key }, grant, None)?;
         self.react();

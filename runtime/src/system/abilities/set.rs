@@ -99,6 +99,7 @@ impl AbilitySystem {
     /// If the actor or an item is gone, or the set holds a number that is not finite.
     pub fn grant_set(&mut self, actor: ActorId, set: &AbilitySet) -> Result<SetId, GrantError> {
         self.check_set(set)?;
+        self.hide_call_count(actor, set.name);
         let key = self.world.actors.edit(actor)?.next_key();
         let abilities = set.abilities.iter().map(Grant::ability).collect();
         let (attributes, effects) = (Vec::new(), Vec::new());

@@ -142,7 +142,8 @@ impl RunContext<'_> {
         }
     }
 
-    fn apply_as(&mut self, id: EffectId, spec: EffectSpec, tenure: Tenure) -> Option<EffectId> {
+    fn apply_as(&mut self, id: EffectId, mut spec: EffectSpec, tenure: Tenure) -> Option<EffectId> {
+        spec.is_predicted = self.system.client_predicts(self.actor(), self.def, id.actor);
         let applied = self.system.world.apply_or_report(id, spec, tenure);
         self.system.react();
         applied

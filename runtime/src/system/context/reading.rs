@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::ability::AbilityDef;
 use crate::attribute::Attribute;
 use crate::id::{ActorId, GameData, GrantId, Key, RunId};
+use crate::random::Secret;
 use crate::system::{AbilitySystem, Run};
 use crate::tag::Tag;
 use crate::time::{Elapsed, Now};
@@ -108,9 +109,10 @@ impl RunContext<'_> {
         self.system.state_mut(self.run.actor).expect(LIVES)
     }
 
-    /// This run's next draw: at least 0 and below 1. A client predicts the same numbers.
+    /// This run's next draw: at least 0 and below 1. A client that predicts the run draws the same
+    /// numbers, and could work them out beforehand. In any other run on a server, they are secret.
     pub fn random(&self) -> f32 {
-        self.record().draws.next(self.run.key.0)
+        self.record().draws.next(self.run.key.0, self.secret())
     }
 
     /// A draw from `range`.
@@ -123,9 +125,18 @@ impl RunContext<'_> {
         self.random() < probability
     }
 
-    /// A draw that a client cannot foresee, for loot and the like. Use it in server abilities.
+    /// A draw that no client can foresee, even in a predicted ability, whose owner then draws
+    /// another number and is corrected.
     pub fn secret_random(&self) -> f32 {
-        self.record().secret_draws.next(self.run.key.child(self.system.secret).0)
+        let seed = self.run.key.child(self.system.secret).0;
+        self.record().secret_draws.next(seed, self.system.world.secret)
+    }
+
+    /// The secret that keys this run's draws, unless a client predicts them.
+    #[inline]
+    pub(crate) fn secret(&self) -> Option<Secret> {
+        let (system, actor) = (&*self.system, self.actor());
+        system.world.secret.filter(|_| !system.client_predicts(actor, self.def, actor))
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 
 mod claims;
 mod command;
+mod secrecy;
 
 use std::collections::BTreeMap;
 
@@ -39,6 +40,9 @@ pub(crate) struct Serving {
     /// When each cooldown last gave a charge back. A late command is never dated before that, so
     /// false stamps gain no rate.
     pub(crate) recovered: BTreeMap<(ActorId, u64), Moment>,
+    /// The number of the client that owns each actor.
+    pub(crate) owners: BTreeMap<ActorId, u64>,
+    calls: secrecy::Calls,
 }
 
 #[derive(Clone, Default)]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::confirm::{ConfirmWhen, Opening};
 use crate::id::hash::mix;
+use crate::random::keyed;
 use crate::system::remote::Supply;
 use crate::system::{AbilityContext, Event, Fault, Wait};
 use crate::target::{
@@ -180,7 +181,7 @@ fn scene<'a>(cx: &'a AbilityContext<'_>, started: Moment) -> Scene<'a> {
         seen_at: None,
         confirming: false,
         targeted: aiming.series.as_ref().map_or(&[], Series::targeted),
-        seed: mix(cx.run().key.0 ^ STREAM, aiming.finished.into()),
+        seed: keyed(mix(cx.run().key.0 ^ STREAM, aiming.finished.into()), cx.secret()),
         draws: Cell::new(0),
     }
 }

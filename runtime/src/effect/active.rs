@@ -193,7 +193,7 @@ impl EffectSpec {
             phase,
             source,
             magnitude,
-            place,
+            place: place.map(Into::into),
             key,
             replication,
         })

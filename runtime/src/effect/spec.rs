@@ -24,13 +24,31 @@ pub struct EffectSpec {
     pub(crate) source: Option<ActorId>,
     pub(crate) item: Option<ActorId>,
     pub(crate) level: Option<f32>,
-    pub(crate) place: Option<[f32; 3]>,
+    pub(crate) place: Option<Place>,
     pub(crate) capture: Option<Arc<Capture>>,
     pub(crate) extras: Option<Arc<Extras>>,
     /// On a server, whether the target's owner predicted this application, and so shares its draws.
     /// Those of a loaded effect are secret.
     #[serde(skip)]
     pub(crate) is_predicted: bool,
+}
+
+/// Where a spec's cues play. It is packed, which leaves each active effect a word smaller.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(from = "[f32; 3]", into = "[f32; 3]")]
+#[repr(Rust, packed)]
+pub(crate) struct Place([f32; 3]);
+
+impl From<[f32; 3]> for Place {
+    fn from(point: [f32; 3]) -> Self {
+        Self(point)
+    }
+}
+
+impl From<Place> for [f32; 3] {
+    fn from(Place(point): Place) -> Self {
+        point
+    }
 }
 
 /// An effect and its fields.
@@ -107,7 +125,7 @@ impl EffectSpec {
     /// Says where its cues play.
     #[must_use]
     pub fn with_place(self, place: [f32; 3]) -> Self {
-        Self { place: Some(place), ..self }
+        Self { place: Some(place.into()), ..self }
     }
 
     /// Adds a modifier after the declared ones, such as a rolled affix.
@@ -234,7 +252,7 @@ impl EffectSpec {
         self.level().is_finite()
             && (self.def().fields.is_empty()
                 || self.effect.values.iter().all(|value| value.is_finite()))
-            && self.place.is_none_or(|place| Value::Point(place).is_finite())
+            && self.place.is_none_or(|place| Value::Point(place.into()).is_finite())
             && self.extras.as_deref().is_none_or(Extras::is_finite)
     }
 

@@ -83,7 +83,7 @@ impl RunContext<'_> {
         let (spec, key) = (self.lend(effect.into()), self.next_key());
         let mut applied = 0;
         for (actor, place) in targets.places() {
-            let spec = EffectSpec { place: spec.place.or(place), ..spec.clone() };
+            let spec = EffectSpec { place: spec.place.or(place.map(Into::into)), ..spec.clone() };
             applied += usize::from(
                 self.apply_as(EffectId { actor, key }, spec, Tenure::Applied).is_some(),
             );

@@ -171,7 +171,7 @@ fn a_client_is_told_that_it_may_not_start_an_ability_without_an_input() {
     client.command(hero, |hero| _ = hero.activate(Proc));
     client.frames(40);
     let failures = client.heard::<CallFailed>();
-    assert!(matches!(failures[0].refusal(), Some(Refusal::ClosedToClients { .. })));
+    assert!(matches!(failures[0].refusal(), Some(Refusal::ClosedToClients)));
     assert_eq!(client.value(hero, Vitals::JABS), 0.0);
 }
 

@@ -238,7 +238,8 @@ fn what_is_removed_goes_with_all_that_it_held_and_is_reported() {
 
 #[test]
 fn a_set_gains_its_new_abilities_and_attributes_and_can_still_be_taken_back() {
-    let kit = AbilitySet::new("Kit").with_ability(Vigil).with_ability(Heave).with_ability(Wail);
+    let kit = AbilitySet::new("Kit").with_attributes(Needs::default());
+    let kit = kit.with_ability(Vigil).with_ability(Heave).with_ability(Wail);
     let options = LoadOptions::new().removed(["Needs.thirst"]).with_set(kit);
     let (mut system, hero, report) = load("set", 60, &options);
     assert_eq!(
@@ -256,6 +257,29 @@ fn a_set_gains_its_new_abilities_and_attributes_and_can_still_be_taken_back() {
     assert_eq!(system.value(hero, Needs::SLEEP), Ok(7.0));
     system.revoke_set(system.state::<Given>(hero).unwrap().0.unwrap()).unwrap();
     assert_eq!((system.abilities(hero).count(), system.values(hero).count()), (0, 0));
+}
+
+#[test]
+fn a_version_1_set_gains_effects_and_loses_what_it_no_longer_lists() {
+    let kit = AbilitySet::new("Kit").with_attributes(Power::default()).with_effect(Focus);
+    let options = LoadOptions::new().removed(["Needs.thirst"]).with_set(kit);
+    let (system, hero, report) = load("set", 60, &options);
+    assert_eq!(
+        lines(&report)[4..],
+        [
+            "gained `Power.might`",
+            "gained `Power.wits`",
+            "gained `Focus`",
+            "lost `Wail`",
+            "lost `Needs.sleep`",
+            "lost `Needs.hunger`"
+        ]
+    );
+    assert_eq!(
+        system.values(hero).collect::<Vec<_>>(),
+        [(Power::MIGHT, 10.0), (Power::WITS, 11.0)]
+    );
+    assert_eq!(system.abilities(hero).count(), 0);
 }
 
 #[test]

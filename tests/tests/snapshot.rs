@@ -1,5 +1,8 @@
 //! Snapshots, checksums and diffs.
 
+use std::collections::HashMap;
+
+use prowess::GameData;
 use prowess::prelude::*;
 use prowess_examples::duel::Duel;
 use prowess_examples::duel::kit::{Burn, Footing, Vitals, tags};
@@ -179,4 +182,126 @@ fn a_diff_names_the_first_actor_and_field_that_differ() {
         diff(&|other| other.step(&Sandbox::default())),
         "the system: `tick` is 0 here and 1 there"
     );
+}
+
+fn holding<T: GameData + Default>(value: T) -> AbilitySystem {
+    let mut system = AbilitySystem::new(60);
+    let hero = system.spawn();
+    *system.state_mut::<T>(hero).unwrap() = value;
+    system
+}
+
+fn difference<T: GameData + Default>(ours: T, theirs: T) -> String {
+    let (ours, theirs) = (holding(ours), holding(theirs));
+    assert_ne!(ours.checksum(), theirs.checksum());
+    ours.diff(&theirs).unwrap().to_string().replace("actor 0v1: `state[0].", "`")
+}
+
+#[game_data]
+#[derive(Default)]
+struct Grip {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    left: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    right: Option<u8>,
+}
+
+#[test]
+fn a_skipped_field_is_not_taken_for_its_neighbour() {
+    let hands = |left, right| Grip { left, right };
+    assert_eq!(
+        difference(hands(Some(1), None), hands(None, Some(1))),
+        "`Grip.left` is 1 here and absent there"
+    );
+    assert_eq!(
+        difference(hands(None, Some(1)), hands(Some(2), Some(1))),
+        "`Grip.left` is absent here and 2 there"
+    );
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Gold(u8);
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
+enum Loose {
+    Unit,
+    Flag(bool),
+    Count(u8),
+    Gold(Gold),
+    Signed(i8),
+    Real(f32),
+    Text(String),
+    Maybe(Option<Option<u8>>),
+    Pair(u8, u8),
+    List(Vec<Loose>),
+    Map(HashMap<u8, u8>),
+}
+
+#[game_data]
+#[derive(Default)]
+struct Slot(Vec<Loose>);
+
+#[test]
+fn values_that_look_alike_have_different_checksums() {
+    use Loose::{Count, Flag, List, Map, Maybe, Pair, Real, Signed, Text, Unit};
+    let values = [
+        vec![],
+        vec![Unit],
+        vec![Flag(false)],
+        vec![Count(0)],
+        vec![Loose::Gold(Gold(0))],
+        vec![Signed(0)],
+        vec![Real(0.0)],
+        vec![Text("0".into())],
+        vec![Maybe(None)],
+        vec![Maybe(Some(None))],
+        vec![Maybe(Some(Some(0)))],
+        vec![Pair(0, 0)],
+        vec![List(vec![Count(0), Count(0)])],
+        vec![List(vec![Count(0)]), List(vec![])],
+        vec![List(vec![]), List(vec![Count(0)])],
+        vec![List(vec![List(vec![]), Count(0)])],
+        vec![Text("a".into()), Text(String::new())],
+        vec![Text(String::new()), Text("a".into())],
+        vec![List(vec![])],
+        vec![Map([].into())],
+        vec![Map([(1, 2), (3, 4)].into())],
+        vec![Map([(1, 4), (3, 2)].into())],
+        vec![Map([(2, 1), (4, 3)].into())],
+    ];
+    for (index, ours) in values.iter().enumerate() {
+        for theirs in &values[..index] {
+            assert!(difference(Slot(ours.clone()), Slot(theirs.clone())).starts_with("`Slot["));
+        }
+    }
+}
+
+#[game_data]
+#[derive(Default)]
+struct Bag(HashMap<u32, HashMap<u32, u32>>);
+
+fn bag() -> Bag {
+    Bag((0..32).map(|pocket| (pocket, (0..8).map(|item| (item, 1)).collect())).collect())
+}
+
+#[test]
+fn maps_are_hashed_and_compared_in_any_order() {
+    let (ours, theirs) = (holding(bag()), holding(bag()));
+    let compare = || assert_eq!(ours.checksum(), theirs.checksum());
+    assert_eq!(allocation_counter::measure(compare).count_total, 0);
+    assert_eq!(ours.diff(&theirs), None);
+
+    let mut other = bag();
+    other.0.get_mut(&17).unwrap().insert(5, 2);
+    assert_eq!(difference(bag(), other.clone()), "`Bag.17.5` is 1 here and 2 there");
+    other.0.remove(&12);
+    assert_eq!(difference(bag(), other.clone()), "`Bag.12.0` is 1 here and absent there");
+
+    let [first, second, third] = [bag(), bag(), other].map(|entry| {
+        let mut data = TargetData::default();
+        data.push_custom(entry);
+        data
+    });
+    assert!(first == second && first != third);
 }

@@ -90,7 +90,7 @@ impl Layout {
     pub(crate) fn of(def: &EffectDef) -> Self {
         Self {
             modifiers: def.modifiers.iter().map(|each| SavedModifier::new(each, def)).collect(),
-            timed: def.duration.is_some(),
+            timed: def.is_timed(),
             periodic: def.period.is_some(),
             stack_limit: def.stack_limit(),
         }
@@ -107,12 +107,16 @@ impl Layout {
         let (saved_amounts, saved_timers) = (self.modifiers.len(), (self.timed, self.periodic));
         let is_edited = places.contains(&None)
             || places.len() != saved_amounts
-            || saved_timers != (def.duration.is_some(), def.period.is_some());
+            || saved_timers != (def.is_timed(), def.period.is_some());
         Refit { places, saved_amounts, saved_timers, saved_limit: self.stack_limit, is_edited }
     }
 }
 
 impl EffectDef {
+    pub(crate) fn is_timed(&self) -> bool {
+        self.duration.is_some()
+    }
+
     fn stack_limit(&self) -> u32 {
         self.stacking.map_or(1, |stacking| stacking.limit)
     }

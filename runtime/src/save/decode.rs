@@ -106,7 +106,7 @@ impl<'a, 't> Reader<'a, 't> {
         Reader { place, ..self.item(node) }
     }
 
-    fn read<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Problem> {
+    fn read<S: DeserializeSeed<'t>>(self, seed: S) -> Result<S::Value, Problem> {
         self.triage.watch(seed.deserialize(self), &self.place)
     }
 
@@ -117,18 +117,20 @@ impl<'a, 't> Reader<'a, 't> {
         }
     }
 
-    fn visit<'de, V: Visitor<'de>>(self, form: Form, visitor: V) -> Result<V::Value, Problem> {
+    fn visit<V: Visitor<'t>>(self, form: Form, visitor: V) -> Result<V::Value, Problem> {
         let mut parts = Parts { whole: self, form, rest: self.node.parts(), entry: None };
         let value = match self.node.value {
+            // It was a unit struct, which a patch has given fields.
+            Value::Null if matches!(form, Form::Struct(_)) => visitor.visit_map(&mut parts)?,
             Value::Null => return visitor.visit_unit(),
             Value::Bool(value) => return visitor.visit_bool(value),
             Value::Unsigned(value) => return visitor.visit_u64(value),
             Value::Negative(value) => return visitor.visit_i64(value),
             Value::Float(value) => return visitor.visit_f64(value),
-            Value::Bytes(bytes) => return visitor.visit_bytes(bytes),
+            Value::Bytes(bytes) => return visitor.visit_borrowed_bytes(bytes),
             Value::Text(text) | Value::Escaped(text) => {
                 self.triage.saw_text(text);
-                return visitor.visit_str(text);
+                return visitor.visit_borrowed_str(text);
             }
             // Serde would take the items for the fields, in whatever order those now have.
             Value::List(_) if matches!(form, Form::Struct(_)) => {
@@ -178,7 +180,7 @@ macro_rules! wide_numbers {
 
 type Name = &'static str;
 
-impl<'de> Deserializer<'de> for Reader<'_, '_> {
+impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     type Error = Problem;
 
     serde::forward_to_deserialize_any! {
@@ -244,9 +246,9 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         _: &'static [Name],
         visitor: V,
     ) -> Result<V::Value, Problem> {
-        match (self.node.text(), self.node.entries()) {
+        match (self.node.unescaped(), self.node.entries()) {
             (Some(name), _) => visitor.visit_enum(de::value::StrDeserializer::new(name)),
-            (_, [[key, value]]) if key.text().is_some() => {
+            (_, [[key, value]]) if key.unescaped().is_some() => {
                 visitor.visit_enum(Variant { key, value: self.field(key, value) })
             }
             _ => Err(de::Error::invalid_type(Unexpected::Other("no variant"), &visitor)),
@@ -259,7 +261,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn is_human_readable(&self) -> bool {
-        false
+        self.triage.is_human_readable
     }
 }
 
@@ -286,7 +288,7 @@ impl<'t> Parts<'_, 't> {
     }
 }
 
-impl<'de> de::SeqAccess<'de> for Parts<'_, '_> {
+impl<'de> de::SeqAccess<'de> for Parts<'_, 'de> {
     type Error = Problem;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
@@ -307,7 +309,7 @@ impl<'de> de::SeqAccess<'de> for Parts<'_, '_> {
     }
 }
 
-impl<'de> de::MapAccess<'de> for Parts<'_, '_> {
+impl<'de> de::MapAccess<'de> for Parts<'_, 'de> {
     type Error = Problem;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -345,7 +347,7 @@ struct Variant<'a, 't> {
     value: Reader<'a, 't>,
 }
 
-impl<'de> de::EnumAccess<'de> for Variant<'_, '_> {
+impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
     type Error = Problem;
     type Variant = Self;
 
@@ -354,7 +356,7 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, '_> {
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'_, '_> {
+impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     type Error = Problem;
 
     fn unit_variant(self) -> Result<(), Problem> {

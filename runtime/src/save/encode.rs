@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use minicbor::Encoder;
+use minicbor::{Decoder, Encoder};
 use serde::Serialize;
 
 use super::SaveError;
@@ -13,41 +13,55 @@ type Written<'a> = Result<&'a mut Encoder<Vec<u8>>, minicbor::encode::Error<Infa
 
 struct Writer {
     out: Encoder<Vec<u8>>,
-    depth: usize,
+    /// For each open list or map, where its latest key was written.
+    open: Vec<Option<usize>>,
     /// How many `Some`s are around the value that comes next.
     somes: usize,
     /// Whether that value is a key of a map.
     is_key: bool,
-    failure: Option<String>,
+    failure: Option<SaveError>,
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
-    let mut writer =
-        Writer { out: Encoder::new(Vec::new()), depth: 0, somes: 0, is_key: false, failure: None };
+    let (out, open) = (Encoder::new(Vec::new()), Vec::new());
+    let mut writer = Writer { out, open, somes: 0, is_key: false, failure: None };
     writer.walk(value);
-    writer
-        .failure
-        .map_or(Ok(writer.out.into_writer()), |problem| Err(SaveError::Unsaveable { problem }))
+    writer.failure.map_or(Ok(writer.out.into_writer()), Err)
 }
 
 impl Writer {
+    /// How many keys name the place of a failure.
+    const MAX_KEYS_SHOWN: usize = 16;
+
+    fn fail(&mut self, problem: String) {
+        let key = |&at: &usize| Decoder::new(&self.out.writer()[at..]).str().unwrap_or("*");
+        let keys: Vec<_> = self.open.iter().flatten().take(Self::MAX_KEYS_SHOWN).map(key).collect();
+        self.failure = Some(SaveError::Unsaveable { actor: None, place: keys.join("."), problem });
+    }
+
     fn check_depth(&mut self, depth: usize) {
         if depth > MAX_DEPTH {
-            self.failure.get_or_insert_with(|| format!("a value is nested over {MAX_DEPTH} deep"));
+            self.fail(format!("it is nested over {MAX_DEPTH} deep"));
         }
     }
 
     fn open(&mut self) -> &mut Encoder<Vec<u8>> {
-        self.depth += 1;
-        self.check_depth(self.depth);
+        self.open.push(None);
+        self.check_depth(self.open.len());
         &mut self.out
+    }
+
+    fn note_key(&mut self) {
+        if let Some(key) = self.open.last_mut() {
+            *key = Some(self.out.writer().len());
+        }
     }
 
     fn leaf(&mut self, leaf: Leaf<'_>, somes: usize) -> Written<'_> {
         match leaf {
             // A plain null would read back as the outermost `None`.
             Leaf::Null => {
-                self.check_depth(self.depth + somes);
+                self.check_depth(self.open.len() + somes);
                 for _ in 0..somes {
                     self.out.map(1)?.str(SOME)?;
                 }
@@ -69,32 +83,58 @@ impl Writer {
         if text.starts_with('$') { self.out.str(&format!("${text}")) } else { self.out.str(text) }
     }
 
+    /// The marks are fields and variants, so only those that would be misread are escaped.
+    fn name(&mut self, name: &str) -> Written<'_> {
+        self.note_key();
+        if name == SOME || name.starts_with("$$") { self.key(name) } else { self.out.str(name) }
+    }
+
     fn write(&mut self, step: Step<'_>) -> Written<'_> {
         let somes = std::mem::take(&mut self.somes);
         let is_key = std::mem::take(&mut self.is_key);
         match step {
-            Step::Leaf(Leaf::Text(text)) if is_key => return self.key(text),
+            Step::Leaf(Leaf::Text(text)) | Step::Variant(text) if is_key => return self.key(text),
             Step::Leaf(Leaf::Shown(text)) if is_key => return self.key(&text.to_string()),
             Step::Leaf(leaf) => return self.leaf(leaf, somes),
-            Step::Variant(name) | Step::Field(name) => return self.out.str(name),
-            Step::BeginVariant(name) => return self.open().begin_map()?.str(name),
+            Step::Variant(name) => return self.out.str(name),
+            Step::Field(name) => return self.name(name),
+            Step::BeginVariant(name) => {
+                self.open().begin_map()?;
+                return self.name(name);
+            }
             Step::BeginList => return self.open().begin_array(),
-            Step::BeginMap => return self.open().begin_map(),
-            Step::End => {
-                self.depth -= 1;
+            Step::BeginStruct | Step::BeginMap => return self.open().begin_map(),
+            Step::End | Step::EndMap => {
+                self.open.pop();
                 return self.out.end();
             }
-            Step::Some => (self.somes, self.is_key) = (somes + 1, is_key),
-            Step::Key => self.is_key = true,
-            Step::Failed(why) => drop(self.failure.get_or_insert_with(|| why.into())),
-            Step::Item | Step::Value => {}
+            Step::Type(_) => (self.somes, self.is_key) = (somes, is_key),
+            Step::Some => {
+                (self.somes, self.is_key) = (somes + 1, is_key);
+                self.check_depth(self.somes);
+            }
+            Step::Key => {
+                self.note_key();
+                self.is_key = true;
+            }
+            Step::Failed(why) => self.fail(why.into()),
+            Step::Item | Step::Value | Step::EndEntry => {}
         }
         Ok(&mut self.out)
     }
 }
 
 impl Sink for Writer {
+    // Serde reads what is in a tagged, untagged or flattened value in this form, whatever the format.
+    const IS_HUMAN_READABLE: bool = true;
+
     fn take(&mut self, step: Step<'_>) {
-        self.write(step).expect("a vector takes any bytes");
+        if !self.is_done() {
+            self.write(step).expect("a vector takes any bytes");
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.failure.is_some()
     }
 }

@@ -1,7 +1,8 @@
 //! Why a save cannot be written or loaded.
 
 use super::FORMAT_VERSION;
-use crate::id::{ActorId, NameError, StaleActor};
+use crate::id::{ActorId, NameClash, NameError, StaleActor};
+use crate::system::GrantError;
 use crate::system::restore::Contradiction;
 use crate::tag::TagError;
 
@@ -12,16 +13,40 @@ pub enum SaveError {
     /// The actor is gone.
     #[error(transparent)]
     Stale(#[from] StaleActor),
-    /// A value refused to be serialized, or is too deep or too great to be read back.
-    #[error("cannot save: {problem}")]
+    /// A value refused to be serialized, or a load would not give it back as it is.
+    #[error("cannot save {}: {problem}", whereabouts(*actor, place))]
     #[non_exhaustive]
     Unsaveable {
+        /// Who has the value, if an actor does.
+        actor: Option<ActorId>,
+        /// The way to the value, such as `state.Inventory.owner`. It is empty for a whole actor.
+        place: String,
         /// What is wrong with it.
         problem: String,
+    },
+    /// It would use a name that two declarations share, so a load could not tell which is meant.
+    #[error("cannot save: {0}")]
+    NameClash(NameClash),
+    /// It would be over the size that a load takes.
+    #[error(
+        "the save would have {size} bytes, over the limit of {limit}; raise that with \
+         `save_with_size_limit` and `LoadOptions::with_size_limit`"
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// Its size in bytes.
+        size: u64,
+        /// The limit.
+        limit: u64,
     },
     /// An ability's own code asked for the save, while its state was in use.
     #[error("cannot save from inside an ability; emit a message, and save after the step")]
     InsideAbility,
+}
+
+fn whereabouts(actor: Option<ActorId>, place: &str) -> String {
+    let owner = actor.map_or_else(|| "the system".into(), |actor| actor.to_string());
+    if place.is_empty() { owner } else { format!("`{place}` of {owner}") }
 }
 
 const CURE: &str = "if it is gone for good, list it with `LoadOptions::removed`";
@@ -93,6 +118,18 @@ pub enum LoadError {
         place: String,
         /// Why it was not found.
         error: NameError,
+    },
+    /// It uses a name that two declarations of this build share.
+    #[error(transparent)]
+    NameClash(NameClash),
+    /// A set in the options could not be granted.
+    #[error("the set `{name}` cannot be granted: {error}")]
+    #[non_exhaustive]
+    InvalidSet {
+        /// The set's name.
+        name: &'static str,
+        /// What is wrong with it.
+        error: GrantError,
     },
     /// So much would have to be dropped that the work is out of proportion to the save's size.
     #[error("the save has too much that must be dropped")]

@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 
 use serde::de::IgnoredAny;
 
-use super::losses::Triage;
+use super::losses::{Losses, Triage};
 use super::manifest::Edits;
-use super::mend::{Mended, mend};
+use super::mend::{Mended, mark_scripts, mend};
 use super::store::{Contents, Entry, Scope};
 use super::translate::{Clock, Translation};
 use super::tree::{self, Node};
@@ -15,26 +15,65 @@ use super::{LoadChange, LoadError, LoadOptions, LoadReport, envelope};
 use crate::id::{ActorId, EffectId};
 use crate::snapshot::slots;
 use crate::store::Wheel;
-use crate::system::AbilitySystem;
 use crate::system::restore::{LAST_TICK, require};
+use crate::system::{AbilitySystem, Actor};
 
 /// A save whose records are still untyped.
-struct Opened<'a> {
+pub(super) struct Opened<'a> {
     tree: Node<'a>,
     size: usize,
-    clock: Clock,
+    is_human_readable: bool,
+    is_whole: bool,
+    pub(super) clock: Clock,
     actors: Vec<Entry<IgnoredAny>>,
     edits: Edits,
 }
 
+/// An actor's entry, with its record.
+pub(super) type Untyped<'t> = (&'t Entry<IgnoredAny>, &'t Node<'t>);
+
 impl<'a> Opened<'a> {
-    fn new(bytes: &'a [u8], options: &LoadOptions) -> Result<(Self, Scope), LoadError> {
-        let tree = tree::parse(envelope::open(bytes, options.size_limit)?)?;
-        let (Contents { tick_rate, tick, scope, declarations, actors }, _) =
-            Triage::new(options, bytes.len()).decode(&tree)?;
+    pub(super) fn new(bytes: &'a [u8], options: &LoadOptions) -> Result<(Self, Scope), LoadError> {
+        for set in &options.sets {
+            set.check_numbers().map_err(|error| LoadError::InvalidSet { name: set.name, error })?;
+        }
+        let (tree, size) = (tree::parse(envelope::open(bytes, options.size_limit)?)?, bytes.len());
+        // Only the game's data, in the records, can have two forms.
+        let (contents, _) = Triage::new(options, size, false).decode(&tree)?;
+        let Contents { tick_rate, tick, scope, declarations, actors, is_human_readable } = contents;
         require(tick_rate > 0 && tick <= LAST_TICK, "the tick or the tick rate is impossible")?;
         let (clock, edits) = (Clock { tick, rate: tick_rate }, declarations.compare());
-        Ok((Self { tree, size: bytes.len(), clock, actors, edits }, scope))
+        let is_whole = matches!(scope, Scope::System { .. });
+        Ok((Self { tree, size, is_human_readable, is_whole, clock, actors, edits }, scope))
+    }
+
+    pub(super) fn triage<'t>(&self, options: &'t LoadOptions) -> Triage<'t> {
+        Triage::new(options, self.size, self.is_human_readable)
+    }
+
+    /// The entries that have a record.
+    pub(super) fn untyped(&self) -> impl Iterator<Item = Untyped<'_>> {
+        let entries = self.actors.iter().zip(self.tree.items(&["actors"]));
+        entries.filter_map(|(entry, node)| Some((entry, entry.record.and(node.get(&["record"]))?)))
+    }
+
+    /// Mends and checks a decoded record, which is to be the actor `id` under the clock `to`.
+    pub(super) fn admit<'t>(
+        &self,
+        (entry, node): Untyped<'t>,
+        decoded: (Actor, Losses),
+        (id, to): (ActorId, Clock),
+        triage: &Triage<'t>,
+        changes: &mut Vec<LoadChange>,
+    ) -> Result<Mended, LoadError> {
+        let mut mended = mend((entry.id, id), node, decoded, triage, &self.edits, changes)?;
+        let record = &mut mended.record;
+        record.check_clocks(to.tick, to.rate).map_err(|it| it.within(entry.id))?;
+        let is_known = |item| !self.is_whole || self.accounts_for(item);
+        let is_sound = record.abilities.grants.iter().filter_map(|grant| grant.item).all(is_known);
+        require(is_sound, "an item has never existed").map_err(|it| it.within(entry.id))?;
+        record.restore_listings(&entry.sets);
+        Ok(mended)
     }
 
     /// Decodes, checks and mends every record.
@@ -49,7 +88,7 @@ impl<'a> Opened<'a> {
             report.changes.push(LoadChange::TickRateConverted { old: from.rate, new: to.rate });
         }
         let nodes = self.tree.get_mut(&["actors"]).map_or(&mut [][..], Node::parts_mut);
-        for (entry, node) in self.actors.iter().zip(&mut *nodes) {
+        for (entry, node) in self.actors.iter().zip(nodes) {
             if entry.record.is_some() && (from.rate != to.rate || translation.ids.is_some()) {
                 translation.apply_to_entry(node);
             }
@@ -57,15 +96,12 @@ impl<'a> Opened<'a> {
                 report.changes.push(LoadChange::PastShortened { actor: report.ids[&entry.id] });
             }
         }
-        let triage = Triage::new(options, self.size);
+        let triage = self.triage(options);
         let mut records = Vec::new();
-        for (entry, node) in self.actors.iter().zip(&*nodes) {
-            if let Some(node) = node.get(&["record"]).filter(|_| entry.record.is_some()) {
-                let ids = (entry.id, report.ids[&entry.id]);
-                let mended = mend(ids, node, &triage, &self.edits, &mut report.changes)?;
-                mended.record.check_clocks(to.tick, to.rate).map_err(|it| it.within(entry.id))?;
-                records.push(mended);
-            }
+        for saved @ (entry, node) in self.untyped() {
+            mark_scripts(node, &self.edits);
+            let (decoded, id) = (triage.decode(node)?, report.ids[&entry.id]);
+            records.push(self.admit(saved, decoded, (id, to), &triage, &mut report.changes)?);
         }
         Ok(records)
     }
@@ -95,7 +131,7 @@ impl AbilitySystem {
             return Err(LoadError::WrongKind);
         };
         let mut report = LoadReport::default();
-        for (index, Entry { id, record }) in save.actors.iter().enumerate() {
+        for (index, Entry { id, record, .. }) in save.actors.iter().enumerate() {
             let is_retired = id.generation() == NonZeroU32::MAX && record.is_some();
             require(id.index() == index && !is_retired, "an actor's id does not fit its slot")?;
             report.ids.extend(record.map(|_| (*id, *id)));
@@ -106,11 +142,6 @@ impl AbilitySystem {
         let to = Clock { tick: tick as u64, rate };
         let translation = Translation { from, to, ids: None, shortened_past: false };
         let records = save.records(translation, options, &mut report)?;
-        for Mended { id, record, .. } in &records {
-            let mut items = record.abilities.grants.iter().filter_map(|grant| grant.item);
-            require(items.all(|item| save.accounts_for(item)), "an item has never existed")
-                .map_err(|contradiction| contradiction.within(*id))?;
-        }
 
         self.clear(to.tick);
         (self.seed, self.secret) = (seed, secret);
@@ -122,7 +153,8 @@ impl AbilitySystem {
         for entry in &save.actors {
             self.world.actors.put(entry.id, None);
         }
-        self.resume_loaded(records, &[], &save.edits, options, &mut report);
+        self.resume_loaded(records, &[], &save.edits, &LoadOptions::new(), &mut report);
+        self.patch_sets(&options.sets, &mut report);
         Ok(report)
     }
 
@@ -156,7 +188,8 @@ impl AbilitySystem {
         let mut report = LoadReport { ids, changes: Vec::new() };
         let records = save.records(translation, options, &mut report)?;
 
-        self.resume_loaded(records, &borrowed, &save.edits, options, &mut report);
+        self.resume_loaded(records, &borrowed, &save.edits, &LoadOptions::new(), &mut report);
+        self.patch_sets(&options.sets, &mut report);
         report.ids.values().for_each(|&actor| self.wake_if_bereft(actor));
         Ok((report.ids[&save.actors[0].id], report))
     }

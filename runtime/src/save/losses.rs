@@ -35,7 +35,7 @@ struct Failure<'t> {
     message: String,
     cause: Cause,
     /// The unknown name, if it may be dropped.
-    removed: Option<&'t str>,
+    removed: Option<String>,
     victim: Option<(&'t Node<'t>, Fate, String)>,
 }
 
@@ -50,18 +50,20 @@ pub(super) struct Losses {
 /// What lasts from one record of a save to the next.
 pub(super) struct Triage<'t> {
     options: &'t LoadOptions,
+    /// Which form the save has of the types that have two.
+    pub(super) is_human_readable: bool,
     work_left: Cell<u64>,
     last_text: Cell<&'t str>,
     failure: RefCell<Option<Failure<'t>>>,
     ignored: RefCell<BTreeSet<String>>,
-    causes: RefCell<BTreeMap<String, Cause>>,
+    causes: RefCell<BTreeMap<String, (Cause, String)>>,
 }
 
 impl<'t> Triage<'t> {
-    pub(super) fn new(options: &'t LoadOptions, bytes: usize) -> Self {
+    pub(super) fn new(options: &'t LoadOptions, bytes: usize, is_human_readable: bool) -> Self {
         let work_left = Cell::new(LEAST_WORK + WORK_PER_BYTE * bytes as u64);
         let (last_text, failure, ignored, causes) = Default::default();
-        Self { options, work_left, last_text, failure, ignored, causes }
+        Self { options, is_human_readable, work_left, last_text, failure, ignored, causes }
     }
 
     /// Gives `node` a type, leaving out what may be dropped.
@@ -83,12 +85,13 @@ impl<'t> Triage<'t> {
             let Some((victim, fate, lost)) = victim else {
                 return Err(match cause {
                     Cause::Tag(error) => LoadError::UnknownTag { place, error },
+                    Cause::Name(NameError::Clash(clash)) => LoadError::NameClash(clash),
                     Cause::Name(error) => LoadError::UnknownName { place, error },
                     _ => LoadError::Malformed { place, problem: message },
                 });
             };
             victim.fate.set(fate);
-            names.extend(removed.map(|name| (name.to_owned(), lost)));
+            names.extend(removed.map(|name| (name, lost)));
             let left = self.work_left.get().checked_sub(WORK_PER_RETRY);
             self.work_left.set(left.ok_or(LoadError::TooManyLosses)?);
         }
@@ -135,33 +138,39 @@ impl<'t> Triage<'t> {
 
     #[cold]
     fn diagnose(&self, problem: &Problem, place: &Place<'_>) -> Failure<'t> {
-        let (name, message) = (self.last_text.get(), problem.to_string());
-        let cause = match problem {
-            Problem::Misfit(_) => Cause::Misfit,
+        let message = problem.to_string();
+        let (cause, name) = match problem {
+            Problem::Misfit(_) => (Cause::Misfit, String::new()),
             Problem::Custom(_) => {
+                // Serde reads all of a tagged or flattened value before it looks up any name in it.
+                let names = [self.last_text.get()].into_iter().chain(message.split('`').nth(1));
+                let mut found = names.filter_map(|it| Some((look_up(it, &message)?, it.into())));
                 let mut known = self.causes.borrow_mut();
-                known.entry(message.clone()).or_insert_with(|| look_up(name, &message)).clone()
+                let entry = known.entry(message.clone());
+                entry
+                    .or_insert_with(|| found.next().unwrap_or((Cause::Other, String::new())))
+                    .clone()
             }
         };
-        let is_unknown = matches!(cause, Cause::Tag(_) | Cause::Name(_));
-        let removed = (is_unknown && self.options.may_drop(name)).then_some(name);
+        let is_unknown = matches!(cause, Cause::Tag(_) | Cause::Name(NameError::Unknown { .. }));
+        let removed = (is_unknown && self.options.may_drop(&name)).then_some(name);
         Failure { place: place.to_string(), message, cause, removed, victim: None }
     }
 }
 
 /// Serde carries only an error's text, so this finds the look-up of `name` that gives that text.
-fn look_up(name: &str, message: &str) -> Cause {
-    use DeclarationKind::{Ability, Data, Effect, Feature};
+fn look_up(name: &str, message: &str) -> Option<Cause> {
+    use DeclarationKind::{Ability, Attributes, Data, Effect, Feature};
     if let Err(error @ (TagError::Unknown { .. } | TagError::BrokenRedirect { .. })) =
         Tag::find(name)
         && error.to_string() == message
     {
-        return Cause::Tag(error);
+        return Some(Cause::Tag(error));
     }
-    let kinds = [Ability, Effect, Feature, Data].into_iter();
+    let kinds = [Ability, Effect, Feature, Data, Attributes].into_iter();
     let errors = kinds.filter_map(|kind| registry::find(kind, name).err());
     errors
         .chain(Attribute::find(name).err())
-        .find(|error| matches!(error, NameError::Unknown { .. }) && error.to_string() == message)
-        .map_or(Cause::Other, Cause::Name)
+        .find(|error| error.to_string() == message)
+        .map(Cause::Name)
 }

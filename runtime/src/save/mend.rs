@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::losses::Triage;
+use super::losses::{Losses, Triage};
 use super::manifest::Edits;
 use super::tree::{Fate, Node};
 use super::{LoadChange, LoadError};
@@ -40,12 +40,11 @@ pub(super) struct Chores {
 pub(super) fn mend<'t>(
     (saved_id, id): (ActorId, ActorId),
     node: &'t Node<'t>,
+    (record, mut losses): (Actor, Losses),
     triage: &Triage<'t>,
     edits: &Edits,
     changes: &mut Vec<LoadChange>,
 ) -> Result<Mended, LoadError> {
-    mark_scripts(node, edits);
-    let (record, mut losses) = triage.decode::<Actor>(node)?;
     find_dropped_effect_fields(node, &mut losses.fields);
     let is_patched = !losses.names.is_empty();
     let names = losses.names.into_iter();
@@ -70,7 +69,7 @@ fn script_of<'n, 't>(holder: &'n Node<'t>) -> Option<(&'t str, &'n Node<'t>)> {
 }
 
 /// Keeps the state of an edited script from being read at all, since it might seem to fit.
-fn mark_scripts(record: &Node<'_>, edits: &Edits) {
+pub(super) fn mark_scripts(record: &Node<'_>, edits: &Edits) {
     let holders =
         ["grants", "runs"].into_iter().flat_map(|list| record.items(&["abilities", list]));
     for (name, script) in holders.filter_map(script_of) {
@@ -227,9 +226,15 @@ impl Mender<'_> {
     }
 
     /// A granted set knows each of its attribute sets by one attribute, which may have been removed.
+    /// It forgets the effects that this load has dropped.
     fn mend_sets(&mut self, node: &Node<'_>) {
         let Some(own) = self.record.abilities.used_mut() else { return };
-        for (set, node) in own.sets.iter_mut().zip(node.items(&["abilities", "sets"])) {
+        let Some(sets) = own.sets.used_mut() else { return };
+        let effects = &self.record.body.effects;
+        let givers = self.chores.givers.iter();
+        let dropped: BTreeSet<_> = givers.filter(|key| effects.get(key.0).is_none()).collect();
+        for (set, node) in sets.iter_mut().zip(node.items(&["abilities", "sets"])) {
+            set.effects.retain(|key| !dropped.contains(key));
             let lost = node.items(&["attributes"]).iter().filter(|name| name.is_lost());
             set.attributes.extend(lost.filter_map(|name| {
                 let name = name.text()?.rsplit_once('.')?.0;

@@ -25,9 +25,11 @@ mod mend;
 mod options;
 mod report;
 mod resume;
+mod sets;
 mod store;
 mod translate;
 mod tree;
+mod verify;
 
 pub use envelope::FORMAT_VERSION;
 pub use error::{LoadError, SaveError};

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use crate::id::ActorId;
 use crate::system::AbilitySet;
 
+/// The most bytes that a save may have, unless the game says otherwise.
+pub(super) const SIZE_LIMIT: u64 = 256 << 20;
+
 /// What a load needs to know beyond the declarations. One value serves any number of loads.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -19,7 +22,7 @@ pub struct LoadOptions {
 impl Default for LoadOptions {
     fn default() -> Self {
         let (removed, sets, links) = Default::default();
-        Self { removed, drops_unknown: false, sets, links, size_limit: 256 << 20 }
+        Self { removed, drops_unknown: false, sets, links, size_limit: SIZE_LIMIT }
     }
 }
 
@@ -43,8 +46,8 @@ impl LoadOptions {
         Self { drops_unknown: true, ..self }
     }
 
-    /// Gives a set as it is now. Each actor that was granted a set of this name gains the abilities
-    /// that it did not list then.
+    /// Gives a set as it is now. Each actor that was granted a set of this name gains the attributes,
+    /// effects and abilities that it did not list then, and loses those that it no longer lists.
     pub fn with_set(mut self, set: AbilitySet) -> Self {
         self.sets.retain(|known| known.name != set.name);
         self.sets.push(set);

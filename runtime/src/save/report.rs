@@ -42,13 +42,20 @@ changes! {
         /// The way to the field, ending in its name.
         place: String,
     } => "{actor}: dropped the field `{place}`"
-    /// A set gained an attribute, which starts at its default.
+    /// An attribute set gained an attribute, or an ability set gained the attribute set.
     AttributeAdded {
         /// Who has the set.
         actor: ActorId,
         /// The attribute.
         attribute: Attribute,
     } => "{actor}: gained `{attribute}`"
+    /// An attribute was taken back, since the ability set that gave it no longer does.
+    AttributeRemoved {
+        /// Who had it.
+        actor: ActorId,
+        /// The attribute.
+        attribute: Attribute,
+    } => "{actor}: lost `{attribute}`"
     /// An attribute has another value, because its range, its formula or an effect on it changed.
     AttributeChanged {
         /// Who has it.
@@ -60,6 +67,13 @@ changes! {
         /// The current value now.
         new: f32,
     } => "{actor}: `{attribute}` went from {old} to {new}"
+    /// A set that the actor has gained an effect, which was applied.
+    EffectAdded {
+        /// Who has the set.
+        actor: ActorId,
+        /// The effect.
+        effect: EffectRef,
+    } => "{actor}: gained `{effect}`"
     /// An active effect was fitted to its edited declaration.
     EffectEdited {
         /// Whom it is on.
@@ -67,7 +81,8 @@ changes! {
         /// The effect.
         effect: EffectRef,
     } => "{actor}: `{effect}` was fitted to its new declaration"
-    /// An active effect was removed: it cannot last any more, or the run that held it is gone.
+    /// An active effect was removed: it cannot last any more, the run that held it is gone, or its
+    /// set no longer lists it.
     EffectRemoved {
         /// Whom it was on.
         actor: ActorId,
@@ -88,7 +103,7 @@ changes! {
         /// The ability.
         ability: AbilityRef,
     } => "{actor}: gained `{ability}`"
-    /// An ability was taken back, since the effect that gave it is gone or no longer gives it.
+    /// An ability was taken back, since the effect or set that gave it is gone or no longer gives it.
     AbilityRevoked {
         /// Who had it.
         actor: ActorId,

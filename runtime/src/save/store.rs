@@ -1,16 +1,18 @@
 //! Writes saves.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
+use super::options::SIZE_LIMIT;
+use super::verify::verify;
 use super::{SaveError, encode::encode, envelope};
-use crate::id::{ActorId, EffectId};
+use crate::id::{ActorId, EffectId, Key};
 use crate::init::Role;
 use crate::snapshot::slots;
-use crate::system::restore::LAST_TICK;
-use crate::system::{AbilitySystem, Actor, Held};
+use crate::system::{AbilitySystem, Actor, Held, Listing};
 use crate::tuning::Tuning;
 
 /// What a save holds. A load reads it with `R` standing in for the records, and each of those apart.
@@ -21,6 +23,9 @@ pub(super) struct Contents<R> {
     pub(super) scope: Scope,
     pub(super) declarations: Manifest,
     pub(super) actors: Vec<Entry<R>>,
+    /// Which form it has of the types that have a compact one and a readable one.
+    #[serde(default, rename = "human_readable")]
+    pub(super) is_human_readable: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +42,15 @@ pub(super) struct Entry<R> {
     /// Without a record, the id that the slot gives next.
     pub(super) id: ActorId,
     pub(super) record: Option<R>,
+    /// What each of its granted sets listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) sets: Vec<(Key, Arc<Listing>)>,
+}
+
+impl<'a> Entry<&'a Actor> {
+    fn new(id: ActorId, record: Option<&'a Actor>) -> Self {
+        Self { id, record, sets: record.map(Actor::listings).unwrap_or_default() }
+    }
 }
 
 impl Actor {
@@ -64,16 +78,26 @@ impl AbilitySystem {
     /// who must not know that.
     ///
     /// # Errors
-    /// If one of the game's values cannot be serialized, or an ability calls this.
+    /// If a load would not give back one of the game's values, the save would be over 256 MiB, or an
+    /// ability calls this.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
-        let mut actors: Vec<_> = slots(self).map(|(id, record)| Entry { id, record }).collect();
+        self.save_with_size_limit(SIZE_LIMIT)
+    }
+
+    /// As [`save`](Self::save), for a game that loads with another
+    /// [size limit](super::LoadOptions::with_size_limit).
+    ///
+    /// # Errors
+    /// As for [`save`](Self::save), with this limit.
+    pub fn save_with_size_limit(&self, bytes: u64) -> Result<Vec<u8>, SaveError> {
+        let mut actors: Vec<_> = slots(self).map(|(id, record)| Entry::new(id, record)).collect();
         // A rollback leaves unused slots at the end, and equal states should give equal bytes.
         while actors
             .pop_if(|last| last.record.is_none() && last.id.generation().get() == 1)
             .is_some()
         {}
         let (seed, secret, tuning) = (self.seed, self.secret, self.world.tuning.clone());
-        self.write(Scope::System { seed, secret, tuning }, actors)
+        self.write(Scope::System { seed, secret, tuning }, actors, bytes)
     }
 
     /// One actor as bytes for [`load_actor`](Self::load_actor), with the items that its abilities,
@@ -102,7 +126,7 @@ impl AbilitySystem {
         while let Some(&id) = ids.get(actors.len()) {
             let record = self.world.actors.get(id)?;
             ids.extend(record.items(id).filter(|&item| self.contains(item) && listed.insert(item)));
-            actors.push(Entry { id, record: Some(record) });
+            actors.push(Entry::new(id, Some(record)));
         }
         let outsiders = slots(self).filter(|(id, _)| !listed.contains(id));
         let runs = outsiders.flat_map(|(_, record)| record).flat_map(|it| it.abilities.runs.iter());
@@ -110,10 +134,15 @@ impl AbilitySystem {
             Held::Effect(effect) if listed.contains(&effect.actor) => Some(effect),
             _ => None,
         });
-        self.write(Scope::Actor { borrowed: borrowed.collect() }, actors)
+        self.write(Scope::Actor { borrowed: borrowed.collect() }, actors, SIZE_LIMIT)
     }
 
-    fn write(&self, scope: Scope, actors: Vec<Entry<&Actor>>) -> Result<Vec<u8>, SaveError> {
+    fn write(
+        &self,
+        scope: Scope,
+        actors: Vec<Entry<&Actor>>,
+        limit: u64,
+    ) -> Result<Vec<u8>, SaveError> {
         let mut declarations = Manifest::default();
         for record in actors.iter().filter_map(|entry| entry.record) {
             if record.is_executing() {
@@ -122,11 +151,21 @@ impl AbilitySystem {
             declarations.note(record);
         }
         let (tick_rate, tick) = (self.world.rate, self.world.tick);
-        let turns = actors.iter().filter_map(|entry| Some(entry.record?.body.turn));
-        // Only a forged save gets a clock this far, and no load would take it again.
-        if turns.chain([tick]).any(|clock| clock > LAST_TICK) {
-            return Err(SaveError::Unsaveable { problem: "a clock has run out".into() });
-        }
-        Ok(envelope::seal(&encode(&Contents { tick_rate, tick, scope, declarations, actors })?))
+        let contents =
+            Contents { tick_rate, tick, scope, declarations, actors, is_human_readable: true };
+        let bytes = envelope::seal(&encode(&contents).map_err(|error| contents.blame(error))?);
+        verify(&bytes, &contents, limit)?;
+        Ok(bytes)
+    }
+}
+
+impl Contents<&Actor> {
+    /// Finds the actor that could not be encoded, and names the place from its record.
+    fn blame(&self, error: SaveError) -> SaveError {
+        let SaveError::Unsaveable { place, problem, .. } = error else { return error };
+        // Two lists stand for `Contents` and its `actors`, so that the depth is the same.
+        let entry = self.actors.iter().find(|&entry| encode(&[[entry]]).is_err());
+        let place = place.trim_start_matches("actors.record.").into();
+        SaveError::Unsaveable { actor: entry.map(|entry| entry.id), place, problem }
     }
 }

@@ -38,19 +38,24 @@ impl Translation {
     }
 
     fn apply(&mut self, node: &mut Node<'_>) {
-        if let Some(rate) = node.get_mut(&["$rate"]).filter(|rate| rate.number().is_some()) {
-            rate.value = Value::Unsigned(self.to.rate.into());
+        if !matches!(node.value, Value::Map(_)) {
+            return node.parts_mut().iter_mut().for_each(|part| self.apply(part));
         }
-        let mark = node.only_entry().map(|(mark, _)| mark);
-        match (mark, node.parts_mut()) {
-            (Some("$actor"), [_, id]) => self.remap(id).unwrap_or_default(),
-            (Some("$time"), [_, time]) => self.convert(time, 0, 0),
-            (Some("$at"), [_, moment]) => {
-                if let Some(time) = moment.get_mut(&["$time"]) {
-                    self.convert(time, self.from.tick, self.to.tick);
+        // A mark need not be alone in its map: serde puts an enum's `tag` beside it.
+        for [key, value] in node.parts_mut().as_chunks_mut().0 {
+            match key.text() {
+                Some("$actor") => self.remap(value).unwrap_or_default(),
+                Some("$time") => self.convert(value, 0, 0),
+                Some("$at") => {
+                    if let Some(time) = value.get_mut(&["$time"]) {
+                        self.convert(time, self.from.tick, self.to.tick);
+                    }
                 }
+                Some("$rate") if value.number().is_some() => {
+                    value.value = Value::Unsigned(self.to.rate.into());
+                }
+                _ => [key, value].into_iter().for_each(|part| self.apply(part)),
             }
-            (_, parts) => parts.iter_mut().for_each(|part| self.apply(part)),
         }
     }
 

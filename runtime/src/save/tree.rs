@@ -111,6 +111,11 @@ impl<'a> Node<'a> {
         if let Value::Text(text) = self.value { Some(text) } else { None }
     }
 
+    /// Its text, even if that only looks like a mark.
+    pub(super) fn unescaped(&self) -> Option<&'a str> {
+        if let Value::Text(text) | Value::Escaped(text) = self.value { Some(text) } else { None }
+    }
+
     pub(super) fn number(&self) -> Option<u64> {
         if let Value::Unsigned(number) = self.value { Some(number) } else { None }
     }

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::num::NonZeroU32;
 
 use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::{Snapshot, slots};
 use crate::id::hash::mix;
@@ -68,9 +69,37 @@ struct Hasher {
     /// The latest bytes of a text, which may come in pieces of any size.
     word: u64,
     length: u64,
+    /// As many fit in place as a save may nest.
+    maps: SmallVec<[OpenMap; 128]>,
+}
+
+/// Each entry is hashed from the same start, and the results are added, so their order is lost.
+struct OpenMap {
+    start: u64,
+    sum: u64,
+}
+
+/// Cheaper than `mix`, and enough for the names and shapes between the values.
+#[inline]
+fn stir(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Hasher {
+    #[inline]
+    fn mark(&mut self, kind: u64) {
+        self.hash = stir(self.hash, kind);
+    }
+
+    /// The name is hashed by itself first, which the compiler can do for a constant.
+    #[inline]
+    fn mark_name(&mut self, kind: u64, name: &str) {
+        let (words, rest) = name.as_bytes().as_chunks();
+        let start = stir(0, kind << 32 | name.len() as u64);
+        let hash = words.iter().fold(start, |hash, &word| stir(hash, u64::from_le_bytes(word)));
+        self.mark(stir(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))));
+    }
+
     #[inline]
     fn add(&mut self, word: u64) {
         self.hash = mix(self.hash, word);
@@ -122,22 +151,42 @@ impl Write for Hasher {
 }
 
 impl Sink for Hasher {
-    #[inline]
+    // The step is a constant at each call, so only one arm is left.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, step: Step<'_>) {
         match step {
             Step::Leaf(leaf) => self.add_leaf(leaf.normalised()),
-            Step::Variant(name) | Step::BeginVariant(name) => self.add_leaf(Leaf::Text(name)),
-            Step::Some | Step::Item | Step::Key => self.add(1),
-            Step::End | Step::Failed(_) => self.add(2),
-            Step::BeginList | Step::BeginMap | Step::Field(_) | Step::Value => {}
+            Step::Failed(why) => self.add_leaf(Leaf::Text(why)),
+            Step::Type(name) => self.mark_name(1, name),
+            Step::Field(name) => self.mark_name(2, name),
+            Step::Variant(name) | Step::BeginVariant(name) => self.mark_name(3, name),
+            Step::Some => self.mark(4),
+            Step::BeginList => self.mark(5),
+            Step::End => self.mark(6),
+            Step::BeginMap => {
+                self.mark(7);
+                self.maps.push(OpenMap { start: self.hash, sum: 0 });
+            }
+            Step::EndEntry => {
+                if let Some(map) = self.maps.last_mut() {
+                    map.sum = map.sum.wrapping_add(mix(self.hash, 0));
+                    self.hash = map.start;
+                }
+            }
+            Step::EndMap => {
+                let sum = self.maps.pop().map_or(0, |map| map.sum);
+                self.add(sum);
+            }
+            // The steps around these imply them.
+            Step::BeginStruct | Step::Item | Step::Key | Step::Value => {}
         }
     }
 }
 
-pub(super) fn checksum_of(value: &impl Serialize) -> u64 {
+pub(crate) fn checksum_of(value: &impl Serialize) -> u64 {
     let mut hasher = Hasher::default();
     hasher.walk(value);
-    hasher.hash
+    mix(hasher.hash, 0)
 }
 
 fn combine<'a>(header: &Header, slots: impl Iterator<Item = Compared<'a>>) -> u64 {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Snapshot;
 use super::checksum::{Compared, checksum_of};
 use crate::id::ActorId;
-use crate::store::walk::{Sink, Step};
+use crate::store::outline::{Mismatch, Outline};
 use crate::system::AbilitySystem;
 
 /// The first place where two states differ.
@@ -36,83 +36,13 @@ impl fmt::Display for Difference {
     }
 }
 
-#[derive(PartialEq)]
-struct Line {
-    field: String,
-    /// `None` ends a list or a map.
-    value: Option<String>,
-}
-
-/// A value as one line for each of its leaves.
-#[derive(Default)]
-struct Listing {
-    lines: Vec<Line>,
-    field: String,
-    /// For each open list or map, the length of its own path, and its items so far.
-    open: Vec<(usize, usize)>,
-}
-
-impl Listing {
-    fn of(value: &impl Serialize) -> Vec<Line> {
-        let mut listing = Self::default();
-        listing.walk(value);
-        listing.lines
-    }
-
-    fn note(&mut self, value: Option<String>) {
-        self.lines.push(Line { field: self.field.trim_start_matches('.').into(), value });
-    }
-
-    fn begin(&mut self) {
-        self.open.push((self.field.len(), 0));
-    }
-
-    /// Moves to the next part of the innermost list or map, named by its place in that.
-    fn enter(&mut self, label: impl FnOnce(usize) -> String) {
-        if let Some((length, items)) = self.open.last_mut() {
-            self.field.truncate(*length);
-            self.field += &label(*items);
-            *items += 1;
-        }
-    }
-}
-
-impl Sink for Listing {
-    fn take(&mut self, step: Step<'_>) {
-        match step {
-            Step::Leaf(leaf) => self.note(Some(leaf.normalised().to_string())),
-            Step::Some => self.note(Some("Some".into())),
-            Step::Variant(name) | Step::Failed(name) => self.note(Some(name.into())),
-            Step::BeginVariant(name) => {
-                self.note(Some(name.into()));
-                self.begin();
-                self.enter(|_| format!(".{name}"));
-            }
-            Step::BeginList | Step::BeginMap => self.begin(),
-            Step::Item => self.enter(|index| format!("[{index}]")),
-            Step::Field(name) => self.enter(|_| format!(".{name}")),
-            Step::Key => self.enter(|_| String::new()),
-            Step::Value => {
-                let key = self.lines.iter().rev().find_map(|line| line.value.clone());
-                self.enter(|_| format!(".{}", key.unwrap_or_default()));
-            }
-            Step::End => {
-                self.enter(|_| String::new());
-                self.open.pop();
-                self.note(None);
-            }
-        }
-    }
-}
-
 fn compare<T: Serialize>(actor: Option<ActorId>, ours: &T, theirs: &T) -> Option<Difference> {
     if checksum_of(ours) == checksum_of(theirs) {
         return None;
     }
-    let mut pairs = Listing::of(ours).into_iter().zip(Listing::of(theirs));
-    let (ours, theirs) = pairs.find(|(ours, theirs)| ours != theirs)?;
-    let field = if ours.value.is_some() { ours.field } else { theirs.field };
-    Some(Difference { actor, field, ours: ours.value, theirs: theirs.value })
+    let Mismatch { path, values: [ours, theirs] } =
+        Outline::of(ours).mismatch(&Outline::of(theirs), Outline::eq)?;
+    Some(Difference { actor, field: path, ours, theirs })
 }
 
 impl Snapshot {

@@ -6,6 +6,8 @@ mod diff;
 use std::fmt;
 use std::num::NonZeroU32;
 
+#[cfg(feature = "save")]
+pub(crate) use checksum::checksum_of;
 pub use diff::Difference;
 
 use crate::id::arena::Slot;

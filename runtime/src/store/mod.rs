@@ -94,6 +94,7 @@ pub(crate) fn long_way<T>() -> Option<T> {
 
 mod few;
 mod guard;
+pub(crate) mod outline;
 mod prefetch;
 mod rows;
 mod sparse;

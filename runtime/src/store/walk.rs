@@ -22,6 +22,8 @@ pub(crate) enum Leaf<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Step<'a> {
     Leaf(Leaf<'a>),
+    /// The name of the next value's type. It alone tells apart the variants of an untagged enum.
+    Type(&'static str),
     /// The next value is inside an `Option`.
     Some,
     /// An enum's variant that has no data.
@@ -29,7 +31,8 @@ pub(crate) enum Step<'a> {
     /// An enum's variant. Its one value follows, then `End`.
     BeginVariant(&'static str),
     BeginList,
-    /// A struct or a map.
+    BeginStruct,
+    /// Its entries follow in an order that means nothing, then `EndMap`.
     BeginMap,
     /// The next value is an item of a list.
     Item,
@@ -37,20 +40,33 @@ pub(crate) enum Step<'a> {
     Field(&'static str),
     /// The next value is a key of a map.
     Key,
-    /// The next value belongs to the key before it.
+    /// The next value belongs to the key before it. `EndEntry` follows that.
     Value,
+    EndEntry,
+    EndMap,
     End,
-    /// A value refused to be serialized. Whatever it had begun is left open.
+    /// A value refused to be serialized. Whatever it had begun has been ended.
     Failed(&'a str),
 }
 
 pub(crate) trait Sink: Sized {
+    /// What a type that has a compact form and a readable one is told.
+    const IS_HUMAN_READABLE: bool = false;
+
     fn take(&mut self, step: Step<'_>);
+
+    /// Whether it has no use for further values.
+    #[inline]
+    fn is_done(&self) -> bool {
+        false
+    }
 
     /// Takes the steps of `value`. A part that fails does not hide those after it.
     #[inline]
     fn walk<T: Serialize + ?Sized>(&mut self, value: &T) {
-        if let Err(Refusal(why)) = value.serialize(Walker { sink: self, in_variant: false }) {
+        if !self.is_done()
+            && let Err(Refusal(why)) = value.serialize(Walker(self))
+        {
             self.take(Step::Failed(&why));
         }
     }
@@ -66,190 +82,206 @@ impl ser::Error for Refusal {
     }
 }
 
-struct Walker<'a, S> {
+struct Walker<'a, S>(&'a mut S);
+
+/// An open list, struct or map. Dropping it ends it, even if its value fails half way.
+struct Parts<'a, S: Sink> {
     sink: &'a mut S,
+    is_map: bool,
     in_variant: bool,
 }
 
-type Done = Result<(), Refusal>;
-
-impl<S: Sink> Walker<'_, S> {
+impl<S: Sink> Drop for Parts<'_, S> {
     #[inline]
-    fn only(self, step: Step<'_>) -> Done {
-        self.sink.take(step);
-        Ok(())
-    }
-
-    #[inline]
-    fn begin(self, variant: Option<&'static str>, step: Step<'_>) -> Result<Self, Refusal> {
-        if let Some(name) = variant {
-            self.sink.take(Step::BeginVariant(name));
-        }
-        self.sink.take(step);
-        Ok(Self { in_variant: variant.is_some(), ..self })
-    }
-
-    #[inline]
-    fn part<T: Serialize + ?Sized>(&mut self, step: Step<'_>, value: &T) -> Done {
-        self.sink.take(step);
-        self.sink.walk(value);
-        Ok(())
-    }
-
-    #[inline]
-    fn finish(self) -> Done {
+    fn drop(&mut self) {
+        self.sink.take(if self.is_map { Step::EndMap } else { Step::End });
         if self.in_variant {
             self.sink.take(Step::End);
         }
-        self.only(Step::End)
+    }
+}
+
+type Done = Result<(), Refusal>;
+type Opened<'a, S> = Result<Parts<'a, S>, Refusal>;
+type Name = &'static str;
+
+impl<'a, S: Sink> Walker<'a, S> {
+    #[inline]
+    fn of_type(self, name: Name) -> Self {
+        self.0.take(Step::Type(name));
+        self
+    }
+
+    #[inline]
+    fn only(self, step: Step<'_>) -> Done {
+        self.0.take(step);
+        Ok(())
+    }
+
+    #[inline]
+    fn begin(self, variant: Option<Name>, step: Step<'_>) -> Opened<'a, S> {
+        if let Some(name) = variant {
+            self.0.take(Step::BeginVariant(name));
+        }
+        self.0.take(step);
+        let is_map = matches!(step, Step::BeginMap);
+        Ok(Parts { sink: self.0, is_map, in_variant: variant.is_some() })
     }
 }
 
 macro_rules! leaves {
-    ($($method:ident($kind:ty) => $leaf:ident;)*) => {$(
+    ($($method:ident($kind:ty) => $name:literal $leaf:ident;)*) => {$(
         #[inline]
         fn $method(self, value: $kind) -> Done {
-            self.only(Step::Leaf(Leaf::$leaf(value.into())))
+            self.of_type($name).only(Step::Leaf(Leaf::$leaf(value.into())))
         }
     )*};
 }
 
-type Name = &'static str;
-
-impl<S: Sink> ser::Serializer for Walker<'_, S> {
+impl<'a, S: Sink> ser::Serializer for Walker<'a, S> {
     type Ok = ();
     type Error = Refusal;
-    type SerializeSeq = Self;
-    type SerializeTuple = Self;
-    type SerializeTupleStruct = Self;
-    type SerializeTupleVariant = Self;
-    type SerializeMap = Self;
-    type SerializeStruct = Self;
-    type SerializeStructVariant = Self;
+    type SerializeSeq = Parts<'a, S>;
+    type SerializeTuple = Parts<'a, S>;
+    type SerializeTupleStruct = Parts<'a, S>;
+    type SerializeTupleVariant = Parts<'a, S>;
+    type SerializeMap = Parts<'a, S>;
+    type SerializeStruct = Parts<'a, S>;
+    type SerializeStructVariant = Parts<'a, S>;
 
     leaves! {
-        serialize_bool(bool) => Bool;
-        serialize_u8(u8) => Unsigned;
-        serialize_u16(u16) => Unsigned;
-        serialize_u32(u32) => Unsigned;
-        serialize_u64(u64) => Unsigned;
-        serialize_u128(u128) => Unsigned;
-        serialize_i8(i8) => Signed;
-        serialize_i16(i16) => Signed;
-        serialize_i32(i32) => Signed;
-        serialize_i64(i64) => Signed;
-        serialize_i128(i128) => Signed;
-        serialize_f32(f32) => F32;
-        serialize_f64(f64) => F64;
-        serialize_str(&str) => Text;
-        serialize_bytes(&[u8]) => Bytes;
+        serialize_bool(bool) => "bool" Bool;
+        serialize_u8(u8) => "u8" Unsigned;
+        serialize_u16(u16) => "u16" Unsigned;
+        serialize_u32(u32) => "u32" Unsigned;
+        serialize_u64(u64) => "u64" Unsigned;
+        serialize_u128(u128) => "u128" Unsigned;
+        serialize_i8(i8) => "i8" Signed;
+        serialize_i16(i16) => "i16" Signed;
+        serialize_i32(i32) => "i32" Signed;
+        serialize_i64(i64) => "i64" Signed;
+        serialize_i128(i128) => "i128" Signed;
+        serialize_f32(f32) => "f32" F32;
+        serialize_f64(f64) => "f64" F64;
+        serialize_str(&str) => "str" Text;
+        serialize_bytes(&[u8]) => "bytes" Bytes;
     }
 
     fn serialize_char(self, value: char) -> Done {
-        self.collect_str(&value)
+        self.of_type("char").only(Step::Leaf(Leaf::Shown(&value)))
     }
 
     fn collect_str<T: Display + ?Sized>(self, value: &T) -> Done {
-        self.only(Step::Leaf(Leaf::Shown(&value)))
+        self.of_type("str").only(Step::Leaf(Leaf::Shown(&value)))
     }
 
+    #[inline]
     fn serialize_none(self) -> Done {
-        self.serialize_unit()
-    }
-
-    fn serialize_some<T: Serialize + ?Sized>(mut self, value: &T) -> Done {
-        self.part(Step::Some, value)
-    }
-
-    fn serialize_unit(self) -> Done {
         self.only(Step::Leaf(Leaf::Null))
     }
 
-    fn serialize_unit_struct(self, _: Name) -> Done {
-        // As a struct with no fields, so that a patch can give it some.
-        self.begin(None, Step::BeginMap)?.finish()
+    #[inline]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
+        self.0.take(Step::Some);
+        self.0.walk(value);
+        Ok(())
     }
 
-    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Done {
-        self.only(Step::Variant(variant))
+    fn serialize_unit(self) -> Done {
+        self.serialize_unit_struct("unit")
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Done {
-        value.serialize(self)
+    fn serialize_unit_struct(self, name: Name) -> Done {
+        self.of_type(name).serialize_none()
     }
 
+    #[inline]
+    fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Done {
+        self.of_type(name).only(Step::Variant(variant))
+    }
+
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Done {
+        value.serialize(self.of_type(name))
+    }
+
+    #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        mut self,
-        _: Name,
+        self,
+        name: Name,
         _: u32,
         variant: Name,
         value: &T,
     ) -> Done {
-        self.part(Step::BeginVariant(variant), value)?;
-        self.finish()
+        self.of_type(name).begin(None, Step::BeginVariant(variant))?.sink.walk(value);
+        Ok(())
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Self, Refusal> {
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Opened<'a, S> {
         self.begin(None, Step::BeginList)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Self, Refusal> {
-        self.serialize_seq(None)
+    #[inline]
+    fn serialize_tuple(self, length: usize) -> Opened<'a, S> {
+        self.serialize_tuple_struct("tuple", length)
     }
 
-    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Self, Refusal> {
-        self.serialize_seq(None)
+    #[inline]
+    fn serialize_tuple_struct(self, name: Name, _: usize) -> Opened<'a, S> {
+        self.of_type(name).begin(None, Step::BeginList)
     }
 
-    fn serialize_tuple_variant(
-        self,
-        _: Name,
-        _: u32,
-        variant: Name,
-        _: usize,
-    ) -> Result<Self, Refusal> {
-        self.begin(Some(variant), Step::BeginList)
+    #[inline]
+    fn serialize_tuple_variant(self, name: Name, _: u32, variant: Name, _: usize) -> Opened<'a, S> {
+        self.of_type(name).begin(Some(variant), Step::BeginList)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Self, Refusal> {
+    #[inline]
+    fn serialize_map(self, _: Option<usize>) -> Opened<'a, S> {
         self.begin(None, Step::BeginMap)
     }
 
-    fn serialize_struct(self, _: Name, _: usize) -> Result<Self, Refusal> {
-        self.serialize_map(None)
+    #[inline]
+    fn serialize_struct(self, name: Name, _: usize) -> Opened<'a, S> {
+        self.of_type(name).begin(None, Step::BeginStruct)
     }
 
+    #[inline]
     fn serialize_struct_variant(
         self,
-        _: Name,
+        name: Name,
         _: u32,
         variant: Name,
         _: usize,
-    ) -> Result<Self, Refusal> {
-        self.begin(Some(variant), Step::BeginMap)
+    ) -> Opened<'a, S> {
+        self.of_type(name).begin(Some(variant), Step::BeginStruct)
     }
 
     fn is_human_readable(&self) -> bool {
-        false
+        S::IS_HUMAN_READABLE
     }
 }
 
 macro_rules! compounds {
-    ($($kind:ident { $($method:ident($($name:ident)?) => $step:expr),* })*) => {$(
-        impl<S: Sink> ser::$kind for Walker<'_, S> {
+    ($($kind:ident { $($method:ident($($name:ident)?) => $step:expr $(=> $after:expr)?),* })*) => {$(
+        impl<S: Sink> ser::$kind for Parts<'_, S> {
             type Ok = ();
             type Error = Refusal;
 
             $(
                 #[inline]
                 fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> Done {
-                    self.part($step, value)
+                    self.sink.take($step);
+                    self.sink.walk(value);
+                    $(self.sink.take($after);)?
+                    Ok(())
                 }
             )*
 
             #[inline]
             fn end(self) -> Done {
-                self.finish()
+                Ok(())
             }
         }
     )*};
@@ -260,7 +292,7 @@ compounds! {
     SerializeTuple { serialize_element() => Step::Item }
     SerializeTupleStruct { serialize_field() => Step::Item }
     SerializeTupleVariant { serialize_field() => Step::Item }
-    SerializeMap { serialize_key() => Step::Key, serialize_value() => Step::Value }
+    SerializeMap { serialize_key() => Step::Key, serialize_value() => Step::Value => Step::EndEntry }
     SerializeStruct { serialize_field(name) => Step::Field(name) }
     SerializeStructVariant { serialize_field(name) => Step::Field(name) }
 }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::flatten::flatten;
 use super::vector::{Vector, canonical, is_finite};
 use crate::id::data::Data;
 use crate::id::{ActorId, GameData};
+use crate::store::outline::Outline;
 
 /// Where a trace struck something.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -216,7 +216,7 @@ impl PartialEq for TargetData {
             && self.impacts == other.impacts
             && self.points == other.points
             && self.origin == other.origin
-            && self.custom.iter().map(flatten).eq(other.custom.iter().map(flatten))
+            && self.custom.iter().map(Outline::of).eq(other.custom.iter().map(Outline::of))
     }
 }
 

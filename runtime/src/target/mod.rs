@@ -8,7 +8,6 @@ mod claim;
 mod data;
 mod error;
 mod filter;
-mod flatten;
 mod game;
 mod geometry;
 mod sandbox;

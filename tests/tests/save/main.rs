@@ -6,7 +6,9 @@ mod format;
 mod fuzzing;
 mod museum;
 mod mutations;
+mod read_back;
 mod round_trip;
+mod sets;
 mod transfer;
 
 use prowess::prelude::*;

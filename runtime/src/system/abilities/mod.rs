@@ -20,6 +20,8 @@ pub use cooldowns::CooldownError;
 pub use end::{Abort, EndReason, Outcome};
 pub use grant::{Grant, GrantError};
 pub(crate) use set::GrantedSet;
+#[cfg(feature = "save")]
+pub(crate) use set::Listing;
 pub use set::{AbilitySet, SetId};
 pub use trigger::SendError;
 pub use view::{AbilityView, RunView};

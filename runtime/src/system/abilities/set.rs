@@ -1,5 +1,8 @@
 //! Attributes, effects and abilities that are given and taken back together.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::grant::{Grant, GrantError};
@@ -17,14 +20,14 @@ use crate::system::{AbilitySystem, Fault};
 #[derive(Clone, Debug)]
 pub struct AbilitySet {
     pub(crate) name: &'static str,
-    attributes: Vec<(&'static Declaration, Vec<f32>)>,
-    effects: Vec<EffectSpec>,
+    pub(crate) attributes: Vec<(&'static Declaration, Vec<f32>)>,
+    pub(crate) effects: Vec<EffectSpec>,
     pub(crate) abilities: Vec<Grant>,
     pub(crate) item: Option<ActorId>,
 }
 
 impl AbilitySet {
-    /// An empty set. The name lets an old save gain the abilities that a patch adds to it.
+    /// An empty set. The name lets an old save follow what a patch adds to it or takes from it.
     pub fn new(name: &'static str) -> Self {
         Self {
             name,
@@ -61,13 +64,31 @@ impl AbilitySet {
     pub fn with_item(self, item: ActorId) -> Self {
         Self { item: Some(item), ..self }
     }
+
+    pub(crate) fn check_numbers(&self) -> Result<(), GrantError> {
+        let abilities = self.abilities.iter().filter(|grant| !grant.0.level.is_finite());
+        let attributes =
+            self.attributes.iter().filter(|(_, bases)| !bases.iter().all(|base| base.is_finite()));
+        let effects = self.effects.iter().filter(|spec| !spec.is_finite());
+        let mut unsound = (abilities.map(|grant| grant.ability().name()))
+            .chain(attributes.map(|(declaration, _)| declaration.name))
+            .chain(effects.map(|spec| spec.effect().name()));
+        unsound.next().map_or(Ok(()), |name| Err(GrantError::NotFinite(name)))
+    }
+
+    pub(crate) fn listing(&self) -> Arc<Listing> {
+        Arc::new(Listing {
+            attributes: self.attributes.iter().map(|(set, _)| set.name.into()).collect(),
+            effects: self.effects.iter().map(|spec| spec.effect().name().into()).collect(),
+        })
+    }
 }
 
 /// One granting of an [`AbilitySet`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SetId {
-    actor: ActorId,
-    key: Key,
+    pub(crate) actor: ActorId,
+    pub(crate) key: Key,
 }
 
 impl SetId {
@@ -88,9 +109,20 @@ pub(crate) struct GrantedSet {
     pub(crate) effects: Vec<Key>,
     /// All that it listed, so that one which the game revoked is not taken for new.
     pub(crate) abilities: Vec<AbilityRef>,
+    /// Only a load reads it, so saves keep it beside the record, and it is neither hashed nor sent.
+    /// It is `None` if the set came from a save that lacks it.
+    #[serde(skip)]
+    pub(crate) listing: Option<Arc<Listing>>,
 }
 
-clone_in_place!(GrantedSet { key, name, item, attributes, effects, abilities });
+clone_in_place!(GrantedSet { key, name, item, attributes, effects, abilities, listing });
+
+/// The names of the attribute sets and effects that a set listed, those that left no trace included.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) attributes: Vec<Cow<'static, str>>,
+    pub(crate) effects: Vec<Cow<'static, str>>,
+}
 
 impl AbilitySystem {
     /// Gives the actor a set. An effect that the actor refuses is skipped.
@@ -98,66 +130,84 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor or an item is gone, or the set holds a number that is not finite.
     pub fn grant_set(&mut self, actor: ActorId, set: &AbilitySet) -> Result<SetId, GrantError> {
-        self.check_set(set)?;
-        self.hide_call_count(actor, set.name);
-        let key = self.world.actors.edit(actor)?.next_key();
-        let abilities = set.abilities.iter().map(Grant::ability).collect();
-        let (attributes, effects) = (Vec::new(), Vec::new());
-        let mut given = GrantedSet {
-            key,
-            name: set.name.into(),
-            item: set.item,
-            attributes,
-            effects,
-            abilities,
-        };
-
-        for (declaration, bases) in &set.attributes {
-            let first = declaration.definition::<AttributeSetDef>().attributes.first();
-            let first = first.map(|def| def.attribute);
-            match self.world.add_attributes(actor, declaration, bases) {
-                Ok(()) => given.attributes.extend(first),
-                Err(AttributeError::AlreadyAdded(_)) => {
-                    given.attributes.extend(first.filter(|&first| self.set_holds(actor, first)));
-                }
-                Err(error) => self.fault(actor, Fault::Attribute(error)),
-            }
-        }
-        for (spec, ordinal) in set.effects.iter().zip(0..) {
-            let spec = EffectSpec {
-                source: spec.source.or(Some(actor)),
-                item: spec.item.or(set.item),
-                ..spec.clone()
-            };
-            let id = self.world.apply_or_report(
-                EffectId { actor, key: key.child(0).child(ordinal) },
-                spec,
-                Tenure::Held,
-            );
-            given.effects.extend(id.filter(|&id| self.world.effect(id).is_some()).map(|id| id.key));
-        }
-        for (grant, ordinal) in set.abilities.iter().zip(0..) {
-            let mut grant = grant.clone();
-            grant.0.item = grant.0.item.or(set.item);
-            self.add_grant(GrantId { actor, key: key.child(1).child(ordinal) }, grant, Some(key))?;
-        }
-        self.world.actors.edit(actor)?.abilities.edit().sets.push(given);
-        self.follow_attribute_sets(actor);
-        self.react();
-        Ok(SetId { actor, key })
-    }
-
-    fn check_set(&self, set: &AbilitySet) -> Result<(), GrantError> {
-        set.abilities.iter().try_for_each(|grant| self.check_grant(grant))?;
-        if let Some(item) = set.item {
+        for item in set.abilities.iter().filter_map(|grant| grant.0.item).chain(set.item) {
             self.world.actors.get(item)?;
         }
-        let attributes =
-            set.attributes.iter().filter(|(_, bases)| !bases.iter().all(|base| base.is_finite()));
-        let effects =
-            set.effects.iter().filter(|spec| !spec.is_finite()).map(|spec| spec.effect().name());
-        let unsound = attributes.map(|(declaration, _)| declaration.name).chain(effects).next();
-        unsound.map_or(Ok(()), |name| Err(GrantError::NotFinite(name)))
+        set.check_numbers()?;
+        self.hide_call_count(actor, set.name);
+        let record = self.world.actors.edit(actor)?;
+        let id = SetId { actor, key: record.next_key() };
+        record.abilities.edit().sets.edit().push(GrantedSet {
+            key: id.key,
+            name: set.name.into(),
+            item: set.item,
+            attributes: Vec::new(),
+            effects: Vec::new(),
+            abilities: Vec::new(),
+            listing: Some(set.listing()),
+        });
+        for (declaration, bases) in &set.attributes {
+            self.give_attributes(id, declaration, bases);
+        }
+        for (spec, ordinal) in set.effects.iter().zip(0..) {
+            self.give_effect(id, id.key.child(0).child(ordinal), spec.clone());
+        }
+        for (grant, ordinal) in set.abilities.iter().zip(0..) {
+            self.give_ability(id, id.key.child(1).child(ordinal), grant.clone());
+        }
+        self.finish_set_change(actor);
+        Ok(id)
+    }
+
+    pub(crate) fn granted_set_mut(&mut self, set: SetId) -> Option<&mut GrantedSet> {
+        let own = self.world.actors.edit(set.actor).ok()?.abilities.used_mut()?;
+        own.sets.used_mut()?.iter_mut().rfind(|given| given.key == set.key)
+    }
+
+    /// Says whether the actor gained them.
+    pub(crate) fn give_attributes(
+        &mut self,
+        set: SetId,
+        declaration: &'static Declaration,
+        bases: &[f32],
+    ) -> bool {
+        let first = declaration.definition::<AttributeSetDef>().attributes.first();
+        let first = first.map(|def| def.attribute);
+        let added = self.world.add_attributes(set.actor, declaration, bases);
+        let held = match added {
+            Ok(()) => first,
+            Err(AttributeError::AlreadyAdded(_)) => {
+                first.filter(|&it| self.set_holds(set.actor, it))
+            }
+            Err(error) => {
+                self.fault(set.actor, Fault::Attribute(error));
+                return false;
+            }
+        };
+        if let Some(given) = self.granted_set_mut(set) {
+            given.attributes.extend(held);
+        }
+        added.is_ok()
+    }
+
+    /// Says whether the actor took it.
+    pub(crate) fn give_effect(&mut self, set: SetId, key: Key, mut spec: EffectSpec) -> bool {
+        let Some(given) = self.granted_set_mut(set) else { return false };
+        (spec.source, spec.item) = (spec.source.or(Some(set.actor)), spec.item.or(given.item));
+        let id = self.world.apply_or_report(EffectId { actor: set.actor, key }, spec, Tenure::Held);
+        let lasting = id.filter(|&id| self.world.effect(id).is_some());
+        if let Some(given) = self.granted_set_mut(set) {
+            given.effects.extend(lasting.map(|id| id.key));
+        }
+        id.is_some()
+    }
+
+    /// Says whether the actor still has the set.
+    pub(crate) fn give_ability(&mut self, set: SetId, key: Key, mut grant: Grant) -> bool {
+        let Some(given) = self.granted_set_mut(set) else { return false };
+        given.abilities.push(grant.ability());
+        grant.0.item = grant.0.item.or(given.item);
+        self.add_grant(GrantId { actor: set.actor, key }, grant, Some(set.key)).is_ok()
     }
 
     /// Takes back exactly what a set gave: its abilities, then its effects, then its attributes.
@@ -172,25 +222,47 @@ impl AbilitySystem {
         let at = own.sets.iter().position(|set| set.key == key).ok_or(stale)?;
         let given = own.sets.remove(at);
         for grant in own.grants.keys_where(|grant| grant.giver() == Some(key)) {
-            // An `end` hook may have revoked it since.
-            self.revoke_as(GrantId { actor, key: Key(grant) }, Revoke::AtOnce).ok();
+            self.take_ability(actor, Key(grant));
         }
         for key in given.effects {
-            self.world.release(EffectId { actor, key });
+            self.take_effect(actor, key);
         }
         for attribute in given.attributes {
-            if !self.set_holds(actor, attribute) {
-                self.world.remove_attributes(actor, attribute.set());
-            }
+            self.take_attributes(actor, attribute);
         }
-        self.follow_attribute_sets(actor);
-        self.react();
+        self.finish_set_change(actor);
         Ok(())
     }
 
-    fn set_holds(&self, actor: ActorId, attribute: Attribute) -> bool {
+    /// Says whether it was still there, since an `end` hook may have revoked it.
+    pub(crate) fn take_ability(&mut self, actor: ActorId, key: Key) -> bool {
+        self.revoke_as(GrantId { actor, key }, Revoke::AtOnce).is_ok()
+    }
+
+    /// Says whether it was still there.
+    pub(crate) fn take_effect(&mut self, actor: ActorId, key: Key) -> bool {
+        let id = EffectId { actor, key };
+        let is_there = self.world.effect(id).is_some();
+        self.world.release(id);
+        is_there
+    }
+
+    /// Removes the attribute set of `member`, unless a granted set still holds it, and says whether
+    /// it did.
+    pub(crate) fn take_attributes(&mut self, actor: ActorId, member: Attribute) -> bool {
+        !self.set_holds(actor, member) && self.world.remove_attributes(actor, member.set())
+    }
+
+    pub(crate) fn finish_set_change(&mut self, actor: ActorId) {
+        self.follow_attribute_sets(actor);
+        self.react();
+    }
+
+    fn set_holds(&self, actor: ActorId, member: Attribute) -> bool {
+        // A patch may have changed which attribute of a set is its first.
+        let is_kin = |held: &Attribute| held.set().identity == member.set().identity;
         self.world.actors.get(actor).is_ok_and(|record| {
-            record.abilities.sets.iter().any(|set| set.attributes.contains(&attribute))
+            record.abilities.sets.iter().any(|set| set.attributes.iter().any(is_kin))
         })
     }
 }

@@ -1,0 +1,233 @@
+//! Brings the sets that loaded actors were granted up to what those list now.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{LoadChange, LoadReport};
+use crate::attribute::Attribute;
+use crate::attribute::support::AttributeSetDef;
+use crate::effect::EffectSpec;
+use crate::id::declaration::Declaration;
+use crate::id::{AbilityRef, ActorId, EffectRef, Key};
+use crate::store::outline::Outline;
+use crate::system::{AbilitySet, AbilitySystem, Actor, Grant, GrantedSet, Listing, SetId};
+
+impl Actor {
+    pub(super) fn listings(&self) -> Vec<(Key, Arc<Listing>)> {
+        self.abilities.sets.iter().filter_map(|set| Some((set.key, set.listing.clone()?))).collect()
+    }
+
+    pub(super) fn restore_listings(&mut self, listings: &[(Key, Arc<Listing>)]) {
+        let Some(sets) = self.abilities.used_mut().and_then(|own| own.sets.used_mut()) else {
+            return;
+        };
+        // Both are in one order.
+        let mut listings = listings.iter().peekable();
+        for set in sets {
+            set.listing = listings.next_if(|(key, _)| *key == set.key).map(|(_, it)| it.clone());
+        }
+    }
+}
+
+/// How one granted set differs from what it lists now.
+struct Patch<'a> {
+    id: SetId,
+    set: &'a AbilitySet,
+    new_attributes: Vec<&'a (&'static Declaration, Vec<f32>)>,
+    new_effects: Vec<&'a EffectSpec>,
+    new_abilities: Vec<&'a Grant>,
+    old_attributes: Vec<Attribute>,
+    old_effects: Vec<(Key, EffectRef)>,
+    old_grants: Vec<(Key, AbilityRef)>,
+    /// The abilities that it listed and still does.
+    kept_abilities: Vec<AbilityRef>,
+}
+
+/// Removes the pairs that `fit` from both lists, using each item once.
+fn pair_off<A, B>(new: &mut Vec<A>, old: &mut Vec<B>, fit: impl Fn(&A, &B) -> bool) {
+    new.retain(|new| old.iter().position(|old| fit(new, old)).map(|at| old.remove(at)).is_none());
+}
+
+fn is_named(declaration: &Declaration, name: &str) -> bool {
+    declaration.name == name || declaration.renamed_from.contains(&name)
+}
+
+impl<'a> Patch<'a> {
+    fn new(actor: ActorId, record: &Actor, given: &GrantedSet, set: &'a AbilitySet) -> Self {
+        let mut patch = Self {
+            id: SetId { actor, key: given.key },
+            set,
+            new_attributes: set.attributes.iter().collect(),
+            new_effects: Vec::new(),
+            new_abilities: set.abilities.iter().collect(),
+            old_attributes: given.attributes.clone(),
+            old_effects: Vec::new(),
+            old_grants: Vec::new(),
+            kept_abilities: given.abilities.clone(),
+        };
+        patch.compare_attributes(given);
+        patch.compare_effects(record, given);
+        patch.compare_abilities(record, given);
+        patch
+    }
+
+    fn compare_attributes(&mut self, given: &GrantedSet) {
+        let is_in = |held: &Attribute, set: &Declaration| held.set().identity == set.identity;
+        let listed = given.listing.as_ref().map_or(&[][..], |listing| &listing.attributes);
+        self.new_attributes.retain(|(set, _)| {
+            !given.attributes.iter().any(|held| is_in(held, set))
+                && !listed.iter().any(|name| is_named(set, name))
+        });
+        self.old_attributes.retain(|held| !self.set.attributes.iter().any(|it| is_in(held, it.0)));
+    }
+
+    fn compare_effects(&mut self, record: &Actor, given: &GrantedSet) {
+        let effects = &record.body.effects;
+        let mut active: Vec<_> = given.effects.iter().filter_map(|it| effects.get(it.0)).collect();
+        let listed = given.listing.as_ref().map_or(&[][..], |listing| &listing.effects);
+        let mut ended: Vec<&Cow<'_, str>> = listed.iter().collect();
+        pair_off(&mut active.clone(), &mut ended, |it, name| is_named(it.spec.effect().0, name));
+
+        // Of two effects of one kind, the one with the same fields and level is the one that stays.
+        let mut new: Vec<_> = self.set.effects.iter().zip(0..).collect();
+        let terms = |spec: &EffectSpec| Outline::of(&(&spec.effect, spec.level));
+        pair_off(&mut new, &mut active, |(new, _), old| terms(new) == terms(&old.spec));
+        pair_off(&mut new, &mut active, |(new, _), old| new.effect() == old.spec.effect());
+        pair_off(&mut new, &mut ended, |(new, _), name| is_named(new.effect().0, name));
+        if given.listing.is_none() {
+            // Only the keys of its lasting effects are known. Nothing may be given a second time.
+            new.retain(|(spec, _)| !spec.def().is_instant());
+            let keys = given.effects.iter().copied();
+            let mut ended: Vec<_> = keys.filter(|key| effects.get(key.0).is_none()).collect();
+            let is_at = |ordinal, key| given.key.child(0).child(ordinal) == key;
+            let is_timed = |spec: &EffectSpec| spec.def().is_timed();
+            pair_off(&mut new, &mut ended, |&(spec, at), &key| is_timed(spec) && is_at(at, key));
+            pair_off(&mut new, &mut ended, |&(spec, _), _| is_timed(spec));
+            pair_off(&mut new, &mut ended, |&(_, at), &key| is_at(at, key));
+            pair_off(&mut new, &mut ended, |_, _| true);
+        }
+        self.new_effects = new.into_iter().map(|(spec, _)| spec).collect();
+        self.old_effects = active.iter().map(|old| (old.key, old.spec.effect())).collect();
+    }
+
+    fn compare_abilities(&mut self, record: &Actor, given: &GrantedSet) {
+        let grants = record.abilities.grants.iter();
+        let mut held: Vec<_> = grants.filter(|grant| grant.giver() == Some(given.key)).collect();
+        let mut revoked = given.abilities.clone();
+        pair_off(&mut held.clone(), &mut revoked, |grant, &it| grant.def.ability == it);
+
+        // Of two grants of one ability, the one with the same input, then level, is the one that stays.
+        let new = &mut self.new_abilities;
+        for (by_input, by_level) in [(true, true), (true, false), (false, false)] {
+            pair_off(new, &mut held, |new, old| {
+                new.ability() == old.def.ability
+                    && (!by_input || new.0.input() == old.input())
+                    && (!by_level || new.0.level == old.level)
+            });
+        }
+        pair_off(new, &mut revoked, |new, &old| new.ability() == old);
+        self.old_grants = held.iter().map(|old| (old.key, old.def.ability)).collect();
+        revoked.extend(held.iter().map(|old| old.def.ability));
+        pair_off(&mut self.kept_abilities, &mut revoked, AbilityRef::eq);
+    }
+}
+
+fn members(set: &Declaration) -> impl Iterator<Item = Attribute> {
+    set.definition::<AttributeSetDef>().attributes.iter().map(|def| def.attribute)
+}
+
+impl AbilitySystem {
+    pub(super) fn patch_sets(&mut self, sets: &[AbilitySet], report: &mut LoadReport) {
+        for &actor in report.ids.values() {
+            let Ok(record) = self.world.actors.get(actor) else { continue };
+            let patches = record.abilities.sets.iter().filter_map(|given| {
+                let set = sets.iter().find(|set| set.name == given.name)?;
+                Some(Patch::new(actor, record, given, set))
+            });
+            let (mut patches, changes) = (patches.collect::<Vec<_>>(), &mut report.changes);
+            let before = changes.len();
+            // Giving comes first, so that attributes which move to another set keep their values,
+            // and a bonus that replaces another never lets a maximum dip.
+            patches.iter().for_each(|patch| self.give_new_attributes(patch, changes));
+            patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
+            let given = changes.len();
+            patches.iter().for_each(|patch| self.take_old(patch, changes));
+            if changes.len() > given {
+                // What has gone may have kept a new effect out.
+                patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
+            }
+            patches.iter().for_each(|patch| self.give_new_abilities(patch, changes));
+            if changes.len() > before {
+                self.finish_set_change(actor);
+            }
+        }
+    }
+
+    /// A fresh key, so that the id of something that was taken back never names what is given.
+    fn key_for(&mut self, actor: ActorId, name: &str) -> Option<Key> {
+        self.hide_call_count(actor, name);
+        self.world.actors.edit(actor).map(Actor::next_key).ok()
+    }
+
+    fn give_new_attributes(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
+        let actor = patch.id.actor;
+        for (set, bases) in &patch.new_attributes {
+            if self.give_attributes(patch.id, set, bases) {
+                changes.extend(
+                    members(set).map(|attribute| LoadChange::AttributeAdded { actor, attribute }),
+                );
+            }
+        }
+    }
+
+    /// Leaves in the patch those that the actor refuses.
+    fn give_new_effects(&mut self, patch: &mut Patch<'_>, changes: &mut Vec<LoadChange>) {
+        let (id, actor) = (patch.id, patch.id.actor);
+        patch.new_effects.retain(|&spec| {
+            let Some(key) = self.key_for(actor, spec.effect().name()) else { return false };
+            // One set in the options stands for every granting, and each of those has its own item.
+            let is_taken = self.give_effect(id, key, EffectSpec { item: None, ..spec.clone() });
+            changes
+                .extend(is_taken.then(|| LoadChange::EffectAdded { actor, effect: spec.effect() }));
+            !is_taken
+        });
+    }
+
+    fn give_new_abilities(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
+        let actor = patch.id.actor;
+        for &grant in &patch.new_abilities {
+            let Some(key) = self.key_for(actor, grant.ability().name()) else { return };
+            let (ability, mut grant) = (grant.ability(), grant.clone());
+            grant.0.item = None;
+            if self.give_ability(patch.id, key, grant) {
+                changes.push(LoadChange::AbilityAdded { actor, ability });
+            }
+        }
+    }
+
+    fn take_old(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
+        let (actor, Some(given)) = (patch.id.actor, self.granted_set_mut(patch.id)) else { return };
+        given.listing = Some(patch.set.listing());
+        given.abilities.clone_from(&patch.kept_abilities);
+        given.attributes.retain(|held| !patch.old_attributes.contains(held));
+        pair_off(&mut given.effects, &mut patch.old_effects.clone(), |key, old| *key == old.0);
+        for &(key, ability) in &patch.old_grants {
+            if self.take_ability(actor, key) {
+                changes.push(LoadChange::AbilityRevoked { actor, ability });
+            }
+        }
+        for &(key, effect) in &patch.old_effects {
+            if self.take_effect(actor, key) {
+                changes.push(LoadChange::EffectRemoved { actor, effect });
+            }
+        }
+        for &member in &patch.old_attributes {
+            if self.take_attributes(actor, member) {
+                changes.extend(
+                    members(member.set())
+                        .map(|attribute| LoadChange::AttributeRemoved { actor, attribute }),
+                );
+            }
+        }
+    }
+}

@@ -14,6 +14,8 @@ pub(crate) struct Args {
     /// The arguments that are neither a flag nor `key = value`.
     pub(crate) positional: Vec<Expr>,
     named: Vec<(Ident, Option<Expr>)>,
+    /// Whether an argument did not parse, so that it and those after it seem absent.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Args {
@@ -48,7 +50,7 @@ impl Args {
             Ok(())
         };
         let parsed = parser.parse2(tokens);
-        report.check(parsed);
+        args.is_cut_short = report.check(parsed).is_none();
         args
     }
 

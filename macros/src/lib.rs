@@ -6,6 +6,7 @@
 mod args;
 mod declare;
 mod derives;
+mod editor;
 mod init;
 mod naming;
 mod report;
@@ -15,11 +16,23 @@ mod tokens;
 mod unreal;
 
 use proc_macro::TokenStream;
+use proc_macro2::TokenStream as Tokens;
+
+/// The hints for an editor, which must come first, and then the macro's own output.
+fn expand(
+    hints: fn(&Tokens, &Tokens) -> Tokens,
+    output: fn(Tokens, Tokens) -> Tokens,
+    args: TokenStream,
+    item: TokenStream,
+) -> TokenStream {
+    let (args, item) = (args.into(), item.into());
+    Tokens::from_iter([hints(&args, &item), output(args, item)]).into()
+}
 
 /// Declares a table of gameplay tags.
 #[proc_macro_attribute]
 pub fn gameplay_tags(args: TokenStream, item: TokenStream) -> TokenStream {
-    tags::table(args.into(), item.into()).into()
+    expand(tags::table_hints, tags::table, args, item)
 }
 
 /// Names a tag of a table by its dotted path.
@@ -31,25 +44,25 @@ pub fn tag(input: TokenStream) -> TokenStream {
 /// Maps each variant of an enum to a tag.
 #[proc_macro_attribute]
 pub fn tagged(args: TokenStream, item: TokenStream) -> TokenStream {
-    tags::tagged(args.into(), item.into()).into()
+    expand(tags::tagged_hints, tags::tagged, args, item)
 }
 
 /// Declares an ordered chain of init states.
 #[proc_macro_attribute]
 pub fn init_states(args: TokenStream, item: TokenStream) -> TokenStream {
-    init::states(args.into(), item.into()).into()
+    expand(init::states_hints, init::states, args, item)
 }
 
 /// Declares a feature that moves along a chain of init states.
 #[proc_macro_attribute]
 pub fn init_feature(args: TokenStream, item: TokenStream) -> TokenStream {
-    init::feature(args.into(), item.into()).into()
+    expand(init::feature_hints, init::feature, args, item)
 }
 
 /// Lists the features of one kind of pawn.
 #[proc_macro_attribute]
 pub fn init_group(args: TokenStream, item: TokenStream) -> TokenStream {
-    init::group(args.into(), item.into()).into()
+    expand(init::group_hints, init::group, args, item)
 }
 
 /// Names one step along a chain, for code that moves a feature itself.
@@ -61,25 +74,25 @@ pub fn transition(input: TokenStream) -> TokenStream {
 /// Declares a set of attributes.
 #[proc_macro_attribute]
 pub fn attributes(args: TokenStream, item: TokenStream) -> TokenStream {
-    declare::attributes(args.into(), item.into()).into()
+    expand(declare::attributes_hints, declare::attributes, args, item)
 }
 
 /// Declares an effect.
 #[proc_macro_attribute]
 pub fn effect(args: TokenStream, item: TokenStream) -> TokenStream {
-    declare::effect(args.into(), item.into()).into()
+    expand(declare::effect_hints, declare::effect, args, item)
 }
 
 /// Declares an ability.
 #[proc_macro_attribute]
 pub fn ability(args: TokenStream, item: TokenStream) -> TokenStream {
-    declare::ability(args.into(), item.into()).into()
+    expand(declare::ability_hints, declare::ability, args, item)
 }
 
 /// Makes a game's own type fit to be kept, cloned and saved by the system.
 #[proc_macro_attribute]
 pub fn game_data(args: TokenStream, item: TokenStream) -> TokenStream {
-    declare::game_data(args.into(), item.into()).into()
+    expand(declare::data_hints, declare::game_data, args, item)
 }
 
 /// Lowers an ability's `async fn activate`, or a helper `async fn`, to plain data.

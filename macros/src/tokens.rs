@@ -1,6 +1,6 @@
 //! Tests, edits and hashes raw tokens.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 /// The user's place, but marked as generated, so that lints leave the code alone.
 pub(crate) fn generated_at(place: Span) -> Span {
@@ -22,6 +22,34 @@ pub(crate) fn edit_tokens(
         }
     }
     tokens.into_iter().collect()
+}
+
+/// Spells `Self` as `owner`, since a definition is a static, outside any `impl`.
+pub(crate) fn resolve_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
+    let mut in_impl_header = false;
+    let resolve = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => {
+            let mut owner = owner.clone();
+            owner.set_span(ident.span());
+            owner.into()
+        }
+        TokenTree::Ident(ident) => {
+            in_impl_header |= ident == "impl";
+            ident.into()
+        }
+        // An `impl` inside a closure has a `Self` of its own.
+        TokenTree::Group(body) if in_impl_header => {
+            in_impl_header = body.delimiter() != Delimiter::Brace;
+            body.into()
+        }
+        TokenTree::Group(group) => {
+            let mut resolved = Group::new(group.delimiter(), resolve_self(group.stream(), owner));
+            resolved.set_span(group.span());
+            resolved.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(resolve).collect()
 }
 
 pub(crate) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {

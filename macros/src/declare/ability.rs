@@ -4,8 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::builder::{self, Form, Grammar, Header, Kind, LIST, MAGNITUDE, TIMING, VALUE};
+use super::field::FieldOptions;
 use super::rule::{Rule, When};
 use super::{item, saveable};
+use crate::editor;
 use crate::report::Report;
 
 const GRAMMAR: Grammar = Grammar {
@@ -62,6 +64,10 @@ const GRAMMAR: Grammar = Grammar {
         },
     ],
 };
+
+pub(crate) fn ability_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &GRAMMAR.vocabulary("AbilityDef"), item, Some(FieldOptions::helper()))
+}
 
 pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let item = match item::parse_struct(tokens, "ability", "field") {

@@ -11,8 +11,8 @@ use super::item;
 use super::rule::{Rule, When};
 use super::slot::Slot;
 use crate::args::{Args, ungroup};
-use crate::derives;
 use crate::report::Report;
+use crate::{derives, editor};
 
 const BOUND: Form = Form::One(Kind::Lifted("bound"));
 
@@ -53,6 +53,15 @@ const GRAMMAR: Grammar = Grammar {
 
 const DERIVES: &[(&str, &str)] =
     &[("clone", "Clone"), ("marker", "Copy"), ("fmt", "Debug"), ("cmp", "PartialEq")];
+
+pub(crate) fn attributes_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(
+        args,
+        &SET_GRAMMAR.vocabulary("AttributeSetDef"),
+        item,
+        Some(("attribute", GRAMMAR.vocabulary("AttributeDef"))),
+    )
+}
 
 pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = match item::parse_struct(tokens, "attributes", "attribute") {

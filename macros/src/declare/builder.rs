@@ -1,6 +1,6 @@
 //! Turns a macro's arguments into calls of the builder methods of the same names.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{DeriveInput, Expr, Ident, Path};
 
@@ -8,9 +8,10 @@ use super::amount::{self, Owner};
 use super::rule::{self, Rule};
 use super::shape;
 use crate::args::Args;
+use crate::editor::Vocabulary;
 use crate::naming::Naming;
 use crate::report::Report;
-use crate::tokens::generated_at;
+use crate::tokens::{generated_at, resolve_self};
 
 /// How an argument is written.
 #[derive(Clone, Copy)]
@@ -59,6 +60,17 @@ pub(super) struct Header {
 }
 
 impl Grammar {
+    fn keys(&self) -> Vec<&'static str> {
+        self.others.iter().copied().chain(self.methods.iter().map(|&(name, _)| name)).collect()
+    }
+
+    /// What an editor offers. `builder` is the type that has the methods.
+    pub(super) fn vocabulary(&self, builder: &'static str) -> Vocabulary {
+        let plain = self.methods.iter().filter(|(_, form)| matches!(form, Form::One(Kind::Plain)));
+        let builder = Some((builder, plain.map(|&(name, _)| name).collect()));
+        Vocabulary { builder, ..Vocabulary::of(&self.keys()) }
+    }
+
     /// Reads all the arguments of a macro that is put on `item`, whose fields `amounts` are
     /// also magnitudes.
     pub(super) fn header(
@@ -78,9 +90,7 @@ impl Grammar {
 
     /// Parses the arguments of the type `owner`, and checks them against each other.
     pub(super) fn parse(&self, tokens: TokenStream, owner: &Ident, report: &mut Report) -> Args {
-        let methods = self.methods.iter().map(|&(name, _)| name);
-        let known: Vec<_> = self.others.iter().copied().chain(methods).collect();
-        let args = Args::parse(resolve_self(tokens, owner), &known, report);
+        let args = Args::parse(resolve_self(tokens, owner), &self.keys(), report);
         // An argument that was misspelt would look absent, and break a rule too.
         if report.is_clean() {
             rule::check(self.rules, &args, report);
@@ -197,32 +207,4 @@ fn ends(tokens: impl ToTokens) -> (Span, Span) {
     let mut spans = tokens.into_token_stream().into_iter().map(|token| token.span());
     let start = spans.next().unwrap_or_else(Span::call_site);
     (start, spans.last().unwrap_or(start))
-}
-
-/// Spells `Self` as `owner`, since a definition is a static, outside any `impl`.
-pub(super) fn resolve_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
-    let mut in_impl_header = false;
-    let resolve = |token| match token {
-        TokenTree::Ident(ident) if ident == "Self" => {
-            let mut owner = owner.clone();
-            owner.set_span(ident.span());
-            owner.into()
-        }
-        TokenTree::Ident(ident) => {
-            in_impl_header |= ident == "impl";
-            ident.into()
-        }
-        // An `impl` inside a closure has a `Self` of its own.
-        TokenTree::Group(body) if in_impl_header => {
-            in_impl_header = body.delimiter() != proc_macro2::Delimiter::Brace;
-            body.into()
-        }
-        TokenTree::Group(group) => {
-            let mut resolved = Group::new(group.delimiter(), resolve_self(group.stream(), owner));
-            resolved.set_span(group.span());
-            resolved.into()
-        }
-        other => other,
-    };
-    tokens.into_iter().map(resolve).collect()
 }

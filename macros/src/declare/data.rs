@@ -3,10 +3,18 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::field::FieldOptions;
 use super::{item, saveable, shape};
 use crate::args::Args;
+use crate::editor::{self, Vocabulary};
 use crate::naming::Naming;
 use crate::report::Report;
+
+const KEYS: &[&str] = &["name", "renamed_from"];
+
+pub(crate) fn data_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &Vocabulary::of(KEYS), item, Some(FieldOptions::helper()))
+}
 
 pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let item = match item::parse(tokens, "`#[game_data]` goes on a struct or an enum") {
@@ -15,7 +23,7 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
     };
     let mut report = Report::default();
     let shape = shape::of(&args, &item);
-    let mut args = Args::parse(args, &["name", "renamed_from"], &mut report);
+    let mut args = Args::parse(args, KEYS, &mut report);
     let rt = args.runtime(&mut report);
     let ident = item.ident.clone();
     let declaration = if item.generics.params.is_empty() {
@@ -32,7 +40,7 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
             impl #rt::GameData for #ident {}
         }
     } else {
-        for key in ["name", "renamed_from"].into_iter().filter_map(|name| args.key(name)) {
+        for key in KEYS.iter().filter_map(|name| args.key(name)) {
             report.error(key, format!("a generic type is not saved under a name; remove `{key}`"));
         }
         TokenStream::new()

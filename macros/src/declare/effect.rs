@@ -9,8 +9,9 @@ use super::field::FieldOptions;
 use super::item;
 use super::rule::{Rule, When};
 use super::slot::Slot;
-use crate::derives;
 use crate::report::Report;
+use crate::tokens::resolve_self;
+use crate::{derives, editor};
 
 const FOLLOW_UPS: Form = Form::List(Kind::FollowUp);
 
@@ -111,6 +112,10 @@ const GRAMMAR: Grammar = Grammar {
 
 const NEVER_HITS: &str = "runs on each hit, and an effect that only lasts never hits; add `period = …`, or make it instant";
 
+pub(crate) fn effect_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &GRAMMAR.vocabulary("EffectDef"), item, Some(FieldOptions::helper()))
+}
+
 pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let mut item = match item::parse_struct(tokens, "effect", "field") {
         Ok(item) => item,
@@ -165,7 +170,7 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
             ));
         }
         let as_field = quote!(<#ty as #rt::effect::Field>);
-        let default = match default.map(|value| builder::resolve_self(value, &ident)) {
+        let default = match default.map(|value| resolve_self(value, &ident)) {
             Some(value) => quote!(::core::option::Option::Some(|| #as_field::into_value(#value))),
             None => quote!(::core::option::Option::None),
         };

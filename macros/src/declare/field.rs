@@ -6,7 +6,10 @@ use syn::{Field, LitStr};
 
 use super::item;
 use crate::args::Args;
+use crate::editor::Vocabulary;
 use crate::report::Report;
+
+const KEYS: &[&str] = &["default", "renamed_from"];
 
 /// What `#[field(…)]` says of one field.
 pub(super) struct FieldOptions {
@@ -16,10 +19,15 @@ pub(super) struct FieldOptions {
 }
 
 impl FieldOptions {
+    /// The attribute's name, and what an editor offers in it.
+    pub(super) fn helper() -> (&'static str, Vocabulary) {
+        ("field", Vocabulary::of(KEYS))
+    }
+
     /// Takes the options off `field`.
     pub(super) fn take(field: &mut Field, report: &mut Report) -> Self {
         let tokens = item::take_arguments(&mut field.attrs, "field", report);
-        let mut args = Args::parse(tokens, &["default", "renamed_from"], report);
+        let mut args = Args::parse(tokens, KEYS, report);
         if let (None, Some(key)) = (&field.ident, args.key("renamed_from")) {
             report.error(key, "a tuple field has no name to change; remove `renamed_from`");
         }

@@ -16,7 +16,7 @@ mod saveable;
 mod shape;
 mod slot;
 
-pub(crate) use ability::ability;
-pub(crate) use attributes::attributes;
-pub(crate) use data::game_data;
-pub(crate) use effect::effect;
+pub(crate) use ability::{ability, ability_hints};
+pub(crate) use attributes::{attributes, attributes_hints};
+pub(crate) use data::{data_hints, game_data};
+pub(crate) use effect::{effect, effect_hints};

@@ -8,11 +8,11 @@ use quote::{format_ident, quote};
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Field, Fields, Ident, LitStr, Path, parse_quote};
 
-use super::builder::resolve_self;
 use super::field::FieldOptions;
 use super::item;
 use crate::derives;
 use crate::report::Report;
+use crate::tokens::resolve_self;
 
 /// The item, with each of the three traits that the user has not derived.
 pub(super) fn derive(mut item: DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {

@@ -8,10 +8,12 @@ use syn::{Expr, Fields, ItemStruct, Path, parse_quote};
 use super::refuse_generics;
 use crate::args::{Args, ungroup};
 use crate::derives;
+use crate::editor::{self, Leading, Vocabulary};
 use crate::naming::Naming;
 use crate::report::Report;
 use crate::tokens::generated_at;
 
+const KEYS: &[&str] = &["waits", "name", "renamed_from"];
 const DERIVES: &[(&str, &str)] = &[("clone", "Clone"), ("marker", "Copy"), ("fmt", "Debug")];
 
 /// The item as a unit struct, mended if it was another kind of struct.
@@ -39,10 +41,13 @@ fn type_name(value: Expr, expected: &str, report: &mut Report) -> Option<Path> {
     }
 }
 
+pub(crate) fn feature_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &Vocabulary::of(KEYS).after(Leading::Type), item, None)
+}
+
 pub(crate) fn feature(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut report = Report::default();
-    let known = ["waits", "name", "renamed_from"];
-    let mut args = Args::parse_with_positional(args, 1, &known, &mut report);
+    let mut args = Args::parse_with_positional(args, 1, KEYS, &mut report);
     let rt = args.runtime(&mut report);
     let Some(item) = unit_struct(&item, "a feature", &mut report) else {
         return report.beside(item);
@@ -52,6 +57,7 @@ pub(crate) fn feature(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut waits = args.list("waits", &mut report);
     let chain = match args.positional.pop() {
         Some(chain) => type_name(chain, "an `#[init_states]` enum", &mut report),
+        None if args.is_cut_short => None,
         None => {
             report.error(ident, "name the feature's chain first, as in `#[init_feature(Init)]`");
             None
@@ -100,6 +106,10 @@ pub(crate) fn feature(args: TokenStream, item: TokenStream) -> TokenStream {
             const PLANS: &'static [&'static #rt::__private::InitPlan] = &[#plan];
         }
     })
+}
+
+pub(crate) fn group_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &Vocabulary::default().after(Leading::Types), item, None)
 }
 
 pub(crate) fn group(args: TokenStream, item: TokenStream) -> TokenStream {

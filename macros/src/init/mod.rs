@@ -8,8 +8,8 @@ mod transition;
 
 use syn::Generics;
 
-pub(crate) use feature::{feature, group};
-pub(crate) use states::states;
+pub(crate) use feature::{feature, feature_hints, group, group_hints};
+pub(crate) use states::{states, states_hints};
 pub(crate) use transition::transition;
 
 use crate::report::Report;

@@ -8,8 +8,10 @@ use syn::{Expr, Fields, ItemEnum, Lit, Meta, Path, Variant, parse_quote};
 use super::refuse_generics;
 use crate::args::Args;
 use crate::derives;
+use crate::editor::{self, Vocabulary};
 use crate::report::Report;
 
+const KEYS: &[&str] = &["name"];
 const DERIVES: &[(&str, &str)] = &[
     ("clone", "Clone"),
     ("marker", "Copy"),
@@ -21,9 +23,13 @@ const DERIVES: &[(&str, &str)] = &[
     ("hash", "Hash"),
 ];
 
+pub(crate) fn states_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &Vocabulary::of(KEYS), item, None)
+}
+
 pub(crate) fn states(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut report = Report::default();
-    let mut args = Args::parse(args, &["name"], &mut report);
+    let mut args = Args::parse(args, KEYS, &mut report);
     let rt = args.runtime(&mut report);
     let Ok(mut chain) = syn::parse2::<ItemEnum>(item.clone()) else {
         report.error(&item, "`#[init_states]` goes on an enum that lists the states in order");

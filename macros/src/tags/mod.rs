@@ -12,14 +12,21 @@ use proc_macro2::TokenStream;
 use syn::Item;
 
 pub(crate) use by_name::by_name;
-pub(crate) use tagged::tagged;
+pub(crate) use tagged::{tagged, tagged_hints};
 
 use crate::args::Args;
+use crate::editor::{self, Vocabulary};
 use crate::report::Report;
+
+const KEYS: &[&str] = &["file"];
+
+pub(crate) fn table_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    editor::hints(args, &Vocabulary::of(KEYS), item, Some(("tag", Vocabulary::of(parse::TAG_KEYS))))
+}
 
 pub(crate) fn table(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut report = Report::default();
-    let mut args = Args::parse(args, &["file"], &mut report);
+    let mut args = Args::parse(args, KEYS, &mut report);
     let rt = args.runtime(&mut report);
     let mut module = match syn::parse2(item.clone()) {
         Ok(Item::Mod(module)) if module.content.is_some() => module,

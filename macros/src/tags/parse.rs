@@ -9,6 +9,7 @@ use super::tree::{Meaning, Node, Table};
 use crate::args::{Args, ungroup};
 use crate::report::Report;
 
+pub(super) const TAG_KEYS: &[&str] = &["name", "renamed_from"];
 const MAX_NAME_BYTES: usize = 1024;
 const MAX_DEPTH: usize = 64;
 
@@ -129,7 +130,7 @@ impl Parser<'_> {
         let attr = take_tag_attribute(attrs, self.report);
         let list = attr.as_ref().and_then(|attr| self.report.check(attr.meta.require_list()));
         let tokens = list.map(|list| list.tokens.clone()).unwrap_or_default();
-        let mut args = Args::parse(tokens, &["name", "renamed_from"], self.report);
+        let mut args = Args::parse(tokens, TAG_KEYS, self.report);
         let old = args.value("renamed_from", self.report);
         let old = old.map(|old| strings(old, "renamed_from", self.report)).unwrap_or_default();
         (args.string("name", self.report), old)

@@ -6,7 +6,13 @@ use syn::{Expr, ItemEnum, Variant};
 
 use super::parse::take_tag_attribute;
 use crate::args::{Args, ungroup};
+use crate::editor::{self, Leading, Vocabulary};
 use crate::report::Report;
+
+pub(crate) fn tagged_hints(args: &TokenStream, item: &TokenStream) -> TokenStream {
+    let tag = || Vocabulary::default().after(Leading::Values);
+    editor::hints(args, &tag(), item, Some(("tag", tag())))
+}
 
 pub(crate) fn tagged(args: TokenStream, item: TokenStream) -> TokenStream {
     let mut report = Report::default();
@@ -20,6 +26,9 @@ pub(crate) fn tagged(args: TokenStream, item: TokenStream) -> TokenStream {
     if let Some(other) = parent.as_ref().filter(|parent| !matches!(parent, Expr::Path(_))) {
         report.error(other, "expected the path of a parent tag, as in `#[tagged(tags::Movement)]`");
     }
+
+    // A parent that does not parse has its error, and stands for no tag.
+    let parent = parent.or(args.is_cut_short.then(|| Expr::Verbatim(TokenStream::new())));
 
     let (mut tags, mut arms) = (Vec::new(), Vec::new());
     for variant in &mut item.variants {

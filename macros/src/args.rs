@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::{Expr, Ident, Lit, LitStr, Path, Token, parse_quote};
+use syn::{Expr, ExprArray, Ident, Lit, LitStr, Path, Token, parse_quote};
 
 use crate::report::{Report, nearest};
 use crate::unreal;
@@ -95,7 +95,10 @@ impl Args {
     pub(crate) fn list(&mut self, name: &str, report: &mut Report) -> Vec<Expr> {
         match self.value(name, report).map(ungroup) {
             None => Vec::new(),
-            Some(Expr::Array(array)) => array.elems.into_iter().collect(),
+            Some(Expr::Array(array)) => {
+                refuse_empty(&array, name, report);
+                array.elems.into_iter().collect()
+            }
             Some(other) => {
                 report.error(other, format!("`{name}` is a list; write `{name} = […]`"));
                 Vec::new()
@@ -114,6 +117,13 @@ impl Args {
         values.filter_map(|value| string_literal(value, name, report)).collect()
     }
 
+    /// Refuses `crate = path` in the attribute of a field or a tag.
+    pub(crate) fn refuse_runtime(&self, report: &mut Report) {
+        if let Some(key) = self.key("crate") {
+            report.error(key, "`crate` is for the whole item; move it to the item's own macro");
+        }
+    }
+
     /// The path of the runtime crate: `::prowess`, unless `crate = path` renames it.
     pub(crate) fn runtime(&mut self, report: &mut Report) -> Path {
         match self.value("crate", report).map(ungroup) {
@@ -122,6 +132,15 @@ impl Args {
             None => {}
         }
         parse_quote!(::prowess)
+    }
+}
+
+/// Refuses `key = []`, unless a repetition in `macro_rules!` came to that, which cannot be removed.
+pub(crate) fn refuse_empty(list: &ExprArray, key: &str, report: &mut Report) {
+    let is_written = |text: String| text.starts_with('[') && !text.contains('$');
+    if list.elems.is_empty() && list.bracket_token.span.join().source_text().is_some_and(is_written)
+    {
+        report.error(list, format!("`{key}` lists nothing; remove it"));
     }
 }
 

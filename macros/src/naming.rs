@@ -13,7 +13,8 @@ pub(crate) struct Naming {
     name: String,
     ident: String,
     renamed_from: Vec<LitStr>,
-    shape: u64,
+    /// Calls of `Declaration`'s methods, which add what the network handshake compares.
+    likeness: TokenStream,
 }
 
 impl Naming {
@@ -24,17 +25,21 @@ impl Naming {
             report.error(name, "a name cannot be empty; remove `name` to use the type's");
         }
         let ident = ident.unraw().to_string();
-        Self {
-            name: given.map_or_else(|| ident.clone(), |name| name.value()),
-            ident,
-            renamed_from: args.strings("renamed_from", report),
-            shape: 0,
-        }
+        let name = given.map_or_else(|| ident.clone(), |name| name.value());
+        let renamed_from = former_names(args, std::slice::from_ref(&name), report);
+        Self { name, ident, renamed_from, likeness: TokenStream::new() }
     }
 
-    /// Sets the hash of what the declaration says, which the network handshake compares.
-    pub(crate) fn with_shape(self, shape: u64) -> Self {
-        Self { shape, ..self }
+    /// Sets the hashes of what the declaration says.
+    pub(crate) fn with_shape(mut self, shape: &TokenStream) -> Self {
+        self.likeness.extend(quote!(.with_shape(&#shape)));
+        self
+    }
+
+    /// Lets the handshake compare what the type's `Deserialize` expects.
+    pub(crate) fn with_layout(mut self) -> Self {
+        self.likeness.extend(quote!(.with_layout::<Self>()));
+        self
     }
 
     /// Implements `Declared` for `ident` and registers it. `definition` is an expression for a
@@ -46,7 +51,7 @@ impl Naming {
         kind: TokenStream,
         definition: TokenStream,
     ) -> TokenStream {
-        let Self { name, ident: type_name, renamed_from, shape } = self;
+        let Self { name, ident: type_name, renamed_from, likeness } = self;
         quote! {
             #[automatically_derived]
             impl #rt::Declared for #ident {
@@ -60,11 +65,25 @@ impl Naming {
                         &[#(#renamed_from),*],
                         || #definition,
                     )
-                    .with_shape(#shape);
+                    #likeness;
             }
             #rt::__private::inventory::submit! {
                 #rt::__private::Registration(<#ident as #rt::Declared>::DECLARATION)
             }
         }
     }
+}
+
+/// Takes `renamed_from` out of `args`. It may list none of the `current` names, which come first.
+pub(crate) fn former_names(
+    args: &mut Args,
+    current: &[String],
+    report: &mut Report,
+) -> Vec<LitStr> {
+    let mut former = args.strings("renamed_from", report);
+    for old in former.extract_if(.., |old| current.contains(&old.value())) {
+        let name = old.value();
+        report.error(old, format!("`{name}` is still in use, so it is no former name; remove it"));
+    }
+    former
 }

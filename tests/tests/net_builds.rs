@@ -1,5 +1,9 @@
 //! Two real builds shake hands: this one, and `src/bin/other_build.rs`.
 
+#[macro_use]
+#[path = "../src/switched.rs"]
+mod switched;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -34,6 +38,8 @@ impl Ability for Edited {
     }
 }
 
+declare_switched!(false);
+
 #[test]
 fn another_build_is_refused_at_the_handshake_with_each_declaration_that_differs() {
     let mut client = Client::new(&mut AbilitySystem::new(60), 1);
@@ -51,8 +57,18 @@ fn another_build_is_refused_at_the_handshake_with_each_declaration_that_differs(
     let told: Vec<_> = mismatch.differences().iter().map(ToString::to_string).collect();
     let expected = [
         "the ability `Edited` differs",
+        "the ability `HoldsAliasToo` differs",
+        "the attribute set `AttributeByCfg` differs",
+        "the effect `ArgumentByCfg` differs",
         "the effect `Longer` differs",
+        "the effect `ParameterByCfg` differs",
         "only the client has the game data `Added`",
+        "the game data `FieldByCfg` differs",
+        "the game data `FieldSetting` differs",
+        "the game data `HoldsAlias` differs",
+        "the game data `HoldsGeneric` differs",
+        "the game data `TypeSetting` differs",
+        "the game data `VariantSetting` differs",
         "only the server has the tag `Status.Frozen`",
     ];
     assert_eq!(told, expected);

@@ -83,7 +83,8 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
         &calls,
         &report,
     );
-    let declared = naming.declare(&rt, &ident, quote!(Ability), quote!(&__DEFINITION));
+    let declared =
+        naming.with_layout().declare(&rt, &ident, quote!(Ability), quote!(&__DEFINITION));
     let names = item::names(&item, &rt, quote!(AbilityRef));
     let saveable = saveable::derive(item, &rt, &mut report);
     report.beside(quote! {

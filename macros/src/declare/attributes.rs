@@ -6,13 +6,13 @@ use syn::spanned::Spanned;
 use syn::{Expr, Field, Ident, Path, parse_quote};
 
 use super::amount::{self, Owner};
-use super::builder::{Form, Grammar, Header, Kind, LIST, VALUE};
-use super::item;
+use super::builder::{Form, Grammar, Header, Kind, VALUE};
 use super::rule::{Rule, When};
 use super::slot::Slot;
+use super::{conditional, item};
 use crate::args::{Args, ungroup};
 use crate::report::Report;
-use crate::{derives, editor};
+use crate::{derives, editor, naming};
 
 const BOUND: Form = Form::One(Kind::Lifted("bound"));
 
@@ -21,7 +21,7 @@ const SET_GRAMMAR: Grammar =
 
 /// The arguments of `#[attribute]`, on a field.
 const GRAMMAR: Grammar = Grammar {
-    others: &["default", "from", "derive"],
+    others: &["default", "from", "derive", "renamed_from"],
     methods: &[
         ("row", VALUE),
         ("min", BOUND),
@@ -30,7 +30,6 @@ const GRAMMAR: Grammar = Grammar {
         ("after", VALUE),
         ("worst_penalty_only", Form::Flag),
         ("replication", VALUE),
-        ("renamed_from", LIST),
     ],
     rules: &[
         Rule {
@@ -47,6 +46,11 @@ const GRAMMAR: Grammar = Grammar {
             refuses: &["default", "row"],
             when: When::With(&["derive"]),
             because: "is never used, since `derive` works out the value; remove it",
+        },
+        Rule {
+            refuses: &["before", "after"],
+            when: When::With(&["derive"]),
+            because: "runs on a write, and a derived attribute is never written; move it to an input",
         },
     ],
 };
@@ -72,9 +76,19 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
     let Header { rt, naming, .. } = SET_GRAMMAR.header(args, &item, &[], &mut report);
     let (slots, count) = Slot::all(&item, "attributes", &mut report);
     let mut set = Set::default();
-    for (slot, field) in slots.iter().zip(item::fields_mut(&mut item)) {
-        set.add(slot, field, &ident, &rt, &mut report);
+    let names = item::sibling_names(&item);
+    for ((slot, field), names) in slots.iter().zip(item::fields_mut(&mut item)).zip(&names) {
+        set.add(slot, field, names, &ident, &rt, &mut report);
     }
+    let Set { handles, defaults, definitions, places, checks, only_tuned } = set;
+    // A bound under `for` may be false, and then fails only where `Default` is used.
+    let bound = (!only_tuned.is_empty()).then(|| {
+        let each = quote!({ ::core::cfg!(not(any(#(#only_tuned),*))) });
+        let bound = quote!(#rt::__private::HasDefault<#ident, #each>);
+        // rustc shows the trait's message for `Default::default()` only through the first, and for
+        // `Set::default()` only through the second.
+        quote!(where for<'any> (): #bound, for<'any> #ident: #bound)
+    });
     let default = match derives::find(&item.attrs, "Default") {
         Some(derive) => {
             report.error(
@@ -85,7 +99,7 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
         }
         None => Some(quote! {
             #[automatically_derived]
-            impl ::core::default::Default for #ident {
+            impl ::core::default::Default for #ident #bound {
                 /// Each attribute's `default`, or 0. It reads no `row`, as `AttributeSet::tuned` does.
                 fn default() -> Self {
                     __DEFAULTS
@@ -95,7 +109,6 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
     };
     item.attrs.push(derives::missing(&item.attrs, DERIVES));
 
-    let Set { handles, defaults, definitions, places, checks } = set;
     // With an argument left out, the rest prove nothing.
     let checks = if report.is_clean() { checks } else { Vec::new() };
     let declared = naming.declare(&rt, &ident, quote!(Attributes), quote!(&__DEFINITION));
@@ -118,6 +131,8 @@ pub(crate) fn attributes(args: TokenStream, tokens: TokenStream) -> TokenStream 
 
             #[automatically_derived]
             impl #rt::attribute::AttributeSet for #ident {
+                const __DEFAULTS: Self = __DEFAULTS;
+
                 fn __field(&mut self, __index: ::core::primitive::usize) -> &mut ::core::primitive::f32 {
                     #(#places)*
                     ::core::panic!("the set has no such field")
@@ -135,6 +150,8 @@ struct Set {
     definitions: Vec<TokenStream>,
     places: Vec<TokenStream>,
     checks: Vec<TokenStream>,
+    /// The `cfg` predicate of each attribute that has a `row` and no `default`.
+    only_tuned: Vec<TokenStream>,
 }
 
 impl Set {
@@ -142,6 +159,7 @@ impl Set {
         &mut self,
         slot: &Slot,
         field: &mut Field,
+        names: &[String],
         owner: &Ident,
         rt: &Path,
         report: &mut Report,
@@ -149,6 +167,11 @@ impl Set {
         let Slot { member, name, cfgs, index } = slot;
         let tokens = item::take_arguments(&mut field.attrs, "attribute", report);
         let mut args = GRAMMAR.parse(tokens, owner, report);
+        args.refuse_runtime(report);
+        if args.key("row").is_some() && args.key("default").is_none() && report.is_clean() {
+            self.only_tuned.push(conditional::presence(&field.attrs));
+        }
+        let renamed_from = naming::former_names(&mut args, names, report);
         let mut default = args.value("default", report);
         if !item::is_spelt(&field.ty, &["f32"]) {
             report.error(
@@ -174,7 +197,8 @@ impl Set {
         let calls = GRAMMAR.calls(&mut args, Owner { name: owner, amounts: &[] }, rt, report);
         self.definitions.push(quote! {
             #(#cfgs)*
-            #rt::__private::AttributeDef::new(#owner::#handle, __DEFAULTS.#member) #formula #(#calls)*
+            #rt::__private::AttributeDef::new(#owner::#handle, __DEFAULTS.#member)
+                .renamed_from(&[#(#renamed_from),*]) #formula #(#calls)*
         });
         self.checks.push(quote_spanned! {member.span()=>
             #(#cfgs)* __Set::check::<__COUNT>(&__DEFINITION, #index);

@@ -6,7 +6,7 @@ use syn::{DeriveInput, Expr, Ident, Path};
 
 use super::amount::{self, Owner};
 use super::rule::{self, Rule};
-use super::shape;
+use super::{chain, shape};
 use crate::args::Args;
 use crate::editor::Vocabulary;
 use crate::naming::Naming;
@@ -83,7 +83,7 @@ impl Grammar {
         let shape = shape::of(&tokens, item);
         let mut args = self.parse(tokens, &item.ident, report);
         let rt = args.runtime(report);
-        let naming = Naming::take(&mut args, &item.ident, report).with_shape(shape);
+        let naming = Naming::take(&mut args, &item.ident, report).with_shape(&shape);
         let calls = self.calls(&mut args, Owner { name: &item.ident, amounts }, &rt, report);
         Header { rt, naming, calls }
     }
@@ -185,6 +185,10 @@ impl Kind {
         report: &mut Report,
     ) -> Option<TokenStream> {
         let (start, end) = ends(&value);
+        // Effects and abilities that are made on demand are the game's own code.
+        if matches!(self, Self::Plain | Self::Lifted(_)) {
+            chain::check(&value, report);
+        }
         Some(match self {
             Self::Plain => value.into_token_stream(),
             Self::Lifted(method) => {

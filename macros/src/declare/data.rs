@@ -28,12 +28,10 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
     let ident = item.ident.clone();
     let declaration = if item.generics.params.is_empty() {
         let definition = quote!(const { &#rt::__private::DataType::of::<#ident>() });
-        let declared = Naming::take(&mut args, &ident, &mut report).with_shape(shape).declare(
-            &rt,
-            &ident,
-            quote!(Data),
-            definition,
-        );
+        let declared = Naming::take(&mut args, &ident, &mut report)
+            .with_shape(&shape)
+            .with_layout()
+            .declare(&rt, &ident, quote!(Data), definition);
         quote! {
             #declared
             #[automatically_derived]

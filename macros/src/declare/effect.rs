@@ -83,9 +83,19 @@ const GRAMMAR: Grammar = Grammar {
             because: "needs an effect that lasts, and this one is instant; add `duration = …` or `infinite`",
         },
         Rule {
+            refuses: &["replication"],
+            when: When::Without(&["duration", "infinite", "cues"]),
+            because: "has nothing to send, since this effect is instant and has no cues; remove it",
+        },
+        Rule {
             refuses: &["hit_on_apply", "resume"],
             when: When::Without(&["period"]),
             because: "needs a periodic effect; add `period = …`",
+        },
+        Rule {
+            refuses: &["resume"],
+            when: When::Without(&["active_while", "inhibited_by", "active_query"]),
+            because: "needs an effect that can be inhibited; add `inhibited_by = […]`, or remove it",
         },
         Rule {
             refuses: &["execution"],
@@ -158,8 +168,9 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
     let (slots, _) = Slot::all(item, "effect", report);
     let (mut magnitudes, mut definitions) = (Vec::new(), Vec::new());
     let (mut packed, mut unpacked) = (Vec::new(), Vec::new());
-    for (slot, field) in slots.iter().zip(item::fields_mut(item)) {
-        let FieldOptions { default, renamed_from } = FieldOptions::take(field, report);
+    let names = item::sibling_names(item);
+    for ((slot, field), names) in slots.iter().zip(item::fields_mut(item)).zip(&names) {
+        let FieldOptions { default, renamed_from } = FieldOptions::take(field, names, report);
         let (Slot { member, name, cfgs, index }, ty) = (slot, &field.ty);
         if is_number(field) {
             let magnitude = quote!(#rt::effect::Magnitude);

@@ -7,6 +7,7 @@ use syn::{Field, LitStr};
 use super::item;
 use crate::args::Args;
 use crate::editor::Vocabulary;
+use crate::naming;
 use crate::report::Report;
 
 const KEYS: &[&str] = &["default", "renamed_from"];
@@ -24,10 +25,14 @@ impl FieldOptions {
         ("field", Vocabulary::of(KEYS))
     }
 
-    /// Takes the options off `field`.
-    pub(super) fn take(field: &mut Field, report: &mut Report) -> Self {
+    /// Takes the options off `field`, which is one of the fields called `names`.
+    pub(super) fn take(field: &mut Field, names: &[String], report: &mut Report) -> Self {
         let tokens = item::take_arguments(&mut field.attrs, "field", report);
         let mut args = Args::parse(tokens, KEYS, report);
+        args.refuse_runtime(report);
+        if let (None, [_], Some(key)) = (&field.ident, names, args.key("default")) {
+            report.error(key, "a save never lacks a tuple's only field; remove `default`");
+        }
         if let (None, Some(key)) = (&field.ident, args.key("renamed_from")) {
             report.error(key, "a tuple field has no name to change; remove `renamed_from`");
         }
@@ -38,6 +43,6 @@ impl FieldOptions {
                 None => quote_spanned!(key.span()=> ::core::default::Default::default()),
             }
         });
-        Self { default, renamed_from: args.strings("renamed_from", report) }
+        Self { default, renamed_from: naming::former_names(&mut args, names, report) }
     }
 }

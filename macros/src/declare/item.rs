@@ -1,9 +1,11 @@
 //! The type that a macro is put on.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::{Attribute, Data, DeriveInput, Field, Fields, Path, Type};
 
+use super::conditional;
 use crate::report::Report;
 
 /// Parses a struct or an enum. Anything else is handed back, beside `complaint`.
@@ -50,6 +52,32 @@ pub(super) fn fields_mut(item: &mut DeriveInput) -> Vec<&mut Field> {
     }
 }
 
+/// For each of [`fields_mut`], the names in saves of all the fields of its struct or variant.
+///
+/// A name is empty if the field has none, or if `cfg` or serde may change it.
+pub(super) fn sibling_names(item: &DeriveInput) -> Vec<Vec<String>> {
+    let siblings = |(outer, fields): (&[Attribute], &Fields)| {
+        let name = |field: &Field| {
+            let attrs = [&item.attrs, outer, &field.attrs].concat();
+            let is_certain = called(&field.attrs, "cfg").is_empty()
+                && conditional::settings(&attrs, "serde").is_empty();
+            let ident = field.ident.as_ref().filter(|_| is_certain);
+            ident.map(|ident| ident.unraw().to_string()).unwrap_or_default()
+        };
+        vec![fields.iter().map(name).collect(); fields.len()]
+    };
+    field_lists(item).into_iter().flat_map(siblings).collect()
+}
+
+/// The fields of a struct, or those of each variant of an enum with that variant's attributes.
+pub(super) fn field_lists(item: &DeriveInput) -> Vec<(&[Attribute], &Fields)> {
+    match &item.data {
+        Data::Struct(data) => vec![(&[], &data.fields)],
+        Data::Enum(data) => data.variants.iter().map(|it| (&it.attrs[..], &it.fields)).collect(),
+        Data::Union(_) => Vec::new(),
+    }
+}
+
 /// The attributes called `name`, such as `cfg` or `doc`.
 pub(super) fn called(attrs: &[Attribute], name: &str) -> Vec<Attribute> {
     attrs.iter().filter(|attr| attr.path().is_ident(name)).cloned().collect()
@@ -70,7 +98,7 @@ pub(super) fn take_arguments(
         let last = list.tokens.clone().into_iter().last();
         arguments.extend(list.tokens);
         if last.is_some_and(|last| last.to_string() != ",") {
-            arguments.extend(quote!(,));
+            arguments.extend(quote_spanned!(list.delimiter.span().close()=> ,));
         }
     }
     arguments

@@ -7,6 +7,8 @@ mod ability;
 mod amount;
 mod attributes;
 mod builder;
+mod chain;
+mod conditional;
 mod data;
 mod effect;
 mod field;
@@ -15,6 +17,7 @@ mod rule;
 mod saveable;
 mod shape;
 mod slot;
+mod travel;
 
 pub(crate) use ability::{ability, ability_hints};
 pub(crate) use attributes::{attributes, attributes_hints};

@@ -9,13 +9,14 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Field, Fields, Ident, LitStr, Path, parse_quote};
 
 use super::field::FieldOptions;
-use super::item;
+use super::{item, travel};
 use crate::derives;
 use crate::report::Report;
 use crate::tokens::resolve_self;
 
 /// The item, with each of the three traits that the user has not derived.
 pub(super) fn derive(mut item: DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {
+    let checks = travel::check(&item, rt, report);
     // Serde takes paths as text, which `$crate` does not survive.
     let (rt, import) = match quote!(#rt).to_string() {
         text if text.contains('$') => {
@@ -41,7 +42,7 @@ pub(super) fn derive(mut item: DeriveInput, rt: &Path, report: &mut Report) -> T
         let traits = missing.iter().map(|name| format_ident!("{name}"));
         quote!(#[derive(#(#path::#traits),*)] #[serde(crate = #serde)])
     });
-    quote!(#import #derive #item #clone #defaults)
+    quote!(#import #derive #item #clone #defaults #checks)
 }
 
 /// `<Type as Kept>`, as text that is placed at the type.
@@ -76,8 +77,9 @@ fn annotate_fields(
         .iter()
         .any(|attr| quote!(#attr).to_string().contains("default"));
     let mut functions = Vec::new();
-    for (field, route) in item::fields_mut(item).into_iter().zip(routes) {
-        let FieldOptions { default, renamed_from } = FieldOptions::take(field, report);
+    let names = item::sibling_names(item);
+    for ((field, route), names) in item::fields_mut(item).into_iter().zip(routes).zip(&names) {
+        let FieldOptions { default, renamed_from } = FieldOptions::take(field, names, report);
         field.attrs.extend(renamed_from.iter().map(|old| parse_quote!(#[serde(alias = #old)])));
         if let Some(route) = route {
             let (save, load) = (route.method("save"), route.method("load"));

@@ -1,42 +1,88 @@
-//! A hash of what a declaration says, so that a client and a server can tell that theirs differ.
+//! What a declaration says, as hashes, so that a client and a server can tell that theirs differ.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::{Attribute, Data, DeriveInput, Fields};
 
-use crate::tokens::hash_tokens;
+use super::conditional::{self, Setting};
+use crate::tokens::{hash_tokens, is_punct, is_word};
 
-/// Hashes the macro's arguments and the item's variants and fields. Docs, derives, visibility and
-/// layout do not count.
-pub(super) fn of(args: &TokenStream, item: &DeriveInput) -> u64 {
-    let body: TokenStream = match &item.data {
-        Data::Struct(data) => fields(&data.fields),
+/// A list with a hash for the macro's arguments, and for each variant, field and setting that
+/// `cfg` keeps. Docs, derives, visibility and layout do not count.
+pub(super) fn of(args: &TokenStream, item: &DeriveInput) -> TokenStream {
+    let (mut shape, always) = (Shape::default(), quote!(all()));
+    shape.add(&always, args.clone());
+    shape.settings(&always, &item.attrs);
+    match &item.data {
+        Data::Struct(data) => shape.fields(&always, &data.fields),
         Data::Enum(data) => {
-            let variants = data.variants.iter().map(|variant| {
-                let (name, fields) = (&variant.ident, fields(&variant.fields));
-                quote!(#name { #fields })
-            });
-            variants.collect()
+            for variant in &data.variants {
+                let (name, when) = (&variant.ident, conditional::presence(&variant.attrs));
+                shape.add(&when, quote!(#name));
+                shape.settings(&when, &variant.attrs);
+                shape.fields(&when, &variant.fields);
+            }
         }
-        Data::Union(_) => TokenStream::new(),
-    };
-    hash_tokens(quote!((#args) #body))
+        Data::Union(_) => {}
+    }
+    let hashes = shape.0;
+    quote!([#(#hashes),*])
 }
 
-fn fields(fields: &Fields) -> TokenStream {
-    let counts =
-        |attr: &&Attribute| ["attribute", "serde"].iter().any(|name| attr.path().is_ident(name));
-    let fields = fields.iter().map(|field| {
-        let (attrs, name, ty) = (field.attrs.iter().filter(counts), &field.ident, &field.ty);
-        quote!((#(#attrs)* #name: #ty))
-    });
-    fields.collect()
+#[derive(Default)]
+struct Shape(Vec<TokenStream>);
+
+impl Shape {
+    fn add(&mut self, when: &TokenStream, tokens: TokenStream) {
+        let hash = hash_tokens(tokens.clone());
+        self.0.push(quote!(#[cfg(#when)] #hash));
+        self.switches(when, tokens, false);
+    }
+
+    /// Notes whether each `#[cfg(…)]` and `cfg!(…)` within an argument holds.
+    fn switches(&mut self, when: &TokenStream, tokens: TokenStream, in_attribute: bool) {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        for (index, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(group) = token else { continue };
+            let is_switch = match &tokens[..index] {
+                [.., name, bang] => is_word(Some(name), "cfg") && is_punct(Some(bang), '!'),
+                [name] => in_attribute && is_word(Some(name), "cfg"),
+                [] => false,
+            };
+            if is_switch {
+                let predicate = group.stream();
+                self.0.push(quote!(
+                    #[cfg(#when)]
+                    (::core::cfg!(#predicate) as _)
+                ));
+            } else {
+                self.switches(when, group.stream(), is_punct(tokens[..index].last(), '#'));
+            }
+        }
+    }
+
+    fn settings(&mut self, present: &TokenStream, attrs: &[Attribute]) {
+        for name in ["attribute", "serde"] {
+            for Setting { when, tokens } in conditional::settings(attrs, name) {
+                self.add(&quote!(all(#present, #when)), quote!([#tokens]));
+            }
+        }
+    }
+
+    fn fields(&mut self, present: &TokenStream, fields: &Fields) {
+        for field in fields {
+            let (name, ty, own) = (&field.ident, &field.ty, conditional::presence(&field.attrs));
+            let when = quote!(all(#present, #own));
+            self.add(&when, quote!(#name: #ty));
+            self.settings(&when, &field.attrs);
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    fn shape(args: &str, item: &str) -> u64 {
-        super::of(&args.parse().unwrap(), &syn::parse_str(item).unwrap())
+    fn shape(args: &str, item: &str) -> String {
+        super::of(&args.parse().unwrap(), &syn::parse_str(item).unwrap()).to_string()
     }
 
     #[test]
@@ -65,6 +111,6 @@ mod tests {
             shape("", "enum S { B, A }"),
             shape("", "enum S { A(f32), B }"),
         ];
-        assert_eq!(std::collections::BTreeSet::from(shapes).len(), shapes.len());
+        assert_eq!(std::collections::BTreeSet::from_iter(&shapes).len(), shapes.len());
     }
 }

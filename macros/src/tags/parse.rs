@@ -6,7 +6,7 @@ use syn::{AttrStyle, Attribute, Expr, Fields, Ident, Item, Lit, LitStr, Meta};
 
 use super::naming::RESERVED;
 use super::tree::{Meaning, Node, Table};
-use crate::args::{Args, ungroup};
+use crate::args::{Args, refuse_empty, ungroup};
 use crate::report::Report;
 
 pub(super) const TAG_KEYS: &[&str] = &["name", "renamed_from"];
@@ -49,7 +49,10 @@ fn invalid(name: &str) -> Option<&'static str> {
 pub(super) fn strings(value: Expr, key: &str, report: &mut Report) -> Vec<LitStr> {
     match ungroup(value) {
         Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => vec![text],
-        Expr::Array(list) => list.elems.into_iter().flat_map(|e| strings(e, key, report)).collect(),
+        Expr::Array(list) => {
+            refuse_empty(&list, key, report);
+            list.elems.into_iter().flat_map(|e| strings(e, key, report)).collect()
+        }
         other => {
             report.error(other, format!("`{key}` takes a string or a list of them; add quotes"));
             Vec::new()
@@ -131,6 +134,7 @@ impl Parser<'_> {
         let list = attr.as_ref().and_then(|attr| self.report.check(attr.meta.require_list()));
         let tokens = list.map(|list| list.tokens.clone()).unwrap_or_default();
         let mut args = Args::parse(tokens, TAG_KEYS, self.report);
+        args.refuse_runtime(self.report);
         let old = args.value("renamed_from", self.report);
         let old = old.map(|old| strings(old, "renamed_from", self.report)).unwrap_or_default();
         (args.string("name", self.report), old)

@@ -27,6 +27,12 @@ pub(crate) fn tagged(args: TokenStream, item: TokenStream) -> TokenStream {
         report.error(other, "expected the path of a parent tag, as in `#[tagged(tags::Movement)]`");
     }
 
+    let has_own = |variant: &Variant| variant.attrs.iter().any(|attr| attr.path().is_ident("tag"));
+    if let Some(parent @ Expr::Path(_)) = &parent
+        && item.variants.iter().all(has_own)
+    {
+        report.error(parent, "no variant takes its tag from this parent; remove it");
+    }
     // A parent that does not parse has its error, and stands for no tag.
     let parent = parent.or(args.is_cut_short.then(|| Expr::Verbatim(TokenStream::new())));
 

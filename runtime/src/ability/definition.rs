@@ -190,10 +190,10 @@ impl AbilityDef {
             }
         });
         for_each!(shared in self.shared_cooldowns => {
-            refuse(name, shared.length.flaw());
+            check_timing(name, &shared.length);
         });
         if let Some(cooldown) = &self.cooldown {
-            refuse(name, cooldown.flaw());
+            check_timing(name, cooldown);
         }
         if let Some(range) = &self.range {
             check_magnitude(name, range);
@@ -203,6 +203,17 @@ impl AbilityDef {
         }
         if matches!(self.input_buffer, Some(span) if !span.is_valid() || span.is_turns()) {
             refuse(name, Some("has an input buffer that is not a span of time; try `millis(150)`"));
+        }
+        if self.input_buffer.is_some() && !matches!(self.activation, Activation::OnInputTriggered) {
+            refuse(
+                name,
+                Some("is not started by a press, so it buffers none; remove `input_buffer`"),
+            );
+        }
+        if matches!(self.net, NetPolicy::Local)
+            && (self.client_starts || self.only_server_starts || self.only_server_cancels)
+        {
+            refuse(name, Some("is local, so the server has no say in it; remove this argument"));
         }
         if self.uncancellable && matches!(self.group, Group::ExclusiveReplaceable) {
             refuse(
@@ -255,8 +266,19 @@ impl AbilityDef {
 }
 
 #[track_caller]
+const fn check_timing(name: &str, timing: &Timing) {
+    refuse(name, timing.flaw());
+    if let Some(count) = timing.magnitude() {
+        check_magnitude(name, count);
+    }
+}
+
+#[track_caller]
 const fn check_magnitude(name: &str, magnitude: &Magnitude) {
     refuse(name, magnitude.flaw());
+    if magnitude.is_live() {
+        refuse(name, Some("reads its numbers afresh at each use; remove `.live()`"));
+    }
     if magnitude.reads_field() {
         refuse(name, Some("names an effect's field; use a number, a curve or an attribute"));
     }

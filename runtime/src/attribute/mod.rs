@@ -3,26 +3,30 @@
 //! An attribute has a *base* value, which instant and periodic effects change, and a *current*
 //! value: the base with every lasting modifier applied.
 
+#[expect(dead_code, unreachable_pub, reason = "`set` has replaced its `AttributeSet`")]
 mod definition;
 mod error;
 mod hook;
 mod layout;
 mod modifiers;
 mod place;
+mod set;
 mod values;
 mod write;
 
 pub(crate) use definition::Bound;
-pub use definition::{Attribute, AttributeSet, Replication};
+pub use definition::{Attribute, Replication};
 pub use error::AttributeError;
 pub use hook::{Change, HookContext};
 pub(crate) use layout::Layouts;
 pub use modifiers::Operation;
 pub(crate) use modifiers::{Contribution, Write};
+pub use set::AttributeSet;
 pub(crate) use values::{Attributes, Reading, Shift};
 pub(crate) use write::{Cause, Notice, Stale, Writer};
 
 pub(crate) mod support {
     pub use super::definition::{AttributeDef, AttributeKey, AttributeSetDef, Bound};
+    pub use super::set::HasDefault;
 }
 pub(crate) use place::{Bounds, PlainPlace};

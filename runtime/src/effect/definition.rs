@@ -11,7 +11,7 @@ use super::modifier::Modifier;
 use super::news::News;
 use super::query::EffectQuery;
 use super::spec::EffectSpec;
-use super::stacking::{Resume, Revoke, Stacking};
+use super::stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 use crate::attribute::{Attribute, Operation, Replication};
 use crate::id::EffectRef;
 use crate::id::message::ConstMessage;
@@ -207,17 +207,29 @@ impl EffectDef {
         check_requirement(name, &self.on_source);
         check_requirement(name, &self.ongoing);
         for_each!(modifier in self.modifiers => {
-            refuse(name, modifier.amount.flaw());
+            let amount = &modifier.amount;
+            refuse(name, if self.is_instant() { amount.flaw_if_read_once() } else { amount.flaw() });
+            if matches!((modifier.operation, amount.fixed()), (Operation::Divide, Some(0.0))) {
+                refuse(name, Some("divides by zero, which is skipped; change the divisor"));
+            }
             check_requirement(name, &modifier.on_target);
+            check_requirement(name, &modifier.on_source);
         });
         for_each!(timing in [self.duration, self.period] => {
             if let Some(timing) = timing {
                 refuse(name, timing.flaw());
             }
         });
-        for_each!(magnitude in [self.duration_scale, self.chance] => {
+        let seconds = if let Some(duration) = self.duration { duration.count } else { None };
+        for_each!(magnitude in [seconds, self.duration_scale, self.chance] => {
             if let Some(magnitude) = magnitude {
-                refuse(name, magnitude.flaw());
+                refuse(name, magnitude.flaw_if_read_once());
+            }
+        });
+        refuse(name, self.stacking_flaw());
+        for_each!(query in self.removes => {
+            if matches!(query.effect, Some(effect) if effect.0.identity == self.effect.0.identity) {
+                refuse(name, Some("never removes its own kind; to refresh it, use `stacking`"));
             }
         });
         if matches!(&self.period, Some(period) if period.is_zero()) {
@@ -243,6 +255,27 @@ impl EffectDef {
             });
         });
         self
+    }
+
+    /// An option of its stack, or a follow-up, that could never come into play.
+    const fn stacking_flaw(&self) -> Option<&'static str> {
+        let Some(rule) = self.stacking else { return None };
+        let refreshes = matches!(rule.overflow, StackOverflow::Refresh);
+        let times = !rule.restarts_duration || !matches!(rule.expiry, StackExpiry::Clear);
+        Some(if times && self.duration.is_none() {
+            "has no duration for `.keep_duration()` or `.expiry(…)`; remove the call"
+        } else if !rule.restarts_period && self.period.is_none() {
+            "has no period for `.keep_period()`; remove the call"
+        } else if rule.limit == u32::MAX && !(refreshes && self.on_overflow.is_empty()) {
+            "has a stack with no limit, which never overflows; give it a limit"
+        } else if rule.limit == 1 && !refreshes && !(rule.restarts_duration && rule.restarts_period)
+        {
+            "refuses a second application, so it has no timer to keep; remove the `.keep_…()` call"
+        } else if matches!(rule.expiry, StackExpiry::Restart) && !self.on_expire.is_empty() {
+            "restarts rather than expires; remove `on_expire`, or choose another `StackExpiry`"
+        } else {
+            return None;
+        })
     }
 
     /// Works out what the arguments imply, once all are there.

@@ -134,6 +134,21 @@ impl Magnitude {
         matches!(self.origin, Origin::Field(_))
     }
 
+    pub(crate) const fn is_live(&self) -> bool {
+        self.live
+    }
+
+    /// What is wrong with it, where an effect works it out only as it is applied. There, `live`
+    /// can do no more than to pass over what the spec has frozen of the source and the item.
+    pub(super) const fn flaw_if_read_once(&self) -> Option<&'static str> {
+        match (self.flaw(), self.origin) {
+            (None, Origin::Row(_) | Origin::Attribute(Side::Target, _)) if self.live => {
+                Some("has `.live()` on a number that is read only once; remove the call")
+            }
+            (flaw, _) => flaw,
+        }
+    }
+
     /// The value, if the declaration alone fixes it.
     pub(crate) const fn fixed(&self) -> Option<f32> {
         if let Origin::Constant(value) = self.origin {
@@ -150,7 +165,15 @@ impl Magnitude {
         if !self.factor.is_finite() || !self.offset.is_finite() {
             return NOT_FINITE;
         }
+        if !matches!((self.part, self.origin), (Part::Current, _) | (_, Origin::Attribute(..))) {
+            return Some(
+                "has `.base()` or `.bonus()` on what is not an attribute; remove the call",
+            );
+        }
         match self.origin {
+            Origin::Constant(_) | Origin::Curve(..) | Origin::Field(_) if self.live => {
+                Some("has `.live()` on a number that never changes; remove the call")
+            }
             Origin::Constant(value) if !value.is_finite() => NOT_FINITE,
             Origin::Curve([], _) => Some("has a curve with no keys; give it at least one"),
             Origin::Curve(keys, _) => {

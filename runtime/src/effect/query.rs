@@ -13,7 +13,7 @@ use crate::time::{Now, Progress};
 /// Picks out effects. Every part that is set must match. An effect's name converts into one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct EffectQuery {
-    effect: Option<EffectRef>,
+    pub(super) effect: Option<EffectRef>,
     tag: Option<Tag>,
     owned_tag: Option<Tag>,
     source_tag: Option<Tag>,

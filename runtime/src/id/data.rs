@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use super::declaration::Decode;
 use super::declaration::{Declaration, DeclarationKind, Declared};
 use super::registry;
 
@@ -148,10 +149,6 @@ impl<'de> Deserialize<'de> for Data {
         deserializer.deserialize_map(NamedValue { kind: DeclarationKind::Data, decoder })
     }
 }
-
-/// Reads a value whose type is known only at run time.
-pub(crate) type Decode<T> =
-    fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<T, erased_serde::Error>;
 
 /// Reads a map from one declaration's name to a value that it knows how to decode.
 pub(crate) struct NamedValue<T> {

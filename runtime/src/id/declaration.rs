@@ -5,10 +5,15 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::hash::hash_name;
+use super::hash::{hash_name, mix};
 use super::registry::{self, NameError};
+
+/// Reads a value whose type is known only at run time.
+pub(crate) type Decode<T> =
+    fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<T, erased_serde::Error>;
 
 /// What a declaration declares. Each kind has names of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,6 +58,9 @@ pub struct Declaration {
     /// The hash of its arguments and fields as they are written, or 0 if its macro gives none.
     #[cfg_attr(not(feature = "net"), allow(dead_code))]
     pub(crate) shape: u64,
+    /// Runs the type's `Deserialize`, from which the handshake learns its layout.
+    #[cfg_attr(not(feature = "net"), allow(dead_code))]
+    pub(crate) read: Option<Decode<()>>,
     /// A function, because constants that name each other directly are a cycle.
     definition: fn() -> &'static dyn Any,
 }
@@ -68,13 +76,26 @@ impl Declaration {
     ) -> Self {
         let id = hash_name(name);
         let identity = id ^ hash_name(origin);
-        Self { kind, name, origin, renamed_from, id, identity, shape: 0, definition }
+        Self { kind, name, origin, renamed_from, id, identity, shape: 0, read: None, definition }
     }
 
     /// Called by the macros.
     #[must_use]
-    pub const fn with_shape(self, shape: u64) -> Self {
+    pub const fn with_shape(self, parts: &[u64]) -> Self {
+        let mut shape = 0;
+        for_each!(part in parts => {
+            shape = mix(shape, *part);
+        });
         Self { shape, ..self }
+    }
+
+    /// Called by the macros.
+    #[must_use]
+    pub const fn with_layout<T: DeserializeOwned>(mut self) -> Self {
+        if cfg!(feature = "net") {
+            self.read = Some(|input| erased_serde::deserialize::<T>(input).map(drop));
+        }
+        self
     }
 
     #[inline]

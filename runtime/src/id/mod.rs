@@ -6,6 +6,7 @@ pub(crate) mod declaration;
 mod handle;
 pub(crate) mod hash;
 pub(crate) mod message;
+pub(crate) mod order;
 pub(crate) mod registry;
 pub(crate) mod replication;
 

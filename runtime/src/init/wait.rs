@@ -46,8 +46,15 @@ pub struct InitWait<S> {
 
 impl<S> InitWait<S> {
     /// Excuses actors with this role. Call it again to excuse another.
+    ///
+    /// # Panics
+    /// If that excuses every role. In a declaration, this is a compile error.
+    #[track_caller]
     pub const fn unless(mut self, role: Role) -> Self {
+        const ALL: u8 =
+            1 << Role::Authority as u8 | 1 << Role::Owner as u8 | 1 << Role::Proxy as u8;
         self.rule.excused |= 1 << role as u8;
+        assert!(self.rule.excused != ALL, "a wait that excuses every role does nothing; remove it");
         self
     }
 

@@ -1,6 +1,10 @@
 //! A server of another build than the test that starts it. It reads one handshake, and writes its
 //! answer's datagram and then, as an error, why it refused.
 
+#[macro_use]
+#[path = "../switched.rs"]
+mod switched;
+
 use std::error::Error;
 use std::io::{Read, Write};
 
@@ -31,6 +35,8 @@ impl Ability for Edited {
         Ok(())
     }
 }
+
+declare_switched!(true);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut system, client, mut hello) = (AbilitySystem::new(60), ClientId(0), Vec::new());

@@ -23,10 +23,10 @@ struct Grants;
 #[effect(blocks = [tags::Status::Burning])]
 struct Blocks;
 
-#[effect(abilities = [])]
+#[effect(abilities = [Roar])]
 struct Teaches;
 
-#[effect(immune_to = [])]
+#[effect(immune_to = [EffectQuery::any()])]
 struct Immune;
 
 #[effect(active_while = [tags::Status::Burning])]
@@ -46,6 +46,16 @@ struct Expires;
 
 #[effect(period = secs(1.0), grants = [tags::Status::Burning], hit_on_apply)]
 struct OneMistake;
+
+#[ability]
+struct Roar;
+
+#[script]
+impl Ability for Roar {
+    async fn activate(&mut self, _: &mut AbilityContext<'_>) -> Outcome {
+        Ok(())
+    }
+}
 
 fn main() {
     let _ = EffectRef::of(Periodic);

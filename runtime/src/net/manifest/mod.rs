@@ -1,5 +1,7 @@
 //! What a build declares, so that two which differ can say how.
 
+mod layout;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -39,7 +41,7 @@ impl Manifest {
                     .then(|| (AbilityCode::find(declared.definition()).fingerprint)());
                 declarations.insert(
                     (kind.to_string(), declared.name.to_owned()),
-                    mix(declared.shape, script.unwrap_or(0)),
+                    mix(mix(declared.shape, layout::of(declared)), script.unwrap_or(0)),
                 );
             }
         }

@@ -59,6 +59,72 @@ fn a_first_row_is_never_taken_for_the_levels_of_a_curve() {
 }
 
 #[test]
+fn levels_below_a_worded_title_head_a_curve_table() {
+    for (top, warned) in [
+        ("Stat,Early,Mid,Late\nLevel,1,5,10", &[][..]),
+        ("Name,Early,Mid,Late\nCurve,1,5,10", &[]),
+        ("Name,Early,Mid,Late\nCurve,Lv1,Lv5,Lv10", &[]),
+        ("Balance,by Bob,draft,two\nKey,1,5,10", &[]),
+        ("Name,Level,,,Notes\n,1,5,10,", &[]),
+        ("Stat,Early,Mid,Late\n,1,5,10", &[]),
+        (",Early,Mid,Late\nAbility,1,5,10", &[2]),
+        ("Balance,by Bob,draft\nAbility,1,5,10", &[2]),
+    ] {
+        let text = format!("{top}\nFire.Damage,10,20,30");
+        assert_eq!(check(&text, &["Fire.Damage,10"]), warned, "{top}");
+        let keys = [(1.0, 10.0), (5.0, 20.0), (10.0, 30.0)];
+        assert_eq!(tuning("t", text).unwrap().rows()[0].keys, keys, "{top}");
+    }
+    check("Balance,by Bob,draft\nAbility,1,2,3\nDamage,10,20,30", &["Damage,10"]);
+    for top in
+        ["Name,Level,,Notes\n,1,2,", "Stat,Early,Late\n,1,2", "Balance,by Bob,draft\nKey,1,2"]
+    {
+        let table = tuning("t", format!("{top}\nFire.Damage,10,20")).unwrap();
+        assert_eq!(pairs(&table), ["Fire.Damage,10"], "{top}");
+        assert_eq!(table.rows()[0].keys, [(1.0, 10.0), (2.0, 20.0)], "{top}");
+    }
+    check("Stat,Late,Early\nLevel,5,1\nFire.Damage,20,10", &["Fire.Damage,10"]);
+}
+
+#[test]
+fn a_row_that_may_hold_levels_or_stats_is_warned_of_or_refused() {
+    assert_eq!(check("Stat,Early,Late\nLevel,1,5\nDamage,10,20", &["Damage,10"]), [2]);
+    let expected = ["Key.Mass,1", "Key.Cost,5", "Rope.Mass,2"];
+    assert_eq!(check("Name,Mass,Cost\nKey,1,5\nRope,2,", &expected), [2]);
+    assert_eq!(check("RowName,Mass,Cost\nKey,1,5\nRope,2,", &expected), [0; 0]);
+
+    let rest = "Mass,Cost\nFist,1,5\nAxe.Big,2,";
+    assert_refused(tuning("t.csv", format!("Name,{rest}")), 2, "levels or stats");
+    check(&format!("RowName,{rest}"), &["Fist.Mass,1", "Fist.Cost,5", "Axe.Big.Mass,2"]);
+}
+
+#[test]
+fn a_stray_number_beside_a_value_renames_no_row() {
+    let expected = ["Dash.Distance,6", "Run,3", "Walk,1"];
+    assert_eq!(check("Name,Value,Remarks\nDash.Distance,6,\nRun,3,4\nWalk,1,", &expected), [3]);
+    let json = r#"[{"Name": "Dash.Distance", "Value": 6, "Remarks": ""},
+                   {"Name": "Run", "Value": 3, "Remarks": 4}, {"Name": "Walk", "Value": 1}]"#;
+    assert_eq!(check(json, &expected), [2]);
+}
+
+#[test]
+fn mistyped_levels_are_not_taken_for_stats() {
+    for (name, text) in [
+        ("t.json", r#"{"A": {"1": 1}, "Fire.Damage": {"1O": 6}}"#),
+        ("t.json", r#"[{"Name": "Fire.Damage", "Lv1O": 6, "Notes": "hot"}]"#),
+        ("t.json", r#"{"Bolt": {"Cost": 3, "Power": {"1O": 6}}}"#),
+        ("t.csv", "Name,1O,2O\nFire.Damage,6,7"),
+        ("t.csv", "Name,I0,2O,Notes\nFire.Damage,6,7,hot"),
+    ] {
+        assert_refused(tuning(name, text), 1, "is not a level");
+    }
+    for text in ["Name,Slot1,T2\nA,6,7", r#"{"A": {"Slot1": 6, "T2": 7}}"#] {
+        check(text, &["A.Slot1,6", "A.T2,7"]);
+    }
+    check("Name,2H,Cost\nA,6,7", &["A.2H,6", "A.Cost,7"]);
+}
+
+#[test]
 fn a_guess_between_columns_of_names_is_warned_of() {
     assert_eq!(check("Kind,Item,Mass\nTool,Rope,2", &["Tool.Mass,2"]), [1]);
     assert_eq!(check("Kind,RowName,Mass\nTool,Rope,2", &["Rope.Mass,2"]), [0; 0]);

@@ -1,7 +1,7 @@
 //! A struct that is one row: `{"1": 10, "5": 18}`, `{"Value": 6}`, or Unreal's list of `Keys`.
 
 use super::field::{Field, Value};
-use super::heading::{Heading, name_rank};
+use super::heading::{Heading, are_mistyped_levels, name_rank};
 use super::number::{Notation, is_number};
 use super::{Found, PLAIN_LEVEL, gap};
 use crate::report::{ErrorKind, FileError, Place, Quoted};
@@ -51,7 +51,10 @@ pub(super) fn is_curve(field: &Field<'_>) -> bool {
     let is_level = |member: &Field<'_>| {
         member.text().is_some() && matches!(Heading::of(member.name), Heading::Level(_))
     };
-    field.members().iter().any(is_level) || listed_keys(field).is_some()
+    let numbers = field.members().iter().filter(|member| member.text().is_some_and(is_number));
+    field.members().iter().any(is_level)
+        || are_mistyped_levels(numbers.map(|member| member.name))
+        || listed_keys(field).is_some()
 }
 
 /// The struct that holds Unreal's `Keys`, and those keys.

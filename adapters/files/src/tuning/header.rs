@@ -5,7 +5,7 @@
 
 use super::heading::{Heading, name_rank};
 use super::number::is_number;
-use crate::report::{ErrorKind, FileError, Place, Quoted};
+use crate::report::{ErrorKind, FileError, Place, Quoted, Warning};
 use crate::sheet::{Record, SEPARATORS, Sheet};
 
 const CURE: &str = "start a curve table with `Name,1,2,…`, a value table with `Name,Value`, or a \
@@ -27,6 +27,8 @@ pub(super) struct Header {
     /// The column of names.
     pub(super) names: usize,
     pub(super) layout: Layout,
+    /// Says that another row may be the header.
+    pub(super) doubt: Option<Warning>,
 }
 
 impl Header {
@@ -141,7 +143,12 @@ fn candidate(top: &[Record], position: usize) -> Option<Header> {
         .or(worded.filter(|&column| column < data && record.cell(column) != "#"))
         .or(data.checked_sub(1))
         .or(worded)?;
-    Some(Header { position, names, layout: values.map_or(Layout::Curves, Layout::Values) })
+    Some(Header {
+        position,
+        names,
+        layout: values.map_or(Layout::Curves, Layout::Values),
+        doubt: None,
+    })
 }
 
 /// A value table whose column of values has a heading of its own, such as `Stat,Metres`.
@@ -153,6 +160,6 @@ fn two_columns(top: &[Record]) -> Option<Header> {
         let fits = name_rank(corner).is_some()
             && Heading::of(heading) == Heading::Other
             && is_number(pair[1].cell(values));
-        fits.then_some(Header { position, names, layout: Layout::Values(values) })
+        fits.then_some(Header { position, names, layout: Layout::Values(values), doubt: None })
     })
 }

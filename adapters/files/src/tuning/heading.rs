@@ -1,6 +1,6 @@
 //! What the heading of a column, or the key of a JSON member, says that it holds.
 
-use super::number::is_number;
+use super::number::{Content, is_number};
 use crate::text::{is_one_of, trim};
 
 /// Headings of the column of names, the surest first.
@@ -57,12 +57,7 @@ pub(super) enum Heading<'a> {
 impl<'a> Heading<'a> {
     pub(super) fn of(text: &'a str) -> Self {
         let text = trim(text);
-        let prefixed = LEVEL_PREFIXES.iter().find_map(|prefix| {
-            let (start, rest) = text.split_at_checked(prefix.len())?;
-            let number = rest.trim_start_matches([' ', '_', '.', '-']);
-            start.eq_ignore_ascii_case(prefix).then_some(number)
-        });
-        let number = prefixed.unwrap_or(text);
+        let number = without_level_prefix(text);
         if is_number(number) {
             Self::Level(number)
         } else if is_one_of(text, VALUE) {
@@ -73,6 +68,27 @@ impl<'a> Heading<'a> {
             Self::Other
         }
     }
+}
+
+fn without_level_prefix(text: &str) -> &str {
+    let prefixed = LEVEL_PREFIXES.iter().find_map(|prefix| {
+        let (start, rest) = text.split_at_checked(prefix.len())?;
+        let number = rest.trim_start_matches([' ', '_', '.', '-']);
+        start.eq_ignore_ascii_case(prefix).then_some(number)
+    });
+    prefixed.unwrap_or(text)
+}
+
+/// Whether all of `headings` are mistyped levels, as `1O` and `I0` are. `Slot1` names a stat.
+pub(super) fn are_mistyped_levels<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
+    let is_mistyped = |text| {
+        let number = without_level_prefix(text);
+        Heading::of(text) == Heading::Garbled
+            && (Content::of(number) == Content::Garbled
+                || is_number(&number.replace(['O', 'o', 'I', 'l'], "0")))
+    };
+    let mut headings = headings.filter(|text| name_rank(text).is_none()).peekable();
+    headings.peek().is_some() && headings.all(is_mistyped)
 }
 
 fn is_failed_formula(text: &str) -> bool {
@@ -104,9 +120,9 @@ pub(super) fn is_dashes(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| matches!(c, '-' | '–' | '—'))
 }
 
-/// Whether numbers under `heading`, beside a `Value`, make the table a stat sheet.
-pub(super) fn is_stat(heading: &str) -> bool {
-    !is_one_of(heading, ABOUT_VALUE) && !is_commented_out(heading)
+/// Whether a column beside a `Value`, with `numbers` in so many `rows`, makes a stat sheet.
+pub(super) fn is_stat(heading: &str, numbers: usize, rows: usize) -> bool {
+    2 * numbers >= rows && !is_one_of(heading, ABOUT_VALUE) && !is_commented_out(heading)
 }
 
 pub(super) fn is_commented_out(heading: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Tuning in JSON: an array of rows with a `Name`, as Unreal exports, or an object keyed by name.
 
+use std::collections::HashMap;
+
 use jsonc_parser::ast::{self, Object};
 
 use super::field::{Field, Value};
@@ -22,7 +24,7 @@ pub(super) fn read(text: &Text, found: &mut Found) -> Result<(), FileError> {
     let rows = || nodes.iter().map(|&(key, node)| (key, node, Field::of_json("", node, &json)));
 
     // Once a `Value` is one stat among others, it is so in every row.
-    let value_is_stat = rows().any(|(.., row)| has_value(&row) && has_stats(&row));
+    let value_is_stat = has_stats(rows().map(|(.., row)| row));
     let is_stats = |row: &Field<'_>| {
         !row.members().is_empty() && !curve::is_curve(row) && (value_is_stat || !has_value(row))
     };
@@ -79,13 +81,20 @@ fn has_value(row: &Field<'_>) -> bool {
     row.members().iter().any(is_value)
 }
 
-/// Whether a row has numbers that are neither its value nor about it.
-fn has_stats(row: &Field<'_>) -> bool {
-    let value = row.members().iter().position(is_value);
-    let mut others = row.members().iter().enumerate().filter(|&(at, _)| Some(at) != value);
-    !curve::is_curve(row)
-        && row.get(NAME_OF_VALUE).is_none_or(holds_number)
-        && others.any(|(_, m)| is_stat(m.name) && !is_one_of(m.name, NAME) && holds_number(m))
+/// Whether the rows with a value have numbers that are neither that value nor about it.
+fn has_stats<'a>(rows: impl Iterator<Item = Field<'a>>) -> bool {
+    let (mut numbers, mut count) = (HashMap::<&str, usize>::new(), 0);
+    for row in rows.filter(|row| has_value(row) && !curve::is_curve(row)) {
+        count += 1;
+        if row.get(NAME_OF_VALUE).is_none_or(holds_number) {
+            let value = row.members().iter().position(is_value);
+            let others = row.members().iter().enumerate().filter(|&(at, _)| Some(at) != value);
+            for (_, member) in others.filter(|(_, m)| !is_one_of(m.name, NAME) && holds_number(m)) {
+                *numbers.entry(member.name).or_default() += 1;
+            }
+        }
+    }
+    numbers.into_iter().any(|(name, numbers)| is_stat(name, numbers, count))
 }
 
 /// The row's key, or else the member that names it, which is taken out.

@@ -90,6 +90,15 @@ pub(super) fn is_number(cell: &str) -> bool {
     Parts::split(cell).is_some_and(|parts| parts.marks().is_some())
 }
 
+/// Whether there are several numbers, each above the last, with either mark as the decimal one.
+pub(super) fn rises(cells: &[&str]) -> bool {
+    let rises_with = |mark| {
+        let values = cells.iter().map(|cell| Parts::split(cell)?.with_decimal(mark));
+        values.collect::<Option<Vec<_>>>().is_some_and(|values| values.is_sorted_by(|a, b| a < b))
+    };
+    cells.len() > 1 && (rises_with('.') || rises_with(','))
+}
+
 /// What a cell holds, where it need not be a number.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Content {

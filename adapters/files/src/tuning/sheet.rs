@@ -20,9 +20,10 @@ enum Column {
 }
 
 pub(super) fn read(text: &Text, found: &mut Found) -> Result<(), FileError> {
-    let (sheet, header) = Sheet::open(text, |top| {
-        stat_header::find(top)?.map_or_else(|| header::find(&text.file, top), Ok)
-    })?;
+    let (sheet, header) = Sheet::open(text, |top| stat_header::find(&text.file, top))?;
+    if let Some(doubt) = &header.doubt {
+        found.warnings.push(doubt.clone());
+    }
     let heading = sheet.records().nth(header.position).expect("the header was found there")?;
     let body = || header.body(&sheet, &heading);
     if header.layout == Layout::Stats {

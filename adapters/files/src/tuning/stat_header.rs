@@ -3,17 +3,34 @@
 use std::cmp::Reverse;
 
 use super::field::{Field, Value};
-use super::header::{Header, Layout};
-use super::heading::{Heading, NAME, NAME_OF_VALUE, is_dashes, is_stat, name_rank, stat_name_rank};
-use super::number::{Content, Tally, is_number};
+use super::header::{self, Header, Layout};
+use super::heading::{
+    Heading, NAME, NAME_OF_VALUE, are_mistyped_levels, is_dashes, is_stat, name_rank,
+    stat_name_rank,
+};
+use super::number::{Content, Tally, is_number, rises};
 use super::stats::holds_number;
-use crate::report::{ErrorKind, FileError};
+use crate::report::{ErrorKind, FileError, Place, Quoted};
 use crate::sheet::{Record, SEPARATORS};
 use crate::text::is_one_of;
 
-/// `None` leaves the sheet to be read as a curve table or a value table.
-pub(super) fn find(top: &[Record]) -> Result<Option<Header>, FileError> {
-    let Some(first) = first_row(top) else { return Ok(None) };
+const CURE: &str = "start a row of levels with `Name`, or a stat sheet's header with `RowName`";
+
+/// What the first row of numbers below a row of words is.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// A curve table's header, below a title.
+    Levels,
+    LikelyLevels,
+    Either,
+    LikelyStats,
+    Stats,
+}
+
+/// The header of a stat sheet, or else that of a curve table or a value table.
+pub(super) fn find(file: &Place, top: &[Record]) -> Result<Header, FileError> {
+    let no_stats = || header::find(file, top);
+    let Some(first) = first_row(top) else { return no_stats() };
     let row = &top[first];
     let headed = |record: &Record| {
         row.filled().skip(1).filter(|&(column, _)| !record.cell(column).is_empty()).count()
@@ -21,15 +38,27 @@ pub(super) fn find(top: &[Record]) -> Result<Option<Header>, FileError> {
     let fit = |position: &usize| Reverse((is_labelled(&top[*position]), headed(&top[*position])));
     let mut candidates: Vec<_> = (0..first).filter(|&at| is_worded(&top[at])).collect();
     candidates.sort_by_key(fit);
-    let Some(&position) = candidates.first() else { return Ok(None) };
+    let Some(&position) = candidates.first() else { return no_stats() };
 
     let (heading, below) = (&top[position], &top[position + 1..]);
     let tallies: Vec<_> = (0..heading.width()).map(|column| tally(below, column)).collect();
     let names = names(heading, &tallies);
     let name = row.cell(names);
     let heads_curves = is_dashes(name) || is_one_of(name, NAME);
-    if heads_curves || is_value_table(heading, names, &tallies) {
-        return Ok(None);
+    let rows = below.iter().filter(|row| has_numbers(row, names)).count();
+    if heads_curves || is_value_table(heading, names, &tallies, rows) {
+        return no_stats();
+    }
+    let reading = reading(heading, row, &top[first + 1..], names);
+    let doubt = |taken| row.place.warning(format!("this row is taken for {taken}; {CURE}"));
+    match reading {
+        Reading::Levels => return no_stats(),
+        Reading::LikelyLevels => return Ok(Header { doubt: Some(doubt("levels")), ..no_stats()? }),
+        Reading::Either => {
+            let cause = format!("this row may hold levels or stats; {CURE}");
+            return Err(row.place.error(ErrorKind::Ambiguous, cause));
+        }
+        Reading::LikelyStats | Reading::Stats => {}
     }
     if !is_labelled(heading) {
         // Then it may be a title above a curve's header, or be split by the wrong separator.
@@ -39,14 +68,60 @@ pub(super) fn find(top: &[Record]) -> Result<Option<Header>, FileError> {
         let (under, beside): (Vec<_>, Vec<_>) =
             numbers.partition(|&(column, _)| !heading.cell(column).is_empty());
         if is_corner || is_unsplit || under.len() <= beside.len() {
-            return Ok(None);
+            return no_stats();
         }
         if candidates.get(1).is_some_and(|rival| fit(rival) == fit(&position)) {
             let cause = "this row or a later one may be the header; head the names with `Name`";
             return Err(heading.place.error(ErrorKind::Ambiguous, cause));
         }
     }
-    Ok(Some(Header { position, names, layout: Layout::Stats }))
+    let numeric = heading.filled().filter(|&(at, _)| at != names && tallies[at].is_numeric());
+    if let Some((_, cell)) = numeric.clone().find(|(_, cell)| name_rank(cell).is_none())
+        && are_mistyped_levels(numeric.map(|(_, cell)| cell))
+    {
+        return Err(heading.place.malformed(format!("{} is not a level", Quoted(cell))));
+    }
+    let doubt = (reading == Reading::LikelyStats).then(|| doubt("stats"));
+    Ok(Header { position, names, layout: Layout::Stats, doubt })
+}
+
+fn reading(heading: &Record, row: &Record, below: &[Record], names: usize) -> Reading {
+    let below: Vec<_> = below.iter().filter(|row| has_numbers(row, names)).collect();
+    let Some(next) = below.first() else { return Reading::Stats };
+    let levels = row.filled().filter_map(|(column, cell)| match Heading::of(cell) {
+        Heading::Level(level) if column != names => Some(level),
+        _ => None,
+    });
+    let is_rising = rises(&levels.collect::<Vec<_>>());
+    // Curves are mostly named `Fire.Damage`, and things with stats `Pike`.
+    let is_dotted = |name: &str| name.contains('.') && !name.contains(' ') && !is_number(name);
+    let name = row.cell(names);
+    let dotted = below.iter().filter(|row| is_dotted(row.cell(names))).count();
+    let heads_dotted = 2 * dotted > below.len() && !is_dotted(name);
+    let is_corner = name_rank(name).is_some();
+    let overhangs = |row: &Record| {
+        row.filled().any(|(at, cell)| at > names && heading.cell(at).is_empty() && is_number(cell))
+    };
+    if is_corner && heads_dotted || is_rising && name.is_empty() {
+        Reading::Levels
+    } else if !is_rising || name_rank(heading.cell(names)) == Some(0) {
+        Reading::Stats
+    } else if overhangs(row) && overhangs(next) {
+        Reading::Levels
+    } else if heads_dotted {
+        let is_title = heading.filled().count() < row.filled().count();
+        if is_title { Reading::Levels } else { Reading::Either }
+    } else if is_one_of(name, &["key"]) {
+        Reading::LikelyStats
+    } else if is_corner {
+        Reading::LikelyLevels
+    } else {
+        Reading::Stats
+    }
+}
+
+fn has_numbers(row: &Record, names: usize) -> bool {
+    !row.is_comment() && row.filled().any(|(column, _)| column != names && is_numeric(row, column))
 }
 
 /// The first row with a number that is surely no note such as `Version,3`, or else the last.
@@ -57,7 +132,12 @@ fn first_row(top: &[Record]) -> Option<usize> {
         };
         (!record.is_comment() || record.cell(0) == "#") && record.filled().any(has_level)
     });
-    let sure = rows.clone().find(|(_, record)| record.filled().count() > 2 || is_labelled(record));
+    let sure = rows.clone().find(|(_, record)| {
+        let is_level = |(_, cell)| matches!(Heading::of(cell), Heading::Level(_));
+        // A note has a word before its number, and levels may have an empty corner.
+        let has_empty_corner = record.cell(0).is_empty() && record.filled().all(is_level);
+        record.filled().count() + usize::from(has_empty_corner) > 2 || is_labelled(record)
+    });
     sure.or_else(|| rows.next_back()).map(|(position, _)| position)
 }
 
@@ -104,14 +184,16 @@ fn names(heading: &Record, tallies: &[Tally]) -> usize {
     ranked.map(|(_, column)| column).or(texts).unwrap_or(first)
 }
 
-fn is_value_table(heading: &Record, names: usize, tallies: &[Tally]) -> bool {
+fn is_value_table(heading: &Record, names: usize, tallies: &[Tally], rows: usize) -> bool {
     let corner = heading.cell(names);
     let others = heading.filled().filter(|&(column, _)| column != names);
     match others.clone().find(|(_, cell)| Heading::of(cell) == Heading::Value) {
         Some((values, _)) => {
             let mut rest = others.filter(|&(column, _)| column != values);
             is_one_of(corner, NAME_OF_VALUE)
-                || !rest.any(|(column, cell)| is_stat(cell) && tallies[column].is_numeric())
+                || !rest.any(|(at, cell)| {
+                    tallies[at].is_numeric() && is_stat(cell, tallies[at].numbers, rows)
+                })
         }
         // `Stat,Metres` is one, but Unreal's `---,Damage` is a struct with one field.
         None => {

@@ -84,22 +84,27 @@ impl Args {
     }
 
     pub(crate) fn value(&mut self, name: &str, report: &mut Report) -> Option<Expr> {
+        self.entry(name, report).map(|(_, value)| value)
+    }
+
+    /// As [`Self::value`], with the key's token.
+    pub(crate) fn entry(&mut self, name: &str, report: &mut Report) -> Option<(Ident, Expr)> {
         let (key, value) = self.take(name)?;
         if value.is_none() {
-            report.error(key, format!("`{name}` needs a value; write `{name} = …`"));
+            report.error(&key, format!("`{name}` needs a value; write `{name} = …`"));
         }
-        value
+        Some((key, value?))
     }
 
     /// The elements of `name = [a, b]`.
     pub(crate) fn list(&mut self, name: &str, report: &mut Report) -> Vec<Expr> {
-        match self.value(name, report).map(ungroup) {
-            None => Vec::new(),
-            Some(Expr::Array(array)) => {
-                refuse_empty(&array, name, report);
+        let Some((key, value)) = self.entry(name, report) else { return Vec::new() };
+        match ungroup(value) {
+            Expr::Array(array) => {
+                refuse_empty(&array, &key, report);
                 array.elems.into_iter().collect()
             }
-            Some(other) => {
+            other => {
                 report.error(other, format!("`{name}` is a list; write `{name} = […]`"));
                 Vec::new()
             }
@@ -135,12 +140,22 @@ impl Args {
     }
 }
 
-/// Refuses `key = []`, unless a repetition in `macro_rules!` came to that, which cannot be removed.
-pub(crate) fn refuse_empty(list: &ExprArray, key: &str, report: &mut Report) {
-    let is_written = |text: String| text.starts_with('[') && !text.contains('$');
-    if list.elems.is_empty() && list.bracket_token.span.join().source_text().is_some_and(is_written)
-    {
+pub(crate) fn refuse_empty(list: &ExprArray, key: &Ident, report: &mut Report) {
+    if is_written_empty(list, key) {
         report.error(list, format!("`{key}` lists nothing; remove it"));
+    }
+}
+
+/// Whether the source says `key = []` or `key(&[])`. Where `macro_rules!` came to that, by a
+/// repetition or by joining a key and a list from two places, there is nothing to remove.
+pub(crate) fn is_written_empty(list: &ExprArray, key: &Ident) -> bool {
+    let brackets = list.bracket_token.span.join();
+    let is_written = |text: String| text.starts_with('[') && !text.contains('$');
+    list.elems.is_empty() && brackets.source_text().is_some_and(is_written) && {
+        let (key, list) = (key.span().unwrap().end(), brackets.unwrap());
+        let gap = list.column().checked_sub(key.column());
+        (key.file(), key.line()) == (list.file(), list.line())
+            && gap.is_some_and(|gap| gap <= " = ".len())
     }
 }
 

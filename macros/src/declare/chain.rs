@@ -1,9 +1,9 @@
 //! Refuses a call of a builder method, within an argument, that would do nothing.
 
 use syn::visit::{self, Visit};
-use syn::{Expr, ExprMethodCall};
+use syn::{Expr, ExprMethodCall, Ident};
 
-use crate::args::ungroup;
+use crate::args::{is_written_empty, ungroup};
 use crate::report::Report;
 
 /// The conditions of a modifier that take a list.
@@ -54,7 +54,9 @@ impl Visit<'_> for Search<'_> {
                 method,
                 format!("`{method}` replaces the `{lost}` before it; make one call"),
             );
-        } else if LISTS.iter().any(|name| method == name) && call.args.iter().any(is_empty_list) {
+        } else if LISTS.iter().any(|name| method == name)
+            && call.args.iter().any(|list| is_empty_list(list, method))
+        {
             self.0.error(method, format!("`{method}` lists no tags; remove the call"));
         }
     }
@@ -64,9 +66,9 @@ fn receiver(call: &ExprMethodCall) -> Option<&ExprMethodCall> {
     if let Expr::MethodCall(earlier) = &*call.receiver { Some(earlier) } else { None }
 }
 
-fn is_empty_list(value: &Expr) -> bool {
+fn is_empty_list(value: &Expr, method: &Ident) -> bool {
     match ungroup(value.clone()) {
-        Expr::Reference(list) => is_empty_list(&list.expr),
-        other => matches!(other, Expr::Array(list) if list.elems.is_empty()),
+        Expr::Reference(list) => is_empty_list(&list.expr, method),
+        other => matches!(other, Expr::Array(list) if is_written_empty(&list, method)),
     }
 }

@@ -1,18 +1,18 @@
 //! Merges tag files into a table.
 
-use syn::Expr;
+use syn::{Expr, Ident};
 
 use super::tree::Table;
 use crate::report::Report;
 
 #[cfg(not(feature = "files"))]
-pub(super) fn files(value: Expr, _: &mut Table, report: &mut Report) {
+pub(super) fn files(value: Expr, _: &Ident, _: &mut Table, report: &mut Report) {
     report
         .error(value, "importing tags needs `features = [\"files\"]` on the `prowess` dependency");
 }
 
 #[cfg(feature = "files")]
-pub(super) fn files(value: Expr, table: &mut Table, report: &mut Report) {
+pub(super) fn files(value: Expr, key: &Ident, table: &mut Table, report: &mut Report) {
     use std::path::{MAIN_SEPARATOR, PathBuf};
 
     use syn::spanned::Spanned;
@@ -26,7 +26,7 @@ pub(super) fn files(value: Expr, table: &mut Table, report: &mut Report) {
         message if prefix.len() > 1 => message.replace(&prefix, ""),
         message => message,
     };
-    let paths = super::parse::strings(value.clone(), "file", report);
+    let paths = super::parse::strings(value.clone(), key, report);
     let list = match prowess_files::TagList::read(paths.iter().map(|p| crate_root.join(p.value())))
     {
         Ok(list) => list,

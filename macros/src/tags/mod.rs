@@ -38,8 +38,8 @@ pub(crate) fn table(args: TokenStream, item: TokenStream) -> TokenStream {
     };
     let items = module.content.take().map(|(_, items)| items).unwrap_or_default();
     let mut table = parse::table(items, &mut report);
-    if let Some(files) = args.value("file", &mut report) {
-        import::files(files, &mut table, &mut report);
+    if let Some((key, files)) = args.entry("file", &mut report) {
+        import::files(files, &key, &mut table, &mut report);
     }
     table.link_redirects();
     naming::name_children(&mut table.root);

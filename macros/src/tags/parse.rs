@@ -46,7 +46,7 @@ fn invalid(name: &str) -> Option<&'static str> {
 }
 
 /// The strings of `key = "a"` or `key = ["a", "b"]`.
-pub(super) fn strings(value: Expr, key: &str, report: &mut Report) -> Vec<LitStr> {
+pub(super) fn strings(value: Expr, key: &Ident, report: &mut Report) -> Vec<LitStr> {
     match ungroup(value) {
         Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => vec![text],
         Expr::Array(list) => {
@@ -135,8 +135,8 @@ impl Parser<'_> {
         let tokens = list.map(|list| list.tokens.clone()).unwrap_or_default();
         let mut args = Args::parse(tokens, TAG_KEYS, self.report);
         args.refuse_runtime(self.report);
-        let old = args.value("renamed_from", self.report);
-        let old = old.map(|old| strings(old, "renamed_from", self.report)).unwrap_or_default();
+        let old = args.entry("renamed_from", self.report);
+        let old = old.map(|(key, old)| strings(old, &key, self.report)).unwrap_or_default();
         (args.string("name", self.report), old)
     }
 

@@ -120,3 +120,29 @@ fn a_game_can_declare_through_a_macro_of_its_own() {
     system.apply(hero, Potion { dose: 4.0 }).unwrap();
     assert_eq!(system.value(hero, Stats::TYPE), Ok(4.0));
 }
+
+#[test]
+fn a_list_that_macro_rules_left_empty_is_accepted() {
+    macro_rules! boon {
+        ($name:ident, [$($tag:expr),*], $list:tt, $when:expr, $key:ident) => {
+            #[effect(
+                duration = ticks(5),
+                modifiers = [
+                    add(Stats::TYPE, 1.0).when(&[$($tag),*]),
+                    add(Stats::TYPE, 2.0).unless($when),
+                ],
+                on_expire = $list,
+                $key = [],
+            )]
+            struct $name {
+                #[field(renamed_from = $list)]
+                unread: u32,
+            }
+        };
+    }
+    boon!(Boon, [], [], &[], abilities);
+
+    let (mut system, hero) = with_stats();
+    let _ = system.apply(hero, Boon { unread: 0 }).unwrap();
+    assert_eq!(system.value(hero, Stats::TYPE), Ok(3.0));
+}

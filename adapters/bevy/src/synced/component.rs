@@ -31,12 +31,6 @@ struct Named;
 #[derive(Resource)]
 struct Referrers<C: Synced>(EntityHashMap<EntityHashMap<Entity>>, PhantomData<C>);
 
-impl<C: Synced> Referrers<C> {
-    fn all(&self) -> Vec<Entity> {
-        self.0.keys().copied().collect()
-    }
-}
-
 struct Mapper<F>(F);
 
 impl<F: FnMut(Entity) -> Entity> EntityMapper for Mapper<F> {
@@ -113,8 +107,12 @@ impl<C: Synced> Kept for AsItself<C> {
         state.clone()
     }
 
+    fn referrers(world: &World) -> Vec<Entity> {
+        world.resource::<Referrers<C>>().0.keys().copied().collect()
+    }
+
     fn relink(world: &mut World) {
-        for entity in world.resource::<Referrers<C>>().all() {
+        for entity in Self::referrers(world) {
             let Some(component) = world.get::<C>(entity).cloned() else { continue };
             let linked = map(world, entity, component, |real, _| real);
             world.get_mut::<C>(entity).map(|mut present| present.set_if_neq(linked));
@@ -138,8 +136,7 @@ pub(crate) fn keep_component<C: Synced>(world: &mut World) {
 fn promote<C: Synced>(added: On<Add, Actor>, world: &World, mut commands: Commands) {
     if world.get::<Named>(added.entity).is_some() {
         commands.queue(|world: &mut World| {
-            let referrers = world.resource::<Referrers<C>>().all();
-            world.resource_mut::<Watch<AsItself<C>>>().entities.extend(referrers);
+            world.resource_mut::<Watch<AsItself<C>>>().rereads_referrers = true;
         });
     }
 }

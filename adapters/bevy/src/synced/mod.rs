@@ -38,6 +38,11 @@ trait Kept: 'static {
         0
     }
 
+    /// The entities whose state names other entities.
+    fn referrers(_: &World) -> Vec<Entity> {
+        Vec::new()
+    }
+
     /// Follows up that some actors have new entities.
     fn relink(_: &mut World) {}
 }
@@ -79,12 +84,14 @@ type Touched<K> = (With<Actor>, With<<K as Kept>::Marker>, <K as Kept>::Touched)
 struct Watch<K: Kept> {
     touched: SystemState<Query<'static, 'static, Entity, Touched<K>>>,
     entities: Vec<Entity>,
+    /// Whether the [`Kept::referrers`] must all be read again.
+    rereads_referrers: bool,
 }
 
 fn keep<K: Kept>(world: &mut World) {
     register::<K::State>();
     let touched = including_disabled(world, SystemState::new);
-    world.insert_resource(Watch::<K> { touched, entities: Vec::new() });
+    world.insert_resource(Watch::<K> { touched, entities: Vec::new(), rereads_referrers: false });
     world.resource_mut::<Keepers>().all.push(Keeper {
         store: store_touched::<K>,
         store_entity: store_one::<K>,
@@ -123,7 +130,10 @@ fn forget<K: Kept>(removed: On<Remove, (Actor, K::Marker)>, mut commands: Comman
 
 fn store_touched<K: Kept>(world: &mut World) {
     let mut entities = world.resource_scope(|world, mut watch: Mut<Watch<K>>| {
-        let Watch { touched, entities } = &mut *watch;
+        let Watch { touched, entities, rereads_referrers } = &mut *watch;
+        if std::mem::take(rereads_referrers) {
+            entities.extend(K::referrers(world));
+        }
         entities.extend(touched.get(world).iter().flatten());
         std::mem::take(entities)
     });

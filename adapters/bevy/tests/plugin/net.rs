@@ -294,3 +294,13 @@ fn the_plugins_resources_are_there_in_the_first_state_transition() {
         assert!(app.world().contains_resource::<Found>());
     }
 }
+
+fn greeting(client: &mut App) -> Vec<u8> {
+    client.frames(1);
+    client.world_mut().resource_mut::<ProwessClient>().poll_transmit().unwrap()
+}
+
+#[test]
+fn two_clients_of_one_build_greet_with_different_epochs() {
+    assert_ne!(greeting(&mut client()), greeting(&mut client()));
+}

@@ -1,5 +1,8 @@
 //! Synced components that name entities.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bevy::ecs::entity::{EntityMapper, MapEntities};
 use bevy::prelude::*;
 use bevy_prowess::Actors;
 use bevy_prowess::prelude::*;
@@ -46,6 +49,39 @@ fn an_entity_that_is_no_actor_names_nothing_on_a_client_until_it_becomes_one() {
     remote(&mut client).entity_mut(statue).insert(Actor);
     client.frames(40);
     assert_eq!(quarry(client.world_mut()), find(client.world_mut(), Skin(9)));
+}
+
+#[test]
+fn a_component_is_read_again_once_however_many_named_entities_become_actors() {
+    static READS: AtomicUsize = AtomicUsize::new(0);
+
+    #[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Counted(Quarry);
+
+    impl MapEntities for Counted {
+        fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+            READS.fetch_add(1, Ordering::Relaxed);
+            self.0.0.map_entities(mapper);
+        }
+    }
+
+    #[game_data]
+    #[derive(Component, Default, PartialEq)]
+    struct Ward(#[entities] Counted);
+
+    let mut app = app();
+    app.sync_component::<Ward>();
+    let statues = [(); 20].map(|()| app.world_mut().spawn_empty().id());
+    for statue in statues {
+        app.world_mut().spawn((Actor, Ward(Counted(Quarry::new(statue)))));
+    }
+    app.frames(2);
+    READS.store(0, Ordering::Relaxed);
+    for statue in statues {
+        app.world_mut().entity_mut(statue).insert(Actor);
+    }
+    app.frames(2);
+    assert_eq!(READS.load(Ordering::Relaxed), statues.len());
 }
 
 #[test]

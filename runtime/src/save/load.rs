@@ -153,7 +153,7 @@ impl AbilitySystem {
         for entry in &save.actors {
             self.world.actors.put(entry.id, None);
         }
-        self.resume_loaded(records, &[], &save.edits, &LoadOptions::new(), &mut report);
+        self.resume_loaded(records, &[], &save.edits, &mut report);
         self.patch_sets(&options.sets, &mut report);
         Ok(report)
     }
@@ -188,7 +188,7 @@ impl AbilitySystem {
         let mut report = LoadReport { ids, changes: Vec::new() };
         let records = save.records(translation, options, &mut report)?;
 
-        self.resume_loaded(records, &borrowed, &save.edits, &LoadOptions::new(), &mut report);
+        self.resume_loaded(records, &borrowed, &save.edits, &mut report);
         self.patch_sets(&options.sets, &mut report);
         report.ids.values().for_each(|&actor| self.wake_if_bereft(actor));
         Ok((report.ids[&save.actors[0].id], report))

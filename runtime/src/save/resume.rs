@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::{Edits, gifts};
 use super::mend::{Chores, Mended};
-use super::{LoadChange, LoadOptions, LoadReport};
+use super::{LoadChange, LoadReport};
 use crate::ability::StartOn;
 use crate::effect::{RemovalReason, Revoke};
 use crate::id::{ActorId, EffectId, GrantId, Key, RunId};
 use crate::input::Activation;
-use crate::system::{AbilitySet, AbilitySystem, EndReason, Run};
+use crate::system::{AbilitySystem, EndReason, Run};
 
 struct Resumption<'a> {
     system: &'a mut AbilitySystem,
@@ -24,7 +24,6 @@ impl AbilitySystem {
         records: Vec<Mended>,
         borrowed: &[EffectId],
         edits: &Edits,
-        options: &LoadOptions,
         report: &mut LoadReport,
     ) {
         let mut pending = Vec::with_capacity(records.len());
@@ -55,7 +54,6 @@ impl AbilitySystem {
             work.release(&chores.released);
             work.settle_givers(*actor, &chores.givers);
             work.end_runs(*actor, chores);
-            options.sets.iter().for_each(|set| work.extend_sets(*actor, set));
         }
         let is_patched = |change: &LoadChange| {
             !matches!(
@@ -189,33 +187,6 @@ impl Resumption<'_> {
                 self.changes.push(LoadChange::RunRestarted { actor, ability });
             } else {
                 self.changes.push(LoadChange::RunCancelled { actor, ability });
-            }
-        }
-    }
-
-    /// Grants what `set` lists now and did not when the actor was given it.
-    fn extend_sets(&mut self, actor: ActorId, set: &AbilitySet) {
-        let count = self.system.world.actors.get(actor).map_or(0, |it| it.abilities.sets.len());
-        for index in 0..count {
-            let Ok(record) = self.system.world.actors.edit(actor) else { return };
-            let given = &mut record.abilities.edit().sets[index];
-            if given.name != set.name {
-                continue;
-            }
-            let (key, item, mut listed) = (given.key, given.item, given.abilities.clone());
-            let mut added = Vec::new();
-            for grant in set.abilities.iter().filter(|grant| grant.0.level.is_finite()) {
-                if let Some(at) = listed.iter().position(|&known| known == grant.ability()) {
-                    listed.swap_remove(at);
-                    continue;
-                }
-                added.push((key.child(2).child(given.abilities.len() as u64), grant.clone()));
-                given.abilities.push(grant.ability());
-            }
-            for (new_key, mut grant) in added {
-                self.changes.push(LoadChange::AbilityAdded { actor, ability: grant.ability() });
-                grant.0.item = item;
-                self.system.add_grant(GrantId { actor, key: new_key }, grant, Some(key)).ok();
             }
         }
     }

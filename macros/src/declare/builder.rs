@@ -130,7 +130,7 @@ impl Grammar {
                     (quote!(.#key(&[#(#values),*])), end)
                 }
             };
-            Some(Call { tokens, start: key.span(), end })
+            Some(Call { tokens, key, end })
         };
         self.methods.iter().filter_map(call).collect()
     }
@@ -139,7 +139,7 @@ impl Grammar {
 /// `.method(value)`, and the extent of the argument that it came from.
 pub(super) struct Call {
     tokens: TokenStream,
-    start: Span,
+    key: Ident,
     end: Span,
 }
 
@@ -162,7 +162,11 @@ pub(super) fn definition(
     let new = quote!(__Builder::new(#arguments));
     let value = if report.is_clean() {
         let checked = calls.iter().fold(new, |built, call| {
-            let check = quote_spanned!(call.start=> __Builder::check);
+            let check = quote_spanned!(call.key.span()=> __Builder::check);
+            if call.key == "manual_commit" {
+                // The one argument that is checked against the ability's code.
+                return quote_spanned!(call.end=> __Builder::committed_by(#built #call, &__CODE));
+            }
             quote_spanned!(call.end=> #check(#built #call))
         });
         quote!(#checked.finish())

@@ -10,9 +10,10 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Data, DeriveInput, Field, Meta, Path, Token, Type, Variant};
+use syn::{Attribute, Data, DeriveInput, Field, Ident, Meta, Path, Token, Type, Variant};
 
 use super::{conditional, item};
+use crate::derives;
 use crate::report::Report;
 use crate::tokens::{hash_tokens, resolve_self};
 
@@ -55,6 +56,7 @@ pub(super) fn check(item: &DeriveInput, rt: &Path, report: &mut Report) -> Token
             if is_written && !own.is_bypassed() {
                 let present = conditional::presence(&[attrs, &field.attrs].concat());
                 let each = check_order(item, field, rt, report);
+                check_entities(item, field, report);
                 checks.extend(quote!(#(#[cfg(#present)] #each)*));
             }
         }
@@ -106,6 +108,28 @@ fn check_skips(options: &Options, report: &mut Report) {
             half,
             "a field that only one side skips would shift those after it; write `skip`",
         );
+    }
+}
+
+/// Refuses a Bevy component's `Entity` that Bevy would not let the plugin map.
+fn check_entities(item: &DeriveInput, field: &Field, report: &mut Report) {
+    struct Entities<'a>(Option<&'a Ident>);
+    impl<'a> Visit<'a> for Entities<'a> {
+        fn visit_ident(&mut self, ident: &'a Ident) {
+            self.0 = self.0.or((ident == "Entity").then_some(ident));
+        }
+    }
+    let maps_itself = |attr: &Attribute| quote!(#attr).to_string().contains("map_entities");
+    let is_mapped = !item::called(&field.attrs, "entities").is_empty()
+        || item::called(&item.attrs, "component").iter().any(maps_itself);
+    let mut found = Entities(None);
+    found.visit_type(&field.ty);
+    if let Some(entity) = found.0
+        && !is_mapped
+        && derives::find(&item.attrs, "Component").is_some()
+    {
+        let cure = "mark the field `#[entities]`, or keep an `ActorId`";
+        report.error(entity, format!("an `Entity` means nothing in a save or on a client; {cure}"));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::id::hash::{hash_name, mix};
 use crate::id::message::ConstMessage;
 pub use crate::id::replication::Replication;
 use crate::id::{DeclarationKind, Declared, NameError, registry};
-use crate::tuning::{MissingRow, Row, Tuning};
+use crate::tuning::Row;
 
 /// What an [`Attribute`] points to.
 pub struct AttributeKey {
@@ -143,28 +143,6 @@ impl Serialize for Attribute {
 impl<'de> Deserialize<'de> for Attribute {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::find(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
-    }
-}
-
-/// A struct of starting values. `#[attributes]` implements it.
-#[diagnostic::on_unimplemented(note = "put `#[attributes]` on `{Self}`")]
-pub trait AttributeSet: Declared + Default {
-    #[doc(hidden)]
-    fn __field(&mut self, index: usize) -> &mut f32;
-
-    /// The defaults, except that each attribute declared with a `row` takes that row at `level`.
-    ///
-    /// # Errors
-    /// If the tuning lacks one of the rows.
-    fn tuned(tuning: &Tuning, level: f32) -> Result<Self, MissingRow> {
-        let mut values = Self::default();
-        let set: &AttributeSetDef = Self::DECLARATION.definition();
-        for (index, def) in set.attributes.iter().enumerate() {
-            if let Some(row) = def.row {
-                *values.__field(index) = tuning.value(row, level)?;
-            }
-        }
-        Ok(values)
     }
 }
 

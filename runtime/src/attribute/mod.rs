@@ -3,7 +3,6 @@
 //! An attribute has a *base* value, which instant and periodic effects change, and a *current*
 //! value: the base with every lasting modifier applied.
 
-#[expect(dead_code, unreachable_pub, reason = "`set` has replaced its `AttributeSet`")]
 mod definition;
 mod error;
 mod hook;

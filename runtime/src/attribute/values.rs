@@ -162,11 +162,19 @@ impl Attributes {
         })
     }
 
-    /// Just these attributes, with no modifiers. One that `self` lacks starts at its default.
+    /// Just these attributes, with no modifiers. One that `self` lacks starts at its default or, if
+    /// it has only a row, at that row's first level.
     #[cfg(feature = "save")]
-    pub(crate) fn rearranged(&self, wanted: &[Attribute]) -> Result<Self, AttributeError> {
+    pub(crate) fn rearranged(
+        &self,
+        wanted: &[Attribute],
+        tuning: &crate::tuning::Tuning,
+    ) -> Result<Self, AttributeError> {
         let slot = |attribute: Attribute| {
-            let default = attribute.definition().default;
+            let def = attribute.definition();
+            let tuned =
+                def.row.filter(|_| def.default == 0.0).and_then(|row| tuning.value(row, 1.0).ok());
+            let default = tuned.unwrap_or(def.default);
             self.position(attribute).map_or(Slot::new(default.into(), default), |at| self.slots[at])
         };
         Self::new(&wanted.iter().map(|&each| (each, slot(each))).collect::<Vec<_>>())

@@ -187,6 +187,7 @@ impl EffectSpec {
         key: Key,
     ) -> impl Iterator<Item = Cue> {
         let Self { source, place, .. } = *self;
+        let replication = replication.stricter(self.def().replication.unwrap_or_default());
         self.def().cues.iter().map(move |&tag| Cue {
             actor,
             tag,

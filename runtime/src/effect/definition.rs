@@ -76,7 +76,8 @@ pub struct EffectDef {
     pub(super) on_overflow: &'static [FollowUp],
     pub(super) on_expire: &'static [FollowUp],
     pub(super) on_early_removal: &'static [FollowUp],
-    pub(crate) replication: Replication,
+    /// As declared. Without it, the effect goes to its owner and its cues' magnitudes to everyone.
+    pub(super) replication: Option<Replication>,
     /// Whether a change of the target's tags can change what it does.
     pub(super) follows_tags: bool,
     /// Whether it has a live magnitude.
@@ -134,7 +135,7 @@ impl EffectDef {
             on_overflow: &[],
             on_expire: &[],
             on_early_removal: &[],
-            replication: Replication::Owner,
+            replication: None,
             follows_tags: false,
             follows_attributes: false,
             guarded: false,
@@ -174,7 +175,7 @@ impl EffectDef {
         on_overflow(effects: &'static [FollowUp]) => on_overflow = effects;
         on_expire(effects: &'static [FollowUp]) => on_expire = effects;
         on_early_removal(effects: &'static [FollowUp]) => on_early_removal = effects;
-        replication(replication: Replication) => replication = replication;
+        replication(replication: Replication) => replication = Some(replication);
     }
 
     requirement_setters! {
@@ -316,6 +317,12 @@ impl EffectDef {
         }
         self.flat = FlatTerms::of(&self);
         self
+    }
+
+    /// Who is sent it while it lasts.
+    #[cfg(feature = "net")]
+    pub(crate) fn audience(&self) -> Replication {
+        self.replication.unwrap_or(Replication::Owner)
     }
 
     /// The events of its actor's that it responds to.

@@ -17,6 +17,7 @@ use crate::snapshot::slots;
 use crate::store::Wheel;
 use crate::system::restore::{LAST_TICK, require};
 use crate::system::{AbilitySystem, Actor};
+use crate::tuning::Tuning;
 
 /// A save whose records are still untyped.
 pub(super) struct Opened<'a> {
@@ -27,6 +28,8 @@ pub(super) struct Opened<'a> {
     pub(super) clock: Clock,
     actors: Vec<Entry<IgnoredAny>>,
     edits: Edits,
+    /// The tuning that will be in force, for attributes that a patch adds.
+    tuning: Tuning,
 }
 
 /// An actor's entry, with its record.
@@ -44,7 +47,8 @@ impl<'a> Opened<'a> {
         require(tick_rate > 0 && tick <= LAST_TICK, "the tick or the tick rate is impossible")?;
         let (clock, edits) = (Clock { tick, rate: tick_rate }, declarations.compare());
         let is_whole = matches!(scope, Scope::System { .. });
-        Ok((Self { tree, size, is_human_readable, is_whole, clock, actors, edits }, scope))
+        let tuning = Tuning::default();
+        Ok((Self { tree, size, is_human_readable, is_whole, clock, actors, edits, tuning }, scope))
     }
 
     pub(super) fn triage<'t>(&self, options: &'t LoadOptions) -> Triage<'t> {
@@ -66,7 +70,8 @@ impl<'a> Opened<'a> {
         triage: &Triage<'t>,
         changes: &mut Vec<LoadChange>,
     ) -> Result<Mended, LoadError> {
-        let mut mended = mend((entry.id, id), node, decoded, triage, &self.edits, changes)?;
+        let mut mended =
+            mend((entry.id, id), node, decoded, triage, (&self.edits, &self.tuning), changes)?;
         let record = &mut mended.record;
         record.check_clocks(to.tick, to.rate).map_err(|it| it.within(entry.id))?;
         let is_known = |item| !self.is_whole || self.accounts_for(item);
@@ -141,6 +146,7 @@ impl AbilitySystem {
         require(tick <= LAST_TICK.into(), "the tick is too great for this tick rate")?;
         let to = Clock { tick: tick as u64, rate };
         let translation = Translation { from, to, ids: None, shortened_past: false };
+        save.tuning = if self.tuning().rows().len() == 0 { &tuning } else { self.tuning() }.clone();
         let records = save.records(translation, options, &mut report)?;
 
         self.clear(to.tick);
@@ -186,6 +192,7 @@ impl AbilitySystem {
         let (from, to) = (save.clock, Clock { tick: self.world.tick, rate: self.world.rate });
         let translation = Translation { from, to, ids: Some(links), shortened_past: false };
         let mut report = LoadReport { ids, changes: Vec::new() };
+        save.tuning = self.tuning().clone();
         let records = save.records(translation, options, &mut report)?;
 
         self.resume_loaded(records, &borrowed, &save.edits, &mut report);

@@ -14,6 +14,7 @@ use crate::id::{ActorId, DeclarationKind, EffectId, EffectRef, Key, registry};
 use crate::system::restore::{Contradiction, require};
 use crate::system::{Actor, Run};
 use crate::tag::TagCounts;
+use crate::tuning::Tuning;
 
 /// A sound record, and what is left to do once it is in a system.
 pub(super) struct Mended {
@@ -42,7 +43,7 @@ pub(super) fn mend<'t>(
     node: &'t Node<'t>,
     (record, mut losses): (Actor, Losses),
     triage: &Triage<'t>,
-    edits: &Edits,
+    (edits, tuning): (&Edits, &Tuning),
     changes: &mut Vec<LoadChange>,
 ) -> Result<Mended, LoadError> {
     find_dropped_effect_fields(node, &mut losses.fields);
@@ -53,7 +54,8 @@ pub(super) fn mend<'t>(
         losses.fields.into_iter().map(|place| LoadChange::FieldDropped { actor: id, place }),
     );
 
-    let mut mender = Mender { id, record, chores: Chores::default(), edits, changes, is_patched };
+    let mut mender =
+        Mender { id, record, chores: Chores::default(), edits, tuning, changes, is_patched };
     mender.run(node, triage).map_err(|contradiction| contradiction.within(saved_id))?;
     Ok(Mended { id, record: mender.record, chores: mender.chores })
 }
@@ -99,6 +101,7 @@ struct Mender<'a> {
     record: Actor,
     chores: Chores,
     edits: &'a Edits,
+    tuning: &'a Tuning,
     changes: &'a mut Vec<LoadChange>,
     /// Whether a patch explains why the saved tag counts are not what their holders add up to.
     is_patched: bool,
@@ -137,7 +140,7 @@ impl Mender<'_> {
         self.changes
             .extend(added.map(|&attribute| LoadChange::AttributeAdded { actor, attribute }));
         let mended = saved
-            .rearranged(&declared)
+            .rearranged(&declared, self.tuning)
             .map_err(|_| Contradiction("attributes depend on each other in a circle"))?;
         self.chores.readings = saved.iter().collect();
         self.record.body.attributes = mended;

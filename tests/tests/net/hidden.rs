@@ -281,3 +281,19 @@ fn an_actor_can_be_hidden_from_a_client_that_has_yet_to_connect() {
     assert_eq!(stage.rig.seats[1].system.actors().collect::<Vec<_>>(), [stage.hero]);
     assert_eq!(latecomer, ClientId(1));
 }
+
+#[effect(cues = [tags::Fx::Spark], replication = Replication::Owner, modifiers = [add(Vitals::SPEED, 2.0)])]
+struct Nudge;
+
+#[test]
+fn an_effect_s_own_replication_limits_who_is_sent_its_cue_s_magnitude() {
+    let (mut stage, bystander) = watched();
+    stage.rig.system.apply(stage.hero, Nudge).unwrap();
+    stage.run(20);
+    let seen = [stage.player, bystander].map(|client| {
+        let mut cues = Vec::new();
+        stage.rig.seat(client).system.take_cues(&mut cues);
+        cues.iter().map(|cue| cue.magnitude).collect::<Vec<_>>()
+    });
+    assert_eq!(seen, [[2.0], [0.0]]);
+}

@@ -214,3 +214,21 @@ fn a_row_that_a_script_misses_is_a_fault_only_if_the_script_gives_up() {
     let faults: Vec<_> = texts.filter(|text| text.contains("fault")).collect();
     assert_eq!(faults, [fault, "Mend ended by a fault"]);
 }
+
+#[test]
+fn an_attribute_that_a_patch_adds_with_only_a_row_starts_at_that_row() {
+    let mut system = AbilitySystem::new(60);
+    system.set_tuning(parse(TABLE)).unwrap();
+    let hero = system.spawn();
+    system.add_attributes(hero, Stats::tuned(system.tuning(), 3.0).unwrap()).unwrap();
+    // Makes it the save of a build that had another attribute in place of `health`.
+    let mut save = system.save().unwrap();
+    let at = save.windows(12).position(|bytes| bytes == b"Stats.health").unwrap();
+    save[at..at + 12].copy_from_slice(b"Stats.wealth");
+    let crc = crc32fast::hash(&save[24..]);
+    save[20..24].copy_from_slice(&crc.to_le_bytes());
+
+    let mut loaded = AbilitySystem::new(60);
+    loaded.load(&save, &prowess::save::LoadOptions::new().removed(["Stats.wealth"])).unwrap();
+    assert_eq!(loaded.value(hero, Stats::HEALTH), Ok(100.0));
+}

@@ -200,17 +200,18 @@ impl Cooldowns {
         rate: Option<Attribute>,
         attributes: &Attributes,
     ) -> u64 {
+        let rate = rate_of(rate, attributes);
         if let Some(cooldown) = self.get_mut(subject.key()) {
             if cooldown.spent > 0 {
                 cooldown.spent = cooldown.spent.saturating_add(1);
                 return cooldown.due();
             }
-            if !length.is_turns() && !length.is_too_short_to_repeat() {
+            if !length.is_turns() && !length.times(1.0 / f64::from(rate)).is_too_short_to_repeat() {
                 from = cooldown.ended().map_or(from, |ended| ended.min(from));
             }
             self.remove(subject.key());
         }
-        self.begin(subject, length, from, rate_of(rate, attributes))
+        self.begin(subject, length, from, rate)
     }
 
     /// As [`Self::spend`], for a subject that has all its charges.

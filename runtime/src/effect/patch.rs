@@ -141,7 +141,7 @@ impl Refit {
         let amounts = kept.chain(added).map(|amount| Applied { amount, counted: false });
         effect.amounts = amounts.collect::<Vec<_>>().as_slice().into();
         let before = (effect.stacks, effect.inhibited);
-        effect.stacks = effect.stacks.min(def.stack_limit());
+        effect.drop_stacks(effect.stacks.saturating_sub(def.stack_limit()));
         effect.inhibited &= def.follows_tags;
         before != (effect.stacks, effect.inhibited)
     }

@@ -118,6 +118,10 @@ fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules
         let mut effect = effect.clone();
         // Gaps in the order would show that effects are hidden.
         effect.order = order;
+        if audience != Audience::Owner {
+            // Its holders may be hidden, and only an owner predicts their letting go.
+            effect.claims = Default::default();
+        }
         for (index, applied) in effect.amounts.iter_mut().enumerate() {
             let replication = match audience {
                 Audience::Everyone => effect.spec.amount_replication(index, id),

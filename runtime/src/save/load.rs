@@ -150,7 +150,7 @@ impl AbilitySystem {
         let records = save.records(translation, options, &mut report)?;
 
         self.clear(to.tick);
-        (self.seed, self.secret) = (seed, secret);
+        (self.seed, self.secret) = (seed, if secret == 0 { self.secret } else { secret });
         if self.world.tuning.rows().len() == 0 {
             self.world.tuning = tuning;
         } else if self.world.tuning != tuning {

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::abilities::{GrantedSet, Instance};
 use super::outbox::Events;
@@ -107,7 +108,7 @@ pub(crate) struct Abilities {
     pub(crate) timeline: Option<Key>,
     /// The grants that tags or events start or cancel.
     #[serde(skip)]
-    pub(crate) reactive: Vec<Key>,
+    pub(crate) reactive: SmallVec<[Key; 1]>,
     /// What a run may be listening to. It is never cleared.
     #[serde(skip)]
     pub(crate) topics: News,
@@ -134,14 +135,6 @@ blank!(VecDeque<Task>);
 blank!(Vec<GrantedSet>);
 
 impl Abilities {
-    pub(crate) fn add_reactive(&mut self, grant: Key) {
-        // Most actors have one or two, and `push` would make room for four.
-        if self.reactive.is_empty() {
-            self.reactive.reserve_exact(1);
-        }
-        self.reactive.push(grant);
-    }
-
     fn next_due(&self) -> u64 {
         self.cooldowns.next_due().min(self.runs.next_due())
     }

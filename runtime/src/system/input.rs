@@ -279,6 +279,7 @@ impl AbilitySystem {
         while ready.is_some()
             && std::mem::replace(&mut ready, self.ready_within_tick(grant)) != ready
             && self.granted(grant).is_some_and(|granted| granted.running == 0)
+            && self.ability(grant.actor, grant).is_some_and(|it| it.cooldown().is_none())
             && let Ok(run) = self.begin_for_player(grant, game)
         {
             self.resume(run, game);

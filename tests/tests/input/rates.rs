@@ -91,3 +91,33 @@ fn a_client_predicts_the_rate_with_no_corrections() {
     assert_eq!([predicted, rig.system.messages::<()>().len()], [201; 2]);
     assert_eq!(rig.seat(player).client.stats().corrections, 0);
 }
+
+#[attributes]
+struct Reflexes {
+    #[attribute(default = 1e6)]
+    haste: f32,
+}
+
+guns! {
+    Frenzy(cooldown = millis(100), recharge_rate = Reflexes::HASTE);
+    Revolver(cooldown = millis(120), charges = 3);
+}
+
+#[test]
+fn a_cooldown_that_haste_brings_to_nothing_fires_once_a_tick() {
+    let (mut system, hero) = armed(60, Frenzy);
+    system.add_attributes(hero, Reflexes::default()).unwrap();
+    system.press(hero, tags::Input::Fire).unwrap();
+    (0..10).for_each(|_| system.step(&()));
+    assert_eq!(system.messages::<()>().len(), 10);
+}
+
+#[test]
+fn a_press_on_the_tick_that_the_last_charge_returns_spends_one_charge() {
+    let (mut system, hero) = armed(20, Revolver);
+    system.activate(hero, Revolver, &()).unwrap();
+    (0..2).for_each(|_| system.step(&()));
+    system.press(hero, tags::Input::Fire).unwrap();
+    system.step(&());
+    assert_eq!(system.ability(hero, Revolver).unwrap().charges(), 2);
+}

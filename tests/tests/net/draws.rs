@@ -52,8 +52,8 @@ impl Targeter for Scatter {
 
 /// One of each kind of draw, on `target`.
 macro_rules! gamble {
-    ($name:ident, $net:expr) => {
-        #[ability(input = tags::Input::Fire, net = $net)]
+    ($name:ident, $($arguments:tt)*) => {
+        #[ability($($arguments)*)]
         struct $name {
             target: ActorId,
         }
@@ -79,8 +79,9 @@ macro_rules! gamble {
     };
 }
 
-gamble!(Secretly, NetPolicy::Server);
-gamble!(Openly, NetPolicy::Predicted);
+gamble!(Secretly, input = tags::Input::Fire, net = NetPolicy::Server);
+gamble!(Openly, input = tags::Input::Fire);
+gamble!(Awarded, input = tags::Input::Fire, only_server_starts);
 
 fn health(system: &AbilitySystem, actor: ActorId) -> f32 {
     system.value(actor, Vitals::HEALTH).unwrap()
@@ -118,6 +119,11 @@ fn secret_draws(who: usize, whom: usize, grant: fn(ActorId) -> Grant) -> Vec<boo
 #[test]
 fn every_draw_of_a_server_ability_is_secret() {
     assert_eq!(secret_draws(HERO, HERO, |target| Secretly { target }.into()), [true; 6]);
+}
+
+#[test]
+fn every_draw_of_an_ability_that_only_the_server_starts_is_secret() {
+    assert_eq!(secret_draws(PET, PET, |target| Awarded { target }.into()), [true; 6]);
 }
 
 #[test]

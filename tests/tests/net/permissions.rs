@@ -134,3 +134,12 @@ fn a_predicted_script_chains_to_an_unbound_ability_which_its_client_may_cancel()
     assert_eq!(stage.cancel_all(), 1);
     assert_eq!((stage.runs(), stage.corrections()), ([0, 0], before));
 }
+
+#[test]
+fn sets_granted_before_and_after_a_restart_on_one_tick_have_ids_of_their_own() {
+    let (mut stage, set) = (Stage::with(Keyed), AbilitySet::new("ring").with_ability(Unbound));
+    let (system, hero) = (&mut stage.rig.system, stage.hero);
+    let first = system.grant_set(hero, &set).unwrap();
+    let _restarted = prowess::net::Server::new(system, Default::default());
+    assert_ne!(system.grant_set(hero, &set).unwrap(), first);
+}

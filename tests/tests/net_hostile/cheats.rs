@@ -163,6 +163,29 @@ fn a_client_cannot_cancel_what_only_the_server_cancels() {
     assert!(!forger.host.system.is_running(hero, Fireball));
 }
 
+#[ability(client_starts, cooldown = millis(50))]
+struct Mint;
+
+#[script]
+impl Ability for Mint {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        cx.apply_to_self(Riches);
+        Ok(())
+    }
+}
+
+#[test]
+fn false_stamps_buy_no_burst() {
+    let mut forger = Forger::join();
+    let hero = forger.host.cast.hero;
+    forger.host.system.grant(hero, Mint).unwrap();
+    forger.wait(RATE);
+    let request = encode(&Request::Command(hero, forger.activation(hero, Mint)));
+    (0..5).for_each(|_| forger.send_bytes(1, &request));
+    forger.wait(1);
+    assert_eq!(forger.host.value(hero, Vitals::GOLD), 1.0);
+}
+
 #[test]
 fn a_client_cannot_stall_the_server_s_script() {
     let silence = |_: &mut Forger, _| {};

@@ -38,8 +38,11 @@ impl AbilitySystem {
             (None, None) => unreachable!("terms that are not flat are quoted"),
         }
         self.emit(Event::AbilityCommitted { actor: run.actor, ability: def.ability, run });
-        // One that counts from before this tick may be over already.
-        self.recover_cooldowns(run.actor, Clock::Ticks);
+        // A cooldown that is shorter than a tick may be over already. One that a client's stamp has
+        // dated back waits for the next tick, so that false stamps buy no burst.
+        if !self.remote.as_ref().is_some_and(|remote| remote.late.contains_key(&run.actor)) {
+            self.recover_cooldowns(run.actor, Clock::Ticks);
+        }
     }
 
     #[inline(always)]

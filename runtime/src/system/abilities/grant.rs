@@ -135,7 +135,7 @@ impl AbilitySystem {
         grant.set_giver(giver);
         own.grants.push(grant);
         if def.is_reactive() {
-            own.add_reactive(key);
+            own.reactive.push(key);
             record.body.heeded |= News::TAGS;
         }
         let grant = GrantId { actor, key };
@@ -206,7 +206,7 @@ impl AbilitySystem {
         let own = record.abilities.edit();
         own.grants.remove(id.key.0);
         if def.is_reactive() {
-            own.reactive.retain(|&key| key != id.key);
+            own.reactive.retain(|key| *key != id.key);
         }
         self.emit(Event::AbilityRevoked { actor: id.actor, ability: def.ability, grant: id });
     }

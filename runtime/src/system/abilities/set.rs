@@ -136,7 +136,11 @@ impl AbilitySystem {
         set.check_numbers()?;
         self.hide_call_count(actor, set.name);
         let record = self.world.actors.edit(actor)?;
-        let id = SetId { actor, key: record.next_key() };
+        let mut id = SetId { actor, key: record.next_key() };
+        // A server's keys follow from the tick, and a load or a restore can bring a tick round again.
+        while record.abilities.sets.iter().any(|given| given.key == id.key) {
+            id.key = record.next_key();
+        }
         record.abilities.edit().sets.edit().push(GrantedSet {
             key: id.key,
             name: set.name.into(),

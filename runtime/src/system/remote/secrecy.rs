@@ -24,9 +24,14 @@ impl AbilitySystem {
         target: ActorId,
     ) -> bool {
         let server = self.remote.as_ref().and_then(|remote| remote.serving.as_ref());
-        server.filter(|_| def.net == NetPolicy::Predicted).is_some_and(|server| {
-            server.owners.get(&actor).is_some_and(|owner| server.owners.get(&target) == Some(owner))
-        })
+        server.filter(|_| def.net == NetPolicy::Predicted && !def.only_server_starts).is_some_and(
+            |server| {
+                server
+                    .owners
+                    .get(&actor)
+                    .is_some_and(|owner| server.owners.get(&target) == Some(owner))
+            },
+        )
     }
 
     /// On a server, makes the key of the next thing that the game gives the actor depend on that

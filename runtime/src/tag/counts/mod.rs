@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use self::totals::Totals;
 use super::{HasTags, Tag, TagOverflow, TagSet};
+use crate::store::Sparse;
 
 /// The game's own counts stop here. The rest of a `u32` is room for effects and runs, whose counts
 /// memory bounds, so that adding one of theirs cannot fail.
@@ -32,7 +33,7 @@ struct Explicit {
 #[derive(Default)]
 pub struct TagCounts {
     /// Sorted by name. No entry is all zeroes.
-    explicit: Vec<Explicit>,
+    explicit: Sparse<Vec<Explicit>>,
     /// Derived from `explicit`: every tag and ancestor.
     totals: Totals,
     /// A bit for each of those hashes, and maybe for some that have gone. Most misses stop here.
@@ -44,6 +45,7 @@ fn filter_bit(tag: Tag) -> u64 {
     1 << (tag.hash_bits() % 64)
 }
 
+blank!(Vec<Explicit>);
 clone_in_place!(TagCounts { explicit, totals, filter });
 
 impl TagCounts {
@@ -68,7 +70,7 @@ impl TagCounts {
     /// Whether no tag is held.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.explicit.is_empty()
+        self.explicit.used().is_none_or(Vec::is_empty)
     }
 
     /// Each explicitly held tag with its exact count, by name.
@@ -79,7 +81,7 @@ impl TagCounts {
     #[inline(always)]
     pub(crate) fn prefetch(&self) {
         if self.filter != 0 {
-            crate::store::prefetch_list(&self.explicit);
+            self.explicit.prefetch();
             self.totals.prefetch();
         }
     }

@@ -81,7 +81,7 @@ macro_rules! gamble {
 
 gamble!(Secretly, input = tags::Input::Fire, net = NetPolicy::Server);
 gamble!(Openly, input = tags::Input::Fire);
-gamble!(Awarded, input = tags::Input::Fire, only_server_starts);
+gamble!(Awarded, only_server_starts);
 
 fn health(system: &AbilitySystem, actor: ActorId) -> f32 {
     system.value(actor, Vitals::HEALTH).unwrap()
@@ -101,10 +101,10 @@ fn gamble(seed: u64, who: usize, whom: usize, grant: fn(ActorId) -> Grant) -> (V
         rig.system.add_attributes(actor, Vitals::default()).unwrap();
         rig.server.set_owner(&mut rig.system, actor, owner).unwrap();
     }
-    rig.system.grant(actors[who], grant(actors[whom])).unwrap();
+    let grant = rig.system.grant(actors[who], grant(actors[whom])).unwrap();
     (0..60).for_each(|_| rig.step());
     let system = if who == HERO { &mut rig.seat(player).system } else { &mut rig.system };
-    system.press(actors[who], tags::Input::Fire).unwrap();
+    system.activate(actors[who], grant, &()).unwrap();
     (0..120).for_each(|_| rig.step());
     (messages(&mut rig.system).remove(0), rig.seat(player).client.stats().corrections)
 }
@@ -122,8 +122,9 @@ fn every_draw_of_a_server_ability_is_secret() {
 }
 
 #[test]
-fn every_draw_of_an_ability_that_only_the_server_starts_is_secret() {
-    assert_eq!(secret_draws(PET, PET, |target| Awarded { target }.into()), [true; 6]);
+fn an_ability_that_only_the_server_starts_draws_in_secret_though_its_client_aims() {
+    let secret = secret_draws(PET, PET, |target| Awarded { target }.into());
+    assert_eq!(secret, [true, true, true, true, true, false]);
 }
 
 #[test]

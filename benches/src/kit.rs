@@ -83,17 +83,6 @@ impl Ability for Zap {
     }
 }
 
-/// As [`Zap`], with a tag while it runs.
-#[ability(cost = [spend(Stats::MANA, 1.0)], cooldown = secs(1.0), grants = [tags::Status::Casting])]
-pub struct Chant;
-
-#[script]
-impl Ability for Chant {
-    async fn activate(&mut self, _cx: &mut AbilityContext<'_>) -> Outcome {
-        Ok(())
-    }
-}
-
 /// Wounds everyone near after a wind-up.
 #[ability(cost = [spend(Stats::MANA, 2.0)], cooldown = secs(1.5), blocked_by = [tags::Status::Stunned])]
 pub struct Cleave;

@@ -57,10 +57,15 @@ pub mod init;
 pub mod input;
 pub mod target;
 
+mod event;
+
 pub mod effect;
 
 pub mod ability;
 
+mod actor;
+
+pub mod script;
 mod system;
 
 pub mod snapshot;
@@ -73,15 +78,20 @@ pub mod net;
 #[cfg(feature = "save")]
 pub mod save;
 
-mod lift;
+mod convert;
 pub mod prelude;
-pub mod script;
 pub mod wait;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
+pub use ability::grant::{Grant, GrantError};
+pub use ability::recharge::CooldownError;
+pub use ability::set::{AbilitySet, SetId};
+pub use actor::{AbilityView, RunView, TagHolder};
+pub use effect::breakdown::{Breakdown, BreakdownPart};
+pub use event::{EndReason, Event, Fault, SendError};
 pub use id::{
     AbilityRef, ActorId, DeclarationKind, Declared, EffectId, EffectRef, FeatureRef, GameData,
     GrantId, Key, NameClash, NameError, Names, RunId, Saveable, StaleActor, register,
@@ -90,10 +100,9 @@ pub use prowess_macros::{
     ability, attributes, effect, game_data, gameplay_tags, init_feature, init_group, init_states,
     script, tag, tagged, transition,
 };
-pub use system::{
-    Ability, AbilityContext, AbilitySet, AbilitySystem, AbilityView, Abort, AddTagError, Breakdown,
-    BreakdownPart, ChangeMark, CheckContext, CooldownError, Emitted, EndReason, EnterResult, Event,
-    Fault, Feature, FeatureContext, Grant, GrantError, GuardContext, GuardResult, MissingRows,
-    Outcome, RunContext, RunView, SendError, SetId, TagHolder, TargetedRefusal, Targets,
-};
+pub use script::ability::{Ability, CheckContext};
+pub use script::context::{AbilityContext, RunContext, Targets};
+pub use script::feature::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
+pub use script::outcome::{Abort, Outcome};
+pub use system::{AbilitySystem, AddTagError, ChangeMark, Emitted, MissingRows, TargetedRefusal};
 pub use trigger::GameplayEvent;

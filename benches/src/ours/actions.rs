@@ -2,7 +2,7 @@ use prowess::prelude::*;
 
 use super::Rig;
 use crate::Case;
-use crate::kit::{Boots, Chant, Stats, Timed, Zap};
+use crate::kit::{Boots, Stats, Timed, Zap};
 use crate::workload::BATCH;
 
 /// Applies an effect with one modifier, reads the value, and removes the effect.
@@ -38,25 +38,16 @@ pub fn timed_effect() -> Case {
 
 /// Activates a scripted ability with a cost and a cooldown, then resets the cooldown.
 pub fn activate() -> Case {
-    activate_and_reset(Zap.into(), 5)
-}
-
-/// As [`activate`], where a tag that the run holds rules out the short cut.
-pub fn holding_run() -> Case {
-    activate_and_reset(Chant.into(), 9)
-}
-
-fn activate_and_reset(ability: Grant, events: usize) -> Case {
     let (mut rig, game) = (Rig::new(), Sandbox::default());
     let actor = rig.spawn();
-    let grant = rig.system.grant(actor, ability).unwrap();
+    let grant = rig.system.grant(actor, Zap).unwrap();
     Case::new(BATCH, move || {
         rig.system.set_base(actor, Stats::MANA, BATCH as f32).unwrap();
         rig.take_events();
         for _ in 0..BATCH {
             rig.system.activate(actor, grant, &game).unwrap();
             rig.system.reset_cooldown(actor, grant).unwrap();
-            assert_eq!(rig.take_events(), events);
+            assert_eq!(rig.take_events(), 5);
         }
         assert_eq!(rig.system.value(actor, Stats::MANA), Ok(0.0));
     })

@@ -26,27 +26,22 @@ pub fn idle_frame(actors: usize) -> Case {
 
 /// A step in which one in 60 of the crowd's periodic effects hits.
 pub fn periodic_sparse() -> Case {
-    periodic(&[SlowPoison.into()], RATE as usize)
+    periodic(&SlowPoison.into(), RATE as usize)
 }
 
 /// A step in which all of the crowd's periodic effects hit.
 pub fn periodic_dense() -> Case {
-    periodic(&[FastPoison.into()], 1)
-}
-
-/// As [`periodic_dense`], where a second effect on each actor rules out the crowd's short cut.
-pub fn periodic_mixed() -> Case {
-    periodic(&[FastPoison.into(), Timed.into()], 1)
+    periodic(&FastPoison.into(), 1)
 }
 
 /// A batch is one period, in which each actor is hit once.
-fn periodic(effects: &[EffectSpec], period: usize) -> Case {
+fn periodic(effect: &EffectSpec, period: usize) -> Case {
     let (mut rig, game) = (Rig::new(), Sandbox::default());
     let actors: Vec<_> = (0..CROWD).map(|_| rig.spawn()).collect();
     for phase in 0..period {
         rig.system.step(&game);
         for &actor in actors.iter().skip(phase).step_by(period) {
-            effects.iter().for_each(|effect| _ = rig.system.apply(actor, effect).unwrap());
+            rig.system.apply(actor, effect).unwrap();
         }
     }
     rig.take_events();

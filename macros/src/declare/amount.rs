@@ -24,7 +24,7 @@ impl Owner<'_> {
     }
 }
 
-/// Refuses a bare number of the wrong sort, of which rustc could only say that `Lift` lacks a method.
+/// Refuses a bare number of the wrong sort, of which rustc could only say that `Convert` lacks a method.
 pub(super) fn check_literal(value: &Expr, needs_unit: bool, report: &mut Report) -> Option<()> {
     let (sign, unsigned) = match ungroup(value.clone()) {
         Expr::Unary(negated) if matches!(negated.op, UnOp::Neg(_)) => ("-", ungroup(*negated.expr)),
@@ -46,12 +46,17 @@ pub(super) fn check_literal(value: &Expr, needs_unit: bool, report: &mut Report)
     None
 }
 
-/// Reports the first mistake in `value`, which is bound for the method `lift` of `Lift`.
-pub(super) fn check(value: &Expr, lift: &str, owner: Owner<'_>, report: &mut Report) -> Option<()> {
-    check_literal(value, lift == "timing", report)?;
+/// Reports the first mistake in `value`, which is bound for the method `conversion` of `Convert`.
+pub(super) fn check(
+    value: &Expr,
+    conversion: &str,
+    owner: Owner<'_>,
+    report: &mut Report,
+) -> Option<()> {
+    check_literal(value, conversion == "timing", report)?;
     let mut search = Search { owner, mistake: None };
     match ungroup(value.clone()) {
-        Expr::Call(call) if lift == "cost" && calls(&call, MODIFIERS) => {
+        Expr::Call(call) if conversion == "cost" && calls(&call, MODIFIERS) => {
             search.note(value, "a cost is not a modifier; write `spend(attribute, amount)`");
         }
         Expr::Call(call) if calls(&call, MODIFIERS) || calls(&call, COSTS) => {

@@ -14,7 +14,7 @@ use crate::args::{Args, ungroup};
 use crate::report::Report;
 use crate::{derives, editor, naming};
 
-const BOUND: Form = Form::One(Kind::Lifted("bound"));
+const BOUND: Form = Form::One(Kind::Converted("bound"));
 
 const SET_GRAMMAR: Grammar =
     Grammar { others: &["name", "renamed_from"], methods: &[], rules: &[] };

@@ -30,18 +30,18 @@ pub(super) enum Form {
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Plain,
-    /// It has several forms, and this method of `Lift` takes any of them.
-    Lifted(&'static str),
+    /// It has several forms, and this method of `Convert` takes any of them.
+    Converted(&'static str),
     /// An effect, made on demand.
     FollowUp,
     /// An ability, made on demand.
-    Gift,
+    Grant,
 }
 
 pub(super) const VALUE: Form = Form::One(Kind::Plain);
 pub(super) const LIST: Form = Form::List(Kind::Plain);
-pub(super) const TIMING: Form = Form::One(Kind::Lifted("timing"));
-pub(super) const MAGNITUDE: Form = Form::One(Kind::Lifted("magnitude"));
+pub(super) const TIMING: Form = Form::One(Kind::Converted("timing"));
+pub(super) const MAGNITUDE: Form = Form::One(Kind::Converted("magnitude"));
 
 /// All that a macro accepts.
 pub(super) struct Grammar {
@@ -190,18 +190,18 @@ impl Kind {
     ) -> Option<TokenStream> {
         let (start, end) = ends(&value);
         // Effects and abilities that are made on demand are the game's own code.
-        if matches!(self, Self::Plain | Self::Lifted(_)) {
+        if matches!(self, Self::Plain | Self::Converted(_)) {
             chain::check(&value, report);
         }
         Some(match self {
             Self::Plain => value.into_token_stream(),
-            Self::Lifted(method) => {
+            Self::Converted(method) => {
                 amount::check(&value, method, owner, report)?;
                 let method = Ident::new(method, start);
-                quote!(#rt::__private::Lift(#value).#method())
+                quote!(#rt::__private::Convert(#value).#method())
             }
             Self::FollowUp => on_demand(quote!(#rt::effect::EffectSpec::new), &value, end),
-            Self::Gift => on_demand(quote!(#rt::__private::gift), &value, end),
+            Self::Grant => on_demand(quote!(#rt::__private::erase_grant), &value, end),
         })
     }
 }

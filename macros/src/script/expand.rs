@@ -55,11 +55,6 @@ pub(super) fn ability(
     let outcome: Type = parse_quote!(#rt::Outcome);
     let Lowered { version, source, .. } = lower(rt, function, &outcome, &attributes, cfg, report);
     let lowered = quote!(#rt::__private::lowered);
-    if block.items.is_empty() {
-        block.items.push(parse_quote!(
-            const __LACKS_HOOKS: ::core::primitive::bool = true;
-        ));
-    }
     if !may_commit && report.is_clean() {
         block.items.push(parse_quote!(
             const __MAY_COMMIT: ::core::primitive::bool = false;

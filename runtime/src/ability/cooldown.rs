@@ -58,7 +58,7 @@ pub(crate) enum Recharge {
 }
 
 impl Recharge {
-    #[inline(always)]
+    #[inline]
     fn new(from: Moment, work: Length, rate: f32) -> Self {
         match rate {
             1.0 => Self::Running { ready: from.plus(work), rate },
@@ -69,7 +69,7 @@ impl Recharge {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn due(self) -> u64 {
         if let Self::Running { ready, .. } = self { ready.tick() } else { NEVER }
     }
@@ -126,7 +126,8 @@ impl Cooldown {
     }
 
     /// It may have a rate that it no longer should, if it was saved by another build.
-    pub(crate) fn may_change_rate(&self) -> bool {
+    #[cfg(any(feature = "net", feature = "save"))]
+    pub(super) fn may_change_rate(&self) -> bool {
         self.subject.rate_attribute().is_some() || self.recharge.rate() != 1.0
     }
 
@@ -191,7 +192,7 @@ impl Cooldowns {
     }
 
     /// Spends a charge as of `from`, and returns the tick to come back on.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn spend(
         &mut self,
         subject: Subject,
@@ -211,20 +212,8 @@ impl Cooldowns {
             }
             self.remove(subject.key());
         }
-        self.begin(subject, length, from, rate)
-    }
-
-    /// As [`Self::spend`], for a subject that has all its charges.
-    #[inline(always)]
-    pub(crate) fn begin(
-        &mut self,
-        subject: Subject,
-        length: Length,
-        from: Moment,
-        rate: f32,
-    ) -> u64 {
         let recharge = Recharge::new(from, length, rate);
-        self.push_with(|| Cooldown { subject, spent: 1, length, recharge });
+        self.push(Cooldown { subject, spent: 1, length, recharge });
         recharge.due()
     }
 

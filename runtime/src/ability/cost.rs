@@ -1,13 +1,13 @@
 //! What abilities cost. Costs of one kind are summed, and all are paid or none.
 
-use std::fmt;
+use smallvec::SmallVec;
 
-use super::refusal::Refusal;
 use crate::attribute::{Attribute, Cause, Write};
-use crate::effect::{Amount, Lazy, Magnitude, MagnitudeError, Outbox, Record, World};
+use crate::effect::{Amount, Lazy, Magnitude, MagnitudeError, Record, World};
+use crate::event::{Price, Refusal};
 use crate::id::data::StateMap;
 use crate::id::{ActorId, GameData};
-use crate::store::{Few, guard};
+use crate::store::guard;
 use crate::tag::Tag;
 
 /// A kind of cost of the game's own, paid from an actor's state.
@@ -25,36 +25,8 @@ pub trait Currency: 'static {
     fn spend(purse: &mut Self::Purse, amount: f32);
 }
 
-/// What a cost is paid in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Price {
-    /// An attribute of the owner.
-    Attribute(Attribute),
-    /// An attribute of the grant's item.
-    ItemAttribute(Attribute),
-    /// Stacks of a tag that the game added to the owner.
-    Tag(Tag),
-    /// Stacks of a tag that the game added to the grant's item.
-    ItemTag(Tag),
-    /// A [`Currency`], by its name.
-    Currency(&'static str),
-}
-
-impl fmt::Display for Price {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Attribute(attribute) => write!(f, "`{attribute}`"),
-            Self::ItemAttribute(attribute) => write!(f, "of its item's `{attribute}`"),
-            Self::Tag(tag) => write!(f, "`{tag}`"),
-            Self::ItemTag(tag) => write!(f, "of its item's `{tag}`"),
-            Self::Currency(name) => f.write_str(name),
-        }
-    }
-}
-
 #[derive(Debug)]
-struct Till {
+struct CurrencyOps {
     balance: fn(&StateMap) -> f32,
     spend: fn(&mut StateMap, f32),
 }
@@ -64,7 +36,7 @@ struct Till {
 pub struct Cost<A = Magnitude> {
     pub(crate) price: Price,
     pub(crate) amount: A,
-    till: Option<&'static Till>,
+    ops: Option<&'static CurrencyOps>,
     pub(super) on_hit: bool,
 }
 
@@ -91,16 +63,16 @@ pub const fn spend_item_tag<A: Amount>(tag: Tag, stacks: A) -> Cost<A> {
 /// Takes from a currency of the game's own, named by its value: `spend_currency(Gold, 5.0)`.
 pub const fn spend_currency<C: Currency, A: Amount>(currency: C, amount: A) -> Cost<A> {
     std::mem::forget(currency);
-    let till = &Till {
+    let ops = &CurrencyOps {
         balance: |state| state.get().map_or_else(|| C::balance(&C::Purse::default()), C::balance),
         spend: |state, amount| C::spend(state.get_or_insert_with(C::Purse::default), amount),
     };
-    Cost { till: Some(till), ..Cost::new(Price::Currency(C::NAME), amount) }
+    Cost { ops: Some(ops), ..Cost::new(Price::Currency(C::NAME), amount) }
 }
 
 impl<A: Amount> Cost<A> {
     const fn new(price: Price, amount: A) -> Self {
-        Self { price, amount, till: None, on_hit: false }
+        Self { price, amount, ops: None, on_hit: false }
     }
 
     setters! {
@@ -109,7 +81,7 @@ impl<A: Amount> Cost<A> {
     }
 
     pub(crate) const fn with_amount(self, amount: Magnitude) -> Cost {
-        Cost { price: self.price, amount, till: self.till, on_hit: self.on_hit }
+        Cost { price: self.price, amount, ops: self.ops, on_hit: self.on_hit }
     }
 }
 
@@ -118,7 +90,6 @@ impl<A: Amount> Cost<A> {
 pub(crate) struct Payer {
     pub(crate) actor: ActorId,
     pub(crate) item: Option<ActorId>,
-    pub(crate) level: f32,
 }
 
 impl Payer {
@@ -136,22 +107,21 @@ impl Payer {
 #[derive(Default)]
 pub(crate) struct Bill {
     costs: &'static [Cost],
-    amounts: Few<f32, 4>,
+    amounts: SmallVec<[f32; 4]>,
 }
 
 impl Bill {
-    pub(super) fn work_out<'a>(
-        &mut self,
+    pub(super) fn new<'a>(
         costs: &'static [Cost],
         cx: impl Lazy<'a>,
-    ) -> Result<(), MagnitudeError> {
-        (self.costs, self.amounts) = (costs, Few::filled(costs.len()));
-        for (amount, cost) in self.amounts.iter_mut().zip(costs) {
+    ) -> Result<Self, MagnitudeError> {
+        let mut amounts = SmallVec::new();
+        for cost in costs {
             let exact = cost.amount.value(cx)?;
             let is_whole = matches!(cost.price, Price::Tag(_) | Price::ItemTag(_));
-            *amount = if is_whole { exact.ceil() } else { exact }.max(0.0);
+            amounts.push(if is_whole { exact.ceil() } else { exact }.max(0.0));
         }
-        Ok(())
+        Ok(Self { costs, amounts })
     }
 
     fn lines(&self) -> impl Iterator<Item = (&'static Cost, f32)> {
@@ -187,45 +157,33 @@ impl<R: Record> World<R> {
             return Ok(0.0);
         };
         let body = record.body();
-        Ok(match (cost.price, cost.till) {
+        Ok(match (cost.price, cost.ops) {
             (Price::Attribute(attribute) | Price::ItemAttribute(attribute), _) => {
                 body.attributes.spendable(attribute)
             }
             (Price::Tag(tag) | Price::ItemTag(tag), _) => body.tags.loose(tag) as f32,
-            (_, Some(till)) => {
-                guard(|| (till.balance)(record.state())).map_err(Refusal::panicked)?
-            }
+            (_, Some(ops)) => guard(|| (ops.balance)(record.state())).map_err(Refusal::panicked)?,
             (_, None) => 0.0,
         })
     }
 
     /// Pays the costs that depend on a hit, or else all the others. They have been checked, so
     /// the only error is the message of a currency that panicked.
-    pub(crate) fn pay(&mut self, payer: Payer, bill: &Bill, on_hit: bool) -> Result<(), Box<str>> {
+    pub(super) fn pay(&mut self, payer: Payer, bill: &Bill, on_hit: bool) -> Result<(), Box<str>> {
         let mut outcome = Ok(());
         for (cost, amount) in bill.lines() {
             let is_due = cost.on_hit == on_hit && amount > 0.0;
             let Some(holder) = payer.holder(cost.price).filter(|_| is_due) else { continue };
             if let Price::Attribute(attribute) | Price::ItemAttribute(attribute) = cost.price {
-                self.spend(payer.actor, holder, attribute, amount);
+                let cause =
+                    Cause { source: Some(payer.actor), unstoppable: true, ..Cause::default() };
+                // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
+                self.write(holder, attribute, cause, Write::add(-amount)).ok();
             } else {
                 outcome = outcome.and(self.pay_in_kind(holder, cost, amount));
             }
         }
         outcome
-    }
-
-    #[inline(always)]
-    pub(crate) fn spend(
-        &mut self,
-        payer: ActorId,
-        holder: ActorId,
-        attribute: Attribute,
-        amount: f32,
-    ) {
-        let cause = Cause { source: Some(payer), unstoppable: true, ..Cause::default() };
-        // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
-        self.write(holder, attribute, cause, Write::add(-amount)).ok();
     }
 
     /// Pays in stacks of a tag, or in a currency.
@@ -235,6 +193,6 @@ impl<R: Record> World<R> {
             let tags = &mut record.body_mut().tags;
             tags.remove_loose(tag, amount as u32, self.events.tag_changes(holder));
         }
-        cost.till.map_or(Ok(()), |till| guard(|| (till.spend)(record.state_mut(), amount)))
+        cost.ops.map_or(Ok(()), |ops| guard(|| (ops.spend)(record.state_mut(), amount)))
     }
 }

@@ -4,11 +4,10 @@ use std::any::Any;
 
 use super::cooldown::SharedCooldown;
 use super::cost::Cost;
-use super::quote::FlatTerms;
 use crate::attribute::Attribute;
 use crate::effect::{Magnitude, Timing, check_requirement, refuse};
 use crate::id::AbilityRef;
-use crate::init::{Controller, Role};
+use crate::init::{Controller, Role, Seat};
 use crate::input::Activation;
 use crate::tag::{Tag, TagQuery, TagRequirement};
 use crate::time::Span;
@@ -87,12 +86,6 @@ pub struct AbilityDef {
     pub(crate) client_starts: bool,
     pub(crate) only_server_starts: bool,
     pub(crate) only_server_cancels: bool,
-    /// Its cost and cooldown, if they are simple enough to need no working out.
-    pub(crate) flat: Option<FlatTerms>,
-    /// Whether it requires or forbids any tags of its owner.
-    pub(crate) has_tag_rules: bool,
-    /// Whether starting it does no more than to pay, and to begin its one run.
-    pub(crate) starts_alone: bool,
 }
 
 #[allow(missing_docs)]
@@ -131,9 +124,6 @@ impl AbilityDef {
             client_starts: false,
             only_server_starts: false,
             only_server_cancels: false,
-            flat: None,
-            has_tag_rules: false,
-            starts_alone: false,
         }
     }
 
@@ -224,25 +214,15 @@ impl AbilityDef {
         self
     }
 
-    /// Works out what the arguments imply, once all are there.
+    /// The macro calls this last on every definition.
     #[must_use]
-    pub const fn finish(mut self) -> Self {
-        self.flat = FlatTerms::of(&self);
-        self.has_tag_rules = !(self.requires.is_empty()
-            && self.blocked_by.is_empty()
-            && self.requires_query.is_none());
-        self.starts_alone = self.grants.is_empty()
-            && self.blocks.is_empty()
-            && self.cancels.is_empty()
-            && self.recharge_rate.is_none()
-            && matches!(self.group, Group::Independent)
-            && !(self.manual_commit || self.concurrent);
+    pub const fn finish(self) -> Self {
         self
     }
 
     /// Whether a machine may begin a run by itself, given what it is to the owner.
     #[inline]
-    pub(crate) fn may_start(&self, role: Role, controller: Controller) -> bool {
+    pub(crate) fn may_start(&self, Seat { role, controller }: Seat) -> bool {
         match (role, self.net) {
             (Role::Proxy, _) | (Role::Owner, NetPolicy::Server) => false,
             (Role::Owner, NetPolicy::Predicted) => !self.only_server_starts,

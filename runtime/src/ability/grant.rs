@@ -1,249 +1,166 @@
-//! An ability as one actor has it.
+//! Gives abilities and takes them back.
 
-use std::sync::Arc;
+use std::any::Any;
 
-use super::cooldown::Subject;
-use super::cost::Payer;
-use super::definition::AbilityDef;
-use super::mapping::{Relationship, TagRelationships};
-use crate::id::{AbilityRef, ActorId, GrantId, Key, Names};
-use crate::store::Row;
-use crate::tag::{HasTags, Tag, TagSet};
+use super::caster::Caster;
+use super::granted::{Granted, StaleGrant};
+use super::run::RunIds;
+use crate::effect::{EffectDef, Record, World};
+use crate::event::Event;
+use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key, StaleActor};
+use crate::input::Activation;
+use crate::tag::Tag;
 
-/// Which of an actor's grants a call means: one by its id, or those of one kind of ability.
-///
-/// An ability's name, an [`AbilityRef`] and a [`GrantId`] all convert into one.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum AbilitySelector {
-    /// The grants of this ability, oldest first.
-    Ability(AbilityRef),
-    /// This grant.
-    Grant(GrantId),
-}
-
-impl<A: Names<AbilityRef>> From<A> for AbilitySelector {
-    #[inline]
-    fn from(_: A) -> Self {
-        Self::Ability(A::REF)
-    }
-}
-
-impl From<AbilityRef> for AbilitySelector {
-    fn from(ability: AbilityRef) -> Self {
-        Self::Ability(ability)
-    }
-}
-
-impl From<GrantId> for AbilitySelector {
-    fn from(grant: GrantId) -> Self {
-        Self::Grant(grant)
-    }
-}
-
-/// The grant or the set has been revoked, or its actor is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{actor} does not have that grant")]
-#[non_exhaustive]
-pub struct StaleGrant {
-    /// The actor that had it.
-    pub actor: ActorId,
-}
-
-/// `I` holds the ability's fields and script, which only the system can run.
-#[derive(serde::Deserialize)]
-#[serde(from = "Written<Arc<TagSet>, I>")]
-pub(crate) struct Granted<I> {
-    pub(crate) key: Key,
-    pub(crate) def: &'static AbilityDef,
-    pub(crate) level: f32,
-    pub(crate) item: Option<ActorId>,
-    particulars: Option<Arc<Particulars>>,
-    pub(crate) activations: u32,
-    /// It goes when its last run ends, and starts no more.
-    pub(crate) leaving: bool,
-    pub(crate) running: u32,
-    /// Whether its code has neither `can_activate` nor `end`.
-    pub(crate) lacks_hooks: bool,
-    /// Empty only while its code runs.
-    pub(crate) instance: Option<I>,
-}
-
-clone_in_place!(Granted<I> { key, def, level, item, particulars, activations, leaving, running, lacks_hooks, instance });
-
-/// What only some grants need. Without it a grant takes one cache line.
+/// An ability with its fields, level, input and item, ready to be granted. Any ability converts
+/// into one.
 #[derive(Clone)]
-struct Particulars {
-    input: Option<Tag>,
-    extra_tags: Option<Arc<TagSet>>,
-    giver: Option<Key>,
+pub struct Grant(pub(crate) Granted);
+
+impl Grant {
+    /// Sets the level at which its costs, cooldown and effects are read.
+    #[must_use]
+    pub fn with_level(mut self, level: f32) -> Self {
+        self.0.level = level;
+        self
+    }
+
+    /// Binds it to another input than the declared one, or to none.
+    #[must_use]
+    pub fn with_input(mut self, input: impl Into<Option<Tag>>) -> Self {
+        self.0.set_input(input.into());
+        self
+    }
+
+    /// Names the item that it comes from: an actor of its own, such as a gun with a magazine.
+    #[must_use]
+    pub fn with_item(mut self, item: ActorId) -> Self {
+        self.0.item = Some(item);
+        self
+    }
+
+    /// Adds a tag to those that describe it.
+    #[must_use]
+    pub fn with_tag(mut self, tag: Tag) -> Self {
+        self.0.add_tag(tag);
+        self
+    }
+
+    /// Which ability it is.
+    pub fn ability(&self) -> AbilityRef {
+        self.0.def.ability
+    }
 }
 
-/// A grant as it is saved and sent.
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(rename = "Granted")]
-struct Written<Tags, I> {
-    key: Key,
-    ability: &'static AbilityDef,
-    level: f32,
-    item: Option<ActorId>,
-    input: Option<Tag>,
-    extra_tags: Option<Tags>,
-    giver: Option<Key>,
-    activations: u32,
-    leaving: bool,
-    instance: Option<I>,
+impl std::fmt::Debug for Grant {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct(self.ability().name()).field("level", &self.0.level).finish_non_exhaustive()
+    }
 }
 
-impl<I: serde::Serialize> serde::Serialize for Granted<I> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { key, def: ability, level, item, activations, leaving, .. } = *self;
-        let (input, extra_tags, giver) = (self.input(), self.extra_tags(), self.giver());
-        let instance = self.instance.as_ref();
-        Written {
-            key,
-            ability,
-            level,
-            item,
-            input,
-            extra_tags,
-            giver,
-            activations,
-            leaving,
-            instance,
+/// Hides the type of an ability that an effect grants.
+pub fn erase_grant(ability: impl Into<Grant>) -> Box<dyn Any> {
+    Box::new(ability.into())
+}
+
+/// An ability could not be granted or changed. Nothing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GrantError {
+    /// The actor or the item is gone.
+    #[error(transparent)]
+    Stale(#[from] StaleActor),
+    /// The grant has been revoked.
+    #[error(transparent)]
+    Revoked(#[from] StaleGrant),
+    /// A level, or a starting value in a set, is NaN or infinite.
+    #[error("`{0}` was given a number that is not finite")]
+    NotFinite(&'static str),
+}
+
+/// The key of the `ordinal`th ability that the effect with this key grants.
+fn key_from_effect(effect: Key, ordinal: u64) -> Key {
+    effect.child(u64::MAX).child(ordinal)
+}
+
+impl EffectId {
+    /// The grants that this effect gives, in the order in which `def` lists their abilities.
+    pub(crate) fn grants(self, def: &EffectDef) -> impl Iterator<Item = GrantId> + use<> {
+        let keys = (0..def.abilities.len() as u64).map(move |at| key_from_effect(self.key, at));
+        keys.map(move |key| GrantId { actor: self.actor, key })
+    }
+}
+
+impl<R: Record> World<R> {
+    pub(crate) fn check_grant(&self, grant: &Grant) -> Result<(), GrantError> {
+        if let Some(item) = grant.0.item {
+            self.actors.get(item)?;
         }
-        .serialize(serializer)
-    }
-}
-
-impl<I> From<Written<Arc<TagSet>, I>> for Granted<I> {
-    fn from(written: Written<Arc<TagSet>, I>) -> Self {
-        let Written { key, ability, level, item, input, extra_tags, giver, .. } = written;
-        let Written { activations, leaving, instance, .. } = written;
-        let is_particular = input != ability.input || extra_tags.is_some() || giver.is_some();
-        let particulars = is_particular.then(|| Arc::new(Particulars { input, extra_tags, giver }));
-        Self { key, level, item, particulars, activations, leaving, ..Self::new(ability, instance) }
-    }
-}
-
-impl serde::Serialize for AbilityDef {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.ability.serialize(serializer)
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for &'static AbilityDef {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        AbilityRef::deserialize(deserializer).map(|ability| ability.0.definition())
-    }
-}
-
-impl<I> Row for Granted<I> {
-    #[inline]
-    fn key(&self) -> u64 {
-        self.key.0
-    }
-
-    #[inline]
-    fn group(&self) -> u64 {
-        self.def.ability.0.identity
-    }
-}
-
-impl<I> Granted<I> {
-    /// At level 1, with its declared input.
-    pub(crate) fn new(def: &'static AbilityDef, instance: Option<I>) -> Self {
-        Self {
-            key: Key(0),
-            def,
-            level: 1.0,
-            item: None,
-            particulars: None,
-            activations: 0,
-            leaving: false,
-            running: 0,
-            lacks_hooks: false,
-            instance,
+        if grant.0.level.is_finite() {
+            Ok(())
+        } else {
+            Err(GrantError::NotFinite(grant.ability().name()))
         }
     }
-
-    #[inline]
-    pub(crate) fn input(&self) -> Option<Tag> {
-        self.particulars.as_ref().map_or(self.def.input, |own| own.input)
-    }
-
-    /// The effect or the set that gave it.
-    pub(crate) fn giver(&self) -> Option<Key> {
-        self.particulars.as_ref()?.giver
-    }
-
-    #[inline]
-    fn extra_tags(&self) -> Option<&TagSet> {
-        self.particulars.as_ref()?.extra_tags.as_deref()
-    }
-
-    pub(crate) fn set_input(&mut self, input: Option<Tag>) {
-        if input != self.input() {
-            self.particulars_mut().input = input;
-        }
-    }
-
-    pub(crate) fn set_giver(&mut self, giver: Option<Key>) {
-        if giver != self.giver() {
-            self.particulars_mut().giver = giver;
-        }
-    }
-
-    pub(crate) fn add_tag(&mut self, tag: Tag) {
-        Arc::make_mut(self.particulars_mut().extra_tags.get_or_insert_default()).insert(tag);
-    }
-
-    fn particulars_mut(&mut self) -> &mut Particulars {
-        let plain = Particulars { input: self.def.input, extra_tags: None, giver: None };
-        Arc::make_mut(self.particulars.get_or_insert_with(|| Arc::new(plain)))
-    }
-
-    /// The tags that describe it.
-    #[inline]
-    pub(crate) fn tags(&self) -> impl Iterator<Item = Tag> {
-        let extra = self.extra_tags().map_or(&[][..], TagSet::as_slice);
-        self.def.tags.iter().chain(extra).copied()
-    }
-
-    pub(crate) fn is_tagged(&self, tag: Tag) -> bool {
-        self.tags().any(|own| own.matches(tag))
-    }
-
-    #[inline]
-    pub(crate) fn relationships<'a>(
-        &self,
-        mapping: &'a TagRelationships,
-    ) -> impl Iterator<Item = &'a Relationship> {
-        mapping.rows().iter().filter(|row| self.is_tagged(row.tag))
-    }
-
-    pub(crate) fn is_mapped(&self, mapping: &TagRelationships) -> bool {
-        self.relationships(mapping).next().is_some()
-    }
-
-    #[inline]
-    pub(crate) fn cooldown(&self) -> Subject {
-        Subject::Ability(self.def.ability, self.item)
-    }
-
-    #[inline]
-    pub(crate) fn payer(&self, actor: ActorId) -> Payer {
-        Payer { actor, item: self.item, level: self.level }
-    }
 }
 
-/// The tags that describe it.
-impl<I> HasTags for Granted<I> {
-    fn has(&self, tag: Tag) -> bool {
-        self.is_tagged(tag)
+impl<R: Record> Caster<'_, R> {
+    /// Adds a grant under `key`, or the next key that is free. `giver` is an effect or a set.
+    pub(crate) fn grant(
+        &mut self,
+        key: Key,
+        Grant(mut grant): Grant,
+        giver: Option<Key>,
+    ) -> GrantId {
+        let (actor, def) = (self.actor, grant.def);
+        let key = Key(self.own.grants.free_key(key.0));
+        grant.key = key;
+        grant.set_giver(giver);
+        self.own.grants.push(grant);
+        if def.is_reactive() {
+            self.own.reactive.push(key);
+        }
+        let grant = GrantId { actor, key };
+        self.world.events.push(Event::AbilityGranted { actor, ability: def.ability, grant });
+        if def.activation == Activation::OnSpawn && self.has_avatar() {
+            self.queue_start(key, None);
+        }
+        grant
     }
 
-    fn has_exact(&self, tag: Tag) -> bool {
-        self.tags().any(|own| own.is(tag))
+    /// Gives the abilities of an active effect, and keeps those that were leaving.
+    pub(crate) fn grant_from_effect(&mut self, id: EffectId) {
+        let Some(spec) = self.world.effect(id).map(|effect| &effect.spec) else { return };
+        let (def, level, item) = (spec.def(), spec.level, spec.item);
+        for (make, GrantId { key, .. }) in def.abilities.iter().zip(id.grants(def)) {
+            if let Some(kept) = self.own.grants.get_mut(key.0) {
+                kept.leaving = false;
+            } else if let Ok(mut grant) = make().downcast::<Grant>() {
+                grant.0.level = level.unwrap_or(grant.0.level);
+                grant.0.item = item.or(grant.0.item);
+                self.grant(key, *grant, Some(id.key));
+            }
+        }
+    }
+
+    /// Lets a grant start no more, and has it go with its last run. Returns its runs.
+    pub(crate) fn revoke(&mut self, key: Key) -> Result<RunIds, StaleGrant> {
+        let actor = self.actor;
+        self.own.grants.get_mut(key.0).ok_or(StaleGrant { actor })?.leaving = true;
+        self.remove_if_left(key);
+        Ok(self.own.runs_of(GrantId { actor, key }))
+    }
+
+    /// Removes a grant that is leaving and has no more runs.
+    pub(super) fn remove_if_left(&mut self, key: Key) {
+        if self.own.grants.get(key.0).is_some_and(|grant| grant.leaving && grant.running == 0)
+            && let Some(Granted { def, .. }) = self.own.grants.remove(key.0)
+        {
+            if def.is_reactive() {
+                self.own.reactive.retain(|reactive| *reactive != key);
+            }
+            let (actor, ability) = (self.actor, def.ability);
+            let grant = GrantId { actor, key };
+            self.world.events.push(Event::AbilityRevoked { actor, ability, grant });
+        }
     }
 }

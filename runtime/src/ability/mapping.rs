@@ -58,11 +58,6 @@ impl TagRelationships {
     }
 
     #[inline]
-    pub(crate) fn is_unset(&self) -> bool {
-        self.rows.is_none()
-    }
-
-    #[inline]
     pub(crate) fn rows(&self) -> &[Relationship] {
         self.rows.as_deref().map_or(&[], Vec::as_slice)
     }

@@ -1,29 +1,52 @@
-//! What an ability declares, and the rules for when it may start and what it costs.
+//! What an ability declares, and all its rules: when it may start, what it pays, what it holds and
+//! how it ends.
 
+mod caster;
+mod check;
+mod commit;
 mod cooldown;
 mod cost;
 mod definition;
-mod grant;
+pub(crate) mod grant;
+mod granted;
+mod input;
+mod instance;
+mod life;
+pub(crate) mod listen;
 mod mapping;
 mod quote;
-mod refusal;
-mod rules;
+pub(crate) mod recharge;
+mod run;
+pub(crate) mod set;
+mod state;
+mod trigger;
 
-pub(crate) use cooldown::{Cooldown, Cooldowns, Subject};
+pub use crate::event::{Price, Refusal};
+pub(crate) use caster::{Caster, CasterRef};
+pub(crate) use check::OnRefusal;
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) use cooldown::Cooldown;
+pub(crate) use cooldown::Subject;
 pub use cooldown::{SharedCooldown, shared};
-pub(crate) use cost::Payer;
-pub use cost::{
-    Cost, Currency, Price, spend, spend_currency, spend_item, spend_item_tag, spend_tag,
-};
+pub use cost::{Cost, Currency, spend, spend_currency, spend_item, spend_item_tag, spend_tag};
 pub(crate) use definition::AbilityDef;
 pub use definition::{Group, NetPolicy, StartOn};
-pub(crate) use grant::Granted;
-pub use grant::{AbilitySelector, StaleGrant};
+pub(crate) use granted::Granted;
+pub use granted::{AbilitySelector, StaleGrant};
+pub(crate) use input::Request;
+pub(crate) use instance::{AnyInstance, Instance};
+pub(crate) use life::Starter;
 pub use mapping::{Relationship, TagRelationships};
-pub(crate) use quote::{FlatTerms, Quote};
-pub use refusal::Refusal;
-pub(crate) use rules::Verdict;
+pub(crate) use quote::Quote;
+pub(crate) use recharge::Backdating;
+pub(crate) use run::{Beat, Held, Run, RunExtras, RunIds, Spares, Wake};
+#[cfg(feature = "save")]
+pub(crate) use set::GrantedSet;
+#[cfg(feature = "save")]
+pub(crate) use set::Listing;
+pub(crate) use state::{Abilities, Task};
 
 pub(crate) mod support {
     pub use super::definition::AbilityDef;
+    pub use super::grant::erase_grant;
 }

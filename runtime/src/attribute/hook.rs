@@ -1,7 +1,7 @@
 //! What an attribute's `before` and `after` hooks see.
 
 use super::values::Attributes;
-use super::write::{Cause, Nesting, Notice, Writer};
+use super::write::{Cause, Nesting, Report, Writer};
 use super::{Attribute, AttributeError, Write};
 use crate::id::ActorId;
 use crate::tag::{HasTags, Tag, TagCounts};
@@ -79,7 +79,7 @@ impl HookContext<'_> {
 
     /// Sends a gameplay event to `actor`, once the write is over.
     pub fn send_event(&mut self, actor: ActorId, event: impl Into<GameplayEvent>) {
-        (self.writer.report)(Notice::Sent(actor, event.into()));
+        (self.writer.report)(Report::Sent(actor, event.into()));
     }
 
     fn write(&mut self, attribute: Attribute, write: Write) -> f32 {
@@ -92,7 +92,7 @@ impl HookContext<'_> {
         match written {
             Ok(changed_by) => return changed_by.unwrap_or(0.0),
             Err(AttributeError::Missing(_)) => {}
-            Err(error) => (self.writer.report)(Notice::Failed(error)),
+            Err(error) => (self.writer.report)(Report::Failed(error)),
         }
         0.0
     }

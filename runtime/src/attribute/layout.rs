@@ -19,10 +19,6 @@ impl Limit {
     const fn fixed(value: f32) -> Self {
         Self { follows: u32::MAX, fixed: value }
     }
-
-    pub(super) fn is_fixed(self) -> bool {
-        self.follows == u32::MAX
-    }
 }
 
 /// What the layout knows of one attribute.
@@ -36,8 +32,6 @@ pub(super) struct Entry {
     pub(super) depth: u32,
     /// Whether another attribute's range or formula reads this one.
     pub(super) is_followed: bool,
-    /// Whether a change to it runs none of the game's code, and moves no other attribute.
-    pub(super) is_plain: bool,
     pub(super) worst_penalty_only: bool,
 }
 
@@ -77,7 +71,7 @@ impl Layout {
             entries[at].max = limit(&entries, def.max, f32::MAX);
             for source in def.sources() {
                 let Some(followed) = position(&entries, source) else { continue };
-                (entries[followed].is_followed, entries[followed].is_plain) = (true, false);
+                entries[followed].is_followed = true;
                 let other_set = source.set().identity != def.attribute.set().identity;
                 if other_set && reaches(&entries, followed, at, &mut vec![false; entries.len()]) {
                     return Err(AttributeError::Cycle(def.attribute));
@@ -88,7 +82,7 @@ impl Layout {
         Ok(Self(entries.into()))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn find(&self, attribute: Attribute) -> Option<(usize, &Entry)> {
         // The attributes of an actor's first set lie at their own indexes.
         match self.get(attribute.index()) {
@@ -100,12 +94,6 @@ impl Layout {
                 self.iter().enumerate().find(|(_, entry)| entry.identity == attribute.identity())
             }
         }
-    }
-
-    /// The same for two layouts that live at once only if they are one.
-    #[inline(always)]
-    pub(super) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
     }
 
     pub(super) fn defs(&self) -> impl Iterator<Item = &'static AttributeDef> + Clone {
@@ -130,7 +118,6 @@ impl Entry {
             depth: 0,
             is_followed: false,
             worst_penalty_only: def.worst_penalty_only,
-            is_plain: def.formula.is_none() && def.before.is_none() && def.after.is_none(),
         }
     }
 }
@@ -173,7 +160,7 @@ pub(crate) struct Layouts(Vec<Layout>);
 
 impl Layouts {
     /// Past this many, further layouts work but are not shared.
-    const MOST: usize = 256;
+    const MAX: usize = 256;
 
     pub(super) fn find(
         &mut self,
@@ -185,7 +172,7 @@ impl Layouts {
             return Ok(layout.clone());
         }
         let layout = Layout::new(defs)?;
-        if self.0.len() < Self::MOST {
+        if self.0.len() < Self::MAX {
             self.0.push(layout.clone());
         }
         Ok(layout)

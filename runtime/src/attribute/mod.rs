@@ -8,7 +8,6 @@ mod error;
 mod hook;
 mod layout;
 mod modifiers;
-mod place;
 mod set;
 mod values;
 mod write;
@@ -21,11 +20,11 @@ pub(crate) use layout::Layouts;
 pub use modifiers::Operation;
 pub(crate) use modifiers::{Contribution, Write};
 pub use set::AttributeSet;
+pub(crate) use set::bases_of;
 pub(crate) use values::{Attributes, Reading, Shift};
-pub(crate) use write::{Cause, Notice, Stale, Writer};
+pub(crate) use write::{Cause, Dirty, Report, Writer};
 
 pub(crate) mod support {
     pub use super::definition::{AttributeDef, AttributeKey, AttributeSetDef, Bound};
     pub use super::set::HasDefault;
 }
-pub(crate) use place::{Bounds, PlainPlace};

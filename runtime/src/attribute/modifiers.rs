@@ -128,7 +128,6 @@ fn fixed(amount: f32) -> Option<i128> {
 fn to_float(Sum(sum): Sum) -> f64 {
     // Kept apart, or the compiler runs this slow conversion for small sums too.
     #[cold]
-    #[inline(never)]
     fn from_large(sum: i128) -> f64 {
         sum as f64
     }
@@ -167,7 +166,7 @@ impl Modifiers {
         self.clone_from(&Self::default());
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn change(
         &mut self,
         modifier: Contribution,
@@ -186,7 +185,7 @@ impl Modifiers {
         sum.0 = if present { sum.0.wrapping_add(size) } else { sum.0.wrapping_sub(size) };
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn apply(&self, base: f32, worst_penalty_only: bool) -> f32 {
         match self.rest.used() {
             None => (f64::from(base) + to_float(self.add)) as f32,

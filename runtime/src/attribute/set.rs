@@ -1,5 +1,7 @@
 //! A set's starting values.
 
+use smallvec::SmallVec;
+
 use super::definition::AttributeSetDef;
 use crate::id::Declared;
 use crate::tuning::{MissingRow, Tuning};
@@ -38,3 +40,9 @@ pub trait HasDefault<S, const EACH: bool> {}
 
 #[diagnostic::do_not_recommend]
 impl<T, S> HasDefault<S, true> for T {}
+
+/// The starting values, in the order of their fields.
+pub(crate) fn bases_of<S: AttributeSet>(mut values: S) -> SmallVec<[f32; 16]> {
+    let count = S::DECLARATION.definition::<AttributeSetDef>().attributes.len();
+    (0..count).map(|index| *values.__field(index)).collect()
+}

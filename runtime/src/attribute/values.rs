@@ -5,8 +5,8 @@ use std::ops::Add;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::definition::{AttributeDef, AttributeSetDef};
-use super::layout::{Entry, Layout, Layouts, Limit};
-use super::modifiers::{Contribution, Modifiers, Write};
+use super::layout::{Layout, Layouts, Limit};
+use super::modifiers::{Contribution, Modifiers};
 use super::{Attribute, AttributeError};
 use crate::id::declaration::Declaration;
 
@@ -18,7 +18,7 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
-    #[inline(always)]
+    #[inline]
     fn spendable(self, min: f32) -> f32 {
         let floor = clamp(min, (0.0, f32::MAX));
         clamp(self.base, (floor, self.current)) - floor
@@ -44,7 +44,7 @@ pub(crate) struct Shift {
 }
 
 impl Limit {
-    #[inline(always)]
+    #[inline]
     pub(super) fn resolve(self, slots: &[Slot]) -> f32 {
         match slots.get(self.follows as usize) {
             Some(slot) => slot.current,
@@ -58,28 +58,9 @@ impl Slot {
         Self { base, current, modifiers: u32::MAX }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reading(&self) -> Reading {
         Reading { base: self.base as f32, current: self.current }
-    }
-
-    #[inline(always)]
-    pub(super) fn store(
-        &mut self,
-        base: f64,
-        range: (f32, f32),
-        modifiers: Option<&Modifiers>,
-        entry: &Entry,
-    ) -> Shift {
-        let (old, base) = (self.reading(), clamp(base, (range.0.into(), range.1.into())));
-        // The ends of a range can be further apart than an `f32` holds.
-        let changed_by = ((base - self.base) as f32).clamp(f32::MIN, f32::MAX);
-        self.base = base;
-        self.current = match modifiers {
-            Some(modifiers) => clamp(modifiers.apply(base as f32, entry.worst_penalty_only), range),
-            None => base as f32 + 0.0,
-        };
-        Shift { old, new: self.reading(), changed_by }
     }
 }
 
@@ -136,16 +117,8 @@ impl Clone for Attributes {
     }
 }
 
-/// An attribute whose changes run none of the game's code and move no other attribute.
-struct Plain<'a> {
-    slot: &'a mut Slot,
-    range: (f32, f32),
-    modifiers: Option<&'a mut Modifiers>,
-    entry: &'a Entry,
-}
-
 /// Where the ends cross, `min` wins.
-#[inline(always)]
+#[inline]
 fn clamp<F: PartialOrd + Add<Output = F> + From<f32>>(value: F, (min, max): (F, F)) -> F {
     let value = if value < max { value } else { max };
     // Adding zero turns -0.0 into 0.0, so that equal values have equal bits.
@@ -217,62 +190,26 @@ impl Attributes {
             .map(|(entry, slot)| (entry.def.attribute, slot.reading()))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn range(&self, at: usize) -> (f32, f32) {
         let entry = &self.layout[at];
         (entry.min.resolve(&self.slots), entry.max.resolve(&self.slots))
     }
 
     /// Stores a base within its range. The caller sees to the attributes that follow this one.
+    #[inline]
     pub(super) fn store(&mut self, at: usize, base: f64) -> Shift {
-        let range = self.range(at);
+        let (range, worst_penalty_only) = (self.range(at), self.layout[at].worst_penalty_only);
         let slot = &mut self.slots[at];
-        slot.store(base, range, self.modifiers.get(slot.modifiers as usize), &self.layout[at])
-    }
-
-    #[inline(always)]
-    fn plain(&mut self, attribute: Attribute) -> Option<Plain<'_>> {
-        let (at, entry) = self.layout.find(attribute).filter(|(_, entry)| entry.is_plain)?;
-        let range = (entry.min.resolve(&self.slots), entry.max.resolve(&self.slots));
-        let slot = self.slots.get_mut(at)?;
-        Some(Plain {
-            modifiers: self.modifiers.get_mut(slot.modifiers as usize),
-            slot,
-            range,
-            entry,
-        })
-    }
-
-    /// A short cut for the commonest writes. On `None` nothing has changed, and the write needs a
-    /// [`Writer`](super::Writer).
-    #[inline(always)]
-    pub(crate) fn write_plain(&mut self, attribute: Attribute, write: Write) -> Option<Shift> {
-        let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
-        Some(slot.store(write.apply(slot.base)?, range, modifiers.as_deref(), entry))
-    }
-
-    /// As [`Self::write_plain`], for a cost that may be more than there is.
-    #[inline(always)]
-    pub(crate) fn spend_plain(&mut self, attribute: Attribute, amount: f32) -> Option<Shift> {
-        let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
-        if slot.reading().spendable(range.0) < amount {
-            return None;
-        }
-        Some(slot.store(Write::add(-amount).apply(slot.base)?, range, modifiers.as_deref(), entry))
-    }
-
-    /// As [`Self::write_plain`], for adding or taking away a lasting modifier.
-    #[inline(always)]
-    pub(crate) fn modify_plain(
-        &mut self,
-        attribute: Attribute,
-        modifier: Contribution,
-        present: bool,
-    ) -> Option<Shift> {
-        let Plain { slot, range, modifiers, entry } = self.plain(attribute)?;
-        let modifiers = modifiers?;
-        modifiers.change(modifier, present, entry.worst_penalty_only);
-        Some(slot.store(slot.base, range, Some(modifiers), entry))
+        let (old, base) = (slot.reading(), clamp(base, (range.0.into(), range.1.into())));
+        // The ends of a range can be further apart than an `f32` holds.
+        let changed_by = ((base - slot.base) as f32).clamp(f32::MIN, f32::MAX);
+        slot.base = base;
+        slot.current = match self.modifiers.get(slot.modifiers as usize) {
+            Some(modifiers) => clamp(modifiers.apply(base as f32, worst_penalty_only), range),
+            None => base as f32 + 0.0,
+        };
+        Shift { old, new: slot.reading(), changed_by }
     }
 
     /// Adds a set with these bases. The caller refreshes it.

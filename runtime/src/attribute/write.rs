@@ -17,10 +17,10 @@ const HOOK_DEPTH: u32 = 16;
 const HOOK_CALLS: u32 = 1024;
 
 /// The positions of attributes that need recomputing.
-pub(crate) type Stale = SmallVec<[usize; 8]>;
+pub(crate) type Dirty = SmallVec<[usize; 8]>;
 
 /// What a write reports.
-pub(crate) enum Notice {
+pub(crate) enum Report {
     Stored(Attribute, Shift),
     Sent(ActorId, GameplayEvent),
     Failed(AttributeError),
@@ -42,7 +42,7 @@ pub(crate) struct Writer<'a> {
     pub(crate) attributes: &'a mut Attributes,
     pub(crate) tags: &'a TagCounts,
     pub(crate) cause: Cause<'a>,
-    pub(crate) report: &'a mut dyn FnMut(Notice),
+    pub(crate) report: &'a mut dyn FnMut(Report),
 }
 
 /// How far hooks have gone within one write.
@@ -84,15 +84,15 @@ impl Writer<'_> {
 
     /// Recomputes attributes whose modifiers, ranges or inputs changed, and those that follow
     /// them. Each comes after all that it reads, so none is clamped to a bound that has not settled.
-    pub(crate) fn refresh(&mut self, stale: &mut Stale) {
+    pub(crate) fn refresh(&mut self, dirty: &mut Dirty) {
         let depth = |writer: &Self, at: usize| writer.attributes.layout[at].depth;
-        while let Some(next) = (0..stale.len()).min_by_key(|&nth| depth(self, stale[nth])) {
-            let at = stale.remove(next);
+        while let Some(next) = (0..dirty.len()).min_by_key(|&nth| depth(self, dirty[nth])) {
+            let at = dirty.remove(next);
             let derived = self.run_formula(self.attributes.layout[at].def);
-            self.store_and_list(
+            self.store_and_mark(
                 at,
                 derived.map_or(self.attributes.slots[at].base, f64::from),
-                stale,
+                dirty,
             );
         }
     }
@@ -103,30 +103,33 @@ impl Writer<'_> {
         let inputs: SmallVec<[f32; 8]> = inputs.collect();
         match guard(|| formula(&inputs)) {
             Ok(value) if value.is_finite() => return Some(value),
-            Ok(_) => (self.report)(Notice::Failed(AttributeError::NotFinite(def.attribute))),
-            Err(message) => (self.report)(Notice::Panicked(def.attribute, message)),
+            Ok(_) => (self.report)(Report::Failed(AttributeError::NotFinite(def.attribute))),
+            Err(message) => (self.report)(Report::Panicked(def.attribute, message)),
         }
         None
     }
 
     /// Sets a base without running its hooks, and returns by how much it really changed.
     pub(super) fn store(&mut self, at: usize, base: f64) -> f32 {
-        let mut stale = Stale::new();
-        let changed_by = self.store_and_list(at, base, &mut stale);
-        self.refresh(&mut stale);
+        let mut dirty = Dirty::new();
+        let changed_by = self.store_and_mark(at, base, &mut dirty);
+        if !dirty.is_empty() {
+            self.refresh(&mut dirty);
+        }
         changed_by
     }
 
-    /// Leaves the attribute's followers in `stale`.
-    fn store_and_list(&mut self, at: usize, base: f64, stale: &mut Stale) -> f32 {
+    /// Adds the attributes that follow this one to `dirty`.
+    #[inline]
+    fn store_and_mark(&mut self, at: usize, base: f64, dirty: &mut Dirty) -> f32 {
         let shift = self.attributes.store(at, base);
         let layout = &self.attributes.layout;
         let changed = layout[at].def.attribute;
-        (self.report)(Notice::Stored(changed, shift));
+        (self.report)(Report::Stored(changed, shift));
         if layout[at].is_followed && shift.old.current != shift.new.current {
             for (at, entry) in layout.iter().enumerate() {
-                if entry.def.sources().any(|source| source == changed) && !stale.contains(&at) {
-                    stale.push(at);
+                if entry.def.sources().any(|source| source == changed) && !dirty.contains(&at) {
+                    dirty.push(at);
                 }
             }
         }
@@ -163,7 +166,7 @@ impl Writer<'_> {
                 Ok(Some(_)) => return Err(AttributeError::NotFinite(attribute)),
                 Ok(None) => return Ok(None),
                 Err(message) => {
-                    (self.report)(Notice::Panicked(attribute, message));
+                    (self.report)(Report::Panicked(attribute, message));
                     return Ok(None);
                 }
             }
@@ -179,7 +182,7 @@ impl Writer<'_> {
             let writer = Writer { actor, attributes: self.attributes, tags, cause, report };
             let mut cx = HookContext { writer, nesting, attribute, at };
             if let Err(message) = guard(|| after(&mut cx, &change)) {
-                (self.report)(Notice::Panicked(attribute, message));
+                (self.report)(Report::Panicked(attribute, message));
             }
             nesting.depth -= 1;
         }

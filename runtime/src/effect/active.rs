@@ -1,6 +1,7 @@
 //! A lasting effect on an actor.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::magnitude::{Origin, Side};
 use super::spec::EffectSpec;
@@ -9,12 +10,12 @@ use crate::attribute::{Attribute, Contribution, Replication};
 use crate::cue::{Cue, CuePhase};
 use crate::id::hash::mix;
 use crate::id::{ActorId, Key};
-use crate::store::{Few, Row};
+use crate::store::Row;
 use crate::tag::HasTags;
 use crate::time::{Length, Moment, NEVER, Now};
 
 /// One modifier's worked-out number.
-// Packed, so that four of them take little more room than a pointer to the heap would.
+// Packed, so that several fit inline.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C, packed)]
 pub(crate) struct Applied {
@@ -23,7 +24,7 @@ pub(crate) struct Applied {
     pub(crate) counted: bool,
 }
 
-pub(super) type Amounts = Few<Applied, 4>;
+pub(super) type Amounts = SmallVec<[Applied; 3]>;
 
 /// Something that comes at `at`, after `length`.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
-    #[inline(always)]
+    #[inline]
     pub(super) fn starting(now: Now, length: Length) -> Self {
         Self { at: now.after(length), length }
     }
@@ -79,12 +80,7 @@ impl Row for ActiveEffect {
         self.spec.stack_group()
     }
 
-    #[inline(always)]
-    fn owns_nothing(&self) -> bool {
-        matches!(self.amounts, Few::Inline(..)) && self.spec.owns_nothing()
-    }
-
-    #[inline(always)]
+    #[inline]
     fn due(&self) -> u64 {
         match (self.end, self.hit) {
             // Turns sort after all times.
@@ -97,7 +93,7 @@ impl Row for ActiveEffect {
 
 /// Sorts modifiers by their effect's order, then by their place in it.
 #[inline]
-pub(super) fn rank(order: u32, index: usize) -> u64 {
+fn rank(order: u32, index: usize) -> u64 {
     u64::from(order) << 32 | index as u64
 }
 
@@ -106,12 +102,6 @@ impl ActiveEffect {
     pub(super) fn drop_stacks(&mut self, count: u32) {
         self.claims.drop_stacks(self.stacks, count);
         self.stacks -= count;
-    }
-
-    /// Whether it has any tags, cues or modifiers to give its actor.
-    #[inline(always)]
-    pub(super) fn holds_anything(&self) -> bool {
-        self.spec.def().holds_anything || self.spec.extras.is_some()
     }
 
     /// What it adds to current values just now.

@@ -6,7 +6,7 @@ use super::magnitude::Side;
 use super::spec::{Capture, EffectSpec};
 use super::world::{Record, World};
 
-const MOST_RESERVED: usize = 64;
+const MAX_RESERVED: usize = 64;
 
 impl<R: Record> World<R> {
     /// Freezes the source's tags in the spec, and its attributes too if asked, unless it has them.
@@ -27,8 +27,7 @@ impl<R: Record> World<R> {
         if !had_tags {
             // Every buffer is made fit for the most tags so far. Otherwise each would grow only when
             // it happened to meet such a source, long into a fight.
-            self.most_captured =
-                self.most_captured.max(source.tags.iter().len().min(MOST_RESERVED));
+            self.most_captured = self.most_captured.max(source.tags.iter().len().min(MAX_RESERVED));
             capture.tags.reserve(self.most_captured);
             source.tags.explicit_into(&mut capture.tags);
         }
@@ -44,7 +43,7 @@ impl<R: Record> World<R> {
     }
 
     /// Keeps the buffers of a spec that is done with.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn recycle(&mut self, capture: Option<Arc<Capture>>) {
         if let Some(shared) = capture {
             self.keep_spare(shared);
@@ -52,8 +51,8 @@ impl<R: Record> World<R> {
     }
 
     fn keep_spare(&mut self, mut shared: Arc<Capture>) {
-        const MOST_SPARE: usize = 4096;
-        if self.spare_captures.len() < MOST_SPARE
+        const MAX_SPARE: usize = 4096;
+        if self.spare_captures.len() < MAX_SPARE
             && let Some(capture) = Arc::get_mut(&mut shared)
         {
             capture.tags.clear();

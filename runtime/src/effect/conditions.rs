@@ -3,14 +3,13 @@
 use smallvec::SmallVec;
 
 use super::active::ActiveEffect;
-use super::derived::Duty;
-use super::error::EffectError;
+use super::derived::EffectIndex;
 use super::magnitude::{Magnitude, Origin, Part, Side};
-use super::remove::RemovalReason;
 use super::spec::EffectSpec;
 use super::stacking::Resume;
-use super::world::{Happening, Outbox, Record, World};
+use super::world::{Record, World};
 use crate::attribute::Attribute;
+use crate::event::{EffectError, Event, Fault, RemovalReason};
 use crate::id::{ActorId, EffectId};
 
 type Place = (ActorId, Attribute);
@@ -19,12 +18,12 @@ impl<R: Record> World<R> {
     fn ids_of(
         &self,
         actor: ActorId,
-        duty: Duty,
+        index: EffectIndex,
         test: impl Fn(&ActiveEffect) -> bool,
     ) -> SmallVec<[EffectId; 8]> {
         let mut ids = SmallVec::new();
         if let Ok(body) = self.body(actor) {
-            let effects = body.effects_that(duty).filter(|effect| test(effect));
+            let effects = body.effects_in(index).filter(|effect| test(effect));
             effects.for_each(|effect| ids.push(EffectId { actor, key: effect.key }));
         }
         ids
@@ -32,7 +31,7 @@ impl<R: Record> World<R> {
 
     /// Removes, inhibits and resumes the actor's effects as its tags now require.
     pub(crate) fn follow_tags(&mut self, actor: ActorId) {
-        for id in self.ids_of(actor, Duty::FollowsTags, |_| true) {
+        for id in self.ids_of(actor, EffectIndex::FollowsTags, |_| true) {
             let (Ok(body), Some(effect)) = (self.body(actor), self.effect(id)) else { continue };
             let def = effect.spec.def();
             let mut amounts = effect.amounts.iter().enumerate();
@@ -43,19 +42,20 @@ impl<R: Record> World<R> {
             } else if amounts
                 .any(|(index, applied)| applied.counted != effect.should_count(index, &body.tags))
             {
-                self.rework(id, |_| {});
+                self.update_effect(id, |_| {});
             }
         }
     }
 
     fn inhibit(&mut self, id: EffectId, inhibited: bool) {
-        self.switch(id, !inhibited);
-        let Some(spec) = self.effect(id).map(|effect| effect.spec.clone()) else { return };
-        self.events.effect(id, &spec, Happening::Inhibited(inhibited));
-        let resume = spec.def().resume;
+        let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
+        let Some(effect) = effects.get_mut(id.key.0) else { return };
+        holder.switch(effect, !inhibited);
+        let (effect, resume) = (effect.spec.effect(), effect.spec.def().resume);
+        self.events.push(Event::InhibitionChanged { actor: id.actor, effect, id, inhibited });
         if !inhibited && resume != Resume::KeepPhase {
             let now = self.now(id.actor);
-            self.rework(id, |effect| {
+            self.update_effect(id, |effect| {
                 effect.hit.iter_mut().for_each(|hit| hit.at = now.after(hit.length))
             });
             if resume == Resume::HitAndRestart {
@@ -68,7 +68,8 @@ impl<R: Record> World<R> {
 
     /// Works out the live magnitudes of the actor's lasting effects again.
     pub(crate) fn follow_attributes(&mut self, actor: ActorId) {
-        for id in self.ids_of(actor, Duty::FollowsAttributes, |effect| effect.hit.is_none()) {
+        for id in self.ids_of(actor, EffectIndex::FollowsAttributes, |effect| effect.hit.is_none())
+        {
             self.update_live(id);
         }
     }
@@ -96,12 +97,11 @@ impl<R: Record> World<R> {
                 Err(error) => failure = Some(error),
             }
         }
-        let failure = failure.map(|error| (effect.spec.clone(), error));
         if *amounts != *effect.amounts || hit != effect.hit {
-            self.rework(id, |effect| (effect.amounts, effect.hit) = (amounts, hit));
+            self.update_effect(id, |effect| (effect.amounts, effect.hit) = (amounts, hit));
         }
-        if let Some((spec, error)) = failure {
-            self.events.effect(id, &spec, Happening::Failed(error));
+        if let Some(error) = failure {
+            self.events.fault(id.actor, Fault::Effect(def.effect, error));
         }
     }
 
@@ -125,7 +125,7 @@ impl<R: Record> World<R> {
                 next += 1;
                 let Ok(body) = self.body(actor) else { continue };
                 let specs = body
-                    .effects_that(Duty::FollowsAttributes)
+                    .effects_in(EffectIndex::FollowsAttributes)
                     .map(|effect| &effect.spec)
                     .chain((actor == target).then_some(spec));
                 let through_effects = specs

@@ -5,14 +5,12 @@ use std::any::Any;
 use super::evaluate::MagnitudeContext;
 use super::execution::{Execution, ExecutionContext};
 use super::field::{Effect, Value};
-use super::flat::FlatTerms;
 use super::magnitude::{Magnitude, Timing};
 use super::modifier::Modifier;
-use super::news::News;
 use super::query::EffectQuery;
 use super::spec::EffectSpec;
 use super::stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
-use crate::attribute::{Attribute, Operation, Replication};
+use crate::attribute::{Operation, Replication};
 use crate::id::EffectRef;
 use crate::id::message::ConstMessage;
 use crate::tag::{Tag, TagQuery, TagRequirement};
@@ -21,7 +19,7 @@ use crate::tuning::Row;
 /// Makes an effect that another one applies. A function, so that effects can name each other.
 pub type FollowUp = fn() -> EffectSpec;
 /// Makes the grant of an ability. Its type is erased, since effects know nothing of abilities.
-pub type Gift = fn() -> Box<dyn Any>;
+pub type MakeGrant = fn() -> Box<dyn Any>;
 
 type Execute = fn(&[Value], &mut ExecutionContext<'_>);
 
@@ -60,7 +58,7 @@ pub struct EffectDef {
     pub(crate) tags: &'static [Tag],
     pub(crate) grants: &'static [Tag],
     pub(crate) blocks: &'static [Tag],
-    pub(crate) abilities: &'static [Gift],
+    pub(crate) abilities: &'static [MakeGrant],
     pub(crate) revoke: Revoke,
     pub(crate) cues: &'static [Tag],
     pub(super) on_target: TagRequirement,
@@ -84,21 +82,6 @@ pub struct EffectDef {
     pub(super) follows_attributes: bool,
     /// Whether it has any condition on being applied.
     pub(super) guarded: bool,
-    /// Whether it responds to events, or gives immunity.
-    pub(crate) is_reactive: bool,
-    /// Whether it has any tags, blocks or cues to hold while it lasts.
-    pub(super) holds_tags: bool,
-    /// Whether it has any of those, or modifiers.
-    pub(super) holds_anything: bool,
-    /// Whether an event is all that follows its removal.
-    pub(super) leaves_nothing: bool,
-    /// Whether an event is all that follows its application.
-    pub(super) is_only_announced: bool,
-    /// What its modifier changes, if it has just one, with no conditions and no live magnitude.
-    pub(super) sole_modifier: Option<(Attribute, Operation)>,
-    /// The attribute, if adding to it is all that a hit does.
-    pub(super) pulsed: Option<Attribute>,
-    pub(super) flat: Option<FlatTerms>,
 }
 
 #[allow(missing_docs)]
@@ -139,14 +122,6 @@ impl EffectDef {
             follows_tags: false,
             follows_attributes: false,
             guarded: false,
-            is_reactive: false,
-            holds_tags: false,
-            leaves_nothing: true,
-            holds_anything: false,
-            is_only_announced: true,
-            sole_modifier: None,
-            pulsed: None,
-            flat: None,
         }
     }
 
@@ -162,7 +137,7 @@ impl EffectDef {
         tags(tags: &'static [Tag]) => tags = tags;
         grants(tags: &'static [Tag]) => grants = tags;
         blocks(tags: &'static [Tag]) => blocks = tags;
-        abilities(gifts: &'static [Gift]) => abilities = gifts;
+        abilities(gifts: &'static [MakeGrant]) => abilities = gifts;
         revoke(revoke: Revoke) => revoke = revoke;
         cues(cues: &'static [Tag]) => cues = cues;
         chance(chance: Magnitude) => chance = Some(chance);
@@ -293,29 +268,6 @@ impl EffectDef {
             self.follows_attributes |= modifier.amount.live;
         });
         self.follows_attributes |= matches!(&self.period, Some(period) if period.is_live());
-        self.is_reactive = self.follows_tags
-            || self.follows_attributes
-            || !(self.immune_to.is_empty() && self.abilities.is_empty());
-        self.holds_tags =
-            !(self.grants.is_empty() && self.blocks.is_empty() && self.cues.is_empty());
-        self.holds_anything = self.holds_tags || !self.modifiers.is_empty();
-        self.leaves_nothing =
-            !self.is_reactive && self.on_expire.is_empty() && self.on_early_removal.is_empty();
-        self.is_only_announced =
-            self.removes.is_empty() && self.on_apply.is_empty() && !self.follows_attributes;
-        if let [sole] = self.modifiers
-            && !sole.conditional
-            && !self.follows_attributes
-        {
-            self.sole_modifier = Some((sole.attribute, sole.operation));
-            if matches!(sole.operation, Operation::Add)
-                && self.cues.is_empty()
-                && self.execution.is_none()
-            {
-                self.pulsed = Some(sole.attribute);
-            }
-        }
-        self.flat = FlatTerms::of(&self);
         self
     }
 
@@ -323,13 +275,6 @@ impl EffectDef {
     #[cfg(feature = "net")]
     pub(crate) fn audience(&self) -> Replication {
         self.replication.unwrap_or(Replication::Owner)
-    }
-
-    /// The events of its actor's that it responds to.
-    pub(crate) fn heeds(&self) -> News {
-        News::TAGS.when(self.follows_tags)
-            | News::ATTRIBUTES.when(self.follows_attributes)
-            | News::EFFECTS.when(!self.abilities.is_empty())
     }
 
     #[inline]

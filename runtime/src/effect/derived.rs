@@ -4,12 +4,12 @@ use super::active::ActiveEffect;
 use super::definition::EffectDef;
 use super::world::Body;
 use crate::id::Key;
-use crate::store::{Row, Table};
+use crate::store::{Row, Sparse, Table};
 use crate::tag::TagCounts;
 
-/// A reason for an effect to be looked at while it lasts.
+/// A list of those of an actor's effects that need looking at for one reason.
 #[derive(Clone, Copy)]
-pub(crate) enum Duty {
+pub(crate) enum EffectIndex {
     FollowsTags,
     FollowsAttributes,
     GivesImmunity,
@@ -17,13 +17,13 @@ pub(crate) enum Duty {
 
 #[derive(Default)]
 pub(crate) struct Derived {
-    /// The effects with each duty, oldest first.
-    rosters: [Table<Key>; 3],
+    /// The effects in each index, oldest first.
+    indexes: [Table<Key>; 3],
     /// The ability tags that are blocked.
     pub(crate) blocks: TagCounts,
 }
 
-clone_in_place!(Derived { rosters, blocks });
+clone_in_place!(Derived { indexes, blocks });
 blank!(Derived);
 
 impl Row for Key {
@@ -33,32 +33,35 @@ impl Row for Key {
     }
 }
 
-impl Derived {
-    fn rosters_of(&mut self, def: &EffectDef) -> impl Iterator<Item = &mut Table<Key>> {
-        let duties = [def.follows_tags, def.follows_attributes, !def.immune_to.is_empty()];
-        self.rosters.iter_mut().zip(duties).filter_map(|(roster, has)| has.then_some(roster))
+impl EffectDef {
+    /// The indexes that list the effect while it lasts.
+    fn indexes(&self) -> impl Iterator<Item = usize> + use<> {
+        let listed = [self.follows_tags, self.follows_attributes, !self.immune_to.is_empty()];
+        (0..listed.len()).filter(move |&index| listed[index])
+    }
+}
+
+impl Sparse<Derived> {
+    pub(crate) fn add_effect(&mut self, def: &EffectDef, key: Key) {
+        def.indexes().for_each(|index| _ = self.edit().indexes[index].push(key));
     }
 
-    pub(crate) fn enter(&mut self, def: &EffectDef, key: Key) {
-        self.rosters_of(def).for_each(|roster| roster.push(key));
-    }
-
-    pub(super) fn leave(&mut self, def: &EffectDef, key: Key) {
-        self.rosters_of(def).for_each(|roster| roster.remove(key.0));
+    pub(super) fn remove_effect(&mut self, def: &EffectDef, key: Key) {
+        def.indexes().for_each(|index| _ = self.edit().indexes[index].remove(key.0));
     }
 
     #[inline]
-    pub(crate) fn has(&self, duty: Duty) -> bool {
-        !self.rosters[duty as usize].is_empty()
+    pub(crate) fn has(&self, index: EffectIndex) -> bool {
+        self.used().is_some_and(|derived| !derived.indexes[index as usize].is_empty())
     }
 }
 
 impl Body {
-    /// The effects that have `duty`, oldest first.
+    /// The effects in `index`, oldest first.
     #[inline]
-    pub(crate) fn effects_that(&self, duty: Duty) -> impl Iterator<Item = &ActiveEffect> {
+    pub(crate) fn effects_in(&self, index: EffectIndex) -> impl Iterator<Item = &ActiveEffect> {
         let keys = self.derived.used().into_iter();
-        let keys = keys.flat_map(move |derived| derived.rosters[duty as usize].iter());
+        let keys = keys.flat_map(move |derived| derived.indexes[index as usize].iter());
         keys.filter_map(|key| self.effects.get(key.0))
     }
 }

@@ -1,12 +1,12 @@
 //! Works out magnitudes and timings.
 
-use super::active::Applied;
-use super::error::{EffectError, MagnitudeError};
+use super::active::{Amounts, Applied};
 use super::field::Effect;
 use super::magnitude::{Magnitude, Origin, Part, Side, Timing};
 use super::spec::EffectSpec;
 use super::world::{Body, Record, World};
 use crate::attribute::{Attribute, Reading};
+use crate::event::{EffectError, MagnitudeError};
 use crate::id::ActorId;
 use crate::store::guard;
 use crate::tag::{HasTags, Tag};
@@ -136,13 +136,13 @@ pub(crate) trait Lazy<'a>: Fn() -> MagnitudeContext<'a> + Copy {}
 impl<'a, F: Fn() -> MagnitudeContext<'a> + Copy> Lazy<'a> for F {}
 
 impl Magnitude {
-    #[inline(always)]
+    #[inline]
     fn scale(&self, raw: f32) -> Result<f32, MagnitudeError> {
         let value = raw * self.factor + self.offset;
         if value.is_finite() { Ok(value) } else { Err(MagnitudeError::NotFinite) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn value<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
         match self.origin {
             Origin::Constant(raw) => self.scale(raw),
@@ -152,7 +152,7 @@ impl Magnitude {
 }
 
 impl Timing {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn length<'a>(
         &self,
         cx: impl Lazy<'a>,
@@ -167,7 +167,7 @@ impl Timing {
     }
 
     /// Its length, if that is long enough to repeat.
-    #[inline(always)]
+    #[inline]
     pub(super) fn period<'a>(&self, cx: impl Lazy<'a>, now: Now) -> Result<Length, EffectError> {
         let length = self.length(cx, 1.0, now)?;
         if length.is_too_short_to_repeat() { Err(EffectError::PeriodTooShort) } else { Ok(length) }
@@ -175,27 +175,20 @@ impl Timing {
 }
 
 impl EffectSpec {
-    /// Works out the number of each modifier. `amounts` has room for just those.
-    #[inline(always)]
-    pub(super) fn work_out<'a>(
-        &self,
-        cx: impl Lazy<'a>,
-        amounts: &mut [Applied],
-    ) -> Result<(), MagnitudeError> {
-        for (applied, modifier) in amounts.iter_mut().zip(self.def().modifiers) {
-            applied.amount = modifier.amount.value(cx)?;
+    /// Works out the number of each modifier, declared or added.
+    pub(super) fn amounts<'a>(&self, cx: impl Lazy<'a>) -> Result<Amounts, MagnitudeError> {
+        let mut amounts = Amounts::new();
+        for modifier in self.def().modifiers {
+            amounts.push(Applied { amount: modifier.amount.value(cx)?, counted: false });
         }
-        if let Some(extras) = &self.extras {
-            for (applied, added) in amounts.iter_mut().rev().zip(extras.modifiers.iter().rev()) {
-                applied.amount = added.2;
-            }
+        for &(.., amount) in self.extra_modifiers() {
+            amounts.push(Applied { amount, counted: false });
         }
-        Ok(())
+        Ok(amounts)
     }
 }
 
 impl<R: Record> World<R> {
-    #[inline(never)]
     pub(super) fn for_effect<'a>(
         &'a self,
         target: &'a Body,
@@ -209,7 +202,6 @@ impl<R: Record> World<R> {
         }
     }
 
-    #[inline(never)]
     pub(crate) fn for_ability<'a>(
         &'a self,
         owner: &'a Body,

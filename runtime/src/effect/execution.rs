@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-use super::error::MagnitudeError;
 use super::evaluate::MagnitudeContext;
 use super::spec::EffectSpec;
-use super::world::{Body, Happening, Notice, Outbox, Record, World};
-use crate::attribute::{self, Attribute, AttributeError, Cause, Replication, Write};
+use super::world::{Body, Record, World};
+use crate::attribute::{Attribute, AttributeError, Cause, Replication, Write};
+use crate::event::{EventQueue, Fault, MagnitudeError};
 use crate::id::{ActorId, EffectId, Key};
 use crate::random::{draw, keyed};
 use crate::store::guard;
@@ -21,7 +21,7 @@ pub trait Execution {
     fn execute(&self, cx: &mut ExecutionContext<'_>);
 }
 
-/// The little of the world that an execution reaches.
+/// What an execution can reach of the world, whose type of record a public context cannot name.
 trait Reach {
     fn body(&self, actor: ActorId) -> Option<&Body>;
     fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>>;
@@ -32,7 +32,7 @@ trait Reach {
         amount: f32,
         cause: Cause<'_>,
     ) -> Result<f32, AttributeError>;
-    fn notify(&mut self, notice: Notice);
+    fn events(&mut self) -> &mut EventQueue;
     fn follow_up(&mut self, id: EffectId, spec: EffectSpec);
     fn tuning(&self) -> &Tuning;
 }
@@ -56,12 +56,12 @@ impl<R: Record> Reach for World<R> {
         self.write(actor, attribute, cause, Write::add(amount))
     }
 
-    fn notify(&mut self, notice: Notice) {
-        self.events.notify(notice);
+    fn events(&mut self) -> &mut EventQueue {
+        &mut self.events
     }
 
     fn follow_up(&mut self, id: EffectId, spec: EffectSpec) {
-        World::follow_up(self, id, spec);
+        self.follow_ups.push_back((id, spec));
     }
 
     fn tuning(&self) -> &Tuning {
@@ -166,7 +166,7 @@ impl ExecutionContext<'_> {
         match self.world.add(actor, attribute, amount * self.scale, cause) {
             Ok(changed_by) => return changed_by,
             Err(AttributeError::Missing(_) | AttributeError::Stale(_)) => {}
-            Err(error) => self.report(actor, attribute::Notice::Failed(error)),
+            Err(error) => self.world.events().fault(actor, Fault::Attribute(error)),
         }
         0.0
     }
@@ -203,7 +203,7 @@ impl ExecutionContext<'_> {
 
     /// Sends a gameplay event to `actor`, once this hit is over.
     pub fn send_event(&mut self, actor: ActorId, event: impl Into<GameplayEvent>) {
-        self.report(self.target, attribute::Notice::Sent(actor, event.into()));
+        self.world.events().send(self.target, actor, event.into());
     }
 
     /// Sets the magnitude of this hit's cues. Every client that is sent the cue is sent this number.
@@ -214,10 +214,6 @@ impl ExecutionContext<'_> {
     /// Keeps this hit's cues from playing.
     pub fn suppress_cues(&mut self) {
         self.cues_suppressed = true;
-    }
-
-    fn report(&mut self, actor: ActorId, notice: attribute::Notice) {
-        self.world.notify(Notice::Attribute { actor, source: self.spec.source, notice });
     }
 }
 
@@ -250,10 +246,11 @@ impl<R: Record> World<R> {
         let magnitude = cx.cue_magnitude.filter(|_| !cx.cues_suppressed);
         let replication = cx.cue_replication;
         if let Err(message) = outcome {
-            self.events.effect(id, spec, Happening::Panicked(message));
+            self.events.fault(id.actor, Fault::Panicked { culprit: spec.effect().name(), message });
         }
         if magnitude.is_some_and(|magnitude| !magnitude.is_finite()) {
-            self.events.effect(id, spec, Happening::Failed(MagnitudeError::NotFinite.into()));
+            self.events
+                .fault(id.actor, Fault::Effect(spec.effect(), MagnitudeError::NotFinite.into()));
             return None;
         }
         magnitude.map(|magnitude| (magnitude, replication))

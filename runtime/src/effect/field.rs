@@ -101,13 +101,13 @@ impl Value {
     }
 }
 
-/// The values of an effect's fields. Up to two lie inline, in no more room than they take.
+/// The values of an effect's fields. Up to two lie inline, and a copy never allocates.
 #[derive(Clone)]
 pub(super) enum Values {
     None,
     One([Value; 1]),
     Two([Value; 2]),
-    More(Box<[Value]>),
+    More(std::sync::Arc<[Value]>),
 }
 
 impl FromIterator<Value> for Values {

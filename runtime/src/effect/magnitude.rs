@@ -241,11 +241,6 @@ impl Timing {
         self.count.as_ref()
     }
 
-    /// The span, if the declaration alone fixes it.
-    pub(crate) const fn span(&self) -> Option<Span> {
-        if self.count.is_none() { Some(self.unit) } else { None }
-    }
-
     pub(crate) const fn is_live(&self) -> bool {
         matches!(&self.count, Some(count) if count.live)
     }

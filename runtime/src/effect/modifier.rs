@@ -63,7 +63,7 @@ macro_rules! conditions {
         $(#[$doc])*
         #[must_use]
         pub const fn $name(self, $argument: $kind) -> Modifier {
-            let mut modifier = self.__lift();
+            let mut modifier = self.__convert();
             modifier.$side = modifier.$side.$rule($argument);
             modifier.conditional = true;
             modifier
@@ -79,7 +79,7 @@ macro_rules! amounts {
 
         impl Modifier<$kind> {
             #[doc(hidden)]
-            pub const fn __lift(self) -> Modifier {
+            pub const fn __convert(self) -> Modifier {
                 let Self { attribute, operation, amount: $amount, on_target, on_source, conditional } = self;
                 Modifier { attribute, operation, amount: $magnitude, on_target, on_source, conditional }
             }

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::active::{ActiveEffect, Applied, Timer};
 use super::definition::EffectDef;
-use super::error::EffectError;
 use super::magnitude::{Magnitude, Origin};
 use super::modifier::Modifier;
 use super::world::{Body, Record, World};
 use crate::attribute::{Attribute, Operation};
+use crate::event::EffectError;
 use crate::id::EffectId;
 use crate::id::hash::{hash_name, mix};
 
@@ -85,7 +85,7 @@ pub(crate) struct Refit {
 
 impl Layout {
     /// Far more than any declaration has. It bounds the search in [`Self::refit`].
-    const MOST_MODIFIERS: usize = 1024;
+    const MAX_MODIFIERS: usize = 1024;
 
     pub(crate) fn of(def: &EffectDef) -> Self {
         Self {
@@ -99,7 +99,7 @@ impl Layout {
     pub(crate) fn refit(&self, def: &EffectDef) -> Refit {
         let mut places = Vec::new();
         for modifier in def.modifiers {
-            let mut saved = self.modifiers.iter().enumerate().take(Self::MOST_MODIFIERS);
+            let mut saved = self.modifiers.iter().enumerate().take(Self::MAX_MODIFIERS);
             let found =
                 saved.find(|&(at, saved)| !places.contains(&Some(at)) && saved.is(modifier, def));
             places.push(found.map(|(at, _)| at));
@@ -139,7 +139,7 @@ impl Refit {
         let kept = self.places.iter().map(|at| at.map_or(0.0, |at| effect.amounts[at].amount));
         let added = effect.spec.extra_modifiers().iter().map(|&(.., amount)| amount);
         let amounts = kept.chain(added).map(|amount| Applied { amount, counted: false });
-        effect.amounts = amounts.collect::<Vec<_>>().as_slice().into();
+        effect.amounts = amounts.collect();
         let before = (effect.stacks, effect.inhibited);
         effect.drop_stacks(effect.stacks.saturating_sub(def.stack_limit()));
         effect.inhibited &= def.follows_tags;
@@ -190,7 +190,9 @@ impl<R: Record> World<R> {
         if hit.is_some_and(|hit| hit.length.is_too_short_to_repeat()) {
             return Err(EffectError::PeriodTooShort);
         }
-        self.rework(id, |effect| (effect.amounts, effect.end, effect.hit) = (amounts, end, hit));
+        self.update_effect(id, |effect| {
+            (effect.amounts, effect.end, effect.hit) = (amounts, end, hit)
+        });
         Ok(())
     }
 }

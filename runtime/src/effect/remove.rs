@@ -1,82 +1,43 @@
 //! Takes effects and stacks away.
 
-use serde::{Deserialize, Serialize};
-
-use super::news::News;
 use super::spec::EffectSpec;
-use super::world::{Body, Happening, Outbox, Record, World};
+use super::world::{Record, World};
+use crate::event::{Event, RemovalReason};
 use crate::id::{ActorId, EffectId, Key};
-
-/// Why an effect ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum RemovalReason {
-    /// Its duration ran out.
-    Expired,
-    /// Something removed it first.
-    Early,
-    /// Its actor was despawned. No follow-up effects run.
-    Despawned,
-}
 
 impl<R: Record> World<R> {
     /// Says whether the effect was there.
-    #[inline(never)]
-    pub(crate) fn remove(&mut self, id: EffectId, why: RemovalReason) -> bool {
-        self.remove_inline(id, why).is_some()
-    }
-
-    /// As [`Self::remove`], for the call that must be quickest. Gives what the actor heeds.
-    #[inline(always)]
-    pub(crate) fn remove_inline(&mut self, id: EffectId, why: RemovalReason) -> Option<News> {
-        let Self { actors, events, cues, .. } = self;
-        let (is_done, heeded) = actors.try_edit(
-            id.actor,
-            #[inline(always)]
-            |record| {
-                if record.is_proxy() && why != RemovalReason::Despawned {
-                    return None;
-                }
-                let body = record.body_mut();
-                let at = body.effects.position(id.key.0)?;
-                let mut effect = body.effects.at_mut(at)?;
-                let def = effect.spec.def();
-                if effect.holds_anything() && !effect.inhibited {
-                    body.switch(id, false, events, cues);
-                    effect = body.effects.at_mut(at)?;
-                }
-                events.effect(id, &effect.spec, Happening::Removed(why));
-                let is_done = def.leaves_nothing && effect.spec.capture.is_none();
-                if is_done {
-                    body.effects.remove_at(at);
-                }
-                Some((is_done, body.heeded))
-            },
-        )?;
-        if !is_done {
-            self.finish_removal(id, why);
+    pub(crate) fn remove(&mut self, id: EffectId, reason: RemovalReason) -> bool {
+        let is_ours = reason == RemovalReason::Despawned || !self.is_proxy(id.actor);
+        if !is_ours || self.effect(id).is_none() {
+            return false;
         }
-        Some(heeded)
-    }
-
-    /// For an effect that has follow-ups, a capture or a place on a roster.
-    #[inline(never)]
-    fn finish_removal(&mut self, id: EffectId, why: RemovalReason) {
-        let Ok(record) = self.actors.edit(id.actor) else { return };
-        let Body { effects, derived, .. } = record.body_mut();
-        let Some(at) = effects.position(id.key.0) else { return };
-        let Some(mut spec) = effects.at_mut(at).map(|effect| effect.spec.take()) else { return };
-        effects.remove_at(at);
-        let def = spec.def();
-        if def.is_reactive {
-            derived.edit().leave(def, id.key);
+        let Ok((effects, mut holder)) = self.holder(id.actor) else { return false };
+        let Some(mut effect) = effects.remove(id.key.0) else { return false };
+        let def = effect.spec.def();
+        if !effect.inhibited {
+            holder.switch(&mut effect, false);
         }
-        match why {
-            RemovalReason::Expired => self.queue(id, &spec, def.on_expire, 2),
-            RemovalReason::Early => self.queue(id, &spec, def.on_early_removal, 3),
+        holder.derived.remove_effect(def, id.key);
+        self.events.push(Event::EffectRemoved { actor: id.actor, effect: def.effect, id, reason });
+        match reason {
+            RemovalReason::Expired => self.queue(id, &effect.spec, def.on_expire, 2),
+            RemovalReason::Early => self.queue(id, &effect.spec, def.on_early_removal, 3),
             RemovalReason::Despawned => {}
         }
-        self.recycle(spec.capture.take());
+        self.recycle(effect.spec.capture);
+        true
+    }
+
+    /// Removes an actor's effects, newest first, and then the actor.
+    pub(crate) fn despawn(&mut self, actor: ActorId) {
+        let keys = self.body(actor).map(|body| body.effects.keys_where(|_| true));
+        for key in keys.unwrap_or_default().into_iter().rev() {
+            self.remove(EffectId { actor, key: Key(key) }, RemovalReason::Despawned);
+        }
+        self.actors.remove(actor);
+        self.timers.cancel(actor.index());
+        self.events.push(Event::Despawned { actor });
     }
 
     /// Takes up to `count` stacks, and the effect with the last one. Says whether it was there.
@@ -86,7 +47,7 @@ impl<R: Record> World<R> {
         if takes_all || self.is_proxy(id.actor) {
             return self.remove(id, RemovalReason::Early);
         }
-        self.rework(id, |effect| effect.drop_stacks(count));
+        self.update_effect(id, |effect| effect.drop_stacks(count));
         true
     }
 
@@ -100,7 +61,7 @@ impl<R: Record> World<R> {
         match (effect.claims.release(), effect.stacks) {
             (false, _) => {}
             (true, 1) => _ = self.remove(id, RemovalReason::Early),
-            (true, _) => self.rework(id, |effect| effect.stacks -= 1),
+            (true, _) => self.update_effect(id, |effect| effect.stacks -= 1),
         }
     }
 

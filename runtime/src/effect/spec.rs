@@ -179,37 +179,6 @@ impl EffectSpec {
         self.effect.def
     }
 
-    /// Moves the spec out, and leaves one without its fields, capture and extras.
-    #[inline(always)]
-    pub(super) fn take(&mut self) -> Self {
-        let values = std::mem::replace(&mut self.effect.values, Values::None);
-        Self {
-            effect: Parameters { def: self.effect.def, values },
-            capture: self.capture.take(),
-            extras: self.extras.take(),
-            ..*self
-        }
-    }
-
-    /// As [`Self::take`], for a spec that has no fields, place or extras.
-    #[inline(always)]
-    pub(super) fn take_bare(&mut self) -> Self {
-        Self {
-            effect: Parameters { def: self.effect.def, values: Values::None },
-            place: None,
-            capture: self.capture.take(),
-            extras: None,
-            ..*self
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn owns_nothing(&self) -> bool {
-        self.capture.is_none()
-            && self.extras.is_none()
-            && !matches!(self.effect.values, Values::More(_))
-    }
-
     fn extras_mut(&mut self) -> &mut Extras {
         Arc::make_mut(self.extras.get_or_insert_default())
     }

@@ -1,5 +1,9 @@
 //! What happens when an effect meets itself, or is interrupted.
 
+use super::active::{ActiveEffect, Timer};
+use super::check::Numbers;
+use super::spec::EffectSpec;
+
 /// How applications of one effect pile up. Without this, each is independent.
 #[derive(Clone, Copy, Debug)]
 pub struct Stacking {
@@ -62,6 +66,39 @@ impl Stacking {
         expiry(expiry: StackExpiry) => expiry = expiry;
         /// What an application does to a full stack. The default refreshes it.
         overflow(overflow: StackOverflow) => overflow = overflow;
+    }
+
+    /// Merges a new application into its stack, and returns the spec that it replaces.
+    pub(super) fn merge(
+        self,
+        stack: &mut ActiveEffect,
+        spec: &EffectSpec,
+        new: Numbers,
+        tenure: Tenure,
+    ) -> EffectSpec {
+        stack.claims.add(tenure, stack.stacks >= self.limit);
+        stack.stacks = stack.stacks.saturating_add(1).min(self.limit);
+        stack.amounts = new.amounts;
+        if self.restarts_duration {
+            stack.end = new.end;
+        }
+        stack.hit = match (stack.hit, new.hit) {
+            // The coming hit keeps its time, and the new period counts from it.
+            (Some(kept), Some(new)) if !self.restarts_period && kept.is_on_clock_of(new) => {
+                Some(Timer { at: kept.at, ..new })
+            }
+            (_, new) => new,
+        };
+        std::mem::replace(&mut stack.spec, spec.clone())
+    }
+
+    /// How many of `stacks` go when the duration ends, or `None` if the whole effect does.
+    pub(super) fn expiring(self, stacks: u32) -> Option<u32> {
+        match self.expiry {
+            StackExpiry::Restart => Some(0),
+            StackExpiry::DropOne if stacks > 1 => Some(1),
+            StackExpiry::DropOne | StackExpiry::Clear => None,
+        }
     }
 }
 

@@ -1,9 +1,8 @@
 //! Periodic hits and expiry.
 
 use super::active::ActiveEffect;
-use super::remove::RemovalReason;
-use super::stacking::StackExpiry;
 use super::world::{Record, World};
+use crate::event::RemovalReason;
 use crate::id::{ActorId, EffectId, Key};
 use crate::time::Now;
 
@@ -17,13 +16,9 @@ pub(crate) enum Clock {
 impl ActiveEffect {
     /// Moves on to the next period, if a hit is due and falls within the duration.
     fn take_hit(&mut self, now: Now) -> bool {
-        self.hit.is_some_and(|hit| now.has_reached(hit.at)) && self.advance_period()
-    }
-
-    /// Moves on to the next period, if the coming hit falls within the duration.
-    #[inline]
-    pub(super) fn advance_period(&mut self) -> bool {
-        let Some(hit) = &mut self.hit else { return false };
+        let Some(hit) = self.hit.as_mut().filter(|hit| now.has_reached(hit.at)) else {
+            return false;
+        };
         if self.end.is_some_and(|end| end.at.is_turns() == hit.at.is_turns() && hit.at > end.at) {
             return false;
         }
@@ -65,15 +60,12 @@ impl<R: Record> World<R> {
             if !effect.end.is_some_and(|end| now.has_reached(end.at)) {
                 continue;
             }
-            let dropped = match effect.spec.def().stacking.map(|stacking| stacking.expiry) {
-                Some(StackExpiry::Restart) => 0,
-                Some(StackExpiry::DropOne) if effect.stacks > 1 => 1,
-                _ => {
-                    self.remove(id, RemovalReason::Expired);
-                    continue;
-                }
+            let stacking = effect.spec.def().stacking;
+            let Some(dropped) = stacking.and_then(|rule| rule.expiring(effect.stacks)) else {
+                self.remove(id, RemovalReason::Expired);
+                continue;
             };
-            self.rework(id, |effect| {
+            self.update_effect(id, |effect| {
                 effect.drop_stacks(dropped);
                 effect.end.iter_mut().for_each(|end| end.at = end.at.plus(end.length));
             });

@@ -7,17 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::active::ActiveEffect;
 use super::derived::Derived;
-use super::error::EffectError;
-use super::news::News;
-use super::remove::RemovalReason;
 use super::spec::{Capture, EffectSpec};
-use crate::attribute::{
-    self, Attribute, AttributeError, Attributes, Cause, Layouts, Shift, Write, Writer,
-};
+use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Write, Writer};
 use crate::cue::Cue;
+use crate::event::EventQueue;
 use crate::id::arena::Arena;
 use crate::id::data::StateMap;
-use crate::id::{ActorId, EffectId, EffectRef, StaleActor};
+use crate::id::{ActorId, EffectId, StaleActor};
 use crate::random::Secret;
 use crate::store::{Sparse, Table, Wheel};
 use crate::tag::{Tag, TagCounts};
@@ -36,67 +32,14 @@ pub(crate) struct Body {
     pub(crate) effects: Table<ActiveEffect>,
     #[serde(skip)]
     pub(crate) derived: Sparse<Derived>,
-    /// What its effects, grants, cooldowns or runs may respond to. It is never cleared, and other
-    /// events of the actor's are passed over.
-    #[serde(skip)]
-    pub(crate) heeded: News,
 }
 
-clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived, heeded });
+clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived });
 
-/// What the rules report, for the system to turn into its events.
-pub(crate) enum Notice {
-    Tag { actor: ActorId, tag: Tag, old: u32, new: u32 },
-    Attribute { actor: ActorId, source: Option<ActorId>, notice: attribute::Notice },
-    Effect { id: EffectId, effect: EffectRef, source: Option<ActorId>, what: Happening },
-}
-
-/// What happened to an effect.
-pub(crate) enum Happening {
-    Applied,
-    Hit,
-    Stacked { old: u32, new: u32 },
-    Inhibited(bool),
-    Removed(RemovalReason),
-    Blocked { by: EffectRef },
-    Failed(EffectError),
-    Panicked(Box<str>),
-}
-
-/// The queue of events, which turns each notice into one or more of them.
-pub(crate) trait Outbox: Default {
-    fn notify(&mut self, notice: Notice);
-
-    /// Says that there is more to follow up than its events show.
-    fn demand_reaction(&mut self);
-
-    /// Reports a write, if it changed anything.
-    fn shifted(&mut self, actor: ActorId, source: Option<ActorId>, attribute: Attribute, by: Shift);
-
-    #[inline(always)]
-    fn effect(&mut self, id: EffectId, spec: &EffectSpec, what: Happening) {
-        self.notify(Notice::Effect { id, effect: spec.effect(), source: spec.source, what });
-    }
-
-    #[inline]
-    fn tag_changes(&mut self, actor: ActorId) -> impl FnMut(Tag, u32, u32) {
-        #[inline(always)]
-        move |tag, old, new| self.notify(Notice::Tag { actor, tag, old, new })
-    }
-
-    fn attribute_changes(
-        &mut self,
-        actor: ActorId,
-        source: Option<ActorId>,
-    ) -> impl FnMut(attribute::Notice) {
-        move |notice| self.notify(Notice::Attribute { actor, source, notice })
-    }
-}
-
-/// An actor's whole record. What it holds besides its body is the system's business.
+/// An actor's whole record, of which the rules of effects and abilities can reach only these parts.
+///
+/// It is a trait because the record also holds abilities, which come after effects.
 pub(crate) trait Record {
-    type Events: Outbox;
-
     fn body(&self) -> &Body;
     fn body_mut(&mut self) -> &mut Body;
     /// Whether this machine only watches the actor, and so may not change it.
@@ -105,7 +48,8 @@ pub(crate) trait Record {
     fn state_mut(&mut self) -> &mut StateMap;
 }
 
-pub(crate) struct World<R: Record> {
+/// The actors, the clock and the queues: all that an effect can touch.
+pub(crate) struct World<R> {
     pub(crate) actors: Arena<R>,
     pub(crate) tick: u64,
     pub(crate) rate: u32,
@@ -115,7 +59,7 @@ pub(crate) struct World<R: Record> {
     pub(crate) timers: Wheel,
     /// For a slot, the slots of other actors that may care what happens to it, in rising order.
     pub(crate) watchers: BTreeMap<u32, Vec<u32>>,
-    pub(crate) events: R::Events,
+    pub(crate) events: EventQueue,
     pub(crate) cues: Vec<Cue>,
     /// Effects that other effects have asked for. It is empty between calls.
     pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
@@ -125,7 +69,7 @@ pub(crate) struct World<R: Record> {
     pub(crate) layouts: Layouts,
 }
 
-impl<R: Record<Events: Clone> + Clone> Clone for World<R> {
+impl<R: Record + Clone> Clone for World<R> {
     fn clone(&self) -> Self {
         let mut world = Self::new(self.rate);
         world.clone_from(self);
@@ -153,7 +97,7 @@ impl<R: Record> World<R> {
             secret: None,
             timers: Wheel::new(0),
             watchers: BTreeMap::new(),
-            events: R::Events::default(),
+            events: EventQueue::default(),
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
             spare_captures: Vec::new(),
@@ -193,10 +137,10 @@ impl<R: Record> World<R> {
         self.secret.filter(|_| !spec.is_predicted)
     }
 
-    /// Queues an effect for the next reaction, which it keeps from being passed over.
-    pub(super) fn follow_up(&mut self, id: EffectId, spec: EffectSpec) {
-        self.follow_ups.push_back((id, spec));
-        self.events.demand_reaction();
+    /// Sets the clock, and forgets every timer.
+    #[cfg(any(feature = "net", feature = "save"))]
+    pub(crate) fn reset_clock(&mut self, tick: u64) {
+        (self.tick, self.timers) = (tick, Wheel::new(tick));
     }
 
     /// Has what happens to `watched` shown to `watcher` as well.
@@ -210,33 +154,23 @@ impl<R: Record> World<R> {
     }
 
     /// Counts `tags` on the actor once more, or once less.
-    #[inline]
     pub(crate) fn hold_tags(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
-        tags.iter().for_each(|&tag| self.hold_tag(actor, tag, held));
-    }
-
-    #[inline(never)]
-    fn hold_tag(&mut self, actor: ActorId, tag: Tag, held: bool) {
-        if let Ok(record) = self.actors.edit(actor) {
+        for &tag in tags {
+            let Ok(record) = self.actors.edit(actor) else { return };
             record.body_mut().tags.hold(tag, held, self.events.tag_changes(actor));
         }
     }
 
     /// Blocks the abilities with any of `tags` once more, or once less.
-    #[inline]
     pub(crate) fn hold_blocks(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
-        tags.iter().for_each(|&tag| self.hold_block(actor, tag, held));
-    }
-
-    #[inline(never)]
-    fn hold_block(&mut self, actor: ActorId, tag: Tag, held: bool) {
-        if let Ok(record) = self.actors.edit(actor) {
+        for &tag in tags {
+            let Ok(record) = self.actors.edit(actor) else { return };
             record.body_mut().derived.edit().blocks.hold(tag, held, |_, _, _| {});
         }
     }
 
     /// Writes a base, and returns by how much it really changed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write(
         &mut self,
         actor: ActorId,
@@ -249,10 +183,6 @@ impl<R: Record> World<R> {
             return Ok(0.0);
         }
         let Body { attributes, tags, .. } = record.body_mut();
-        if let Some(shift) = attributes.write_plain(attribute, write) {
-            self.events.shifted(actor, cause.source, attribute, shift);
-            return Ok(shift.changed_by);
-        }
         let report = &mut self.events.attribute_changes(actor, cause.source);
         Ok(Writer { actor, attributes, tags, cause, report }
             .write(attribute, write)?

@@ -21,15 +21,6 @@ pub(crate) struct Slot<T> {
 
 clone_in_place!(Slot<T> { generation, record, changed, newer, older, listed_free });
 
-impl<T> Slot<T> {
-    /// Whoever lives here, and the epoch of its last change. Unless that is the present one, a
-    /// change needs an [`Arena::touch`].
-    #[inline(always)]
-    pub(crate) fn open(&mut self, index: u32) -> Option<(ActorId, &mut T, u64)> {
-        Some((ActorId::new(index, self.generation), self.record.as_mut()?, self.changed))
-    }
-}
-
 pub(crate) struct Arena<T> {
     pub(crate) slots: Vec<Slot<T>>,
     /// The lowest free slot is used first, so the next id depends on no history but the slots.
@@ -86,6 +77,29 @@ impl<T> Arena<T> {
         std::mem::replace(&mut slot.record, record)
     }
 
+    /// As [`Self::put`], with a copy that reuses the buffers of the record which is there.
+    #[inline]
+    pub(crate) fn put_copy(&mut self, id: ActorId, record: Option<&T>)
+    where
+        T: Clone,
+    {
+        match (self.slots.get_mut(id.index()), record) {
+            (Some(Slot { generation, record: Some(old), .. }), Some(record)) => {
+                old.clone_from(record);
+                *generation = id.generation();
+                self.touch(id.index());
+            }
+            _ => drop(self.put(id, record.cloned())),
+        }
+    }
+
+    /// Makes the slots from `first` on as if they had never been used.
+    pub(crate) fn forget_from(&mut self, first: usize) {
+        for index in first..self.slots.len() {
+            self.put(ActorId::new(index as u32, NonZeroU32::MIN), None);
+        }
+    }
+
     pub(crate) fn remove(&mut self, id: ActorId) -> Option<T> {
         self.get(id).ok()?;
         self.put(ActorId::new(id.index() as u32, id.generation().saturating_add(1)), None)
@@ -98,7 +112,7 @@ impl<T> Arena<T> {
     }
 
     /// Marks the actor as changed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
         let (index, stale) = (actor.index(), StaleActor { actor });
         let slot = self.slots.get(index).filter(|slot| actor.is_of(slot.generation));
@@ -106,48 +120,6 @@ impl<T> Arena<T> {
             return self.touch_and_edit(index).ok_or(stale);
         }
         self.slots[index].record.as_mut().ok_or(stale)
-    }
-
-    /// As [`Self::edit`], for a `change` that leaves the record alone if it gives `None`.
-    #[inline(always)]
-    pub(crate) fn try_edit<U>(
-        &mut self,
-        actor: ActorId,
-        change: impl FnOnce(&mut T) -> Option<U>,
-    ) -> Option<U> {
-        let slot = self.slots.get_mut(actor.index()).filter(|slot| actor.is_of(slot.generation))?;
-        let result = change(slot.record.as_mut()?)?;
-        if slot.changed != self.epoch {
-            std::hint::cold_path();
-            self.move_to_front(actor.index());
-        }
-        Some(result)
-    }
-
-    /// As [`Self::edit`], but an actor that `will_change` denies may be left unmarked and withheld.
-    #[inline(always)]
-    pub(crate) fn edit_if(
-        &mut self,
-        index: usize,
-        will_change: impl FnOnce(&T) -> bool,
-    ) -> Option<&mut T> {
-        let slot = self.slots.get(index)?;
-        if slot.changed != self.epoch {
-            slot.record.as_ref().filter(|record| will_change(record))?;
-            self.move_to_front(index);
-        }
-        self.slots[index].record.as_mut()
-    }
-
-    /// The record in a slot, whoever's it is.
-    #[inline]
-    pub(crate) fn at(&self, index: usize) -> Option<&T> {
-        self.slots.get(index)?.record.as_ref()
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, index: usize) {
-        crate::store::prefetch_list(self.slots.get(index..=index).unwrap_or_default());
     }
 
     #[cold]
@@ -169,13 +141,12 @@ impl<T> Arena<T> {
     }
 
     #[inline]
-    pub(crate) fn touch(&mut self, index: usize) {
+    fn touch(&mut self, index: usize) {
         if self.slots[index].changed != self.epoch {
             self.move_to_front(index);
         }
     }
 
-    #[inline(never)]
     fn move_to_front(&mut self, index: usize) {
         let Slot { newer, older, .. } = self.slots[index];
         self.slots[index].changed = self.epoch;
@@ -193,10 +164,6 @@ impl<T> Arena<T> {
         }
         (self.slots[index].newer, self.slots[index].older) = (NONE, self.newest);
         self.newest = index as u32;
-    }
-
-    pub(crate) fn epoch(&self) -> u64 {
-        self.epoch
     }
 
     /// Starts a new epoch and returns it.

@@ -54,15 +54,9 @@ impl ActorId {
         NonZeroU32::new(self.0.get() as u32).expect(HAS_GENERATION)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_of(self, generation: NonZeroU32) -> bool {
         self.0.get() as u32 == generation.get()
-    }
-
-    /// A number that no other id has, and that costs nothing to get.
-    #[inline(always)]
-    pub(crate) fn word(self) -> u64 {
-        self.0.get()
     }
 
     /// The id as one number.

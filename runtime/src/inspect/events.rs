@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::text::mention;
 use crate::effect::RemovalReason;
-use crate::system::{EndReason, Event};
+use crate::event::{EndReason, Event};
 
 /// Says what happened, but not to whom: that is [`Event::actor`].
 impl Display for Event {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use crate::event::{Event, Fault};
 use crate::id::ActorId;
-use crate::system::{Event, Fault};
 
 /// An event, and when it was recorded.
 #[derive(Clone, Debug)]

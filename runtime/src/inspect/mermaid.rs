@@ -37,7 +37,7 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor is gone.
     pub fn init_graph(&self, actor: ActorId) -> Result<String, StaleActor> {
-        self.world.actors.get(actor)?;
+        self.world().actors.get(actor)?;
         let features: Vec<_> = self.init_states(actor).collect();
         Ok(flowchart(|f| draw_features(f, &features, |fact| self.has_fact(actor, fact))))
     }

@@ -2,11 +2,13 @@
 
 use super::log::{EventLog, LoggedEvent};
 use crate::ability::Refusal;
+use crate::actor::{AbilityView, RunView, TagHolder};
 use crate::attribute::Attribute;
 use crate::effect::EffectView;
+use crate::effect::breakdown::Breakdown;
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, GrantId, RunId, StaleActor};
 use crate::init::{Controller, Role, Stall};
-use crate::system::{AbilitySystem, AbilityView, Breakdown, RunView, TagHolder};
+use crate::system::AbilitySystem;
 use crate::tag::Tag;
 use crate::target::{Game, Preview};
 use crate::time::{Elapsed, Progress};

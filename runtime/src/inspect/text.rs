@@ -6,9 +6,10 @@ use super::log::LoggedEvent;
 use super::report::{
     AbilityReport, AttributeReport, EffectReport, FeatureReport, Report, RunReport, TagReport,
 };
+use crate::actor::TagHolder;
 use crate::attribute::Operation;
+use crate::effect::breakdown::{Breakdown, BreakdownPart};
 use crate::init::{Controller, Role};
-use crate::system::{Breakdown, BreakdownPart, TagHolder};
 use crate::target::Preview;
 
 impl Display for Report {

@@ -14,7 +14,7 @@ use crate::time::{Now, Span, millis, secs, ticks};
 /// How late a command may be and still have its cooldown dated from its stamp.
 pub(super) const GRACE: Span = millis(250);
 /// How far a client may run ahead of what it has heard from the server.
-pub(super) const MOST_LEAD: Span = secs(2.0);
+pub(super) const MAX_LEAD: Span = secs(2.0);
 
 /// A span in whole ticks, at least 1.
 pub(super) fn in_ticks(span: Span, rate: u32) -> u64 {

@@ -21,11 +21,11 @@ pub(super) const ROOM: usize = 1100;
 /// The most bytes in a piece of a command or a chunk of the stream.
 pub(super) const PIECE: usize = 1000;
 /// The most bytes in one command.
-pub(super) const MOST_COMMAND: usize = 8 * PIECE;
+pub(super) const MAX_COMMAND: usize = 8 * PIECE;
 /// How many pieces of commands may be on their way or waiting for their tick.
 pub(super) const COMMAND_WINDOW: u32 = 1024;
 /// The most bytes in one actor's state, or in any other message from the server.
-pub(super) const MOST_MESSAGE: usize = 16 << 20;
+pub(super) const MAX_MESSAGE: usize = 16 << 20;
 
 const HELLO: u8 = 0;
 const PLAIN: u8 = 1;
@@ -203,7 +203,7 @@ impl Delta {
     pub(super) fn unpack(&self, base: &[u8]) -> Result<Vec<u8>, PacketError> {
         let length = self.length as usize;
         // No byte of LZ4 stands for more than 255, so a false length cannot make us allocate much.
-        if length > MOST_MESSAGE.min(self.bytes.len() * 255) {
+        if length > MAX_MESSAGE.min(self.bytes.len() * 255) {
             return Err(PacketError::Malformed);
         }
         let state = block::decompress_with_dict(&self.bytes, length, base).ok();

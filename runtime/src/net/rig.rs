@@ -58,7 +58,7 @@ impl<G: Game> Rig<G> {
     /// A server for `system`, with no clients yet. Its secret derives from `seed`, unless the system
     /// has been given one.
     pub fn new(mut system: AbilitySystem, game: G, config: ServerConfig, seed: u64) -> Self {
-        if system.secret == 0 {
+        if system.secret() == 0 {
             system = system.with_secret(seed);
         }
         let server = Server::new(&mut system, config);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::packet::{MOST_MESSAGE, Message, PIECE, PacketError, decode, encode};
+use super::packet::{MAX_MESSAGE, Message, PIECE, PacketError, decode, encode};
 
 /// How many chunks may be on their way.
 const WINDOW: u32 = 512;
@@ -83,7 +83,7 @@ impl Receiver {
     pub(super) fn next_message(&mut self) -> Result<Option<Message>, PacketError> {
         let Some((&length, rest)) = self.bytes.split_first_chunk() else { return Ok(None) };
         let length = u32::from_le_bytes(length) as usize;
-        if length > MOST_MESSAGE {
+        if length > MAX_MESSAGE {
             return Err(PacketError::Malformed);
         }
         let Some(body) = rest.get(..length) else { return Ok(None) };

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::codec::{self, EncodeError};
 use super::config::{Audience, Rules};
-use super::packet::MOST_MESSAGE;
-use crate::ability::{AbilityDef, NetPolicy, Subject};
+use super::packet::MAX_MESSAGE;
+use crate::ability::{AbilityDef, NetPolicy, Run, Subject, Task};
+use crate::actor::Actor;
 use crate::cue::Cue;
 use crate::effect::Veil;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
 use crate::store::{Row, Table};
-use crate::system::{Actor, Run, Task};
 use crate::trigger::GameplayEvent;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -64,7 +64,7 @@ impl View {
             self.check_game_data()?;
             codec::try_encode(self, "Actor")
         })?;
-        if bytes.len() < MOST_MESSAGE / 2 { Ok(bytes) } else { Err(EncodeError::TooLarge) }
+        if bytes.len() < MAX_MESSAGE / 2 { Ok(bytes) } else { Err(EncodeError::TooLarge) }
     }
 
     /// Hides all of its specs' captures but the owner's own of what it may see.

@@ -1,9 +1,9 @@
 //! Why a save cannot be written or loaded.
 
 use super::FORMAT_VERSION;
+use crate::ability::grant::GrantError;
+use crate::actor::validate::Contradiction;
 use crate::id::{ActorId, NameClash, NameError, StaleActor};
-use crate::system::GrantError;
-use crate::system::restore::Contradiction;
 use crate::tag::TagError;
 
 /// A save could not be written.

@@ -12,11 +12,10 @@ use super::store::{Contents, Entry, Scope};
 use super::translate::{Clock, Translation};
 use super::tree::{self, Node};
 use super::{LoadChange, LoadError, LoadOptions, LoadReport, envelope};
+use crate::actor::Actor;
+use crate::actor::validate::{LAST_TICK, require};
 use crate::id::{ActorId, EffectId};
-use crate::snapshot::slots;
-use crate::store::Wheel;
-use crate::system::restore::{LAST_TICK, require};
-use crate::system::{AbilitySystem, Actor};
+use crate::system::AbilitySystem;
 use crate::tuning::Tuning;
 
 /// A save whose records are still untyped.
@@ -141,7 +140,7 @@ impl AbilitySystem {
             require(id.index() == index && !is_retired, "an actor's id does not fit its slot")?;
             report.ids.extend(record.map(|_| (*id, *id)));
         }
-        let (from, rate) = (save.clock, self.world.rate);
+        let (from, rate) = (save.clock, self.world().rate);
         let tick = u128::from(from.tick) * u128::from(rate) / u128::from(from.rate);
         require(tick <= LAST_TICK.into(), "the tick is too great for this tick rate")?;
         let to = Clock { tick: tick as u64, rate };
@@ -149,16 +148,14 @@ impl AbilitySystem {
         save.tuning = if self.tuning().rows().len() == 0 { &tuning } else { self.tuning() }.clone();
         let records = save.records(translation, options, &mut report)?;
 
-        self.clear(to.tick);
-        (self.seed, self.secret) = (seed, if secret == 0 { self.secret } else { secret });
-        if self.world.tuning.rows().len() == 0 {
-            self.world.tuning = tuning;
-        } else if self.world.tuning != tuning {
+        self.clear(to.tick, seed, secret);
+        if save.tuning != tuning {
             report.changes.push(LoadChange::TuningKept {});
         }
-        for entry in &save.actors {
-            self.world.actors.put(entry.id, None);
-        }
+        self.change_world(|world| {
+            world.tuning = save.tuning.clone();
+            save.actors.iter().for_each(|entry| _ = world.actors.put(entry.id, None));
+        });
         self.resume_loaded(records, &[], &save.edits, &mut report);
         self.patch_sets(&options.sets, &mut report);
         Ok(report)
@@ -189,7 +186,7 @@ impl AbilitySystem {
 
         let mut links = options.links.clone();
         links.extend(&ids);
-        let (from, to) = (save.clock, Clock { tick: self.world.tick, rate: self.world.rate });
+        let (from, to) = (save.clock, Clock { tick: self.world().tick, rate: self.world().rate });
         let translation = Translation { from, to, ids: Some(links), shortened_past: false };
         let mut report = LoadReport { ids, changes: Vec::new() };
         save.tuning = self.tuning().clone();
@@ -197,7 +194,7 @@ impl AbilitySystem {
 
         self.resume_loaded(records, &borrowed, &save.edits, &mut report);
         self.patch_sets(&options.sets, &mut report);
-        report.ids.values().for_each(|&actor| self.wake_if_bereft(actor));
+        report.ids.values().for_each(|&actor| self.wake_waits_on_missing(actor));
         Ok((report.ids[&save.actors[0].id], report))
     }
 
@@ -210,24 +207,16 @@ impl AbilitySystem {
     pub fn starting_at(mut self, tick: u64) -> Self {
         assert!(self.actors().next().is_none(), "set the first tick before spawning");
         assert!(tick <= LAST_TICK, "the first tick is too great");
-        (self.world.tick, self.world.timers) = (tick, Wheel::new(tick));
+        self.change_world(|world| world.reset_clock(tick));
         self
     }
 
     /// The ids that spawning would give, in order.
     fn next_ids(&self) -> impl Iterator<Item = ActorId> {
-        let empty = slots(self).filter(|(_, record)| record.is_none()).map(|(id, _)| id);
-        let unused = self.world.actors.slots.len() as u32..;
+        let empty = self.world().slots().filter(|(_, record)| record.is_none()).map(|(id, _)| id);
+        let unused = self.world().actors.slots.len() as u32..;
         empty
             .filter(|id| id.generation() < NonZeroU32::MAX)
             .chain(unused.map(|slot| ActorId::new(slot, NonZeroU32::MIN)))
-    }
-
-    fn clear(&mut self, tick: u64) {
-        self.forget_slots_from(0);
-        (self.world.tick, self.world.timers) = (tick, Wheel::new(tick));
-        (self.world.watchers, self.agenda, self.messages) = Default::default();
-        self.take_events(&mut Vec::new());
-        self.take_cues(&mut Vec::new());
     }
 }

@@ -6,13 +6,13 @@ use super::losses::{Losses, Triage};
 use super::manifest::Edits;
 use super::tree::{Fate, Node};
 use super::{LoadChange, LoadError};
-use crate::ability::Subject;
+use crate::ability::{Run, Subject};
+use crate::actor::Actor;
+use crate::actor::validate::{Contradiction, require};
 use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, Cause, Reading, Writer};
 use crate::effect::EffectDef;
 use crate::id::{ActorId, DeclarationKind, EffectId, EffectRef, Key, registry};
-use crate::system::restore::{Contradiction, require};
-use crate::system::{Actor, Run};
 use crate::tag::TagCounts;
 use crate::tuning::Tuning;
 

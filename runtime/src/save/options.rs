@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::ability::set::AbilitySet;
 use crate::id::ActorId;
-use crate::system::AbilitySet;
 
 /// The most bytes that a save may have, unless the game says otherwise.
 pub(super) const SIZE_LIMIT: u64 = 256 << 20;

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::manifest::{Edits, gifts};
 use super::mend::{Chores, Mended};
 use super::{LoadChange, LoadReport};
-use crate::ability::StartOn;
-use crate::effect::{RemovalReason, Revoke};
+use crate::ability::{Run, StartOn};
+use crate::effect::RemovalReason;
+use crate::event::EndReason;
 use crate::id::{ActorId, EffectId, GrantId, Key, RunId};
 use crate::input::Activation;
-use crate::system::{AbilitySystem, EndReason, Run};
+use crate::system::AbilitySystem;
 
 struct Resumption<'a> {
     system: &'a mut AbilitySystem,
@@ -20,6 +21,16 @@ struct Resumption<'a> {
 impl AbilitySystem {
     /// `borrowed` are effects on the loaded actors that no run will ever release.
     pub(super) fn resume_loaded(
+        &mut self,
+        records: Vec<Mended>,
+        borrowed: &[EffectId],
+        edits: &Edits,
+        report: &mut LoadReport,
+    ) {
+        self.batch(|system| system.install_all(records, borrowed, edits, report));
+    }
+
+    fn install_all(
         &mut self,
         records: Vec<Mended>,
         borrowed: &[EffectId],
@@ -38,7 +49,7 @@ impl AbilitySystem {
             work.refit_effects(*actor, &chores.edited_effects, edits);
         }
         for (actor, Chores { readings, .. }) in &pending {
-            let Ok(body) = work.system.world.body(*actor) else { continue };
+            let Ok(body) = work.system.world().body(*actor) else { continue };
             work.changes.extend(readings.iter().filter_map(|&(attribute, old)| {
                 let new = body.attributes.read(attribute).filter(|&new| new != old)?.current;
                 Some(LoadChange::AttributeChanged {
@@ -63,12 +74,11 @@ impl AbilitySystem {
         };
         let is_patched = report.changes.iter().any(is_patched);
         for &(actor, _) in &pending {
-            self.world.follow_tags(actor);
+            self.change_world(|world| world.follow_tags(actor));
             if is_patched {
                 self.look_again(actor);
             }
         }
-        self.react();
     }
 
     /// Counts the holds of the actors' runs and sets, and `others`, on the effects that they hold.
@@ -78,7 +88,8 @@ impl AbilitySystem {
         others: impl Iterator<Item = EffectId>,
     ) {
         let mut holds = BTreeMap::<EffectId, u32>::new();
-        let records = actors.filter_map(|actor| Some((actor, self.world.actors.get(actor).ok()?)));
+        let records =
+            actors.filter_map(|actor| Some((actor, self.world().actors.get(actor).ok()?)));
         let held = records.flat_map(|(actor, record)| {
             let own = &record.abilities;
             let of_sets = own.sets.iter().flat_map(|set| &set.effects);
@@ -86,46 +97,49 @@ impl AbilitySystem {
             of_sets.map(move |&key| EffectId { actor, key }).chain(of_runs)
         });
         held.chain(others).for_each(|id| *holds.entry(id).or_default() += 1);
-        for (id, holds) in holds {
-            let record = self.world.actors.edit(id.actor).ok();
-            let effect = record.and_then(|record| record.body.effects.get_mut(id.key.0));
-            if let Some(effect) = effect.filter(|effect| effect.spec.def().stacking.is_some()) {
-                effect.claims.raise_to(holds, effect.stacks);
+        self.change_world(|world| {
+            for (id, holds) in holds {
+                let record = world.actors.edit(id.actor).ok();
+                let effect = record.and_then(|record| record.body.effects.get_mut(id.key.0));
+                if let Some(effect) = effect.filter(|effect| effect.spec.def().stacking.is_some()) {
+                    effect.claims.raise_to(holds, effect.stacks);
+                }
             }
-        }
+        });
     }
 
     /// Tags and attributes changed with no events, so all that follows them has to look for itself.
     fn look_again(&mut self, actor: ActorId) {
-        self.world.follow_attributes(actor);
-        self.follow_recharge_rates(actor);
+        self.change_world(|world| world.follow_attributes(actor));
+        self.cast(actor, |caster| caster.follow_recharge_rates()).ok();
         self.wake_init(actor);
-        self.runs_where(actor, |_| true).into_iter().for_each(|run| self.wake_run(run));
+        self.wake_runs(actor, |_| true);
     }
 }
 
 impl Resumption<'_> {
     fn refit_effects(&mut self, actor: ActorId, keys: &[Key], edits: &Edits) {
-        let world = &mut self.system.world;
-        for id in keys.iter().map(|&key| EffectId { actor, key }) {
-            let Some(saved) = world.effect(id) else { continue };
-            let (effect, Ok(edit)) = (saved.spec.effect(), edits.of_effect(saved)) else {
-                continue;
-            };
-            if world.finish_refit(id, &edit.refit).is_err() {
-                world.remove(id, RemovalReason::Early);
-                self.changes.push(LoadChange::EffectRemoved { actor, effect });
+        self.system.change_world(|world| {
+            for id in keys.iter().map(|&key| EffectId { actor, key }) {
+                let Some(saved) = world.effect(id) else { continue };
+                let (effect, Ok(edit)) = (saved.spec.effect(), edits.of_effect(saved)) else {
+                    continue;
+                };
+                if world.finish_refit(id, &edit.refit).is_err() {
+                    world.remove(id, RemovalReason::Early);
+                    self.changes.push(LoadChange::EffectRemoved { actor, effect });
+                }
             }
-        }
-        if !keys.is_empty() {
-            world.recount(actor);
-        }
+            if !keys.is_empty() {
+                world.recount(actor);
+            }
+        });
     }
 
     fn release(&mut self, held: &[EffectId]) {
         for &id in held {
-            if let Some(effect) = self.system.world.effect(id).map(|it| it.spec.effect()) {
-                self.system.world.release(id);
+            if let Some(effect) = self.system.world().effect(id).map(|it| it.spec.effect()) {
+                self.system.change_world(|world| world.release(id));
                 self.changes.push(LoadChange::EffectRemoved { actor: id.actor, effect });
             }
         }
@@ -134,7 +148,7 @@ impl Resumption<'_> {
     /// Leaves the actor the abilities that these effects give now, and no others of theirs.
     fn settle_givers(&mut self, actor: ActorId, givers: &[Key]) {
         let system = &mut *self.system;
-        let Some(record) = system.world.actors.get(actor).ok().filter(|_| !givers.is_empty())
+        let Some(record) = system.world().actors.get(actor).ok().filter(|_| !givers.is_empty())
         else {
             return;
         };
@@ -144,19 +158,21 @@ impl Resumption<'_> {
             let Some(giver) = grant.giver().filter(|giver| givers.contains(giver)) else {
                 continue;
             };
-            let given = record.body.effects.get(giver.0).map(|effect| gifts(effect.spec.def()));
-            let keys = (0..).map(|ordinal| giver.child(u64::MAX).child(ordinal));
-            if !keys.zip(given.unwrap_or_default()).any(|it| it == (grant.key, grant.def.ability)) {
+            let def = record.body.effects.get(giver.0).map(|effect| effect.spec.def());
+            let mut given = def
+                .into_iter()
+                .flat_map(|def| EffectId { actor, key: giver }.grants(def).zip(gifts(def)));
+            if !given.any(|(id, ability)| (id.key, ability) == (grant.key, grant.def.ability)) {
                 unwanted.push((GrantId { actor, key: grant.key }, grant.def.ability));
             }
         }
         for (grant, ability) in unwanted {
-            system.revoke_as(grant, Revoke::AtOnce).ok();
+            system.revoke(grant).ok();
             self.changes.push(LoadChange::AbilityRevoked { actor, ability });
         }
         for id in givers.into_iter().map(|key| EffectId { actor, key }) {
-            if let Some(def) = system.world.effect(id).map(|effect| effect.spec.def()) {
-                system.settle_gifts(def, id);
+            if let Some(def) = system.world().effect(id).map(|effect| effect.spec.def()) {
+                system.follow_effect_grants(def, id);
             }
         }
     }
@@ -164,18 +180,19 @@ impl Resumption<'_> {
     fn end_runs(&mut self, actor: ActorId, chores: &Chores) {
         let mut restarted = BTreeSet::new();
         let stale = chores.stale_runs.iter().map(|&key| RunId { actor, key });
-        let stale = stale.filter_map(|id| Some((self.system.run(id)?.grant, Some(id))));
+        let stale = stale.filter_map(|id| Some((self.system.world().run(id)?.grant, Some(id))));
         let ended: Vec<_> =
             chores.interrupted.iter().map(|&key| (key, None)).chain(stale).collect();
         for (key, run) in ended {
             let grant = GrantId { actor, key };
-            let Some((def, leaving)) = self.system.granted(grant).map(|it| (it.def, it.leaving))
+            let Some((def, leaving)) =
+                self.system.world().granted(grant).map(|it| (it.def, it.leaving))
             else {
                 continue;
             };
             match run {
-                Some(run) => self.system.end_run(run, EndReason::Cancelled),
-                None if leaving => drop(self.system.revoke_as(grant, Revoke::WhenEnded)),
+                Some(run) => self.system.stop(run, EndReason::Cancelled),
+                None if leaving => drop(self.system.revoke_when_ended(grant)),
                 None => {}
             }
             let is_due = |trigger: &StartOn| matches!(*trigger, StartOn::TagPresent(tag) if self.system.has_tag(actor, tag));
@@ -183,7 +200,7 @@ impl Resumption<'_> {
                 def.activation == Activation::OnSpawn || def.triggers.iter().any(is_due);
             let ability = def.ability;
             if is_passive && !leaving && self.system.has_avatar(actor) && restarted.insert(key) {
-                self.system.queue_start(grant, None);
+                self.system.cast(actor, |caster| caster.queue_start(key, None)).ok();
                 self.changes.push(LoadChange::RunRestarted { actor, ability });
             } else {
                 self.changes.push(LoadChange::RunCancelled { actor, ability });

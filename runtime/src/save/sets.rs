@@ -4,13 +4,17 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{LoadChange, LoadReport};
+use crate::ability::grant::Grant;
+use crate::ability::set::{AbilitySet, SetId};
+use crate::ability::{GrantedSet, Listing};
+use crate::actor::Actor;
 use crate::attribute::Attribute;
 use crate::attribute::support::AttributeSetDef;
 use crate::effect::EffectSpec;
 use crate::id::declaration::Declaration;
-use crate::id::{AbilityRef, ActorId, EffectRef, Key};
+use crate::id::{AbilityRef, ActorId, EffectRef, GrantId, Key};
 use crate::store::outline::Outline;
-use crate::system::{AbilitySet, AbilitySystem, Actor, Grant, GrantedSet, Listing, SetId};
+use crate::system::AbilitySystem;
 
 impl Actor {
     pub(super) fn listings(&self) -> Vec<(Key, Arc<Listing>)> {
@@ -139,40 +143,45 @@ fn members(set: &Declaration) -> impl Iterator<Item = Attribute> {
 impl AbilitySystem {
     pub(super) fn patch_sets(&mut self, sets: &[AbilitySet], report: &mut LoadReport) {
         for &actor in report.ids.values() {
-            let Ok(record) = self.world.actors.get(actor) else { continue };
-            let patches = record.abilities.sets.iter().filter_map(|given| {
-                let set = sets.iter().find(|set| set.name == given.name)?;
-                Some(Patch::new(actor, record, given, set))
-            });
-            let (mut patches, changes) = (patches.collect::<Vec<_>>(), &mut report.changes);
-            let before = changes.len();
-            // Giving comes first, so that attributes which move to another set keep their values,
-            // and a bonus that replaces another never lets a maximum dip.
-            patches.iter().for_each(|patch| self.give_new_attributes(patch, changes));
-            patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
-            let given = changes.len();
-            patches.iter().for_each(|patch| self.take_old(patch, changes));
-            if changes.len() > given {
-                // What has gone may have kept a new effect out.
-                patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
-            }
-            patches.iter().for_each(|patch| self.give_new_abilities(patch, changes));
-            if changes.len() > before {
-                self.finish_set_change(actor);
-            }
+            self.batch(|system| system.patch_sets_of(actor, sets, &mut report.changes));
         }
     }
 
-    /// A fresh key, so that the id of something that was taken back never names what is given.
-    fn key_for(&mut self, actor: ActorId, name: &str) -> Option<Key> {
-        self.hide_call_count(actor, name);
-        self.world.actors.edit(actor).map(Actor::next_key).ok()
+    fn patch_sets_of(
+        &mut self,
+        actor: ActorId,
+        sets: &[AbilitySet],
+        changes: &mut Vec<LoadChange>,
+    ) {
+        let Ok(record) = self.world().actors.get(actor) else { return };
+        let patches = record.abilities.sets.iter().filter_map(|given| {
+            let set = sets.iter().find(|set| set.name == given.name)?;
+            Some(Patch::new(actor, record, given, set))
+        });
+        let mut patches: Vec<_> = patches.collect();
+        let before = changes.len();
+        // Giving comes first, so that attributes which move to another set keep their values,
+        // and a bonus that replaces another never lets a maximum dip.
+        patches.iter().for_each(|patch| self.give_new_attributes(patch, changes));
+        patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
+        let given = changes.len();
+        patches.iter().for_each(|patch| self.take_old(patch, changes));
+        if changes.len() > given {
+            // What has gone may have kept a new effect out.
+            patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
+        }
+        patches.iter().for_each(|patch| self.give_new_abilities(patch, changes));
+        if changes.len() > before {
+            self.follow_attribute_sets(actor);
+        }
     }
 
     fn give_new_attributes(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
         let actor = patch.id.actor;
         for (set, bases) in &patch.new_attributes {
-            if self.give_attributes(patch.id, set, bases) {
+            if self.cast(actor, |caster| caster.give_attributes(patch.id.key, set, bases))
+                == Ok(true)
+            {
                 changes.extend(
                     members(set).map(|attribute| LoadChange::AttributeAdded { actor, attribute }),
                 );
@@ -184,9 +193,11 @@ impl AbilitySystem {
     fn give_new_effects(&mut self, patch: &mut Patch<'_>, changes: &mut Vec<LoadChange>) {
         let (id, actor) = (patch.id, patch.id.actor);
         patch.new_effects.retain(|&spec| {
-            let Some(key) = self.key_for(actor, spec.effect().name()) else { return false };
+            let Ok(key) = self.next_key(actor, spec.effect().name()) else { return false };
             // One set in the options stands for every granting, and each of those has its own item.
-            let is_taken = self.give_effect(id, key, EffectSpec { item: None, ..spec.clone() });
+            let given = EffectSpec { item: None, ..spec.clone() };
+            let is_taken =
+                self.cast(actor, |caster| caster.give_effect(id.key, key, given)) == Ok(true);
             changes
                 .extend(is_taken.then(|| LoadChange::EffectAdded { actor, effect: spec.effect() }));
             !is_taken
@@ -196,33 +207,37 @@ impl AbilitySystem {
     fn give_new_abilities(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
         let actor = patch.id.actor;
         for &grant in &patch.new_abilities {
-            let Some(key) = self.key_for(actor, grant.ability().name()) else { return };
+            let Ok(key) = self.next_key(actor, grant.ability().name()) else { return };
             let (ability, mut grant) = (grant.ability(), grant.clone());
             grant.0.item = None;
-            if self.give_ability(patch.id, key, grant) {
+            if self.cast(actor, |caster| caster.give_ability(patch.id.key, key, grant)) == Ok(true)
+            {
                 changes.push(LoadChange::AbilityAdded { actor, ability });
             }
         }
     }
 
     fn take_old(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
-        let (actor, Some(given)) = (patch.id.actor, self.granted_set_mut(patch.id)) else { return };
+        let SetId { actor, key } = patch.id;
+        let Some(given) = self.abilities_mut(actor).ok().and_then(|own| own.set_mut(key)) else {
+            return;
+        };
         given.listing = Some(patch.set.listing());
         given.abilities.clone_from(&patch.kept_abilities);
         given.attributes.retain(|held| !patch.old_attributes.contains(held));
         pair_off(&mut given.effects, &mut patch.old_effects.clone(), |key, old| *key == old.0);
         for &(key, ability) in &patch.old_grants {
-            if self.take_ability(actor, key) {
+            if self.revoke(GrantId { actor, key }).is_ok() {
                 changes.push(LoadChange::AbilityRevoked { actor, ability });
             }
         }
         for &(key, effect) in &patch.old_effects {
-            if self.take_effect(actor, key) {
+            if self.cast(actor, |caster| caster.take_effect(key)) == Ok(true) {
                 changes.push(LoadChange::EffectRemoved { actor, effect });
             }
         }
         for &member in &patch.old_attributes {
-            if self.take_attributes(actor, member) {
+            if self.cast(actor, |caster| caster.take_attributes(member)) == Ok(true) {
                 changes.extend(
                     members(member.set())
                         .map(|attribute| LoadChange::AttributeRemoved { actor, attribute }),

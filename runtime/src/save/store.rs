@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::encode::encode;
 use super::manifest::Manifest;
 use super::options::SIZE_LIMIT;
 use super::verify::verify;
-use super::{SaveError, encode::encode, envelope};
+use super::{SaveError, envelope};
+use crate::ability::{Held, Listing};
+use crate::actor::Actor;
 use crate::id::{ActorId, EffectId, Key};
 use crate::init::Role;
-use crate::snapshot::slots;
-use crate::system::{AbilitySystem, Actor, Held, Listing};
+use crate::system::AbilitySystem;
 use crate::tuning::Tuning;
 
 /// What a save holds. A load reads it with `R` standing in for the records, and each of those apart.
@@ -90,13 +92,14 @@ impl AbilitySystem {
     /// # Errors
     /// As for [`save`](Self::save), with this limit.
     pub fn save_with_size_limit(&self, bytes: u64) -> Result<Vec<u8>, SaveError> {
-        let mut actors: Vec<_> = slots(self).map(|(id, record)| Entry::new(id, record)).collect();
+        let mut actors: Vec<_> =
+            self.world().slots().map(|(id, record)| Entry::new(id, record)).collect();
         // A rollback leaves unused slots at the end, and equal states should give equal bytes.
         while actors
             .pop_if(|last| last.record.is_none() && last.id.generation().get() == 1)
             .is_some()
         {}
-        let (seed, secret, tuning) = (self.seed, self.secret, self.world.tuning.clone());
+        let (seed, secret, tuning) = (self.seed(), self.secret(), self.world().tuning.clone());
         self.write(Scope::System { seed, secret, tuning }, actors, bytes)
     }
 
@@ -124,11 +127,11 @@ impl AbilitySystem {
         let mut ids: Vec<_> = wanted.filter(|&id| listed.insert(id)).collect();
         let mut actors = Vec::new();
         while let Some(&id) = ids.get(actors.len()) {
-            let record = self.world.actors.get(id)?;
+            let record = self.world().actors.get(id)?;
             ids.extend(record.items(id).filter(|&item| self.contains(item) && listed.insert(item)));
             actors.push(Entry::new(id, Some(record)));
         }
-        let outsiders = slots(self).filter(|(id, _)| !listed.contains(id));
+        let outsiders = self.world().slots().filter(|(id, _)| !listed.contains(id));
         let runs = outsiders.flat_map(|(_, record)| record).flat_map(|it| it.abilities.runs.iter());
         let borrowed = runs.flat_map(|run| &run.extras.held).filter_map(|held| match *held {
             Held::Effect(effect) if listed.contains(&effect.actor) => Some(effect),
@@ -150,7 +153,7 @@ impl AbilitySystem {
             }
             declarations.note(record);
         }
-        let (tick_rate, tick) = (self.world.rate, self.world.tick);
+        let (tick_rate, tick) = (self.world().rate, self.world().tick);
         let contents =
             Contents { tick_rate, tick, scope, declarations, actors, is_human_readable: true };
         let bytes = envelope::seal(&encode(&contents).map_err(|error| contents.blame(error))?);

@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::load::Opened;
 use super::store::Contents;
 use super::{LoadError, LoadOptions, SaveError};
+use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::snapshot::checksum_of;
 use crate::store::outline::{Mismatch, Outline};
-use crate::system::Actor;
 
 pub(super) fn verify(
     bytes: &[u8],

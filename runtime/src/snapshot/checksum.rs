@@ -6,11 +6,12 @@ use std::num::NonZeroU32;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{Snapshot, slots};
+use super::Snapshot;
+use crate::actor::Actor;
 use crate::id::hash::mix;
 use crate::id::{ActorId, StaleActor};
 use crate::store::walk::{Leaf, Sink, Step};
-use crate::system::{AbilitySystem, Actor};
+use crate::system::AbilitySystem;
 
 /// What is compared of a system besides its actors. The secret seed is left out, since a checksum
 /// would give it away.
@@ -226,12 +227,12 @@ impl AbilitySystem {
     /// leaves out the secret seed too.
     pub fn checksum(&self) -> u64 {
         let header = Header {
-            tick: self.world.tick,
-            tick_rate: Some(self.world.rate),
-            seed: Some(self.seed),
-            tuning: Some(self.world.tuning.content_hash()),
+            tick: self.world().tick,
+            tick_rate: Some(self.world().rate),
+            seed: Some(self.seed()),
+            tuning: Some(self.world().tuning.content_hash()),
         };
-        combine(&header, slots(self).map(|(id, record)| Compared(id, record)))
+        combine(&header, self.world().slots().map(|(id, record)| Compared(id, record)))
     }
 
     /// As [`checksum`](Self::checksum), for one actor.
@@ -239,6 +240,6 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor is gone.
     pub fn actor_checksum(&self, actor: ActorId) -> Result<u64, StaleActor> {
-        Ok(checksum_of(&Compared(actor, Some(self.world.actors.get(actor)?))))
+        Ok(checksum_of(&Compared(actor, Some(self.world().actors.get(actor)?))))
     }
 }

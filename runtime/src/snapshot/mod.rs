@@ -3,18 +3,17 @@
 mod checksum;
 mod diff;
 
-use std::fmt;
-use std::num::NonZeroU32;
-
 #[cfg(feature = "save")]
 pub(crate) use checksum::checksum_of;
 pub use diff::Difference;
 
+use std::fmt;
+
+use crate::actor::Actor;
+use crate::effect::World;
 use crate::id::arena::Slot;
 use crate::id::{ActorId, StaleActor};
-use crate::store::Wheel;
-use crate::system::{AbilitySystem, Actor, Agenda};
-use crate::tuning::Tuning;
+use crate::system::{AbilitySystem, Globals};
 
 /// A copy of a whole system, or of some of its actors, running scripts included.
 ///
@@ -28,7 +27,7 @@ pub struct Snapshot {
     entries: Vec<Entry>,
     is_whole: bool,
     /// Kept while `is_whole` is false, for its buffers.
-    shared: Option<Shared>,
+    shared: Option<Globals>,
 }
 
 clone_in_place!(Snapshot { tick, entries, is_whole, shared });
@@ -41,27 +40,6 @@ struct Entry {
 
 clone_in_place!(Entry { id, record });
 
-/// What belongs to no one actor.
-struct Shared {
-    rate: u32,
-    seed: u64,
-    secret: u64,
-    tuning: Tuning,
-    timers: Wheel,
-    agenda: Agenda,
-    /// Each watcher's slot, with the slot that it watches.
-    watchers: Vec<(u32, u32)>,
-}
-
-clone_in_place!(Shared { rate, seed, secret, tuning, timers, agenda, watchers });
-
-impl Shared {
-    fn blank() -> Self {
-        let (tuning, agenda, watchers) = Default::default();
-        Self { rate: 0, seed: 0, secret: 0, tuning, timers: Wheel::new(0), agenda, watchers }
-    }
-}
-
 impl Snapshot {
     /// The tick on which it was taken.
     pub fn tick(&self) -> u64 {
@@ -73,7 +51,7 @@ impl Snapshot {
         self.entries.iter().filter(|entry| entry.record.is_some()).map(|entry| entry.id)
     }
 
-    fn whole(&self) -> Option<&Shared> {
+    fn whole(&self) -> Option<&Globals> {
         self.shared.as_ref().filter(|_| self.is_whole)
     }
 
@@ -88,10 +66,10 @@ impl Snapshot {
 
     /// Copies the records of the ids that the entries already have.
     fn fill(&mut self, system: &AbilitySystem) {
-        assert!(system.agenda.executing.is_none(), "a script cannot take a snapshot");
-        self.tick = system.world.tick;
+        assert!(system.executing().is_none(), "a script cannot take a snapshot");
+        self.tick = system.world().tick;
         for entry in &mut self.entries {
-            entry.record.clone_from(&system.world.actors.slots[entry.id.index()].record);
+            entry.record.clone_from(&system.world().actors.slots[entry.id.index()].record);
         }
     }
 
@@ -118,30 +96,16 @@ impl fmt::Debug for Snapshot {
     }
 }
 
-/// Each slot's id, or its next id, with its record.
-pub(crate) fn slots(system: &AbilitySystem) -> impl Iterator<Item = (ActorId, Option<&Actor>)> {
-    let slots = system.world.actors.slots.iter().zip(0..);
-    slots.map(|(slot, index)| (ActorId::new(index, slot.generation), slot.record.as_ref()))
-}
-
 impl AbilitySystem {
     /// Copies the whole system into `snapshot`, in place of what that held.
     ///
     /// # Panics
     /// If a script calls it, since that script's own state is in use.
     pub fn snapshot(&self, snapshot: &mut Snapshot) {
-        snapshot.relabel(slots(self).map(|(id, _)| id));
+        snapshot.relabel(self.world().slots().map(|(id, _)| id));
         snapshot.fill(self);
         snapshot.is_whole = true;
-        let shared = snapshot.shared.get_or_insert_with(Shared::blank);
-        (shared.rate, shared.seed, shared.secret) = (self.world.rate, self.seed, self.secret);
-        shared.tuning.clone_from(&self.world.tuning);
-        shared.timers.clone_from(&self.world.timers);
-        shared.agenda.clone_from(&self.agenda);
-        shared.watchers.clear();
-        for (&watched, watchers) in &self.world.watchers {
-            shared.watchers.extend(watchers.iter().map(|&watcher| (watcher, watched)));
-        }
+        self.copy_globals(snapshot.shared.get_or_insert_default());
     }
 
     /// Copies some actors into `snapshot`, in place of what that held. An item is an actor of its
@@ -157,7 +121,7 @@ impl AbilitySystem {
         actors: &[ActorId],
         snapshot: &mut Snapshot,
     ) -> Result<(), StaleActor> {
-        actors.iter().try_for_each(|&actor| self.world.actors.get(actor).map(drop))?;
+        actors.iter().try_for_each(|&actor| self.world().actors.get(actor).map(drop))?;
         let mut ids = smallvec::SmallVec::<[ActorId; 64]>::new();
         if actors.is_sorted_by(|a, b| a < b) {
             snapshot.relabel(actors.iter().copied());
@@ -184,17 +148,14 @@ impl AbilitySystem {
             snapshot.actors().try_for_each(|actor| self.check_place(actor))?;
             return snapshot.actors().try_for_each(|actor| self.restore_actor(actor, snapshot));
         };
-        snapshot.entries.iter().for_each(|entry| self.overwrite(entry));
-        self.forget_slots_from(snapshot.entries.len());
-        (self.world.tick, self.world.rate) = (snapshot.tick, shared.rate);
-        (self.seed, self.secret) = (shared.seed, shared.secret);
-        self.world.tuning.clone_from(&shared.tuning);
-        self.world.timers.clone_from(&shared.timers);
-        self.agenda.clone_from(&shared.agenda);
-        self.world.watchers.values_mut().for_each(Vec::clear);
-        for &(watcher, watched) in &shared.watchers {
-            self.world.watchers.entry(watched).or_default().push(watcher);
-        }
+        self.change_world(|World { actors, .. }| {
+            snapshot
+                .entries
+                .iter()
+                .for_each(|entry| actors.put_copy(entry.id, entry.record.as_ref()));
+            actors.forget_from(snapshot.entries.len());
+        });
+        self.restore_globals(snapshot.tick, shared);
         Ok(())
     }
 
@@ -209,39 +170,19 @@ impl AbilitySystem {
     pub fn restore_actor(&mut self, actor: ActorId, snapshot: &Snapshot) -> Result<(), StaleActor> {
         let entry = snapshot.entry(actor).ok_or(StaleActor { actor })?;
         self.check_place(actor)?;
-        self.overwrite(entry);
+        self.change_world(|world| world.actors.put_copy(actor, entry.record.as_ref()));
         self.reindex(actor);
-        self.wake_if_bereft(actor);
+        self.wake_waits_on_missing(actor);
         Ok(())
     }
 
     /// Refuses an actor whose slot has been given out since, as its ids would be given twice.
     fn check_place(&self, actor: ActorId) -> Result<(), StaleActor> {
-        let is_unused = match self.world.actors.slots.get(actor.index()) {
+        let is_unused = match self.world().actors.slots.get(actor.index()) {
             Some(Slot { generation, record: Some(_), .. }) => *generation == actor.generation(),
             Some(Slot { generation, .. }) => *generation <= actor.generation().saturating_add(1),
             None => true,
         };
         if is_unused { Ok(()) } else { Err(StaleActor { actor }) }
-    }
-
-    #[inline]
-    fn overwrite(&mut self, Entry { id, record }: &Entry) {
-        let actors = &mut self.world.actors;
-        match (actors.slots.get_mut(id.index()), record) {
-            (Some(Slot { generation, record: Some(old), .. }), Some(record)) => {
-                old.clone_from(record);
-                *generation = id.generation();
-                actors.touch(id.index());
-            }
-            _ => drop(actors.put(*id, record.clone())),
-        }
-    }
-
-    /// Makes the slots from `first` on as if they had never been used.
-    pub(crate) fn forget_slots_from(&mut self, first: usize) {
-        for index in first..self.world.actors.slots.len() {
-            self.world.actors.put(ActorId::new(index as u32, NonZeroU32::MIN), None);
-        }
     }
 }

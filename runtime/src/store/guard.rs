@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The result of `code`, or the message that it panicked with.
-#[inline(always)]
+#[inline]
 pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Box<str>> {
     catch_unwind(AssertUnwindSafe(code)).map_err(message_of)
 }

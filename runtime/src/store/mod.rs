@@ -79,33 +79,15 @@ macro_rules! for_each {
     };
 }
 
-/// Gives up a short cut. Without this call the compiler takes each test on the way for a toss of a
-/// coin, and stops optimising what lies behind a few of them.
-#[inline(always)]
-pub(crate) fn long_way<T>() -> Option<T> {
-    #[cold]
-    #[inline(never)]
-    fn mark() {
-        std::hint::black_box(());
-    }
-    mark();
-    None
-}
-
-mod few;
 mod guard;
 pub(crate) mod outline;
-mod prefetch;
-mod rows;
 mod sparse;
 mod table;
 pub(crate) mod walk;
 mod wheel;
 mod worklist;
 
-pub(crate) use few::Few;
 pub(crate) use guard::guard;
-pub(crate) use prefetch::{prefetch, prefetch_list};
 pub(crate) use sparse::{Blank, Sparse};
 pub(crate) use table::{Row, Table};
 pub(crate) use wheel::Wheel;

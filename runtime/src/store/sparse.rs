@@ -19,21 +19,10 @@ impl<T: Blank> Sparse<T> {
         self.0.get_or_insert_with(Box::default)
     }
 
-    /// Leaves it blank.
-    #[inline]
-    pub(crate) fn take(&mut self) -> Option<Self> {
-        self.0.take().map(|value| Self(Some(value)))
-    }
-
     /// The value, unless it was never edited.
     #[inline]
     pub(crate) fn used(&self) -> Option<&T> {
         self.0.as_deref()
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        self.used().inspect(|&value| super::prefetch_list(std::slice::from_ref(value)));
     }
 
     #[inline]

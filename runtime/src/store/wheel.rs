@@ -43,7 +43,7 @@ impl Wheel {
     }
 
     /// Makes `slot` due by `tick`, though never before the next tick.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn schedule(&mut self, slot: usize, tick: u64) {
         if tick < self.nodes.get(BUCKETS + slot).map_or(IDLE, |node| node.due) {
             self.bring_forward(slot, tick);
@@ -51,17 +51,9 @@ impl Wheel {
     }
 
     /// As [`Self::schedule`], for the next tick.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn schedule_next(&mut self, slot: usize) {
         self.next.add(slot);
-    }
-
-    /// As [`Self::schedule`], for each of `slots`.
-    pub(crate) fn schedule_all(&mut self, slots: &[u32], tick: u64) {
-        if tick <= self.now + 1 {
-            return self.next.add_all(slots);
-        }
-        slots.iter().for_each(|&slot| self.schedule(slot as usize, tick));
     }
 
     #[inline]
@@ -77,7 +69,6 @@ impl Wheel {
     }
 
     #[cold]
-    #[inline(never)]
     fn vacate(&mut self, slot: usize) {
         self.nodes.extend((self.nodes.len()..=BUCKETS + slot).map(Node::alone));
         self.cancel(slot);
@@ -103,7 +94,7 @@ impl Wheel {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn link(&mut self, at: usize, due: u64) {
         let head = if due - self.now < NEAR as u64 {
             due as usize % NEAR
@@ -145,7 +136,6 @@ impl Wheel {
     /// Moves a near bucket's slots to the next tick's, in their order.
     ///
     /// Each link is a likely cache miss, so it walks in from both ends and waits for two at once.
-    #[inline(never)]
     fn collect(&mut self, head: usize, from_back: &mut Vec<u32>) {
         let ends = std::mem::replace(&mut self.nodes[head], Node::alone(head));
         let (mut front, mut back) = (ends.next as usize, ends.previous as usize);

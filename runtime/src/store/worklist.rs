@@ -13,7 +13,7 @@ impl Worklist {
         self.slots.is_empty()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add(&mut self, slot: usize) {
         if self.slots.len() == self.slots.capacity() {
             return self.add_to_full(slot);
@@ -34,7 +34,6 @@ impl Worklist {
 
     /// Repeats must not grow the list, however long it goes unserved.
     #[cold]
-    #[inline(never)]
     fn add_to_full(&mut self, slot: usize) {
         self.tidy();
         self.slots.reserve(self.slots.len().max(1));

@@ -1,11 +1,12 @@
 //! Spawning, avatars, per-actor state, and which actors have changed.
 
-use super::actor::Actor;
-use super::{AbilitySystem, EndReason, Event};
+use super::AbilitySystem;
+use crate::actor::Actor;
 use crate::cue::{Cue, CuePhase};
-use crate::effect::{Body, RemovalReason};
+use crate::effect::Body;
+use crate::event::{EndReason, Event};
 use crate::id::hash::mix;
-use crate::id::{ActorId, EffectId, GameData, Key, StaleActor};
+use crate::id::{ActorId, GameData, Key, StaleActor};
 use crate::init::{Controller, Role};
 
 /// A point in a system's history of changes. The default is before everything.
@@ -29,19 +30,19 @@ impl AbilitySystem {
     pub fn despawn(&mut self, actor: ActorId) -> Result<(), StaleActor> {
         self.world.actors.get(actor)?;
         // Nothing should respond to the pieces coming off.
-        self.agenda.reacting = true;
-        for run in self.runs_where(actor, |_| true).into_iter().rev() {
-            self.end_run(run, EndReason::Despawned);
-        }
-        for key in self.world.body(actor)?.effects.keys_where(|_| true).into_iter().rev() {
-            self.world.remove(EffectId { actor, key: Key(key) }, RemovalReason::Despawned);
-        }
-        self.world.actors.remove(actor);
-        self.world.timers.cancel(actor.index());
-        self.agenda.reacting = false;
-        self.emit(Event::Despawned { actor });
-        self.react();
+        self.batch(|system| {
+            for run in system.world.abilities(actor).runs_where(actor, |_| true).into_iter().rev() {
+                system.end_run(run, EndReason::Despawned);
+            }
+            system.world.despawn(actor);
+        });
         Ok(())
+    }
+
+    /// A key for the thing of this `name` that the game gives the actor directly.
+    pub(crate) fn next_key(&mut self, actor: ActorId, name: &str) -> Result<Key, StaleActor> {
+        self.hide_call_count(actor, name);
+        self.world.actors.edit(actor).map(Actor::next_key)
     }
 
     /// Whether the actor exists.
@@ -68,9 +69,9 @@ impl AbilitySystem {
         if !self.world.body(actor)?.has_avatar {
             return Ok(());
         }
-        for run in self.runs_where(actor, |run| !run.def.survives_death) {
-            self.try_cancel(run);
-        }
+        self.cancel_runs(
+            self.world.abilities(actor).runs_where(actor, |run| !run.def.survives_death),
+        );
         self.clear_input(actor);
         self.replay_cues(actor, CuePhase::Removed);
         let record = self.world.actors.edit(actor)?;
@@ -80,7 +81,6 @@ impl AbilitySystem {
             init.restart();
         }
         self.emit(Event::Detached { actor });
-        self.react();
         Ok(())
     }
 
@@ -95,9 +95,8 @@ impl AbilitySystem {
         }
         self.replay_cues(actor, CuePhase::Active);
         self.wake_init(actor);
-        self.start_on_spawn(actor);
+        self.lend(actor, |caster| caster.trigger_on_spawn())?;
         self.emit(Event::Attached { actor });
-        self.react();
         Ok(())
     }
 
@@ -206,19 +205,5 @@ impl AbilitySystem {
     /// The living actors that may have changed since `mark`. It costs what has changed.
     pub fn changed_since(&self, mark: ChangeMark) -> impl Iterator<Item = ActorId> {
         self.world.actors.changed_since(mark.0).filter_map(|slot| self.world.actors.id_at(slot))
-    }
-}
-
-impl Actor {
-    /// The lasting cues that are on.
-    pub(crate) fn cues(&self, id: ActorId) -> impl Iterator<Item = Cue> {
-        let effects = self
-            .body
-            .effects
-            .iter()
-            .filter(|effect| !effect.inhibited)
-            .flat_map(move |effect| effect.cues(id));
-        let runs = self.abilities.runs.iter().flat_map(move |run| run.cues(id));
-        effects.chain(runs).filter(|_| self.body.has_avatar)
     }
 }

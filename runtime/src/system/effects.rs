@@ -1,11 +1,8 @@
 //! Applies, removes and lists effects from outside a script.
 
-use super::{AbilitySystem, Actor};
-use crate::effect::{
-    EffectError, EffectQuery, EffectSpec, EffectView, RemovalReason, StaleEffect, Tenure,
-};
-use crate::id::{ActorId, EffectId, Key, StaleActor};
-use crate::store::long_way;
+use super::AbilitySystem;
+use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, StaleEffect, Tenure};
+use crate::id::{ActorId, EffectId, StaleActor};
 
 impl AbilitySystem {
     /// Applies an effect or a spec to `target`. The id of an instant effect is stale at once.
@@ -19,47 +16,17 @@ impl AbilitySystem {
         target: ActorId,
         effect: impl Into<EffectSpec>,
     ) -> Result<EffectId, EffectError> {
-        let mut spec = effect.into();
-        spec.is_predicted = false;
-        self.hide_call_count(target, spec.effect().name());
-        match self.apply_flat(target, &mut spec) {
-            Some(key) => Ok(EffectId { actor: target, key: Key(key) }),
-            None => self.apply_in_full(target, &mut spec),
-        }
-    }
-
-    /// Gives the key as a number, which comes back in a register.
-    fn apply_flat(&mut self, target: ActorId, spec: &mut EffectSpec) -> Option<u64> {
-        let key = self.world.actors.get(target).ok()?.coming_key();
-        let take_key = |record: &mut Actor| {
-            record.next_key();
-            record.body.heeded
-        };
-        let Some(heeded) = self.world.apply_flat(EffectId { actor: target, key }, spec, take_key)
-        else {
-            return long_way();
-        };
-        self.react_about(target, heeded);
-        Some(key.0)
-    }
-
-    fn apply_in_full(
-        &mut self,
-        target: ActorId,
-        spec: &mut EffectSpec,
-    ) -> Result<EffectId, EffectError> {
-        let key = self.world.actors.edit(target)?.next_key();
-        let applied = self.world.apply(EffectId { actor: target, key }, spec, Tenure::Applied);
-        // An unlucky roll must use up its key, or the next would be the same roll.
-        if applied
-            .as_ref()
-            .is_err_and(|error| !matches!(error, EffectError::Unlucky | EffectError::StackFull))
-        {
-            let calls = &mut self.world.actors.edit(target)?.calls;
-            *calls = calls.wrapping_sub(1);
-        }
-        self.react();
-        applied
+        let spec = EffectSpec { is_predicted: false, ..effect.into() };
+        let id = EffectId { actor: target, key: self.next_key(target, spec.effect().name())? };
+        self.change_world(|world| {
+            let applied = world.apply(id, spec, Tenure::Applied);
+            // A refusal changes nothing. An unlucky roll uses up its key, or it would come again.
+            if !matches!(applied, Ok(_) | Err(EffectError::Unlucky | EffectError::StackFull)) {
+                let calls = &mut world.actors.edit(target)?.calls;
+                *calls = calls.wrapping_sub(1);
+            }
+            applied
+        })
     }
 
     /// Makes a spec from `source` that holds its tags and attributes as they are now.
@@ -83,17 +50,7 @@ impl AbilitySystem {
     /// If it has ended already.
     #[inline]
     pub fn remove_effect(&mut self, id: EffectId) -> Result<(), StaleEffect> {
-        if self.remove_by_key(id.actor, id.key) { Ok(()) } else { Err(StaleEffect { id }) }
-    }
-
-    /// Takes the id apart, so that it comes in registers.
-    fn remove_by_key(&mut self, actor: ActorId, key: Key) -> bool {
-        let Some(heeded) = self.world.remove_inline(EffectId { actor, key }, RemovalReason::Early)
-        else {
-            return long_way::<()>().is_some();
-        };
-        self.react_about(actor, heeded);
-        true
+        self.remove_stacks(id, u32::MAX)
     }
 
     /// Removes up to `count` stacks of an effect, and the effect with the last one.
@@ -101,8 +58,7 @@ impl AbilitySystem {
     /// # Errors
     /// If it has ended already.
     pub fn remove_stacks(&mut self, id: EffectId, count: u32) -> Result<(), StaleEffect> {
-        let removed = self.world.remove_stacks(id, count);
-        self.react();
+        let removed = self.change_world(|world| world.remove_stacks(id, count));
         if removed { Ok(()) } else { Err(StaleEffect { id }) }
     }
 
@@ -120,9 +76,7 @@ impl AbilitySystem {
         count: u32,
     ) -> usize {
         let query = query.into();
-        let matched = self.world.remove_where(actor, count, |spec| query.matches(spec));
-        self.react();
-        matched
+        self.change_world(|world| world.remove_where(actor, count, |spec| query.matches(spec)))
     }
 
     /// A lasting effect, unless it has ended.

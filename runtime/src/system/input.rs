@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{AbilitySystem, Event, Instance, Topic};
-use crate::ability::{Granted, Refusal};
+use super::AbilitySystem;
+use crate::ability::listen::Topic;
+use crate::ability::{Granted, Refusal, Request};
+use crate::event::Event;
 use crate::id::{ActorId, GrantId, Key, StaleActor};
 use crate::input::{
     Activation, AxisValue, BLOCKED, Edges, InputCommand, InputConfig, InputError, InputState,
@@ -11,17 +13,7 @@ use crate::input::{
 };
 use crate::tag::Tag;
 use crate::target::Game;
-use crate::time::{Elapsed, Moment, Now};
-
-/// A grant that input asks for on this tick.
-struct Request {
-    grant: GrantId,
-    input: Tag,
-    /// Whether a press of this tick is behind it, rather than a held key or the buffer.
-    fresh: bool,
-    /// Why it was closed before the pass, if another request on its input comes first.
-    closed: Option<Refusal>,
-}
+use crate::time::{Elapsed, Now};
 
 impl AbilitySystem {
     /// Presses an ability input and holds it until [`release`](Self::release). Abilities that have
@@ -123,7 +115,7 @@ impl AbilitySystem {
         if self.world.actors.get(actor).is_ok_and(|record| record.input.used().is_some()) {
             self.change_own_input(actor, InputState::clear).ok();
             // A run that outlives the avatar must not wait for a release that will never come.
-            self.wake(actor, Topic::Input);
+            self.wake_runs(actor, |run| run.listens(actor, Topic::Input));
         }
     }
 
@@ -156,17 +148,18 @@ impl AbilitySystem {
     }
 
     fn announce_natives(&mut self, actor: ActorId, natives: Natives) {
-        for Native { tag, phase, value } in natives {
-            self.emit(Event::NativeInput { actor, tag, phase, value });
-        }
-        self.react();
+        self.change_world(|world| {
+            for Native { tag, phase, value } in natives {
+                world.events.push(Event::NativeInput { actor, tag, phase, value });
+            }
+        });
     }
 
     fn input_mut(&mut self, actor: ActorId) -> Option<&mut InputState> {
         self.world.actors.edit(actor).ok()?.input.used_mut()
     }
 
-    pub(crate) fn input_pass(&mut self, actor: ActorId, game: &dyn Game) {
+    pub(super) fn input_pass(&mut self, actor: ActorId, game: &dyn Game) {
         let (now, blocked) = (self.world.now(actor), self.has_tag(actor, BLOCKED));
         // A key that is merely held changes nothing, and must not mark its actor as changed.
         let mut edges = Edges::default();
@@ -176,153 +169,85 @@ impl AbilitySystem {
             edges = state.begin_pass(now, blocked);
         }
         if !blocked {
-            let (mut requests, mut used) =
-                (self.requests(actor, &edges), SmallVec::<[_; 8]>::new());
-            // A press must not start one stage, and then also the stage which that opens.
-            for at in 1..requests.len() {
-                if requests[..at].iter().any(|earlier| earlier.input == requests[at].input) {
-                    requests[at].closed = self.refusal_of(requests[at].grant, game);
-                }
-            }
-            let rivals: SmallVec<[_; 8]> = requests
-                .iter()
-                .map(|it| (it.grant, it.input))
-                .filter(|it| self.yields_press(it.0))
-                .collect();
-            for request in requests {
-                let input = request.input;
-                if self.serve_request(request, now, game) {
-                    used.push(input);
-                }
-            }
-            for (grant, _) in rivals.into_iter().filter(|(_, input)| used.contains(input)) {
-                self.unbuffer(grant);
-            }
+            self.serve_requests(actor, &edges, now, game);
         }
         if !edges.is_empty()
             && let Some(state) = self.input_mut(actor)
         {
             state.end_pass(&edges, now);
-            self.wake(actor, Topic::Input);
+            self.wake_runs(actor, |run| run.listens(actor, Topic::Input));
         }
     }
 
-    /// Held abilities first, then pressed ones, each in the order of their grants.
-    fn requests(&self, actor: ActorId, edges: &Edges) -> SmallVec<[Request; 8]> {
-        let mut requests = SmallVec::new();
-        let Ok(record) = self.world.actors.get(actor) else { return requests };
-        let mut held = 0;
-        for granted in record.abilities.grants.iter().filter(|granted| !granted.leaving) {
-            let Some(input) = granted.input().filter(|_| record.input_may_start(granted.def))
-            else {
-                continue;
-            };
-            let fresh = edges.pressed.contains(&input);
-            let request =
-                Request { grant: GrantId { actor, key: granted.key }, input, fresh, closed: None };
-            match granted.def.activation {
-                Activation::WhileInputActive
-                    if granted.running == 0 && (fresh || record.input.is_held(input)) =>
-                {
-                    requests.insert(held, request);
-                    held += 1;
-                }
-                Activation::OnInputTriggered
-                    if fresh || record.input.buffered_until(granted.key).is_some() =>
-                {
-                    requests.push(request);
-                }
-                _ => {}
-            }
-        }
-        requests
-    }
-
-    /// Whether a grant's buffered press is dropped when another ability on its input uses it. Only
-    /// one that just waits for its cooldown is meant to fire as well; any other is another stage.
-    fn yields_press(&self, id: GrantId) -> bool {
-        let (Ok(record), Some(grant)) = (self.world.actors.get(id.actor), self.granted(id)) else {
-            return false;
+    fn serve_requests(&mut self, actor: ActorId, edges: &Edges, now: Now, game: &dyn Game) {
+        let (Ok(record), Ok(caster)) = (self.world.actors.get(actor), self.world.caster(actor))
+        else {
+            return;
         };
-        let is_open =
-            || grant.check_tags(&record.body, &record.abilities.mapping, &mut Err).is_ok();
-        let is_cooling = || {
-            let cooldown = record.abilities.cooldowns.get(grant.cooldown().key());
-            cooldown.is_some_and(|cooldown| cooldown.spent >= grant.def.charges)
-        };
-        grant.def.input_buffer.is_some() && !(is_cooling() && is_open())
-    }
-
-    /// Takes a press that a script of `taker` has heard out of the buffer.
-    pub(crate) fn take_press(&mut self, taker: GrantId) {
-        let Ok(record) = self.world.actors.get(taker.actor) else { return };
-        let (input, id) =
-            (self.granted(taker).and_then(Granted::input), |key| GrantId { key, ..taker });
-        let loses_it = |grant: &Granted<Instance>| {
-            record.input.buffered_until(grant.key).is_some()
-                && grant.input() == input
-                && (grant.key == taker.key || self.yields_press(id(grant.key)))
-        };
-        for key in record.abilities.grants.keys_where(loses_it) {
-            self.unbuffer(id(Key(key)));
+        let requests = caster.requests(&record.input, edges);
+        // A press must not start one stage, and then also the stage which that opens. So a request
+        // that shares its input with an earlier one must be open before any is served.
+        let mut closed = SmallVec::<[_; 4]>::new();
+        for (at, request) in requests.iter().enumerate() {
+            let is_shared = requests[..at].iter().any(|earlier| earlier.input == request.input);
+            closed.push(
+                is_shared.then(|| self.check(request.grant, None, game, &mut Err).err()).flatten(),
+            );
         }
-    }
-
-    fn unbuffer(&mut self, grant: GrantId) {
-        if let Some(state) = self.input_mut(grant.actor) {
-            state.set_buffered(grant.key, None);
+        let mut used = SmallVec::<[Tag; 4]>::new();
+        for (&request, closed) in requests.iter().zip(closed) {
+            used.extend(self.serve_request(request, closed, now, game).then_some(request.input));
         }
-    }
-
-    /// Starts a held ability again for as long as its cooldown keeps ending within this tick.
-    fn repeat_within_tick(&mut self, grant: GrantId, mut ready: Option<Moment>, game: &dyn Game) {
-        while ready.is_some()
-            && std::mem::replace(&mut ready, self.ready_within_tick(grant)) != ready
-            && self.granted(grant).is_some_and(|granted| granted.running == 0)
-            && self.ability(grant.actor, grant).is_some_and(|it| it.cooldown().is_none())
-            && let Ok(run) = self.begin_for_player(grant, game)
-        {
-            self.resume(run, game);
-        }
+        let losers = requests.iter().filter(|it| it.yields && used.contains(&it.input));
+        self.unbuffer(actor, losers.map(|request| request.grant.key));
     }
 
     /// Says whether the ability started.
-    fn serve_request(&mut self, request: Request, now: Now, game: &dyn Game) -> bool {
-        let Request { grant, input, fresh, closed } = request;
-        let Some(granted) = self.granted(grant) else { return false };
-        let repeats = granted.def.activation == Activation::WhileInputActive
-            && self.is_held(grant.actor, input);
-        let ready = repeats.then(|| self.ready_within_tick(grant)).flatten();
-        let (actor, def) = (grant.actor, granted.def);
-        let started = if granted.running > 0 && !def.concurrent && !def.retrigger {
-            Err(Refusal::AlreadyRunning)
-        } else {
-            closed.map_or_else(|| self.begin_for_player(grant, game), Err)
+    fn serve_request(
+        &mut self,
+        request: Request,
+        closed: Option<Refusal>,
+        now: Now,
+        game: &dyn Game,
+    ) -> bool {
+        let Request { grant, def, input, .. } = request;
+        let Some(is_busy) = self.world.granted(grant).map(Granted::is_busy) else { return false };
+        let repeats =
+            def.activation == Activation::WhileInputActive && self.is_held(grant.actor, input);
+        let mut ready =
+            self.world.abilities(grant.actor).ready_within_tick(grant.key).filter(|_| repeats);
+        let started = match closed {
+            _ if is_busy => Err(Refusal::AlreadyRunning),
+            Some(refusal) => Err(refusal),
+            None => self.start_for_player(grant, game),
         };
-
-        let buffer = def.input_buffer.filter(|_| def.activation == Activation::OnInputTriggered);
-        let mut is_last_try = fresh;
-        if let Some(length) = buffer.and_then(|span| now.length(span).ok())
-            && let Some(state) = self.input_mut(actor)
+        let has_started = started.is_ok();
+        let is_last_try = self
+            .input_mut(grant.actor)
+            .is_some_and(|state| request.update_buffer(state, has_started, now));
+        // An ability that is running hears the press instead.
+        if has_started || is_last_try && started != Err(Refusal::AlreadyRunning) {
+            self.resume_or_report(grant.actor, def.ability, started, game);
+        }
+        while has_started
+            && self.world.abilities(grant.actor).is_ready_again(grant.key, &mut ready)
+            && let Ok(run) = self.start_for_player(grant, game)
         {
-            let until =
-                if fresh { Some(now.after(length)) } else { state.buffered_until(grant.key) };
-            let until = until.filter(|&until| started.is_err() && !now.has_reached(until));
-            state.set_buffered(grant.key, until);
-            is_last_try = until.is_none();
+            self.resume(run, game);
         }
+        has_started
+    }
 
-        match started {
-            Ok(run) => {
-                self.resume(run, game);
-                self.repeat_within_tick(grant, ready, game);
-                return true;
-            }
-            // The running ability hears the press instead.
-            Err(Refusal::AlreadyRunning) => {}
-            Err(refusal) if is_last_try => self.report_refusal(actor, def.ability, refusal),
-            Err(_) => {}
+    /// Takes a press that a script of `taker` has heard out of the buffer.
+    pub(crate) fn take_press(&mut self, GrantId { actor, key: taker }: GrantId) {
+        if let (Ok(record), Ok(caster)) = (self.world.actors.get(actor), self.world.caster(actor)) {
+            self.unbuffer(actor, caster.losers_of_press(&record.input, taker).into_iter().map(Key));
         }
-        false
+    }
+
+    fn unbuffer(&mut self, actor: ActorId, grants: impl Iterator<Item = Key>) {
+        for grant in grants {
+            self.input_mut(actor).into_iter().for_each(|state| state.set_buffered(grant, None));
+        }
     }
 }

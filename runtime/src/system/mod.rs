@@ -1,62 +1,46 @@
-//! Owns the actors and runs a tick. It coordinates; the rules live in the modules before it.
+//! Owns the actors and runs a tick: the order of a step, one reaction loop, and thin calls. The rules
+//! live in the modules before it.
 
 mod abilities;
-mod actor;
 mod actors;
 mod attributes;
-mod context;
-mod crowd;
 mod effects;
-mod event;
 mod init;
 mod input;
-mod interest;
-mod lookahead;
 mod outbox;
-mod periods;
 mod react;
 mod remote;
-pub(crate) mod restore;
-mod run;
-mod script;
+mod restore;
 mod step;
 mod tags;
 mod targeting;
 mod tuning;
-mod waits;
 
-pub use abilities::*;
-pub(crate) use actor::Actor;
 pub use actors::ChangeMark;
-pub use attributes::{Breakdown, BreakdownPart};
-pub use context::{AbilityContext, RunContext, Targets};
-pub use event::{Event, Fault};
-pub use init::*;
 pub use outbox::Emitted;
-pub use run::Topic;
-pub(crate) use run::{Held, Run, Wake};
-pub use script::{Either, IntoCursor, ListCursor, Race, Script, Wait};
-pub(crate) use step::Agenda;
-pub use tags::*;
-pub use targeting::*;
-pub use tuning::*;
-pub use waits::*;
 #[cfg(feature = "net")]
-pub(crate) use {
-    actor::Task,
-    remote::{Command, Predicting, Remote, Serving, Start},
-};
+pub(crate) use remote::Command;
+#[cfg(feature = "net")]
+pub(crate) use remote::Predicting;
+#[cfg(feature = "net")]
+pub(crate) use remote::Remote;
+#[cfg(feature = "net")]
+pub(crate) use remote::Serving;
+#[cfg(feature = "net")]
+pub(crate) use remote::Start;
+pub(crate) use remote::Supply;
+pub(crate) use restore::Globals;
+pub use tags::AddTagError;
+pub use targeting::TargetedRefusal;
+pub use tuning::MissingRows;
 
+use crate::ability::Spares;
+use crate::actor::Actor;
 use crate::effect::World;
+use crate::event::Fault;
 use crate::id::hash::mix;
-use crate::id::registry;
+use crate::id::{RunId, registry};
 use crate::random::Secret;
-
-pub(crate) mod support {
-    pub use super::abilities::support::*;
-    pub use super::init::support::*;
-    pub use super::script::support::*;
-}
 
 /// All of a game's actors, with their tags, attributes, effects and running abilities.
 ///
@@ -64,15 +48,15 @@ pub(crate) mod support {
 /// scripts. The rest change state at once, and queue any script that they wake. The same calls give
 /// the same state, bit for bit, and a clone carries on exactly as the original would.
 pub struct AbilitySystem {
-    pub(crate) world: World<Actor>,
-    pub(crate) seed: u64,
+    world: World<Actor>,
+    seed: u64,
     /// The secret seed that the game gave, or 0.
-    pub(crate) secret: u64,
-    pub(crate) agenda: step::Agenda,
-    pub(crate) messages: outbox::Messages,
-    pub(crate) queue_limit: usize,
-    pub(crate) remote: Option<Box<remote::Remote>>,
-    spares: run::Spares,
+    secret: u64,
+    agenda: step::Agenda,
+    messages: outbox::Messages,
+    queue_limit: usize,
+    remote: Option<Box<remote::Remote>>,
+    spares: Spares,
 }
 
 clone_in_place!(AbilitySystem {
@@ -104,13 +88,12 @@ impl AbilitySystem {
             messages: outbox::Messages::default(),
             queue_limit: outbox::DEFAULT_LIMIT,
             remote: None,
-            spares: run::Spares::default(),
+            spares: Spares::default(),
         };
         let names = registry::clashes().into_iter().map(Fault::NameClash);
         for fault in names.chain(crate::tag::clashes().into_iter().map(Fault::TagClash)) {
             system.fault(None, fault);
         }
-        system.react();
         system
     }
 
@@ -138,6 +121,26 @@ impl AbilitySystem {
     /// How many steps make a second.
     pub fn tick_rate(&self) -> u32 {
         self.world.rate
+    }
+
+    /// For reading. Every change goes through [`Self::change_world`] or [`Self::cast`].
+    #[inline]
+    pub(crate) fn world(&self) -> &World<Actor> {
+        &self.world
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The secret seed that the game gave, or 0.
+    pub(crate) fn secret(&self) -> u64 {
+        self.secret
+    }
+
+    /// The run whose script is executing.
+    pub(crate) fn executing(&self) -> Option<RunId> {
+        self.agenda.executing
     }
 }
 

@@ -3,133 +3,12 @@
 use std::any::Any;
 
 use super::AbilitySystem;
-use super::event::{Event, Fault};
-use super::interest::Digest;
-use crate::attribute::{self, Attribute, Shift};
 use crate::cue::Cue;
-use crate::effect::{Happening, Notice, Outbox};
+use crate::effect::World;
+use crate::event::{Event, Fault};
 use crate::id::{ActorId, Key, RunId};
 
 pub(super) const DEFAULT_LIMIT: usize = 1 << 20;
-
-#[derive(Default)]
-pub(crate) struct Events {
-    pub(crate) queue: Vec<Event>,
-    /// How many of them the system itself has reacted to. Between calls, all.
-    pub(crate) seen: usize,
-    pub(super) digest: Digest,
-}
-
-clone_in_place!(Events { queue, seen, digest });
-
-/// Where events go. A bare list takes them past the digest.
-pub(crate) trait Sink: Default {
-    fn put(&mut self, event: Event);
-    fn demand_reaction(&mut self) {}
-}
-
-impl Sink for Vec<Event> {
-    #[inline(always)]
-    fn put(&mut self, event: Event) {
-        #[cold]
-        #[inline(never)]
-        fn grow_and_push(queue: &mut Vec<Event>, event: Event) {
-            queue.push(event);
-        }
-        // With growing kept apart, the event is built where it will lie rather than on the stack.
-        if self.len() == self.capacity() { grow_and_push(self, event) } else { self.push(event) }
-    }
-}
-
-impl Sink for Events {
-    #[inline(always)]
-    fn put(&mut self, event: Event) {
-        self.digest.add(&event);
-        self.queue.put(event);
-    }
-
-    fn demand_reaction(&mut self) {
-        self.digest.demand_reaction();
-    }
-}
-
-impl Events {
-    /// Counts every event as reacted to.
-    #[inline]
-    pub(super) fn close(&mut self) {
-        (self.seen, self.digest) = (self.queue.len(), Digest::default());
-    }
-}
-
-impl<S: Sink> Outbox for S {
-    fn demand_reaction(&mut self) {
-        Sink::demand_reaction(self);
-    }
-
-    #[inline(always)]
-    fn shifted(
-        &mut self,
-        actor: ActorId,
-        source: Option<ActorId>,
-        attribute: Attribute,
-        by: Shift,
-    ) {
-        let Shift { old, new, .. } = by;
-        if old.current != new.current {
-            let (old, new) = (old.current, new.current);
-            self.put(Event::AttributeChanged { actor, attribute, old, new, source });
-        } else if old.base != new.base {
-            std::hint::cold_path();
-            self.put(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
-        }
-    }
-
-    #[inline(always)]
-    fn notify(&mut self, notice: Notice) {
-        self.put(match notice {
-            Notice::Tag { actor, tag, old, new } => Event::TagChanged { actor, tag, old, new },
-            Notice::Attribute { actor, source, notice } => match notice {
-                attribute::Notice::Stored(attribute, shift) => {
-                    return self.shifted(actor, source, attribute, shift);
-                }
-                attribute::Notice::Sent(_, event) if !event.magnitude().is_finite() => {
-                    fault(Some(actor), Fault::Send(super::SendError::NotFinite(event.tag())))
-                }
-                attribute::Notice::Sent(actor, event) => Event::Gameplay { actor, event },
-                attribute::Notice::Failed(error) => fault(Some(actor), Fault::Attribute(error)),
-                attribute::Notice::Panicked(attribute, message) => {
-                    fault(Some(actor), Fault::Panicked { culprit: attribute.field(), message })
-                }
-            },
-            Notice::Effect { id, effect, source, what } => {
-                let actor = id.actor;
-                match what {
-                    Happening::Applied => Event::EffectApplied { actor, effect, id, source },
-                    Happening::Hit => Event::EffectHit { actor, effect, id, source },
-                    Happening::Stacked { old, new } => {
-                        Event::StacksChanged { actor, effect, id, old, new }
-                    }
-                    Happening::Inhibited(inhibited) => {
-                        Event::InhibitionChanged { actor, effect, id, inhibited }
-                    }
-                    Happening::Removed(reason) => {
-                        Event::EffectRemoved { actor, effect, id, reason }
-                    }
-                    Happening::Blocked { by } => Event::EffectBlocked { actor, effect, by, source },
-                    Happening::Failed(error) => fault(Some(actor), Fault::Effect(effect, error)),
-                    Happening::Panicked(message) => {
-                        fault(Some(actor), Fault::Panicked { culprit: effect.name(), message })
-                    }
-                }
-            }
-        });
-    }
-}
-
-#[cold]
-fn fault(actor: Option<ActorId>, fault: Fault) -> Event {
-    Event::Fault { actor, fault: fault.into() }
-}
 
 /// A message from a script to the game.
 #[derive(Clone, Debug, PartialEq)]
@@ -196,8 +75,8 @@ impl AbilitySystem {
     #[inline]
     pub fn take_events(&mut self, events: &mut Vec<Event>) {
         if !self.is_replaying() {
-            hand_over(&mut self.world.events.queue, events);
-            self.world.events.seen = 0;
+            hand_over(&mut self.world.events.unread, events);
+            self.world.events.handled = 0;
         }
     }
 
@@ -228,12 +107,25 @@ impl AbilitySystem {
         Self { queue_limit: limit.max(2), ..self }
     }
 
-    #[inline(always)]
+    /// Queues an event, and reacts.
     pub(crate) fn emit(&mut self, event: Event) {
-        self.world.events.put(event);
+        self.change_world(|world| world.events.push(event));
     }
 
-    pub(super) fn post<M: Clone + Send + Sync + 'static>(
+    /// Queues an event that only the game is to hear, since the server has reacted to it.
+    #[cfg(feature = "net")]
+    pub(crate) fn relay(&mut self, event: Event) {
+        self.world.events.push(event);
+        self.world.events.mark_handled();
+        self.trim_queues();
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn queue_limit(&self) -> usize {
+        self.queue_limit
+    }
+
+    pub(crate) fn post<M: Clone + Send + Sync + 'static>(
         &mut self,
         run: RunId,
         message: Emitted<M>,
@@ -254,17 +146,17 @@ impl AbilitySystem {
     }
 
     pub(crate) fn fault(&mut self, actor: impl Into<Option<ActorId>>, what: Fault) {
-        self.emit(fault(actor.into(), what));
+        self.change_world(|world| world.events.fault(actor, what));
     }
 
     /// Call it only when every event has been reacted to.
-    #[cold]
-    pub(crate) fn trim_queues(&mut self) {
-        let limit = self.queue_limit;
-        let dropped = self.world.cues.trim(limit) + self.world.events.queue.trim(limit);
-        if dropped > 0 {
-            self.fault(None, Fault::Overflow(dropped));
+    #[inline]
+    pub(super) fn trim_queues(&mut self) {
+        let World { events, cues, .. } = &mut self.world;
+        if events.unread.len().max(cues.len()) > self.queue_limit {
+            let dropped = cues.trim(self.queue_limit) + events.unread.trim(self.queue_limit);
+            events.fault(None, Fault::Overflow(dropped));
+            events.mark_handled();
         }
-        self.world.events.close();
     }
 }

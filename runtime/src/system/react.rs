@@ -1,19 +1,22 @@
-//! Follows up each event: effects respond, triggers queue, and listening scripts wake.
+//! The one reaction loop: effects respond to each event, triggers queue, and listening scripts wake.
 //!
-//! Reactions are queued rather than recursive. Every call that changes state ends here.
+//! Reactions are queued rather than recursive. Every change that can report an event goes through
+//! [`AbilitySystem::change`], which is the only caller of the loop.
 
 use smallvec::SmallVec;
 
-use super::run::Topic;
-use super::{AbilitySystem, EndReason, Event, Fault};
-use crate::effect::{Duty, EffectDef, Tenure};
+use super::AbilitySystem;
+use crate::ability::Run;
+use crate::ability::listen::Topic;
+use crate::actor::Actor;
+use crate::effect::{EffectDef, EffectIndex, Tenure, World};
+use crate::event::{Event, Fault};
 use crate::id::{ActorId, EffectId, EffectRef};
+use crate::tag::Tag;
 
 /// How many links a chain of effects causing effects may have.
-const MOST_WAVES: usize = 64;
-const MOST_FOLLOW_UPS: usize = 1 << 16;
-/// How many events may wait for one script.
-const MOST_UNSEEN: usize = 1 << 16;
+const MAX_WAVES: usize = 64;
+const MAX_FOLLOW_UPS: usize = 1 << 16;
 
 /// What an actor's effects must look at again.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,61 +28,67 @@ enum Follow {
 type Followers = SmallVec<[(ActorId, Follow); 8]>;
 
 impl AbilitySystem {
-    #[inline(never)]
-    pub(crate) fn react(&mut self) {
-        if !self.skip_news() {
-            self.react_to_news();
+    /// Makes a change, and then reacts to all that it reported.
+    #[inline]
+    pub(super) fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let result = change(self);
+        if self.has_unhandled() && !self.agenda.is_reacting {
+            self.react();
         }
+        result
+    }
+
+    /// Applies one of the rules of effects, and reacts.
+    #[inline]
+    pub(crate) fn change_world<T>(&mut self, rule: impl FnOnce(&mut World<Actor>) -> T) -> T {
+        self.change(|system| rule(&mut system.world))
+    }
+
+    /// Makes several changes, and reacts to none of them before the last is made.
+    pub(crate) fn batch<T>(&mut self, changes: impl FnOnce(&mut Self) -> T) -> T {
+        self.change(|system| {
+            let was_reacting = std::mem::replace(&mut system.agenda.is_reacting, true);
+            let result = changes(system);
+            system.agenda.is_reacting = was_reacting;
+            result
+        })
     }
 
     #[inline]
-    pub(super) fn has_overflowed(&self) -> bool {
-        self.world.events.queue.len() > self.queue_limit || self.world.cues.len() > self.queue_limit
+    fn has_unhandled(&self) -> bool {
+        let World { events, follow_ups, .. } = &self.world;
+        events.handled < events.unread.len() || !follow_ups.is_empty()
     }
 
-    #[inline]
-    pub(super) fn has_news(&self) -> bool {
-        self.world.events.seen < self.world.events.queue.len() || !self.world.follow_ups.is_empty()
-    }
-
-    #[inline(never)]
-    fn react_to_news(&mut self) {
-        if std::mem::replace(&mut self.agenda.reacting, true) {
-            return;
-        }
-        // The calls that this makes must leave the news to it.
-        self.world.events.digest.demand_reaction();
-        let (mut waves, mut follow_ups, mut cut) = (0, 0, false);
-        while self.has_news() {
+    fn react(&mut self) {
+        self.agenda.is_reacting = true;
+        let (mut waves, mut follow_ups, mut is_cut) = (0, 0, false);
+        while self.has_unhandled() {
             let mut followers = Followers::new();
-            for _ in self.world.events.seen..self.world.events.queue.len() {
-                self.world.events.seen += 1;
-                self.dispatch(self.world.events.seen - 1, &mut followers);
+            for index in self.world.events.handled..self.world.events.unread.len() {
+                self.world.events.handled += 1;
+                self.dispatch(index, &mut followers);
             }
             // After a cut, effects no longer respond, but scripts still hear what happened.
-            if !cut && !followers.is_empty() {
+            if !is_cut && !followers.is_empty() {
                 self.follow(followers);
             }
             for _ in 0..self.world.follow_ups.len() {
-                if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !cut) {
+                if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !is_cut) {
                     self.world.apply_or_report(id, spec, Tenure::Applied);
                     follow_ups += 1;
                 }
             }
             waves += 1;
-            if !cut && (waves == MOST_WAVES || follow_ups > MOST_FOLLOW_UPS) && self.has_news() {
-                cut = true;
-                self.fault(
-                    self.world.events.queue.last().and_then(Event::actor),
-                    Fault::RunawayEffects,
-                );
+            let is_runaway = waves == MAX_WAVES || follow_ups > MAX_FOLLOW_UPS;
+            if is_runaway && !is_cut && self.has_unhandled() {
+                is_cut = true;
+                let actor = self.world.events.unread.last().and_then(Event::actor);
+                self.world.events.fault(actor, Fault::RunawayEffects);
             }
         }
-        self.agenda.reacting = false;
-        self.world.events.close();
-        if self.has_overflowed() {
-            self.trim_queues();
-        }
+        self.agenda.is_reacting = false;
+        self.trim_queues();
     }
 
     /// Effects respond once a wave rather than once an event, or a cycle would grow exponentially
@@ -95,23 +104,23 @@ impl AbilitySystem {
         }
     }
 
+    /// Reacts to the `index`th unread event.
     #[inline]
     fn dispatch(&mut self, index: usize, followers: &mut Followers) {
-        let (actor, topic) = match self.world.events.queue[index] {
+        let (actor, topic) = match self.world.events.unread[index] {
             Event::TagChanged { actor, tag, old, new } => {
-                if (old == 0 || new == 0) && self.is_reactive(actor) {
-                    followers.push((actor, Follow::Tags));
-                    self.trigger_on_tag(actor, tag, new > 0);
+                if old == 0 || new == 0 {
+                    self.on_tag(actor, tag, new > 0, followers);
                 }
                 (actor, Topic::Tag(tag))
             }
             Event::AttributeChanged { actor, attribute, .. }
             | Event::BaseChanged { actor, attribute, .. } => {
-                self.follow_attributes(actor, followers);
+                self.on_attribute(actor, followers);
                 (actor, Topic::Attribute(attribute))
             }
             Event::EffectApplied { actor, effect, id, source } => {
-                self.follow_gifts(effect, id);
+                self.on_effect_switched(effect, id);
                 source.inspect(|&source| self.publish(source, Topic::EffectsDealt, index));
                 (actor, Topic::Effects)
             }
@@ -121,7 +130,7 @@ impl AbilitySystem {
             }
             Event::EffectRemoved { actor, effect, id, .. }
             | Event::InhibitionChanged { actor, effect, id, .. } => {
-                self.follow_gifts(effect, id);
+                self.on_effect_switched(effect, id);
                 (actor, Topic::Effects)
             }
             Event::StacksChanged { actor, .. } | Event::EffectBlocked { actor, .. } => {
@@ -133,101 +142,75 @@ impl AbilitySystem {
             | Event::TimelineStarted { actor, .. } => (actor, Topic::Abilities),
             Event::Gameplay { actor, ref event } => {
                 let event = event.clone();
-                self.trigger_on_event(actor, &event);
+                if self.world.abilities(actor).has_triggers() {
+                    self.lend(actor, |caster| caster.trigger_on_event(&event)).ok();
+                }
                 (actor, Topic::Event(event.tag()))
             }
-            Event::AbilityRefused { actor, ability, ref refusal } if self.remote.is_some() => {
+            Event::AbilityRefused { actor, ability, ref refusal } => {
                 return self.note_refusal(actor, ability, refusal.clone());
             }
-            Event::Despawned { actor } => return self.tell_watchers_gone(actor),
+            Event::Despawned { actor } => {
+                let is_about = |run: &Run| run.topics().any(|(about, _)| about == actor);
+                return self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
+            }
             _ => return,
         };
         self.publish(actor, topic, index);
     }
 
-    #[inline]
-    fn is_reactive(&self, actor: ActorId) -> bool {
-        self.world.actors.get(actor).is_ok_and(|record| {
-            record.body.derived.used().is_some_and(|derived| derived.has(Duty::FollowsTags))
-                || record.abilities.used().is_some_and(|abilities| !abilities.reactive.is_empty())
-        })
+    fn on_tag(&mut self, actor: ActorId, tag: Tag, gained: bool, followers: &mut Followers) {
+        let Ok(record) = self.world.actors.get(actor) else { return };
+        let has_triggers = record.abilities.has_triggers();
+        if has_triggers || record.body.derived.has(EffectIndex::FollowsTags) {
+            followers.push((actor, Follow::Tags));
+        }
+        if has_triggers && let Ok(runs) = self.lend(actor, |it| it.trigger_on_tag(tag, gained)) {
+            self.cancel_runs(runs);
+        }
     }
 
     #[inline]
-    fn follow_attributes(&mut self, actor: ActorId, followers: &mut Followers) {
+    fn on_attribute(&mut self, actor: ActorId, followers: &mut Followers) {
         let Ok(record) = self.world.actors.get(actor) else { return };
-        let derived = record.body.derived.used();
-        let has_followers = derived.is_some_and(|derived| derived.has(Duty::FollowsAttributes));
-        if record.abilities.used().is_some_and(|abilities| abilities.has_rates) {
-            self.follow_recharge_rates(actor);
-        }
-        if has_followers {
+        if record.body.derived.has(EffectIndex::FollowsAttributes) {
             followers.push((actor, Follow::Attributes));
+        }
+        if record.abilities.follows_rates {
+            self.lend(actor, |caster| caster.follow_recharge_rates()).ok();
         }
         self.for_watchers(actor, |_, watcher| followers.push((watcher, Follow::Attributes)));
     }
 
     #[inline]
-    fn follow_gifts(&mut self, effect: EffectRef, id: EffectId) {
+    fn on_effect_switched(&mut self, effect: EffectRef, id: EffectId) {
         let def: &EffectDef = effect.0.definition();
         if !def.abilities.is_empty() {
-            self.settle_gifts(def, id);
+            self.follow_effect_grants(def, id);
         }
     }
 
-    /// Shows the `index`th event to the runs that listen to `topic` on `actor`.
+    /// Shows the `index`th unread event to the runs that listen to `topic` on `about`.
     #[inline]
-    fn publish(&mut self, actor: ActorId, topic: Topic, index: usize) {
-        self.deliver(actor, actor, topic, index);
-        self.for_watchers(actor, |system, watcher| system.deliver(watcher, actor, topic, index));
-    }
-
-    #[inline]
-    fn deliver(&mut self, listener: ActorId, actor: ActorId, topic: Topic, index: usize) {
-        let own = self.world.actors.get(listener).ok().and_then(|record| record.abilities.used());
-        if own.is_some_and(|own| own.topics.meets(topic.news())) {
-            self.fill_inboxes(listener, actor, topic, index);
-        }
-    }
-
-    fn fill_inboxes(&mut self, listener: ActorId, actor: ActorId, topic: Topic, index: usize) {
-        for run in self.runs_where(listener, |run| run.listens(actor, topic)) {
-            let event = self.world.events.queue[index].clone();
-            match self.run_extras(run) {
-                Some(extras) if extras.inbox.len() < MOST_UNSEEN => {
-                    extras.inbox.push(event);
-                    self.wake_run(run);
-                }
-                _ => self.abandon(
-                    run,
-                    "has more events waiting than it can hold; call `step` or `settle`",
-                ),
+    fn publish(&mut self, about: ActorId, topic: Topic, index: usize) {
+        let show = |system: &mut Self, listener| {
+            if system.world.abilities(listener).is_listening(about, topic) {
+                system.deliver(listener, about, topic, index);
             }
+        };
+        show(self, about);
+        self.for_watchers(about, show);
+    }
+
+    fn deliver(&mut self, listener: ActorId, about: ActorId, topic: Topic, index: usize) {
+        let event = self.world.events.unread[index].clone();
+        let full = self.lend(listener, |caster| caster.deliver(about, topic, &event));
+        for run in full.unwrap_or_default() {
+            self.abandon(run, "has more events waiting than it can hold; call `step` or `settle`");
         }
     }
 
-    /// Ends a run that cannot go on, with a fault.
-    #[cold]
-    pub(crate) fn abandon(&mut self, run: crate::id::RunId, problem: impl ToString) {
-        if let Some(def) = self.run(run).filter(|run| run.ending.is_none()).map(|run| run.def) {
-            self.fault(
-                run.actor,
-                Fault::Ability { ability: def.ability, problem: problem.to_string().into() },
-            );
-            self.end_run(run, EndReason::Faulted);
-        }
-    }
-
-    fn tell_watchers_gone(&mut self, gone: ActorId) {
-        self.for_watchers(gone, |system, watcher| {
-            for run in
-                system.runs_where(watcher, |run| run.interests().any(|(actor, _)| actor == gone))
-            {
-                system.wake_run(run);
-            }
-        });
-    }
-
+    /// Visits the other actors that care what happens to `actor`.
     #[inline]
     fn for_watchers(&mut self, actor: ActorId, visit: impl FnMut(&mut Self, ActorId)) {
         if !self.world.watchers.is_empty() {
@@ -260,18 +243,5 @@ impl AbilitySystem {
             .actors
             .get(watcher)
             .is_ok_and(|record| record.watched().any(|actor| actor.index() == slot as usize))
-    }
-}
-
-impl super::Actor {
-    /// The actors that its runs listen to and its effects follow.
-    pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
-        let listened =
-            self.abilities.runs.iter().flat_map(|run| run.interests().map(|(actor, _)| actor));
-        listened.chain(
-            self.body
-                .effects_that(Duty::FollowsAttributes)
-                .flat_map(|effect| effect.spec.followed_actors()),
-        )
     }
 }

@@ -2,47 +2,46 @@
 
 use std::mem::take;
 
-use super::actor::{Actor, Task};
-use super::lookahead::Visit;
-use super::run::run_ids;
-use super::{AbilitySystem, EndReason, Fault};
-use crate::effect::{Clock, News};
-use crate::id::{ActorId, GrantId, RunId, StaleActor};
+use super::AbilitySystem;
+use crate::ability::{Starter, Task};
+use crate::actor::Actor;
+use crate::effect::Clock;
+use crate::event::{EndReason, Fault};
+use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
 use crate::store::Worklist;
 use crate::target::Game;
+use crate::time::NEVER;
 
 /// How many links a chain of scripts waking scripts may have within one call.
-const MOST_ROUNDS: usize = 1024;
+const MAX_ROUNDS: usize = 1024;
 /// How much faster than it began such a chain may fan out, and the least that it is allowed.
-const MOST_GROWTH: usize = 64;
-const LEAST_TASKS: usize = 1 << 16;
+const MAX_GROWTH: usize = 64;
+const MIN_TASKS: usize = 1 << 16;
 
 /// Who needs attention. Being listed needlessly does no harm.
 #[derive(Default)]
-pub(crate) struct Agenda {
+pub(super) struct Agenda {
     /// Actors with queued tasks, or with init features to move.
-    pub(crate) woken: Worklist,
+    pub(super) woken: Worklist,
     /// Actors whose input needs a pass.
-    pub(crate) input: Worklist,
+    pub(super) input: Worklist,
     /// Room for the slots that are being served.
     serving: Vec<u32>,
-    due: Vec<u32>,
     /// The run whose script is executing.
-    pub(crate) executing: Option<RunId>,
-    /// What a run may be listening to, whomever it happens to. It is never cleared.
-    pub(crate) heeded: News,
-    pub(crate) reacting: bool,
-    pub(crate) stepping: bool,
+    pub(super) executing: Option<RunId>,
+    /// Whether reactions are under way, or held back for a batch.
+    pub(super) is_reacting: bool,
+    pub(super) is_stepping: bool,
 }
 
-clone_in_place!(Agenda { woken, input, serving, due, executing, heeded, reacting, stepping });
+clone_in_place!(Agenda { woken, input, serving, executing, is_reacting, is_stepping });
 
 impl AbilitySystem {
     /// Advances one tick: periodic hits, expiries and cooldowns, scripts whose timers are due, the
     /// input pass, then woken scripts until none is left. It costs what is due, not what exists.
     pub fn step(&mut self, game: &dyn Game) {
         self.world.tick += 1;
-        self.agenda.stepping = true;
+        self.agenda.is_stepping = true;
         self.world.timers.advance(&mut self.agenda.serving);
         if !self.agenda.serving.is_empty() {
             self.serve_due(game);
@@ -50,64 +49,54 @@ impl AbilitySystem {
 
         self.pass_input(game);
         self.settle(game);
-        self.agenda.stepping = false;
+        self.agenda.is_stepping = false;
     }
 
     fn serve_due(&mut self, game: &dyn Game) {
-        let (mut slots, mut due) = (take(&mut self.agenda.serving), take(&mut self.agenda.due));
-        self.serve_periods(&slots, &mut due);
-        slots.clear();
-        self.agenda.serving = slots;
-        self.visit_each(&mut due, Visit::Expiries, |system, slot| {
-            system.serve_timers(slot, |system, actor| system.expire(actor, Clock::Ticks))
-        });
-        self.visit_each(&mut due, Visit::Scripts, |system, slot| {
-            system.serve_timers(slot, |system, actor| system.resume_due(actor, game))
+        let mut slots = take(&mut self.agenda.serving);
+        // The wheel may name an actor that has nothing due. It goes before any actor can affect
+        // another, or a system that was rebuilt from its records would differ.
+        self.visit_due(&mut slots, |_, _| {});
+        self.visit_due(&mut slots, |system, actor| system.hit(actor, Clock::Ticks));
+        self.visit_due(&mut slots, |system, actor| system.expire(actor, Clock::Ticks));
+        self.visit_due(&mut slots, |system, actor| {
+            for key in system.world.abilities(actor).runs.due_by(system.world.tick) {
+                system.resume(RunId { actor, key: Key(key) }, game);
+            }
         });
         // What is still due, such as a stack that expired twice over, comes up on the next tick.
-        due.drain(..).for_each(|slot| self.world.timers.schedule_next(slot as usize));
-        self.agenda.due = due;
+        slots.drain(..).for_each(|slot| self.world.timers.schedule_next(slot as usize));
+        self.agenda.serving = slots;
     }
 
-    /// Runs one phase for a slot. Says whether it has more that is due.
-    #[inline]
-    pub(super) fn serve_timers(
-        &mut self,
-        slot: u32,
-        phase: impl FnOnce(&mut Self, ActorId),
-    ) -> bool {
-        let Some(actor) = self.world.actors.id_at(slot as usize) else { return false };
-        phase(self, actor);
-        self.react();
-        self.is_due(actor)
+    /// Runs one phase for each of `slots`. It keeps those that have more due, and books the next
+    /// visit of the rest.
+    fn visit_due(&mut self, slots: &mut Vec<u32>, mut phase: impl FnMut(&mut Self, ActorId)) {
+        slots.retain(|&slot| {
+            let Some(actor) = self.world.actors.id_at(slot as usize) else { return false };
+            phase(self, actor);
+            let next = self.world.actors.get(actor).map_or(NEVER, Actor::next_due);
+            if next > self.world.tick {
+                self.world.timers.schedule(actor.index(), next);
+            }
+            next <= self.world.tick
+        });
     }
 
-    /// Says whether a timer of the actor's is due, or else books its next visit.
-    #[inline(never)]
-    pub(super) fn is_due(&mut self, actor: ActorId) -> bool {
-        let next = self.world.actors.get(actor).map_or(u64::MAX, |record| record.next_due());
-        self.book(actor, next)
-    }
-
-    /// As [`Self::is_due`], given the tick of the actor's next timer.
-    #[inline(always)]
-    pub(super) fn book(&mut self, actor: ActorId, next: u64) -> bool {
-        if next > self.world.tick {
-            self.world.timers.schedule(actor.index(), next);
-        }
-        next <= self.world.tick
+    fn hit(&mut self, actor: ActorId, clock: Clock) {
+        self.change_world(|world| world.run_periods(actor, clock));
     }
 
     fn expire(&mut self, actor: ActorId, clock: Clock) {
-        self.world.run_expiries(actor, clock);
-        self.recover_cooldowns(actor, clock);
-    }
-
-    fn resume_due(&mut self, actor: ActorId, game: &dyn Game) {
-        let Ok(record) = self.world.actors.get(actor) else { return };
-        for run in run_ids(actor, record.abilities.runs.due_by(self.world.tick)) {
-            self.resume(run, game);
-        }
+        self.change(|system| {
+            system.world.run_expiries(actor, clock);
+            let cooldowns = &system.world.abilities(actor).cooldowns;
+            if !cooldowns.is_empty()
+                && (clock == Clock::Turns || cooldowns.next_due() <= system.tick())
+            {
+                system.lend(actor, |caster| caster.recover_cooldowns(clock)).ok();
+            }
+        });
     }
 
     fn pass_input(&mut self, game: &dyn Game) {
@@ -117,8 +106,7 @@ impl AbilitySystem {
         let mut slots = take(&mut self.agenda.serving);
         self.agenda.input.move_into(&mut slots);
         self.keep_slots(&mut slots, |record| record.input.needs_pass());
-        for (at, &slot) in slots.iter().enumerate() {
-            self.look_ahead(&slots[at..], Visit::Input);
+        for &slot in &slots {
             let Some(actor) = self.world.actors.id_at(slot as usize) else { continue };
             let needs_pass = |system: &Self| {
                 system.world.actors.get(actor).is_ok_and(|record| record.input.needs_pass())
@@ -141,16 +129,14 @@ impl AbilitySystem {
     pub fn end_turn(&mut self, actor: ActorId) -> Result<(), StaleActor> {
         let body = &mut self.world.actors.edit(actor)?.body;
         body.turn = body.turn.saturating_add(1);
-        self.world.run_periods(actor, Clock::Turns);
-        self.react();
-        self.expire(actor, Clock::Turns);
-        let now = self.world.now(actor);
-        for run in self
-            .runs_where(actor, |run| run.timers().any(|at| at.is_turns() && now.has_reached(at)))
-        {
-            self.wake_run(run);
-        }
-        self.react();
+        self.hit(actor, Clock::Turns);
+        self.batch(|system| {
+            system.expire(actor, Clock::Turns);
+            let now = system.world.now(actor);
+            system.wake_runs(actor, |run| {
+                run.timers().any(|at| at.is_turns() && now.has_reached(at))
+            });
+        });
         Ok(())
     }
 
@@ -178,16 +164,13 @@ impl AbilitySystem {
     fn serve_woken(&mut self, game: &dyn Game) {
         let (mut served, mut allowed) = (0, usize::MAX);
         for round in 0.. {
-            let runaway = round == MOST_ROUNDS || served > allowed;
+            let runaway = round == MAX_ROUNDS || served > allowed;
             let mut slots = take(&mut self.agenda.serving);
             self.agenda.woken.move_into(&mut slots);
-            self.keep_slots(&mut slots, |record| {
-                !record.abilities.tasks.is_empty() || record.init.is_woken()
-            });
-            for (at, &slot) in slots.iter().enumerate() {
-                self.look_ahead(&slots[at..], Visit::Scripts);
+            self.keep_slots(&mut slots, Actor::is_woken);
+            for &slot in &slots {
                 match self.world.actors.id_at(slot as usize) {
-                    Some(actor) if runaway => self.cut_runaway(actor),
+                    Some(actor) if runaway => self.change(|system| system.cut_runaway(actor)),
                     Some(actor) => served += self.serve(actor, game),
                     None => {}
                 }
@@ -196,43 +179,36 @@ impl AbilitySystem {
             if runaway || self.agenda.woken.is_empty() {
                 break;
             }
-            allowed = allowed.min(served.saturating_mul(MOST_GROWTH).max(LEAST_TASKS));
+            allowed = allowed.min(served.saturating_mul(MAX_GROWTH).max(MIN_TASKS));
         }
     }
 
     /// Runs the tasks that the actor has now, but not those that they queue, and counts them.
     fn serve(&mut self, actor: ActorId, game: &dyn Game) -> usize {
         if self.world.actors.get(actor).is_ok_and(|record| record.init.is_woken()) {
-            self.run_init(actor, game);
-            self.react();
+            self.change(|system| system.run_init(actor, game));
         }
-        let count = self.world.actors.get(actor).map_or(0, |record| record.abilities.tasks.len());
+        let count = self.world.abilities(actor).tasks.len();
         for _ in 0..count {
-            match self.next_task(actor) {
+            let Ok(own) = self.abilities_mut(actor) else { break };
+            match own.tasks.pop_front() {
                 Some(Task::Resume { run }) => {
-                    let run = RunId { actor, key: run };
-                    if self.run_mut(run).is_some_and(|run| take(&mut run.woken)) {
-                        self.resume(run, game);
+                    if own.runs.get_mut(run.0).is_some_and(|run| take(&mut run.woken)) {
+                        self.resume(RunId { actor, key: run }, game);
                     }
                 }
                 Some(Task::Start { grant, event }) => {
-                    self.start_or_report(GrantId { actor, key: grant }, event, game);
+                    let Some(ability) = own.grants.get(grant.0).map(|it| it.def.ability) else {
+                        continue;
+                    };
+                    let grant = GrantId { actor, key: grant };
+                    let started = self.start(grant, event.as_ref(), Starter::Game, game);
+                    self.resume_or_report(actor, ability, started, game);
                 }
                 None => break,
             }
         }
         count
-    }
-
-    fn next_task(&mut self, actor: ActorId) -> Option<Task> {
-        self.world.actors.edit(actor).ok()?.abilities.used_mut()?.tasks.used_mut()?.pop_front()
-    }
-
-    pub(crate) fn queue_task(&mut self, actor: ActorId, task: Task) {
-        if let Ok(record) = self.world.actors.edit(actor) {
-            record.abilities.edit().tasks.push_back(task);
-            self.agenda.woken.add(actor.index());
-        }
     }
 
     /// Drops the actor's pending starts and ends its woken runs, with a fault for each ability.
@@ -244,10 +220,10 @@ impl AbilitySystem {
         for task in take(record.abilities.edit().tasks.edit()) {
             let def = match task {
                 Task::Start { grant, .. } => {
-                    self.granted(GrantId { actor, key: grant }).map(|grant| grant.def)
+                    self.world.granted(GrantId { actor, key: grant }).map(|grant| grant.def)
                 }
                 Task::Resume { run } => {
-                    let def = self.run(RunId { actor, key: run }).map(|run| run.def);
+                    let def = self.world.run(RunId { actor, key: run }).map(|run| run.def);
                     self.end_run(RunId { actor, key: run }, EndReason::Faulted);
                     def
                 }
@@ -255,7 +231,8 @@ impl AbilitySystem {
             culprits
                 .extend(def.map(|def| def.ability).filter(|ability| !culprits.contains(ability)));
         }
-        culprits.into_iter().for_each(|ability| self.fault(actor, Fault::RunawayAbility(ability)));
-        self.react();
+        for ability in culprits {
+            self.world.events.fault(actor, Fault::RunawayAbility(ability));
+        }
     }
 }

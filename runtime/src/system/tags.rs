@@ -1,9 +1,9 @@
 //! An actor's tags.
 
 use super::AbilitySystem;
-use crate::ability::Subject;
-use crate::effect::Outbox;
-use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, RunId, StaleActor};
+use crate::actor::TagHolder;
+use crate::effect::World;
+use crate::id::{ActorId, StaleActor};
 use crate::tag::{Tag, TagCounts, TagOverflow, Tagged};
 
 /// Tags could not be added. Nothing changed.
@@ -16,20 +16,6 @@ pub enum AddTagError {
     /// The count would be too great.
     #[error(transparent)]
     Overflow(#[from] TagOverflow),
-}
-
-/// What keeps a tag on an actor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TagHolder {
-    /// The game added it this many times.
-    Game(u32),
-    /// An effect grants it.
-    Effect(EffectRef, EffectId),
-    /// A running ability grants it.
-    Ability(AbilityRef, RunId),
-    /// It is a shared cooldown.
-    Cooldown,
 }
 
 impl AbilitySystem {
@@ -68,10 +54,7 @@ impl AbilitySystem {
         tag: Tag,
         count: u32,
     ) -> Result<(), AddTagError> {
-        let tags = &mut self.world.actors.edit(actor)?.body.tags;
-        tags.add_loose(tag, count, self.world.events.tag_changes(actor))?;
-        self.react();
-        Ok(())
+        Ok(self.change_tags(actor, |tags, report| tags.add_loose(tag, count, report))??)
     }
 
     /// Takes back one [`add_tag`](Self::add_tag), and says whether there was one. What an effect
@@ -95,10 +78,7 @@ impl AbilitySystem {
         tag: Tag,
         count: u32,
     ) -> Result<u32, StaleActor> {
-        let tags = &mut self.world.actors.edit(actor)?.body.tags;
-        let removed = tags.remove_loose(tag, count, self.world.events.tag_changes(actor));
-        self.react();
-        Ok(removed)
+        self.change_tags(actor, |tags, report| tags.remove_loose(tag, count, report))
     }
 
     /// Shows `value` on the actor as its tag, in place of the other tags of its type.
@@ -110,12 +90,16 @@ impl AbilitySystem {
     /// If the actor is gone, or the count is at its limit.
     pub fn set_tagged<T: Tagged>(&mut self, actor: ActorId, value: &T) -> Result<(), AddTagError> {
         let shown = value.tag();
-        let tags = &mut self.world.actors.edit(actor)?.body.tags;
-        // The new tag comes first, so that a parent which the two share never lapses.
-        if tags.loose(shown) == 0 {
-            tags.add_loose(shown, 1, self.world.events.tag_changes(actor))?;
-        }
-        Ok(self.remove_all_stacks(actor, T::TAGS.iter().filter(|tag| !tag.is(shown)))?)
+        self.change_tags(actor, |tags, report| {
+            // The new tag comes first, so that a parent which the two share never lapses.
+            if tags.loose(shown) == 0 {
+                tags.add_loose(shown, 1, &mut *report)?;
+            }
+            for &tag in T::TAGS.iter().filter(|tag| !tag.is(shown)) {
+                tags.remove_loose(tag, u32::MAX, &mut *report);
+            }
+            Ok(())
+        })?
     }
 
     /// Takes off the tag that [`set_tagged`](Self::set_tagged) shows for `T`.
@@ -123,46 +107,28 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor is gone.
     pub fn clear_tagged<T: Tagged>(&mut self, actor: ActorId) -> Result<(), StaleActor> {
-        self.remove_all_stacks(actor, T::TAGS.iter())
+        self.change_tags(actor, |tags, report| {
+            T::TAGS.iter().for_each(|&tag| _ = tags.remove_loose(tag, u32::MAX, &mut *report));
+        })
     }
 
-    fn remove_all_stacks<'a>(
+    /// `change` gets the actor's counts, and where to report each count that it moves.
+    fn change_tags<T>(
         &mut self,
         actor: ActorId,
-        unwanted: impl Iterator<Item = &'a Tag>,
-    ) -> Result<(), StaleActor> {
-        let tags = &mut self.world.actors.edit(actor)?.body.tags;
-        for &tag in unwanted {
-            tags.remove_loose(tag, u32::MAX, self.world.events.tag_changes(actor));
-        }
-        self.react();
-        Ok(())
+        change: impl FnOnce(&mut TagCounts, &mut dyn FnMut(Tag, u32, u32)) -> T,
+    ) -> Result<T, StaleActor> {
+        self.change_world(|World { actors, events, .. }| {
+            Ok(change(&mut actors.edit(actor)?.body.tags, &mut events.tag_changes(actor)))
+        })
     }
 
     /// Who gives the actor `tag` or a tag under it, each with the tag that it gives.
     pub fn tag_holders(&self, actor: ActorId, tag: Tag) -> Vec<(Tag, TagHolder)> {
-        let Ok(record) = self.world.actors.get(actor) else { return Vec::new() };
-        let mut holders: Vec<_> = record
-            .body
-            .tags
-            .loose_tags()
-            .map(|(tag, count)| (tag, TagHolder::Game(count)))
-            .collect();
-        for effect in record.body.effects.iter().filter(|effect| !effect.inhibited) {
-            let holder =
-                TagHolder::Effect(effect.spec.effect(), EffectId { actor, key: effect.key });
-            holders.extend(effect.spec.def().grants.iter().map(|&tag| (tag, holder)));
-        }
-        for run in record.abilities.runs.iter() {
-            let holder = TagHolder::Ability(run.def.ability, RunId { actor, key: run.key });
-            holders.extend(run.held_tags().map(|tag| (tag, holder)));
-        }
-        for cooldown in record.abilities.cooldowns.running() {
-            if let Subject::Shared(tag) = cooldown.subject {
-                holders.push((tag, TagHolder::Cooldown));
-            }
-        }
-        holders.retain(|(held, _)| held.matches(tag));
-        holders
+        self.world
+            .actors
+            .get(actor)
+            .map(|record| record.tag_holders(actor, tag))
+            .unwrap_or_default()
     }
 }

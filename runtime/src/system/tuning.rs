@@ -82,11 +82,12 @@ impl AbilitySystem {
 
     pub(crate) fn install_tuning(&mut self, tuning: Tuning) {
         if tuning != self.world.tuning {
-            self.world.tuning = tuning;
-            for actor in self.actors().collect::<Vec<_>>() {
-                self.world.follow_attributes(actor);
-            }
-            self.react();
+            self.change_world(|world| {
+                world.tuning = tuning;
+                for actor in world.actors.ids().collect::<Vec<_>>() {
+                    world.follow_attributes(actor);
+                }
+            });
         }
     }
 }

@@ -142,12 +142,6 @@ impl Moment {
         Self(self.0.minus(length))
     }
 
-    /// Whether there is an `other`, and it comes first. This takes one comparison.
-    #[inline(always)]
-    pub(crate) fn follows(self, other: Option<Self>) -> bool {
-        other.map_or(0, |other| other.0.0.get()).wrapping_sub(1) < self.0.0.get() - 1
-    }
-
     pub(crate) fn since(self, earlier: Self) -> Length {
         self.0.minus(earlier.0)
     }
@@ -158,7 +152,7 @@ impl Moment {
     }
 
     /// The tick on which it comes, or [`NEVER`] if it counts turns.
-    #[inline(always)]
+    #[inline]
     #[allow(
         clippy::manual_div_ceil,
         reason = "the sum cannot overflow, and this takes half the instructions"
@@ -170,7 +164,7 @@ impl Moment {
 
 impl Span {
     /// At `rate` ticks a second.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn length(self, rate: u32) -> Result<Length, InvalidSpan> {
         match self.0 {
             Unit::Micros(count) => Ok(Length::new(count.saturating_mul(rate.into()), false)),
@@ -190,7 +184,7 @@ pub(crate) struct Now {
 }
 
 impl Now {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn length(self, span: Span) -> Result<Length, InvalidSpan> {
         span.length(self.rate)
     }

@@ -12,7 +12,7 @@ use crate::tag::Tag;
 const MEMORY: u64 = 8;
 /// How many of a rejected run's first keys are looked for.
 const FIRST_KEYS: u64 = 64;
-const MOST_WAITING: usize = 1 << 16;
+const MAX_WAITING: usize = 1 << 16;
 
 type Name = (ActorId, Key, Tag);
 
@@ -45,7 +45,7 @@ pub(super) struct Ledger {
 }
 
 fn give(system: &mut AbilitySystem, cue: Cue, phase: CuePhase) {
-    let limit = system.queue_limit;
+    let limit = system.queue_limit();
     if let Some(client) = system.predicting_mut() {
         if client.cues.len() >= limit {
             client.cues.drain(..limit / 2);
@@ -63,7 +63,7 @@ fn is_shown(system: &AbilitySystem, rules: &Rules, cue: &Cue) -> bool {
 
 impl Ledger {
     pub(super) fn hear(&mut self, cues: Vec<Cue>, tick: u64, some_lost: bool) {
-        let room = MOST_WAITING.saturating_sub(self.from_server.len());
+        let room = MAX_WAITING.saturating_sub(self.from_server.len());
         if some_lost || cues.len() > room {
             self.whole_since = self.whole_since.max(tick);
         }
@@ -105,7 +105,7 @@ impl Ledger {
     /// Takes the cues that the client's own system has made.
     pub(super) fn sift(&mut self, system: &mut AbilitySystem, rules: &Rules) {
         let replaying = system.is_replaying();
-        for cue in std::mem::take(&mut system.world.cues) {
+        for cue in system.change_world(|world| std::mem::take(&mut world.cues)) {
             match cue.phase {
                 _ if !is_shown(system, rules, &cue) => {}
                 CuePhase::Executed if replaying => self.play(system, cue, true),

@@ -1,12 +1,13 @@
 //! Puts the server's records into the client's system.
 
 use super::{Client, ClientEvent, news};
+use crate::actor::Actor;
 use crate::cue::{Cue, CuePhase};
+use crate::event::Event;
 use crate::id::ActorId;
 use crate::init::Role;
 use crate::net::view::View;
-use crate::store::Wheel;
-use crate::system::{AbilitySystem, Actor, Event};
+use crate::system::AbilitySystem;
 
 /// Empties a system, and returns the cues that the game must still be given.
 pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
@@ -17,19 +18,23 @@ pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
         system.active_cues(actor).for_each(|cue| cue.play(&[CuePhase::Removed], &mut cues));
         remove(system, actor);
     }
-    system.world.cues.clear();
-    system.world.timers = Wheel::new(system.tick());
+    system.change_world(|world| {
+        world.cues.clear();
+        world.reset_clock(world.tick);
+    });
     cues
 }
 
 fn remove(system: &mut AbilitySystem, actor: ActorId) {
-    system.world.actors.remove(actor);
-    system.world.timers.cancel_wholly(actor.index());
+    system.change_world(|world| {
+        world.actors.remove(actor);
+        world.timers.cancel_wholly(actor.index());
+    });
     if let Some(client) = system.predicting_mut() {
         client.devices.remove(&actor);
         client.foreign_cues.remove(&actor);
     }
-    news::push(system, Event::Despawned { actor });
+    system.relay(Event::Despawned { actor });
 }
 
 pub(super) fn set_foreign_cues(system: &mut AbilitySystem, actor: ActorId, cues: &[Cue]) {
@@ -60,7 +65,7 @@ impl Client {
 
     /// Despawns the actor in a slot, unless it is `except`.
     fn vacate(&mut self, system: &mut AbilitySystem, slot: usize, except: Option<ActorId>) {
-        if let Some(old) = system.world.actors.id_at(slot).filter(|&old| Some(old) != except) {
+        if let Some(old) = system.world().actors.id_at(slot).filter(|&old| Some(old) != except) {
             self.prediction.owned.remove(&old);
             self.cues.review(old, false);
             remove(system, old);
@@ -75,7 +80,7 @@ impl Client {
         mut record: Actor,
     ) -> Option<Actor> {
         self.vacate(system, id.index(), Some(id));
-        let mut old = system.world.actors.put(id, None);
+        let mut old = system.change_world(|world| world.actors.put(id, None));
         if let Some(old) = &mut old {
             record.init = std::mem::take(&mut old.init);
             let has_died = record.deaths != old.deaths;
@@ -95,8 +100,10 @@ impl Client {
             system.install(id, record);
         } else {
             // Only the server moves it on, so none of its timers is booked.
-            system.world.actors.put(id, Some(record));
-            system.world.timers.cancel_wholly(id.index());
+            system.change_world(|world| {
+                world.actors.put(id, Some(record));
+                world.timers.cancel_wholly(id.index());
+            });
             system.predicting_mut().map(|client| client.devices.remove(&id));
         }
         system.wake_init(id);

@@ -180,9 +180,9 @@ impl Client {
     /// then dropped. A counter or the time of day will do.
     pub fn new(system: &mut AbilitySystem, epoch: u32) -> Self {
         let cues = mirror::clear(system);
-        system.world.secret = None;
+        system.change_world(|world| world.secret = None);
         let predicting = Some(Predicting { cues, ..Predicting::default() });
-        system.remote = Some(Box::new(Remote { predicting, ..Remote::default() }));
+        system.set_remote(Remote { predicting, ..Remote::default() });
         let manifest = Manifest::of_this_build(system.tick_rate());
         Self {
             stage: Stage::Greeting,
@@ -238,8 +238,8 @@ impl Client {
     }
 
     fn report(&mut self, event: ClientEvent) {
-        const MOST_UNREAD: usize = 1 << 20;
-        if self.events.len() == MOST_UNREAD {
+        const MAX_UNREAD: usize = 1 << 20;
+        if self.events.len() == MAX_UNREAD {
             self.events.pop_front();
         }
         self.events.push_back(event);

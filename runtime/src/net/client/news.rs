@@ -2,20 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use crate::actor::Actor;
 use crate::effect::RemovalReason;
+use crate::event::{EndReason, Event};
 use crate::id::{ActorId, EffectId, GrantId, RunId};
-use crate::system::{AbilitySystem, Actor, EndReason, Event};
-
-/// Queues an event for the game. The system does not react: the server has done that.
-pub(super) fn push(system: &mut AbilitySystem, event: Event) {
-    system.emit(event);
-    system.world.events.seen = system.world.events.queue.len();
-    system.trim_queues();
-}
+use crate::system::AbilitySystem;
 
 /// Tells the game how the actor differs from `old`.
 pub(super) fn tell(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
-    let Ok(new) = system.world.actors.get(actor) else { return };
+    let Ok(new) = system.world().actors.get(actor) else { return };
     let mut events = Vec::new();
     let has_died = new.deaths != old.deaths;
     events.extend(
@@ -27,9 +22,9 @@ pub(super) fn tell(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
             .then_some(Event::Attached { actor }),
     );
     values(actor, old, new, &mut events);
-    effects(actor, old, new, system.world.now(actor), &mut events);
+    effects(actor, old, new, system.world().now(actor), &mut events);
     abilities(actor, old, new, &mut events);
-    events.into_iter().for_each(|event| push(system, event));
+    events.into_iter().for_each(|event| system.relay(event));
 }
 
 fn values(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {

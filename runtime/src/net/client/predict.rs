@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use super::replica::Checkpoint;
 use super::{Client, ClientEvent, Stage, Tick, mirror, news};
+use crate::actor::Actor;
+use crate::effect::World;
+use crate::event::Event;
 use crate::id::ActorId;
-use crate::net::config::{GRACE, MOST_LEAD, in_ticks};
+use crate::net::config::{GRACE, MAX_LEAD, in_ticks};
 use crate::net::packet::Departure;
 use crate::net::view::graft_local;
-use crate::store::Wheel;
-use crate::system::{AbilitySystem, Actor, ChangeMark, Event};
+use crate::system::{AbilitySystem, ChangeMark};
 use crate::target::Game;
 use crate::tuning::Tuning;
 
@@ -60,7 +62,7 @@ impl Prediction {
                 .cloned();
             Some((
                 actor,
-                same.or_else(|| Some(Arc::new(system.world.actors.get(actor).ok()?.clone())))?,
+                same.or_else(|| Some(Arc::new(system.world().actors.get(actor).ok()?.clone())))?,
             ))
         });
         self.history.push_back((system.tick(), records.collect()));
@@ -87,7 +89,7 @@ impl Client {
     ) -> Option<Tick> {
         if self.prediction.open.take() == Some(system.tick()) {
             self.prediction.record(system);
-            system.remote.iter_mut().for_each(|remote| remote.late.clear());
+            system.remote_mut().into_iter().for_each(|(remote, _)| remote.backdating.late.clear());
         }
         self.collect(system);
         if self.prediction.replay.is_none() {
@@ -104,7 +106,7 @@ impl Client {
         if !replay {
             self.show(system);
             // Only a checkpoint can move the clock far, so no datagram can order a flood of ticks.
-            let lead = in_ticks(MOST_LEAD, self.rate);
+            let lead = in_ticks(MAX_LEAD, self.rate);
             let furthest = self.replica.tick.min(self.prediction.checked? + 4 * lead) + lead;
             self.clock.target(now).filter(|&target| system.tick() < target.min(furthest))?;
             self.tune(system);
@@ -124,7 +126,7 @@ impl Client {
     }
 
     fn take_news(&mut self, system: &mut AbilitySystem) {
-        if let Some(remote) = &mut system.remote {
+        if let Some((remote, _)) = system.remote_mut() {
             remote.patience = Some(self.rules.patience);
             remote
                 .predicting
@@ -143,7 +145,7 @@ impl Client {
             .prediction
             .history
             .len()
-            .saturating_sub(2 * in_ticks(MOST_LEAD, self.rate) as usize);
+            .saturating_sub(2 * in_ticks(MAX_LEAD, self.rate) as usize);
         self.prediction.history.drain(..excess);
     }
 
@@ -191,7 +193,7 @@ impl Client {
         if let Some((&current, _)) = prediction.tuning_on(tick) {
             prediction.tunings = prediction.tunings.split_off(&current);
         }
-        let Some(remote) = &mut system.remote else { return };
+        let Some((remote, _)) = system.remote_mut() else { return };
         let own = |actor: ActorId| {
             self.replica.own.get(&(actor.index() as u32)).filter(|view| view.id == actor)
         };
@@ -202,7 +204,7 @@ impl Client {
             .map_or(tick, |pending| pending.stamp.min(tick))
             .saturating_sub(grace);
         remote.claims.prune(since, |actor| own(actor).map(|view| &view.record));
-        let long_ago = tick.saturating_sub(in_ticks(MOST_LEAD, self.rate));
+        let long_ago = tick.saturating_sub(in_ticks(MAX_LEAD, self.rate));
         remote
             .predicting
             .iter_mut()
@@ -213,15 +215,16 @@ impl Client {
     fn rewind(&mut self, system: &mut AbilitySystem, tick: u64, until: u64) {
         let views: Vec<_> = self.replica.own.values().cloned().collect();
         let frame = self.prediction.frame(tick).cloned().unwrap_or_default();
-        system.world.tick = tick;
-        system.world.timers = Wheel::new(tick);
-        if let Some((_, tuning)) = self.prediction.tuning_on(tick) {
-            system.world.tuning = tuning.clone();
-        }
+        system.change_world(|world| {
+            world.reset_clock(tick);
+            if let Some((_, tuning)) = self.prediction.tuning_on(tick) {
+                world.tuning = tuning.clone();
+            }
+        });
         let mut before = BTreeMap::new();
         for mut view in views {
             let present = system
-                .world
+                .world()
                 .actors
                 .get(view.id)
                 .ok()
@@ -234,7 +237,7 @@ impl Client {
         self.prediction.history.clear();
         self.prediction.record(system);
         self.cues.begin_replay(tick);
-        let unread = std::mem::take(&mut system.world.events).queue;
+        let unread = system.change_world(|world| std::mem::take(&mut world.events).unread);
         self.prediction.replay = Some(Replay { until, next_command: 0, before, unread });
         system.predicting_mut().into_iter().for_each(|client| client.replaying = true);
     }
@@ -264,15 +267,17 @@ impl Client {
         self.collect(system);
         // The game has had these ticks' events. It is told how the outcome differs, and of init,
         // which is never replayed.
-        let happened = std::mem::replace(&mut system.world.events.queue, replay.unread);
-        let fresh =
-            happened.into_iter().filter(|event| matches!(event, Event::InitStateChanged { .. }));
-        system.world.events.queue.extend(fresh);
+        system.change_world(|World { events, .. }| {
+            let happened = std::mem::replace(&mut events.unread, replay.unread).into_iter();
+            events
+                .unread
+                .extend(happened.filter(|it| matches!(it, Event::InitStateChanged { .. })));
+            events.mark_handled();
+        });
         for (actor, old) in &replay.before {
             news::tell(system, *actor, old);
             self.cues.review(*actor, false);
         }
-        system.world.events.seen = system.world.events.queue.len();
         system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
         false
     }

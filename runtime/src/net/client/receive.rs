@@ -6,7 +6,7 @@ use super::{Client, ClientEvent, Stage};
 use crate::net::packet::{self, Delta, Departure, Down, Message, PacketError};
 
 /// Ticks past this would overflow the arithmetic of time.
-const MOST_TICK: u64 = 1 << 40;
+const MAX_TICK: u64 = 1 << 40;
 
 impl Client {
     /// Takes a datagram from the server.
@@ -28,7 +28,7 @@ impl Client {
             return Err(PacketError::Stale);
         }
         let heard_of = u64::from(down.performed) + u64::from(down.waiting);
-        if down.tick > MOST_TICK
+        if down.tick > MAX_TICK
             || !self.uplink.has_sent(heard_of)
             || !down.chunks.iter().all(|chunk| self.stream.accepts(chunk.0))
         {

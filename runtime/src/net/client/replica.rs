@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::net::config::Rules;
 use crate::net::packet::{Delta, PacketError, decode};
 use crate::net::view::{View, comparable};
-use crate::system::Actor;
 
 /// The server may use slots below this.
-const MOST_SLOTS: u32 = 1 << 20;
+const MAX_SLOTS: u32 = 1 << 20;
 /// How many states of a slot are kept for the server to pack against.
-const MOST_KEPT: usize = 128;
+const MAX_KEPT: usize = 128;
 /// How many are kept from before the latest base, for datagrams that were overtaken.
 const LEEWAY: usize = 4;
 
@@ -52,7 +52,7 @@ impl Replica {
     pub(super) fn unpack(&self, number: u32, delta: &Delta) -> Result<Vec<u8>, PacketError> {
         let base = number
             .checked_sub(delta.base_age)
-            .filter(|_| delta.slot < MOST_SLOTS)
+            .filter(|_| delta.slot < MAX_SLOTS)
             .ok_or(PacketError::Malformed)?;
         if delta.base_age == 0 {
             return delta.unpack(&[]);
@@ -77,7 +77,7 @@ impl Replica {
         while slot.states.range(..slot.base).count() > LEEWAY {
             slot.states.pop_first();
         }
-        if slot.states.len() > MOST_KEPT
+        if slot.states.len() > MAX_KEPT
             && let Some(&oldest) = slot.states.keys().find(|&&kept| kept != slot.base)
         {
             slot.states.remove(&oldest);

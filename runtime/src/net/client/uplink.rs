@@ -7,7 +7,7 @@ use super::{Client, ClientEvent, Stage};
 use crate::id::ActorId;
 use crate::net::codec::{self, EncodeError};
 use crate::net::packet::{
-    self, COMMAND_WINDOW, Hello, MOST_COMMAND, PIECE, Piece, ROOM, Request, Up,
+    self, COMMAND_WINDOW, Hello, MAX_COMMAND, PIECE, Piece, ROOM, Request, Up,
 };
 use crate::system::Command;
 
@@ -15,7 +15,7 @@ use crate::system::Command;
 const SMALL: usize = 48;
 /// What a piece takes besides its bytes.
 const OVERHEAD: usize = 20;
-const MOST_PER_TICK: u32 = 8;
+const MAX_PER_TICK: u32 = 8;
 
 pub(super) struct Pending {
     pub(super) stamp: u64,
@@ -58,7 +58,7 @@ fn encode(actor: ActorId, command: &Command) -> Result<Vec<u8>, EncodeError> {
         _ => Request::Command(actor, command.clone()),
     };
     let bytes = codec::try_encode(&request, "TargetData")?;
-    if bytes.len() <= MOST_COMMAND { Ok(bytes) } else { Err(EncodeError::TooLarge) }
+    if bytes.len() <= MAX_COMMAND { Ok(bytes) } else { Err(EncodeError::TooLarge) }
 }
 
 impl Uplink {
@@ -138,7 +138,7 @@ impl Client {
             .last_send
             .map_or((u64::MAX, 0), |(last, count)| (tick.saturating_sub(last), count));
         let count = if idle == 0 { count + 1 } else { 1 };
-        if self.stage == Stage::Over || count > MOST_PER_TICK {
+        if self.stage == Stage::Over || count > MAX_PER_TICK {
             return None;
         }
         let pieces = uplink.due_pieces(tick);

@@ -2,9 +2,10 @@
 
 use super::{Client, ClientEvent};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
+use crate::event::Event;
 use crate::id::{AbilityRef, ActorId, Key};
 use crate::net::config::in_ticks;
-use crate::system::{AbilitySystem, Event, Start};
+use crate::system::{AbilitySystem, Start};
 use crate::time::secs;
 
 /// A refusal of the server's.
@@ -87,7 +88,7 @@ impl Client {
                 self.reject(system, start, refusal);
             } else if ability.0.definition::<AbilityDef>().net == NetPolicy::Server {
                 // The client could not know, whereas it has refused a predicted ability by itself.
-                super::news::push(system, Event::AbilityRefused { actor, ability, refusal });
+                system.relay(Event::AbilityRefused { actor, ability, refusal });
             }
         }
     }
@@ -97,7 +98,7 @@ impl Client {
         let Start { run, ability, .. } = start;
         if !self.verdicts.open.iter().any(|later| later.run == run) {
             self.cues.retract_run(system, run);
-            if let Some(remote) = &mut system.remote {
+            if let Some((remote, _)) = system.remote_mut() {
                 remote.claims.forget(run.actor, Some(run.key));
                 remote
                     .predicting

@@ -16,8 +16,8 @@ use crate::id::hash::{hash_name, mix};
 use crate::store::guard;
 
 /// These end the search of a type that holds itself without a name. Deeper parts are left out.
-const MOST_DEPTH: usize = 32;
-const MOST_PARTS: usize = 4096;
+const MAX_DEPTH: usize = 32;
+const MAX_PARTS: usize = 4096;
 /// The bytes that stand in for a value which the probe must pass, such as a map's key.
 const FILLERS: [&[u8]; 2] = [&[0; 256], &[1; 256]];
 
@@ -31,7 +31,7 @@ pub(super) fn of(declared: &Declaration) -> u64 {
 
 fn survey(read: Decode<()>) -> u64 {
     let (mut hash, mut pending) = (0, VecDeque::from([(Vec::new(), Vec::new())]));
-    for _ in 0..MOST_PARTS {
+    for _ in 0..MAX_PARTS {
         let Some((path, mut outer)) = pending.pop_front() else { break };
         let found = FILLERS.iter().find_map(|filler| {
             let found = Cell::new(None);
@@ -41,7 +41,7 @@ fn survey(read: Decode<()>) -> u64 {
         });
         let Some(part) = found else { continue };
         hash = mix(hash, part.hash);
-        if path.len() < MOST_DEPTH && !(part.is_named && outer.contains(&part.hash)) {
+        if path.len() < MAX_DEPTH && !(part.is_named && outer.contains(&part.hash)) {
             outer.push(part.hash);
             pending.extend((0..part.inner).map(|at| ([&path[..], &[at]].concat(), outer.clone())));
         }

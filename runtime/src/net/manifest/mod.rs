@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use crate::attribute::support::AttributeSetDef;
 use crate::id::hash::{hash_name, mix};
 use crate::id::{DeclarationKind, registry};
-use crate::system::AbilityCode;
+use crate::script::code::AbilityCode;
 
 const PROTOCOL: u32 = 1;
 /// Both sides pack datagrams against this many bytes of names. More would cost time for each one.
-const MOST_NAMES: usize = 8 << 10;
+const MAX_NAMES: usize = 8 << 10;
 
 /// A manifest in brief.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Manifest {
         let attributes = sets.iter().flat_map(|set| set.definition::<AttributeSetDef>().attributes);
         let attributes = attributes.map(|def| def.attribute.to_string());
         let names = attributes.chain(self.declarations.keys().map(|(_, name)| name.clone()));
-        names.flat_map(|name| super::packet::encode(&name)).take(MOST_NAMES).collect()
+        names.flat_map(|name| super::packet::encode(&name)).take(MAX_NAMES).collect()
     }
 
     /// What the client's build, which is this one, and the server's do not share.

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::net::packet::{
-    COMMAND_WINDOW, MOST_COMMAND, PIECE, PacketError, Piece, Request, decode,
-};
+use crate::net::packet::{COMMAND_WINDOW, MAX_COMMAND, PIECE, PacketError, Piece, Request, decode};
 use crate::store::guard;
 
 #[derive(Default)]
@@ -47,7 +45,7 @@ impl Inbox {
             self.unbroken().next().map(|piece| piece.stamp).filter(|&stamp| stamp <= tick)?;
         let mut pieces = self.unbroken().zip(1..);
         let (_, count) =
-            pieces.find(|&(piece, count)| piece.is_last || count == MOST_COMMAND / PIECE)?;
+            pieces.find(|&(piece, count)| piece.is_last || count == MAX_COMMAND / PIECE)?;
         drop(pieces);
         let taken = (0..count).filter_map(|_| self.pieces.pop_first());
         let bytes: Vec<u8> = taken.flat_map(|(_, piece)| piece.bytes).collect();

@@ -9,6 +9,8 @@ mod publish;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 
+use obey::InputCheck;
+use peer::Peer;
 use serde::{Deserialize, Serialize};
 
 use super::codec::EncodeError;
@@ -21,8 +23,6 @@ use crate::random::Secret;
 use crate::system::{AbilitySystem, ChangeMark, MissingRows, Remote, Serving};
 use crate::time::secs;
 use crate::tuning::Tuning;
-use obey::InputCheck;
-use peer::Peer;
 
 /// The transport's name for a client. It must not be one that the client can choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -123,13 +123,14 @@ impl Server {
     /// # Panics
     /// On `wasm32-unknown-unknown`, which has no randomness, if the game has given no secret.
     pub fn new(system: &mut AbilitySystem, config: ServerConfig) -> Self {
-        let given = (system.secret != 0).then(|| Secret::from_seed(system.secret));
-        system.world.secret = Some(given.or_else(Secret::from_os).expect(
+        let given = (system.secret() != 0).then(|| Secret::from_seed(system.secret()));
+        let secret = given.or_else(Secret::from_os).expect(
             "this platform gives a server no randomness; \
              pass a random number to `AbilitySystem::with_secret`",
-        ));
+        );
+        system.change_world(|world| world.secret = Some(secret));
         let (patience, serving) = (Some(config.rules.patience), Some(Serving::default()));
-        system.remote = Some(Box::new(Remote { patience, serving, ..Remote::default() }));
+        system.set_remote(Remote { patience, serving, ..Remote::default() });
         let manifest = Manifest::of_this_build(system.tick_rate());
         Self {
             config,
@@ -191,12 +192,12 @@ impl Server {
     fn let_go(&self, system: &mut AbilitySystem, actor: ActorId) {
         system.release_all(actor).ok();
         system.cancel_targeting(actor).ok();
-        if let Some(state) =
-            system.world.actors.edit(actor).ok().and_then(|record| record.state.used_mut())
-        {
-            state.values.retain(|data| !self.inputs.contains_key(data.declaration.name));
-        }
-        if let Some(remote) = &mut system.remote {
+        system.change_world(|world| {
+            if let Some(state) = world.actors.edit(actor).ok().and_then(|it| it.state.used_mut()) {
+                state.values.retain(|data| !self.inputs.contains_key(data.declaration.name));
+            }
+        });
+        if let Some((remote, _)) = system.remote_mut() {
             remote.claims.forget(actor, None);
         }
     }

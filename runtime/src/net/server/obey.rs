@@ -12,13 +12,13 @@ use crate::system::{AbilitySystem, Command};
 use crate::target::{Game, TargetError};
 
 /// How many commands a client may have performed on one tick. The rest wait.
-const MOST_PER_TICK: usize = 128;
+const MAX_PER_TICK: usize = 128;
 /// How many different inputs a client may press.
-const MOST_INPUTS: usize = 256;
+const MAX_INPUTS: usize = 256;
 /// How many senseless commands it takes to be disconnected.
-const MOST_OFFENCES: u32 = 64;
+const MAX_OFFENCES: u32 = 64;
 /// How many chunks a client may leave unacknowledged.
-const MOST_BACKLOG: usize = 32 << 10;
+const MAX_BACKLOG: usize = 32 << 10;
 
 pub(super) type InputCheck = Box<dyn Fn(&[u8]) -> Option<Data> + Send + Sync>;
 
@@ -46,10 +46,10 @@ impl Server {
         for client in self.clients().collect::<Vec<_>>() {
             self.obey(system, client, game);
             let peer = &self.peers[&client];
-            if peer.offences >= MOST_OFFENCES {
+            if peer.offences >= MAX_OFFENCES {
                 self.drop_peer(system, client, Departure::Misbehaved);
             } else if self.tick.saturating_sub(peer.heard) > timeout
-                || peer.outbox.stream.backlog() > MOST_BACKLOG
+                || peer.outbox.stream.backlog() > MAX_BACKLOG
             {
                 self.drop_peer(system, client, Departure::TimedOut);
             }
@@ -58,7 +58,7 @@ impl Server {
 
     fn obey(&mut self, system: &mut AbilitySystem, client: ClientId, game: &dyn Game) {
         let coming = self.tick + 1;
-        for _ in 0..MOST_PER_TICK {
+        for _ in 0..MAX_PER_TICK {
             let Some((stamp, request)) =
                 self.peers.get_mut(&client).and_then(|peer| peer.inbox.take(coming))
             else {
@@ -71,7 +71,7 @@ impl Server {
             let permitted = command.ok().flatten().filter(|(actor, command)| {
                 peer.owned.contains(actor)
                     && match *command {
-                        Command::Press(tag) if peer.pressed.len() < MOST_INPUTS => {
+                        Command::Press(tag) if peer.pressed.len() < MAX_INPUTS => {
                             peer.pressed.insert(tag);
                             true
                         }

@@ -10,8 +10,8 @@ use crate::net::stream::Sender;
 pub(super) type State = Arc<[u8]>;
 
 /// After this many sends of a slot with no acknowledgement, the client may have dropped its base.
-const MOST_UNANSWERED: u32 = 64;
-const MOST_IN_FLIGHT: usize = 1024;
+const MAX_UNANSWERED: u32 = 64;
+const MAX_IN_FLIGHT: usize = 1024;
 
 #[derive(Default)]
 struct Known {
@@ -94,7 +94,7 @@ impl Outbox {
 
     /// The delta, and the number of the datagram that carried its base.
     pub(super) fn pack(&self, slot: u32, state: &State) -> (Delta, Option<u32>) {
-        let known = self.known.get(&slot).filter(|known| known.unanswered < MOST_UNANSWERED);
+        let known = self.known.get(&slot).filter(|known| known.unanswered < MAX_UNANSWERED);
         let base = known.and_then(|known| known.base.as_ref()).filter(|(_, base)| !base.is_empty());
         (
             Delta::pack(slot, state, base.map_or(&[], |(_, base)| base)),
@@ -110,7 +110,7 @@ impl Outbox {
         streaming: Option<u32>,
     ) {
         let known = self.known.entry(slot).or_default();
-        if known.unanswered >= MOST_UNANSWERED {
+        if known.unanswered >= MAX_UNANSWERED {
             known.base = None;
         }
         (known.sent, known.latest, known.streaming) = (Some((number, state)), number, streaming);
@@ -128,7 +128,7 @@ impl Outbox {
         chunks.iter().for_each(|&chunk| self.stream.set_in_flight(chunk, true));
         states.iter().for_each(|(slot, state)| self.note_sent(*slot, state.clone(), number, None));
         self.flights.push_back(Flight { number, tick, states, chunks, given_up: false });
-        if self.flights.len() > MOST_IN_FLIGHT {
+        if self.flights.len() > MAX_IN_FLIGHT {
             self.give_up(0);
             self.flights.pop_front();
         }

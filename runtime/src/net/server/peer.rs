@@ -6,12 +6,12 @@ use super::PeerStats;
 use super::inbox::Inbox;
 use super::outbox::Outbox;
 use crate::id::ActorId;
-use crate::net::config::{MOST_LEAD, in_ticks};
+use crate::net::config::{MAX_LEAD, in_ticks};
 use crate::net::packet::{self, Hello, PacketError, Receipts, Up};
 use crate::tag::TagSet;
 
 /// How many datagrams a client may send within one of the server's ticks.
-const MOST_PER_TICK: u32 = 256;
+const MAX_PER_TICK: u32 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -82,7 +82,7 @@ impl Peer {
         names: &[u8],
     ) -> Result<Option<Hello>, PacketError> {
         self.burst = (tick, if self.burst.0 == tick { self.burst.1.saturating_add(1) } else { 1 });
-        if self.burst.1 > MOST_PER_TICK {
+        if self.burst.1 > MAX_PER_TICK {
             return Err(PacketError::TooFast);
         }
         match (Hello::read(datagram).transpose()?, self.stage) {
@@ -105,7 +105,7 @@ impl Peer {
         if self.is_playing() {
             self.heard = tick;
             self.echo = Some((up.number, tick));
-            let latest = tick + in_ticks(MOST_LEAD, rate);
+            let latest = tick + in_ticks(MAX_LEAD, rate);
             up.pieces.into_iter().for_each(|piece| self.inbox.insert(piece, latest));
         }
         Ok(None)

@@ -14,7 +14,7 @@ use crate::net::view::View;
 use crate::system::AbilitySystem;
 
 /// Refusals are dropped for a client that has this many chunks waiting.
-const MOST_FOR_REFUSALS: usize = 256;
+const MAX_REFUSAL_BYTES: usize = 256;
 /// What a delta or a chunk takes besides its bytes.
 const OVERHEAD: usize = 16;
 
@@ -32,7 +32,7 @@ impl Views {
         events: &mut VecDeque<ServerEvent>,
     ) -> Option<State> {
         let cached = self.0.entry((actor.index() as u32, audience)).or_insert_with(|| {
-            let view = View::of(actor, system.world.actors.get(actor).ok()?, audience, rules);
+            let view = View::of(actor, system.world().actors.get(actor).ok()?, audience, rules);
             let state = view.encode_checked(rules).map(State::from);
             let event = state.as_ref().err().map(|&error| ServerEvent::Unsendable { actor, error });
             events.extend(event.filter(|event| !events.contains(event)));
@@ -102,13 +102,10 @@ impl Server {
         }
         self.tell_refusals(system);
         let since = self.tick.saturating_sub(in_ticks(GRACE, self.rate));
-        if let Some(remote) = &mut system.remote {
-            remote.late.clear();
-            remote.claims.prune(since, |actor| system.world.actors.get(actor).ok());
-            remote
-                .serving
-                .iter_mut()
-                .for_each(|serving| serving.recovered.retain(|_, at| at.tick() >= since));
+        if let Some((remote, world)) = system.remote_mut() {
+            remote.backdating.late.clear();
+            remote.claims.prune(since, |actor| world.actors.get(actor).ok());
+            remote.backdating.recovered.retain(|_, at| at.tick() >= since);
         }
         let interval = in_ticks(self.config.send_interval, self.rate);
         // A load may have put the clock back.
@@ -123,14 +120,16 @@ impl Server {
         for (actor, ability, refusal) in refusals.unwrap_or_default() {
             let peer = self.owners.get(&actor).and_then(|owner| self.peers.get_mut(owner));
             let Some(peer) = peer.filter(|peer| {
-                peer.is_playing() && peer.outbox.stream.backlog() < MOST_FOR_REFUSALS
+                peer.is_playing() && peer.outbox.stream.backlog() < MAX_REFUSAL_BYTES
             }) else {
                 continue;
             };
             let grants = system
+                .world()
+                .abilities(actor)
                 .select(actor, ability.into())
                 .into_iter()
-                .filter_map(|grant| system.granted(grant));
+                .filter_map(|grant| system.world().granted(grant));
             let predicted =
                 grants.filter(|grant| grant.def.net == crate::ability::NetPolicy::Predicted);
             let activations = predicted.map(|grant| (grant.key, grant.activations)).collect();
@@ -147,7 +146,7 @@ impl Server {
 
     fn publish(&mut self, system: &mut AbilitySystem) {
         let changed: BTreeSet<u32> =
-            system.world.actors.changed_since(self.mark.0).map(|slot| slot as u32).collect();
+            system.world().actors.changed_since(self.mark.0).map(|slot| slot as u32).collect();
         self.mark = system.mark();
         for &slot in &changed {
             self.views.0.remove(&(slot, Audience::Owner));
@@ -252,7 +251,7 @@ impl Edition<'_> {
     fn add_states(&mut self, peer: &mut Peer, parcels: &mut Parcels, own: bool) -> Option<u32> {
         let mut due = Vec::new();
         for (&slot, waited) in &mut peer.outbox.unsettled {
-            let actor = self.system.world.actors.id_at(slot as usize);
+            let actor = self.system.world().actors.id_at(slot as usize);
             if actor.is_some_and(|actor| peer.owned.contains(&actor)) == own {
                 *waited = waited.saturating_add(1);
                 let priority = actor

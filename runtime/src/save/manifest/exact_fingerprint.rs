@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::script::Aliases;
 use crate::id::hash::{hash_name, mix};
-use crate::system::support::{Part, Version};
+use crate::script::support::{Part, Version};
 
 /// How many combinations of former names are tried: all, for up to twelve types renamed once.
 const MOST_TRIES: usize = 1 << 12;

@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use self::script::{Aliases, SavedVersion};
 use crate::ability::AbilityDef;
+use crate::ability::grant::Grant;
+use crate::actor::Actor;
+use crate::actor::validate::Contradiction;
 use crate::effect::patch::{Layout, Refit};
 use crate::effect::{ActiveEffect, EffectDef};
 use crate::id::{AbilityRef, DeclarationKind, registry};
-use crate::system::restore::Contradiction;
-use crate::system::{AbilityCode, Actor, Grant};
+use crate::script::code::AbilityCode;
 use crate::tag::Tag;
 
 #[derive(Default, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::declaration::Declaration;
 use crate::id::{DeclarationKind, registry};
-use crate::system::support::Version;
+use crate::script::support::Version;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedVersion {

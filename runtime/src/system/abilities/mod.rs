@@ -1,32 +1,97 @@
-//! The life of an ability: granted, started, resumed, ended and revoked.
+//! The calls about abilities. They lend the rules in `ability` what those need, and run the game's
+//! code in between.
 
-mod code;
-mod commit;
 mod cooldowns;
-mod end;
-mod flat;
 mod grant;
-mod resume;
-mod set;
+mod run;
 mod start;
-mod trigger;
-mod view;
 
-#[cfg(any(feature = "net", feature = "save"))]
-pub(crate) use code::AbilityCode;
-pub(crate) use code::Instance;
-pub use code::{Ability, CheckContext};
-pub use cooldowns::CooldownError;
-pub use end::{Abort, EndReason, Outcome};
-pub use grant::{Grant, GrantError};
-pub(crate) use set::GrantedSet;
-#[cfg(feature = "save")]
-pub(crate) use set::Listing;
-pub use set::{AbilitySet, SetId};
-pub use trigger::SendError;
-pub use view::{AbilityView, RunView};
+use super::AbilitySystem;
+use crate::ability::{Abilities, AbilitySelector, Caster, Run, RunExtras};
+use crate::actor::{AbilityView, Actor, RunView};
+use crate::id::{ActorId, RunId, StaleActor};
 
-pub(crate) mod support {
-    pub use super::code::AbilityCode;
-    pub use super::grant::gift;
+impl AbilitySystem {
+    /// Applies one of the actor's ability rules, and reacts.
+    pub(crate) fn cast<T>(
+        &mut self,
+        actor: ActorId,
+        rule: impl FnOnce(&mut Caster<'_, Actor>) -> T,
+    ) -> Result<T, StaleActor> {
+        self.change(|system| system.lend(actor, rule))
+    }
+
+    /// As [`Self::cast`], for one part of a larger [change](Self::change).
+    #[inline]
+    pub(super) fn lend<T>(
+        &mut self,
+        actor: ActorId,
+        rule: impl FnOnce(&mut Caster<'_, Actor>) -> T,
+    ) -> Result<T, StaleActor> {
+        let record = self.world.actors.edit(actor)?;
+        let (seat, mut own) = (record.seat(), std::mem::take(&mut record.abilities));
+        let result = rule(&mut Caster {
+            actor,
+            seat,
+            own: own.edit(),
+            world: &mut self.world,
+            woken: &mut self.agenda.woken,
+            spares: &mut self.spares,
+            backdating: self.remote.as_mut().map(|remote| &mut remote.backdating),
+        });
+        self.world.actors.edit(actor)?.abilities = own;
+        Ok(result)
+    }
+
+    /// For changes that report nothing.
+    #[inline]
+    pub(crate) fn abilities_mut(&mut self, actor: ActorId) -> Result<&mut Abilities, StaleActor> {
+        Ok(self.world.actors.edit(actor)?.abilities.edit())
+    }
+
+    #[inline]
+    pub(crate) fn run_extras(&mut self, id: RunId) -> Option<&mut RunExtras> {
+        let own = self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?;
+        Some(self.spares.extras(own.runs.get_mut(id.key.0)?))
+    }
+
+    /// Queues the actor's runs that pass `test` to be resumed.
+    pub(crate) fn wake_runs(&mut self, actor: ActorId, test: impl FnMut(&Run) -> bool) {
+        let runs = self.world.abilities(actor).runs_where(actor, test);
+        if !runs.is_empty() {
+            self.lend(actor, |caster| runs.iter().for_each(|run| caster.wake(run.key))).ok();
+        }
+    }
+
+    /// One of the actor's abilities: the oldest grant, if a kind of ability has several.
+    pub fn ability(
+        &self,
+        actor: ActorId,
+        ability: impl Into<AbilitySelector>,
+    ) -> Option<AbilityView<'_>> {
+        let caster = self.world.caster(actor).ok()?;
+        let grant =
+            caster.own.grants.get(caster.own.select(actor, ability.into()).first()?.key.0)?;
+        Some(AbilityView { caster, grant })
+    }
+
+    /// The actor's abilities, oldest first.
+    pub fn abilities(&self, actor: ActorId) -> impl Iterator<Item = AbilityView<'_>> {
+        let caster = self.world.caster(actor).into_iter();
+        caster.flat_map(|caster| {
+            caster.own.grants.iter().map(move |grant| AbilityView { caster, grant })
+        })
+    }
+
+    /// The actor's runs, oldest first.
+    pub fn runs(&self, actor: ActorId) -> impl Iterator<Item = RunView<'_>> {
+        let now = self.world.now(actor);
+        self.world.abilities(actor).runs.iter().map(move |run| RunView { actor, run, now })
+    }
+
+    /// Whether the actor has a run of an ability.
+    pub fn is_running(&self, actor: ActorId, ability: impl Into<AbilitySelector>) -> bool {
+        let mut grants = self.world.abilities(actor).select(actor, ability.into()).into_iter();
+        grants.any(|grant| self.world.granted(grant).is_some_and(|grant| grant.running > 0))
+    }
 }

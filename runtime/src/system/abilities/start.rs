@@ -1,19 +1,15 @@
-//! Checks an ability, pays for it and begins a run.
+//! Starts abilities, for the game, a player, a script or a trigger.
 
-use smallvec::SmallVec;
-
-use super::code::{CheckContext, Instance};
-use super::end::EndReason;
-use super::grant::{Grant, GrantError};
-use crate::ability::{AbilitySelector, Granted, Group, Quote, Refusal, Verdict};
-use crate::effect::Revoke;
+use crate::ability::grant::{Grant, GrantError};
+use crate::ability::{AbilitySelector, Granted, Group, OnRefusal, Quote, Starter};
+use crate::event::{EndReason, Event, MagnitudeError, Refusal, SendError};
 use crate::id::{AbilityRef, ActorId, GrantId, Key, RunId};
+use crate::script::ability::CheckContext;
+use crate::script::code::AbilityCode;
 use crate::store::guard;
-use crate::system::run::Held;
-use crate::system::{AbilitySystem, Event};
-use crate::tag::{OwnedTagQuery, Tag, TagSet};
+use crate::system::AbilitySystem;
+use crate::tag::{OwnedTagQuery, Tag};
 use crate::target::Game;
-use crate::time::Moment;
 use crate::trigger::GameplayEvent;
 
 impl AbilitySystem {
@@ -22,20 +18,13 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// The first reason why it cannot start. Nothing changes.
-    #[inline]
     pub fn activate(
         &mut self,
         actor: ActorId,
         ability: impl Into<AbilitySelector>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        let which = ability.into();
-        if let Some(grant) = self.first_grant(actor, which)
-            && let Some(key) = self.activate_flat(actor, grant, game)
-        {
-            return Ok(RunId { actor, key: Key(key) });
-        }
-        self.activate_selected(actor, which, None, game)
+        self.activate_selected(actor, ability.into(), None, game)
     }
 
     /// As [`activate`](Self::activate), with an event that the script reads from `cx.event()`.
@@ -49,36 +38,20 @@ impl AbilitySystem {
         event: GameplayEvent,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        self.activate_selected(actor, ability.into(), Some(event), game)
+        self.activate_selected(actor, ability.into(), Some(&event), game)
     }
 
     fn activate_selected(
         &mut self,
         actor: ActorId,
         which: AbilitySelector,
-        event: Option<GameplayEvent>,
-        game: &dyn Game,
-    ) -> Result<RunId, Refusal> {
-        let run = self.begin_for_game(actor, which, event.as_ref(), game)?;
-        self.resume(run, game);
-        self.settle(game);
-        Ok(run)
-    }
-
-    /// Begins a run that the game asks for. A client also asks the server, which takes no event from it.
-    #[inline(always)]
-    pub(crate) fn begin_for_game(
-        &mut self,
-        actor: ActorId,
-        which: AbilitySelector,
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        match (self.predicts(actor), event) {
-            (false, _) => self.begin_selected(actor, which, event, game),
-            (true, None) => self.predict_activation(actor, which, game),
-            (true, Some(_)) => Err(Refusal::Network),
-        }
+        let run = self.start_for_game(actor, which, event, game)?;
+        self.resume(run, game);
+        self.settle(game);
+        Ok(run)
     }
 
     /// Tries every ability that is tagged with `tag`, and counts those that start.
@@ -101,10 +74,9 @@ impl AbilitySystem {
         &mut self,
         actor: ActorId,
         game: &dyn Game,
-        test: impl FnMut(&Granted<Instance>) -> bool,
+        test: impl FnMut(&Granted) -> bool,
     ) -> usize {
-        let Ok(record) = self.world.actors.get(actor) else { return 0 };
-        let keys = record.abilities.grants.keys_where(test);
+        let keys = self.world.abilities(actor).grants.keys_where(test);
         let grants = keys.into_iter().map(|key| GrantId { actor, key: Key(key) });
         grants.filter(|&grant| self.activate(actor, grant, game).is_ok()).count()
     }
@@ -122,12 +94,11 @@ impl AbilitySystem {
         let grant = self.grant(actor, ability).map_err(|error| match error {
             GrantError::Stale(stale) => Refusal::Stale(stale),
             GrantError::Revoked(_) => Refusal::NotGranted,
-            GrantError::NotFinite(_) => crate::effect::MagnitudeError::NotFinite.into(),
+            GrantError::NotFinite(_) => MagnitudeError::NotFinite.into(),
         })?;
-        let run = self.begin(grant, None, game);
-        self.revoke_as(grant, Revoke::WhenEnded).ok();
+        let run = self.start(grant, None, Starter::Game, game);
+        self.revoke_when_ended(grant).ok();
         run.iter().for_each(|&run| self.resume(run, game));
-        self.react();
         self.settle(game);
         run
     }
@@ -150,8 +121,8 @@ impl AbilitySystem {
             all.extend(last);
             all
         };
-        let fewest =
-            self.select(actor, ability.into()).into_iter().map(reasons).min_by_key(Vec::len);
+        let grants = self.world.abilities(actor).select(actor, ability.into());
+        let fewest = grants.into_iter().map(reasons).min_by_key(Vec::len);
         fewest.unwrap_or_else(|| vec![self.missing(actor)])
     }
 
@@ -162,96 +133,33 @@ impl AbilitySystem {
         ability: impl Into<AbilitySelector>,
         game: &dyn Game,
     ) -> bool {
-        let mut grants = self.select(actor, ability.into()).into_iter();
+        let mut grants = self.world.abilities(actor).select(actor, ability.into()).into_iter();
         grants.any(|grant| self.check_for_game(grant, game, &mut Err).is_ok())
     }
 
-    #[inline]
-    pub(crate) fn select(&self, actor: ActorId, which: AbilitySelector) -> SmallVec<[GrantId; 2]> {
-        let mut found = SmallVec::new();
-        match (which, self.world.actors.get(actor)) {
-            (AbilitySelector::Grant(grant), _) if grant.actor == actor => found.push(grant),
-            (AbilitySelector::Ability(ability), Ok(record)) => {
-                for grant in record.abilities.grants.in_group(ability.0.identity) {
-                    found.push(GrantId { actor, key: grant.key });
-                }
-            }
-            _ => {}
+    /// Sends the actor a gameplay event. It triggers abilities, most specific tag first, and then
+    /// reaches waiting scripts. Those run in the next `step` or `settle`.
+    ///
+    /// Returns how many abilities it triggered. Each may still be refused when its turn comes.
+    ///
+    /// # Errors
+    /// If the actor is gone, or the event's magnitude is not finite.
+    pub fn send_event(
+        &mut self,
+        actor: ActorId,
+        event: impl Into<GameplayEvent>,
+    ) -> Result<usize, SendError> {
+        let (own, event) = (&self.world.actors.get(actor)?.abilities, event.into());
+        if !event.magnitude().is_finite() {
+            return Err(SendError::NotFinite(event.tag()));
         }
-        found
-    }
-
-    /// The first of what [`Self::select`] gives.
-    #[inline(always)]
-    fn first_grant(&self, actor: ActorId, which: AbilitySelector) -> Option<Key> {
-        match which {
-            AbilitySelector::Grant(grant) => (grant.actor == actor).then_some(grant.key),
-            AbilitySelector::Ability(ability) => {
-                let grants = &self.world.actors.get(actor).ok()?.abilities.grants;
-                Some(grants.first_in_group(ability.0.identity)?.key)
-            }
-        }
+        let triggered = own.triggered_by(event.tag()).len();
+        self.emit(Event::Gameplay { actor, event });
+        Ok(triggered)
     }
 
     fn missing(&self, actor: ActorId) -> Refusal {
         self.world.actors.get(actor).map_or_else(Refusal::Stale, |_| Refusal::NotGranted)
-    }
-
-    #[inline(always)]
-    pub(crate) fn begin_selected(
-        &mut self,
-        actor: ActorId,
-        which: AbilitySelector,
-        event: Option<&GameplayEvent>,
-        game: &dyn Game,
-    ) -> Result<RunId, Refusal> {
-        if let AbilitySelector::Grant(grant) = which
-            && grant.actor == actor
-        {
-            return self.begin(grant, event, game);
-        }
-        self.begin_first(actor, which, event, game)
-    }
-
-    fn begin_first(
-        &mut self,
-        actor: ActorId,
-        which: AbilitySelector,
-        event: Option<&GameplayEvent>,
-        game: &dyn Game,
-    ) -> Result<RunId, Refusal> {
-        let mut first = None;
-        for &grant in &self.select(actor, which) {
-            match self.begin(grant, event, game) {
-                Ok(run) => return Ok(run),
-                Err(refusal) => first = first.or(Some(refusal)),
-            }
-        }
-        Err(first.unwrap_or_else(|| self.missing(actor)))
-    }
-
-    /// Starts a grant for a trigger, which has no caller to hear a refusal.
-    pub(crate) fn start_or_report(
-        &mut self,
-        grant: GrantId,
-        event: Option<GameplayEvent>,
-        game: &dyn Game,
-    ) {
-        let Some(ability) = self.granted(grant).map(|grant| grant.def.ability) else { return };
-        match self.begin(grant, event.as_ref(), game) {
-            Ok(run) => self.resume(run, game),
-            Err(refusal) => self.report_refusal(grant.actor, ability, refusal),
-        }
-    }
-
-    pub(crate) fn report_refusal(&mut self, actor: ActorId, ability: AbilityRef, refusal: Refusal) {
-        self.emit(Event::AbilityRefused { actor, ability, refusal });
-        self.react();
-    }
-
-    /// The first reason why a grant cannot start now.
-    pub(crate) fn refusal_of(&self, id: GrantId, game: &dyn Game) -> Option<Refusal> {
-        self.check(id, None, game, &mut None, &mut Err).err()
     }
 
     /// As [`Self::check`], for a call of the game's. On a client, that asks the server.
@@ -259,182 +167,108 @@ impl AbilitySystem {
         &self,
         id: GrantId,
         game: &dyn Game,
-        refuse: &mut impl Verdict,
+        refuse: &mut impl OnRefusal,
     ) -> Result<(), Refusal> {
         if self.predicts(id.actor) && self.agenda.executing.is_none() {
-            match self.check_client(id) {
+            match self.world.caster(id.actor)?.check_client(id.key) {
                 // The checks below report these.
                 Ok(()) | Err(Refusal::NotGranted | Refusal::Network) => {}
                 Err(refusal) => refuse(refusal)?,
             }
         }
-        self.check(id, None, game, &mut None, refuse).map(drop)
+        self.check(id, None, game, refuse).map(drop)
     }
 
-    #[inline(always)]
-    fn check(
+    /// Makes the checks before a start, with the ability's own among them.
+    pub(in crate::system) fn check(
         &self,
         id: GrantId,
         event: Option<&GameplayEvent>,
         game: &dyn Game,
-        quote: &mut Option<Quote>,
-        refuse: &mut impl Verdict,
-    ) -> Result<&Granted<Instance>, Refusal> {
-        let (actor, record) = (id.actor, self.world.actors.get(id.actor)?);
-        let Some(own) = record.abilities.used() else { return Err(Refusal::NotGranted) };
-        let Some(grant) = own.grants.get(id.key.0).filter(|grant| !grant.leaving) else {
-            return Err(Refusal::NotGranted);
+        refuse: &mut impl OnRefusal,
+    ) -> Result<Quote, Refusal> {
+        let can_activate = |grant: &Granted| {
+            let Some(instance) = &grant.instance else { return Ok(()) };
+            let cx = CheckContext { system: self, game, actor: id.actor, item: grant.item, event };
+            let answer = guard(|| (AbilityCode::find(grant.def).can_activate)(instance, &cx));
+            answer.map_err(Refusal::panicked)?.map_err(Refusal::Custom)
         };
-        let def = grant.def;
-        if !record.body.has_avatar {
-            refuse(Refusal::NoAvatar)?;
-        }
-        if !record.may_start(def) {
-            refuse(Refusal::Network)?;
-        }
-        if own.suspended {
-            refuse(Refusal::Suspended)?;
-        }
-        self.world.check_commit(
-            grant.payer(actor),
-            def,
-            &record.body,
-            &own.cooldowns,
-            quote,
-            refuse,
-        )?;
-        grant.check_tags(&record.body, &own.mapping, refuse)?;
-        if let Some(event) = event {
-            if !event.magnitude().is_finite() {
-                refuse(crate::effect::MagnitudeError::NotFinite.into())?;
-            }
-            self.world.check_event(def, event, refuse)?;
-        }
-        if let Some(instance) = grant.instance.as_ref().filter(|_| !grant.lacks_hooks) {
-            let cx = CheckContext { system: self, game, actor, item: grant.item, event };
-            match guard(|| instance.0.can_activate(&cx)) {
-                Ok(Ok(())) => {}
-                Ok(Err(reason)) => refuse(Refusal::Custom(reason))?,
-                Err(message) => refuse(Refusal::panicked(message))?,
-            }
-        }
-        if def.group != Group::Independent
-            && own.runs.iter().any(|run| run.group == Group::ExclusiveBlocking)
-        {
-            refuse(Refusal::GroupBlocked)?;
-        }
-        // A run whose own code is executing cannot be replaced.
-        let replaceable = def.retrigger && grant.instance.is_some();
-        if grant.running > 0 && !def.concurrent && !replaceable {
-            refuse(Refusal::AlreadyRunning)?;
-        }
-        Ok(grant)
+        self.world.caster(id.actor)?.check_start(id.key, event, can_activate, refuse)
     }
 
-    /// Begins a run without running its script. The caller resumes or wakes it.
-    pub(crate) fn begin(
+    /// Starts a run that the game asks for. A client also asks the server, which takes no event
+    /// from it.
+    pub(in crate::system) fn start_for_game(
         &mut self,
-        id: GrantId,
+        actor: ActorId,
+        which: AbilitySelector,
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        if event.is_none()
-            && let Some(run) = self.begin_flat(id)
-        {
-            return Ok(run);
-        }
-        self.begin_in_full(id, event, game)
+        self.start_first(actor, which, |system, grant| match (system.predicts(actor), event) {
+            (false, _) => system.start(grant, event, Starter::Game, game),
+            (true, None) => system.predict_start(grant, game),
+            (true, Some(_)) => Err(Refusal::Network),
+        })
     }
 
-    #[inline(never)]
-    fn begin_in_full(
+    /// Tries the grants that `which` means until one starts, or else gives the first's refusal.
+    pub(crate) fn start_first(
+        &mut self,
+        actor: ActorId,
+        which: AbilitySelector,
+        mut start: impl FnMut(&mut Self, GrantId) -> Result<RunId, Refusal>,
+    ) -> Result<RunId, Refusal> {
+        let mut first = None;
+        for grant in self.world.abilities(actor).select(actor, which) {
+            match start(self, grant) {
+                Ok(run) => return Ok(run),
+                Err(refusal) => first = first.or(Some(refusal)),
+            }
+        }
+        Err(first.unwrap_or_else(|| self.missing(actor)))
+    }
+
+    /// The one way in which a run begins. The caller then resumes or wakes it.
+    pub(crate) fn start(
         &mut self,
         id: GrantId,
         event: Option<&GameplayEvent>,
+        starter: Starter,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        let mut quote = None;
-        let grant = self.check(id, event, game, &mut quote, &mut Err)?;
-        let is_replacing = grant.running > 0 && grant.def.retrigger;
-        if is_replacing {
-            quote = self.retrigger(id, event, game)?;
+        let mut quote = self.check(id, event, game, &mut Err)?;
+        if self.world.granted(id).is_some_and(|grant| grant.running > 0 && grant.def.retrigger) {
+            for run in self.world.abilities(id.actor).runs_of(id) {
+                self.stop(run, EndReason::Retriggered);
+            }
+            // Its `end` hook may have changed anything.
+            quote = self.check(id, event, game, &mut Err)?;
         }
-
-        let (actor, record) = (id.actor, self.world.actors.edit(id.actor)?);
-        let own = record.abilities.edit();
-        let Some(grant) = own.grants.get_mut(id.key.0) else { return Err(Refusal::NotGranted) };
-        let (def, payer) = (grant.def, grant.payer(actor));
-        let (key, run) = own.runs.open(grant, Moment::at_tick(self.world.tick));
-        if def.concurrent {
-            run.instance =
-                grant.instance.as_ref().map(|original| self.spares.copy(def.ability, original));
-        }
-        if let Some(instance) = run.instance.as_mut().or(grant.instance.as_mut()) {
-            instance.0.restart();
-        }
-        if event.is_some() {
-            self.spares.extras(run).trigger = event.cloned();
-        }
-        let count = grant.activations;
-        let is_mapped = !own.mapping.rows().is_empty() && grant.is_mapped(&own.mapping);
-
-        let run = RunId { actor, key };
-        self.note_start(run, def, id.key, count);
-        self.world.hold_tags(actor, def.grants, true);
-        self.emit(Event::AbilityStarted { actor, ability: def.ability, run });
-        self.world.hold_blocks(actor, def.blocks, true);
-        if !def.manual_commit {
-            self.pay(run, def, payer, quote.as_ref());
-        }
-        if def.group != Group::Independent {
-            self.cancel_replaceable(run);
-        }
-        if is_mapped || !def.cancels.is_empty() {
-            self.block_and_cancel(id, run);
-        }
-        self.react();
-        Ok(run)
+        self.change(|system| {
+            let started =
+                system.lend(id.actor, |caster| caster.start(id.key, event, starter, &quote));
+            let (run, def) = started??;
+            system.note_start(run, id);
+            if def.group != Group::Independent {
+                system.cancel_runs(system.world.abilities(id.actor).replaced_by(run));
+            }
+            system.cancel_runs(system.world.abilities(id.actor).cancelled_by(run, id.key));
+            Ok(run)
+        })
     }
 
-    /// Ends the grant's runs, and checks it again, as their `end` hooks may have changed anything.
-    #[inline(never)]
-    fn retrigger(
+    /// Runs what was started, or reports the refusal, for a start that has no caller to hear it.
+    pub(in crate::system) fn resume_or_report(
         &mut self,
-        id: GrantId,
-        event: Option<&GameplayEvent>,
+        actor: ActorId,
+        ability: AbilityRef,
+        started: Result<RunId, Refusal>,
         game: &dyn Game,
-    ) -> Result<Option<Quote>, Refusal> {
-        self.runs_of(id).into_iter().for_each(|run| self.end_run(run, EndReason::Retriggered));
-        self.react();
-        let mut quote = None;
-        self.check(id, event, game, &mut quote, &mut Err).map(|_| quote)
-    }
-
-    pub(crate) fn cancel_replaceable(&mut self, except: RunId) {
-        for run in self.runs_where(except.actor, |run| {
-            run.key != except.key && run.group == Group::ExclusiveReplaceable
-        }) {
-            self.try_cancel(run);
+    ) {
+        match started {
+            Ok(run) => self.resume(run, game),
+            Err(refusal) => self.emit(Event::AbilityRefused { actor, ability, refusal }),
         }
-    }
-
-    fn block_and_cancel(&mut self, id: GrantId, run: RunId) {
-        let (Ok(record), Some(grant)) = (self.world.actors.get(id.actor), self.granted(id)) else {
-            return;
-        };
-        let rows = || grant.relationships(&record.abilities.mapping);
-        let blocks: TagSet = rows().flat_map(|row| row.blocks.as_slice()).copied().collect();
-        let cancels: TagSet = rows()
-            .flat_map(|row| row.cancels.as_slice())
-            .chain(grant.def.cancels)
-            .copied()
-            .collect();
-        if let Some(extras) = self.run_extras(run) {
-            extras.held.extend(blocks.as_slice().iter().copied().map(Held::Block));
-            self.world.hold_blocks(id.actor, blocks.as_slice(), true);
-        }
-        let is_cancelled =
-            |grant: &Granted<Instance>| cancels.as_slice().iter().any(|&tag| grant.is_tagged(tag));
-        self.cancel_where(id.actor, Some(run), Self::try_cancel, is_cancelled);
     }
 }

@@ -1,23 +1,21 @@
 //! Moves an avatar's features along their chains.
 
-use super::feature::{FeatureContext, FeatureHooks, GuardContext};
+use crate::actor::Actor;
+use crate::event::{Event, Fault};
 use crate::id::{ActorId, FeatureRef};
-use crate::init::{Blocker, InitError, InitFeature, Member, Seat, Stall, Status, Transition};
+use crate::init::{Blocker, InitError, InitFeature, Member, Stall, Status, Transition};
+use crate::script::feature::{FeatureContext, FeatureHooks, GuardContext};
 use crate::store::guard;
-use crate::system::{AbilitySystem, Actor, Event, Fault};
+use crate::system::AbilitySystem;
 use crate::tag::{Tag, Tagged};
 use crate::target::Game;
 
 /// What stands between a feature and its next state.
 #[derive(Default)]
-struct Hindrance {
+struct Obstacles {
     blockers: Vec<Blocker>,
     /// What its guard panicked with.
     panic: Option<Box<str>>,
-}
-
-fn seat(record: &Actor) -> Seat {
-    Seat { role: record.role, controller: record.controller }
 }
 
 impl AbilitySystem {
@@ -28,7 +26,7 @@ impl AbilitySystem {
         let members = self.progress_of(actor).map_or(&[][..], |progress| progress.members());
         let stall = |member: &Member| {
             let next = member.next()?;
-            let blockers = self.hindrance(actor, member, false).blockers;
+            let blockers = self.obstacles(actor, member, false).blockers;
             (!blockers.is_empty()).then_some(Stall { feature: member.feature, next, blockers })
         };
         members.iter().filter_map(stall).collect()
@@ -52,8 +50,7 @@ impl AbilitySystem {
         let Some(next) = member.next().filter(|_| member.state == Some(expected)) else {
             return Err(InitError::WrongState { feature, expected, actual: member.state });
         };
-        let moved = self.try_step(actor, member, next, true, game);
-        self.react();
+        let moved = self.change(|system| system.try_step(actor, member, next, true, game));
         moved.map_err(|blockers| InitError::Stalled(Stall { feature, next, blockers }))?;
         self.wake_init(actor);
         self.settle(game);
@@ -61,7 +58,7 @@ impl AbilitySystem {
     }
 
     /// Gives each feature in turn one step, round after round, until none moves.
-    pub(crate) fn run_init(&mut self, actor: ActorId, game: &dyn Game) {
+    pub(in crate::system) fn run_init(&mut self, actor: ActorId, game: &dyn Game) {
         let members = self.progress_of(actor).map_or(&[][..], |progress| progress.members());
         let steps_left: usize = members.iter().map(Member::steps_left).sum();
         for _ in 0..=steps_left {
@@ -86,7 +83,7 @@ impl AbilitySystem {
     }
 
     /// Stops the features of an actor that is in a runaway chain.
-    pub(crate) fn cut_init(&mut self, actor: ActorId) {
+    pub(in crate::system) fn cut_init(&mut self, actor: ActorId) {
         let Some(progress) = self.progress_mut(actor).filter(|all| all.is_woken()) else { return };
         progress.rest();
         let unfinished = progress.members().iter().filter(|member| member.next().is_some());
@@ -96,8 +93,8 @@ impl AbilitySystem {
         }
     }
 
-    fn hindrance(&self, actor: ActorId, member: &Member, explicit: bool) -> Hindrance {
-        let mut found = Hindrance::default();
+    fn obstacles(&self, actor: ActorId, member: &Member, explicit: bool) -> Obstacles {
+        let mut found = Obstacles::default();
         let Some(record) = self.world.actors.get(actor).ok().filter(|all| all.body.has_avatar)
         else {
             found.blockers.push(Blocker::NoAvatar);
@@ -108,13 +105,13 @@ impl AbilitySystem {
             Status::Entering => found.blockers.push(Blocker::Entering),
             Status::Faulted => found.blockers.push(Blocker::Fault),
         }
-        record.init.unmet_waits(member, seat(record), |blocker| {
+        record.init.unmet_waits(member, record.seat(), |blocker| {
             if !(explicit && blocker == Blocker::Transition) {
                 found.blockers.push(blocker);
             }
         });
         if found.blockers.is_empty() {
-            let view = GuardContext { system: self, actor, seat: seat(record) };
+            let view = GuardContext { system: self, actor, seat: record.seat() };
             match guard(|| (FeatureHooks::find(member.feature).guard)(&view, member.entered())) {
                 Ok(verdict) => found.blockers.extend(verdict.err().map(Blocker::Guard)),
                 Err(message) => {
@@ -134,7 +131,7 @@ impl AbilitySystem {
         explicit: bool,
         game: &dyn Game,
     ) -> Result<(), Vec<Blocker>> {
-        let Hindrance { blockers, panic } = self.hindrance(actor, &member, explicit);
+        let Obstacles { blockers, panic } = self.obstacles(actor, &member, explicit);
         let feature = member.feature;
         if let Some(message) = panic {
             self.fail(actor, feature, Fault::Panicked { culprit: feature.name(), message });
@@ -153,7 +150,7 @@ impl AbilitySystem {
         game: &dyn Game,
     ) -> Result<(), Blocker> {
         let feature = member.feature;
-        let seat = self.world.actors.get(actor).map(seat).map_err(|_| Blocker::NoAvatar)?;
+        let seat = self.world.actors.get(actor).map(Actor::seat).map_err(|_| Blocker::NoAvatar)?;
         self.set_status(actor, feature, Status::Entering);
         let mut cx = FeatureContext { system: self, game, actor, seat };
         let run = || (FeatureHooks::find(feature).enter)(&mut cx, member.entered());
@@ -172,13 +169,18 @@ impl AbilitySystem {
         // The handler may have removed the feature, or replaced the avatar that it belonged to.
         let same = self.member_mut(actor, feature).filter(|now| now.status == Status::Entering);
         *same.ok_or(Blocker::Removed(feature))? = Member { state: Some(to), ..member };
-        self.emit(Event::InitStateChanged { actor, feature, old: member.state, new: to });
+        self.world.events.push(Event::InitStateChanged {
+            actor,
+            feature,
+            old: member.state,
+            new: to,
+        });
         Ok(())
     }
 
     fn fail(&mut self, actor: ActorId, feature: FeatureRef, fault: Fault) {
         self.set_status(actor, feature, Status::Faulted);
-        self.fault(actor, fault);
+        self.world.events.fault(actor, fault);
     }
 
     fn set_status(&mut self, actor: ActorId, feature: FeatureRef, status: Status) {

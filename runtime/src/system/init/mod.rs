@@ -1,18 +1,11 @@
 //! An avatar's init features and facts.
 
 mod advance;
-mod feature;
-
-pub use feature::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
 
 use super::AbilitySystem;
 use crate::id::{ActorId, FeatureRef, StaleActor};
 use crate::init::{InitError, InitFeature, InitGroup, InitProgress, InitState};
 use crate::tag::Tag;
-
-pub(crate) mod support {
-    pub use super::feature::FeatureHooks;
-}
 
 impl AbilitySystem {
     /// Gives the avatar a group of features, or one. They begin to move in the next `step` or

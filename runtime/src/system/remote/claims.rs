@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Command;
 use crate::ability::NetPolicy;
+use crate::actor::Actor;
 use crate::id::{ActorId, Key, RunId};
-use crate::system::{AbilityContext, Actor};
+use crate::system::AbilitySystem;
 use crate::target::{MAX_QUEUED, Order, Producer, TargetData, TargetError};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,17 +96,21 @@ pub(crate) enum Supply {
     Claimed(Result<TargetData, TargetError>, u64),
 }
 
-impl AbilityContext<'_> {
-    fn client_produces(&self, producer: Producer) -> bool {
-        producer == Producer::Client && self.def.net == NetPolicy::Predicted
+impl AbilitySystem {
+    /// Whether a run's client makes the result of its present wait, and which result that is.
+    fn awaited(&self, run: RunId, producer: Producer) -> (bool, u32) {
+        self.world.run(run).map_or((false, 0), |run| {
+            let is_clients = producer == Producer::Client && run.def.net == NetPolicy::Predicted;
+            (is_clients, run.extras.aiming.finished)
+        })
     }
 
-    #[inline]
-    pub(crate) fn target_supply(&self, producer: Producer, confirming: bool) -> Supply {
-        let Some(remote) = &self.system.remote else { return Supply::Here };
-        let claim = remote.claims.get(self.run, self.record().extras.aiming.finished);
-        let due = claim.filter(|claim| claim.is_due(self.system.tick(), confirming));
-        if self.system.serves(self.actor()) && self.client_produces(producer) {
+    pub(crate) fn target_supply(&self, run: RunId, producer: Producer, confirming: bool) -> Supply {
+        let Some(remote) = &self.remote else { return Supply::Here };
+        let (is_clients, index) = self.awaited(run, producer);
+        let claim = remote.claims.get(run, index);
+        let due = claim.filter(|claim| claim.is_due(self.tick(), confirming));
+        if self.serves(run.actor) && is_clients {
             return due
                 .map_or(Supply::NotYet, |claim| Supply::Claimed(claim.result.clone(), claim.seen));
         }
@@ -120,20 +125,21 @@ impl AbilityContext<'_> {
     #[inline]
     pub(crate) fn record_targets(
         &mut self,
+        run: RunId,
         producer: Producer,
         confirmed: bool,
         result: &Result<TargetData, TargetError>,
     ) {
-        const MOST_RECORDED: usize = 1024;
-        let Some(seen) = self.system.predicting().map(|client| client.seen) else { return };
-        let (RunId { actor, key }, tick) = (self.run, self.system.tick());
-        let index = self.record().extras.aiming.finished;
+        const MAX_RECORDED: usize = 1024;
+        let Some(seen) = self.predicting().map(|client| client.seen) else { return };
+        let (RunId { actor, key }, tick) = (run, self.tick());
+        let (is_clients, index) = self.awaited(run, producer);
         let claim = Claim { run: key, index, tick, seen, confirmed, result: result.clone() };
-        if self.client_produces(producer) {
-            self.system.journal(actor, Command::Claim(Box::new(claim.clone())));
+        if is_clients {
+            self.journal(actor, Command::Claim(Box::new(claim.clone())));
         }
-        if let Some(remote) = &mut self.system.remote {
-            remote.claims.insert(actor, claim, MOST_RECORDED);
+        if let Some(remote) = &mut self.remote {
+            remote.claims.insert(actor, claim, MAX_RECORDED);
         }
     }
 }

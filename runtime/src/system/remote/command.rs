@@ -6,13 +6,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Claim;
-use crate::ability::{AbilitySelector, NetPolicy, Refusal};
+use crate::ability::listen::Topic;
+use crate::ability::{NetPolicy, Refusal, Run, Starter};
 use crate::id::data::Data;
 use crate::id::{ActorId, GameData, GrantId, Key, RunId, StaleActor};
 use crate::init::Role;
 use crate::input::{InputCommand, InputState, Natives};
+use crate::system::AbilitySystem;
 use crate::system::targeting::TargetCommand;
-use crate::system::{AbilitySystem, Run, Topic};
 use crate::tag::Tag;
 use crate::target::{Answer, Game};
 
@@ -72,7 +73,7 @@ impl AbilitySystem {
 
     /// Records a command for the tick that is being simulated, or else for the next.
     pub(crate) fn journal(&mut self, actor: ActorId, command: Command) {
-        let stamp = self.tick() + u64::from(!self.agenda.stepping);
+        let stamp = self.tick() + u64::from(!self.agenda.is_stepping);
         if let Some(client) = self.predicting_mut() {
             client.journal.push((stamp, actor, command));
         }
@@ -94,7 +95,7 @@ impl AbilitySystem {
         {
             // `activate` runs before its tick, and so did its cooldown on the client.
             let meant = stamp.saturating_sub(matches!(command, Command::Activate { .. }).into());
-            remote.late.insert(actor, meant.max(coming.saturating_sub(grace)));
+            remote.backdating.late.insert(actor, meant.max(coming.saturating_sub(grace)));
         }
         self.perform(actor, command, game);
     }
@@ -113,15 +114,15 @@ impl AbilitySystem {
                 self.perform_activation(GrantId { actor, key: grant }, game)
             }
             Command::Cancel { run } => {
-                if self.run(run_id(run)).is_some_and(Run::client_may_cancel) {
-                    self.try_cancel(run_id(run));
+                if self.world.run(run_id(run)).is_some_and(Run::client_may_cancel) {
+                    self.cancel_runs([run_id(run)]);
                 }
             }
             Command::Answer(answer) => {
                 _ = self.answer_targeting(actor, TargetCommand::Player(answer))
             }
             Command::AnswerRun { run, answer } => {
-                if self.run(run_id(run)).is_some_and(|run| run.def.net != NetPolicy::Server) {
+                if self.world.run(run_id(run)).is_some_and(|run| run.def.net != NetPolicy::Server) {
                     self.answer_targeting(actor, TargetCommand::Answer { run, answer }).ok();
                 }
             }
@@ -135,44 +136,28 @@ impl AbilitySystem {
     }
 
     fn perform_activation(&mut self, grant: GrantId, game: &dyn Game) {
-        let (Some(def), actor) = (self.granted(grant).map(|granted| granted.def), grant.actor)
+        let (Ok(caster), Some(granted)) =
+            (self.world.caster(grant.actor), self.world.granted(grant))
         else {
             return;
         };
-        let permitted = self.check_client(grant);
-        if permitted.is_ok()
-            && !self.world.actors.get(actor).is_ok_and(|record| record.input_may_start(def))
-        {
-            return;
-        }
-        match permitted.and_then(|()| self.begin_for_player(grant, game)) {
-            Ok(run) => self.resume(run, game),
-            Err(refusal) => self.report_refusal(actor, def.ability, refusal),
-        }
+        let ability = granted.def.ability;
+        let started = match caster.check_client(grant.key) {
+            Ok(()) if !caster.player_may_start(granted.def) => return,
+            permitted => permitted.and_then(|()| self.start_for_player(grant, game)),
+        };
+        self.resume_or_report(grant.actor, ability, started, game);
         self.settle(game);
     }
 
-    /// Checks that the owner's client may ask for a run of `grant`.
-    pub(crate) fn check_client(&self, grant: GrantId) -> Result<(), Refusal> {
-        let granted = self.granted(grant).ok_or(Refusal::NotGranted)?;
-        granted.check_client(self.world.body(grant.actor)?)
-    }
-
-    /// Begins a run that the actor's player asks for. If that is a client, it may cancel the run.
-    pub(crate) fn begin_for_player(
+    /// Starts a run that the actor's player asks for. If that is a client, it may cancel the run.
+    pub(in crate::system) fn start_for_player(
         &mut self,
         grant: GrantId,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        let run = self.begin(grant, None, game)?;
-        if self.predicts(grant.actor) || self.serves(grant.actor) {
-            self.credit_client(run);
-        }
-        Ok(run)
-    }
-
-    pub(crate) fn credit_client(&mut self, run: RunId) {
-        self.run_mut(run).into_iter().for_each(|run| run.by_client = true);
+        let is_client = self.predicts(grant.actor) || self.serves(grant.actor);
+        self.start(grant, None, if is_client { Starter::Client } else { Starter::Game }, game)
     }
 
     fn perform_claim(&mut self, actor: ActorId, claim: &Claim, game: &dyn Game) {
@@ -182,9 +167,9 @@ impl AbilitySystem {
         // A wait looks on every step, so only a result made between two steps needs a push.
         let run = RunId { actor, key: claim.run };
         if claim.tick == self.tick()
-            && self.run(run).is_some_and(|run| run.listens(actor, Topic::Target))
+            && self.world.run(run).is_some_and(|run| run.listens(actor, Topic::Target))
         {
-            self.wake_run(run);
+            self.wake_runs(actor, |it| it.key == run.key);
             self.settle(game);
         }
     }
@@ -214,29 +199,19 @@ impl AbilitySystem {
     }
 
     /// `activate` on a client. A server ability is only asked for, and its id names no run here.
-    pub(crate) fn predict_activation(
+    pub(in crate::system) fn predict_start(
         &mut self,
-        actor: ActorId,
-        which: AbilitySelector,
+        grant: GrantId,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        let mut first = None;
-        for grant in self.select(actor, which) {
-            let Some(def) = self.granted(grant).map(|granted| granted.def) else { continue };
-            let begun = self.check_client(grant).and_then(|()| match def.net {
-                _ if self.is_replaying() => Err(Refusal::Network),
-                NetPolicy::Server => Ok(RunId { actor, key: grant.key }),
-                _ => self.begin_for_player(grant, game),
-            });
-            match begun {
-                Ok(run) => {
-                    self.journal(actor, Command::Activate { grant: grant.key });
-                    return Ok(run);
-                }
-                Err(refusal) => first = first.or(Some(refusal)),
-            }
-        }
-        Err(first.unwrap_or(Refusal::NotGranted))
+        self.world.caster(grant.actor)?.check_client(grant.key)?;
+        let run = match self.world.granted(grant).ok_or(Refusal::NotGranted)?.def.net {
+            _ if self.is_replaying() => return Err(Refusal::Network),
+            NetPolicy::Server => RunId { actor: grant.actor, key: grant.key },
+            _ => self.start_for_player(grant, game)?,
+        };
+        self.journal(grant.actor, Command::Activate { grant: grant.key });
+        Ok(run)
     }
 
     /// Whether a cancel from outside any script may go ahead. A client also asks the server.
@@ -245,7 +220,7 @@ impl AbilitySystem {
             return true;
         }
         let permitted = !self.is_replaying()
-            && self.run(id).is_some_and(|run| run.cancellable && run.client_may_cancel());
+            && self.world.run(id).is_some_and(|run| run.cancellable && run.client_may_cancel());
         if permitted {
             self.journal(id.actor, Command::Cancel { run: id.key });
         }
@@ -263,7 +238,11 @@ impl AbilitySystem {
                 self.journal(actor, Command::AnswerRun { run, answer })
             }
             TargetCommand::ConfirmAll => {
-                for run in self.runs_where(actor, |run| run.listens(actor, Topic::Target)) {
+                for run in self
+                    .world
+                    .abilities(actor)
+                    .runs_where(actor, |run| run.listens(actor, Topic::Target))
+                {
                     self.journal(
                         actor,
                         Command::AnswerRun { run: run.key, answer: Answer::Confirm },

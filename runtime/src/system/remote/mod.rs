@@ -7,26 +7,27 @@ mod claims;
 mod command;
 mod secrecy;
 
-use std::collections::BTreeMap;
-
 pub(crate) use claims::{Claim, Claims, Supply};
 pub(crate) use command::Command;
 
-use super::{AbilitySystem, Actor};
-use crate::ability::{AbilityDef, NetPolicy, Refusal, Subject};
+use std::collections::BTreeMap;
+
+use super::AbilitySystem;
+use crate::ability::{AbilityDef, Backdating, NetPolicy, Refusal};
+use crate::actor::Actor;
 use crate::cue::Cue;
-use crate::id::{AbilityRef, ActorId, Key, RunId};
+use crate::effect::World;
+use crate::id::{AbilityRef, ActorId, GrantId, Key, RunId};
 use crate::init::{Controller, Role};
 use crate::input::InputState;
-use crate::time::{Moment, Span};
+use crate::time::Span;
 
 #[derive(Clone, Default)]
 pub(crate) struct Remote {
     /// How long a wait on a client may last if it has no timeout of its own.
     pub(crate) patience: Option<Span>,
     pub(crate) claims: Claims,
-    /// For an actor whose commands are running late on this tick, the tick that they were meant for.
-    pub(crate) late: BTreeMap<ActorId, u64>,
+    pub(crate) backdating: Backdating,
     pub(crate) serving: Option<Serving>,
     pub(crate) predicting: Option<Predicting>,
 }
@@ -37,9 +38,6 @@ pub(crate) struct Serving {
     pub(crate) cues: Vec<Cue>,
     pub(crate) cues_copied: usize,
     pub(crate) refusals: Vec<(ActorId, AbilityRef, Refusal)>,
-    /// When each cooldown last gave a charge back. A late command is never dated before that, so
-    /// false stamps gain no rate.
-    pub(crate) recovered: BTreeMap<(ActorId, u64), Moment>,
     /// The number of the client that owns each actor.
     pub(crate) owners: BTreeMap<ActorId, u64>,
     calls: secrecy::Calls,
@@ -74,29 +72,22 @@ pub(crate) struct Start {
     pub(crate) tick: u64,
 }
 
-impl Actor {
-    /// Whether this machine may begin a run of `def` by itself.
-    #[inline]
-    pub(crate) fn may_start(&self, def: &AbilityDef) -> bool {
-        def.may_start(self.role, self.controller)
-    }
-
-    /// Whether the actor's player may begin a run of `def` here.
-    pub(crate) fn input_may_start(&self, def: &AbilityDef) -> bool {
-        /// A client cannot pile up more runs than this on an actor.
-        const MOST_RUNS: usize = 256;
-        let is_barred =
-            || def.only_server_starts || self.abilities.runs.iter().nth(MOST_RUNS - 1).is_some();
-        self.may_start(def) && !(self.controller == Controller::RemotePlayer && is_barred())
-    }
-}
-
 impl AbilitySystem {
     /// Whether a client is simulating ticks again after a correction. Input is ignored meanwhile,
     /// and there are no events or cues to take.
     #[inline]
     pub fn is_replaying(&self) -> bool {
         self.predicting().is_some_and(|client| client.replaying)
+    }
+
+    /// Makes it a server or a client.
+    pub(crate) fn set_remote(&mut self, remote: Remote) {
+        self.remote = Some(Box::new(remote));
+    }
+
+    /// Its part as a server or a client, beside the actors that this is about.
+    pub(crate) fn remote_mut(&mut self) -> Option<(&mut Remote, &World<Actor>)> {
+        Some((self.remote.as_deref_mut()?, &self.world))
     }
 
     #[inline]
@@ -133,32 +124,17 @@ impl AbilitySystem {
         self.remote.as_ref()?.patience.filter(|_| waits_on_client)
     }
 
-    /// When a cooldown that starts now counts from.
+    /// On a client, keeps a run that it has predicted for the server to judge.
     #[inline]
-    pub(crate) fn cooldown_date(&self, actor: ActorId, subject: Subject, now: Moment) -> Moment {
-        let Some(remote) = self.remote.as_ref().filter(|_| !now.is_turns()) else { return now };
-        let recovered = remote
-            .serving
-            .as_ref()
-            .and_then(|server| server.recovered.get(&(actor, subject.key())));
-        remote.late.get(&actor).map_or(now, |&meant| match recovered {
-            Some(&recovered) if meant <= recovered.tick() => recovered.min(now),
-            _ => Moment::at_tick(meant).min(now),
-        })
-    }
-
-    #[inline]
-    pub(crate) fn note_recovery(&mut self, actor: ActorId, subject: Subject, at: Moment) {
-        if self.serves(actor) {
-            self.serving_mut().map(|server| server.recovered.insert((actor, subject.key()), at));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn note_start(&mut self, run: RunId, def: &AbilityDef, grant: Key, count: u32) {
-        let tick = self.tick();
-        if let Some(client) = self.predicting_mut().filter(|_| def.net == NetPolicy::Predicted) {
-            client.starts.push(Start { run, ability: def.ability, grant, count, tick });
+    pub(super) fn note_start(&mut self, run: RunId, grant: GrantId) {
+        let Some(client) = self.remote.as_mut().and_then(|remote| remote.predicting.as_mut())
+        else {
+            return;
+        };
+        if let Some(it) = self.world.granted(grant).filter(|it| it.def.net == NetPolicy::Predicted)
+        {
+            let (ability, count, tick) = (it.def.ability, it.activations, self.world.tick);
+            client.starts.push(Start { run, ability, grant: grant.key, count, tick });
         }
     }
 

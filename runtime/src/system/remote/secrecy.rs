@@ -38,7 +38,7 @@ impl AbilitySystem {
     /// thing's name and the tick. Keys reach clients in cues, so one count of all calls would show
     /// how many hidden things came before.
     #[inline]
-    pub(crate) fn hide_call_count(&mut self, actor: ActorId, name: &str) {
+    pub(in crate::system) fn hide_call_count(&mut self, actor: ActorId, name: &str) {
         let tick = self.tick();
         let Some(calls) = self.serving_mut().map(|server| &mut server.calls) else { return };
         if std::mem::replace(&mut calls.tick, tick) != tick {

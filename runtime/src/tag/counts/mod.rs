@@ -78,14 +78,6 @@ impl TagCounts {
         self.explicit.iter().map(|entry| (entry.tag, entry.held + entry.loose))
     }
 
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        if self.filter != 0 {
-            self.explicit.prefetch();
-            self.totals.prefetch();
-        }
-    }
-
     /// How many times the game itself added exactly `tag`.
     pub(crate) fn loose(&self, tag: Tag) -> u32 {
         self.entry(tag).map_or(0, |entry| entry.loose)

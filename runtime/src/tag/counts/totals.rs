@@ -43,13 +43,8 @@ impl Totals {
         self.buckets.is_empty()
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        crate::store::prefetch_list(&self.buckets);
-    }
-
     /// The bucket and slot that hold `wanted`, among the homes of `hash`.
-    #[inline(always)]
+    #[inline]
     fn slot(&self, hash: u64, wanted: u64) -> Option<(usize, usize)> {
         let [first, second] = self.homes(hash);
         let [a, b] = self.buckets.get(first)?.hashes;

@@ -1,0 +1,68 @@
+//! Pays an ability's costs and starts its cooldowns.
+
+use super::caster::Caster;
+use super::cooldown::Subject;
+use super::cost::Payer;
+use super::definition::AbilityDef;
+use super::quote::Quote;
+use crate::effect::{Clock, Record};
+use crate::event::{Event, Fault, MagnitudeError, Refusal};
+use crate::id::{Key, RunId};
+
+impl<R: Record> Caster<'_, R> {
+    /// Checks a run's cooldowns and costs again, and pays.
+    pub(crate) fn commit(&mut self, run: Key) -> Result<(), Refusal> {
+        let grant = self.own.grant_of(run).ok_or(Refusal::NotGranted)?;
+        if !grant.def.manual_commit {
+            return Err(Refusal::NotManual);
+        }
+        let quote = self.reader()?.check_commit(grant, &mut Err)?;
+        self.pay(run, grant.def, grant.payer(self.actor), &quote);
+        Ok(())
+    }
+
+    pub(super) fn pay(&mut self, run: Key, def: &AbilityDef, payer: Payer, quote: &Quote) {
+        let (actor, ability) = (self.actor, def.ability);
+        if let Some(length) = quote.cooldown {
+            self.start_cooldown(Subject::Ability(ability, payer.item), length, def.recharge_rate);
+        }
+        for (shared, &length) in def.shared_cooldowns.iter().zip(&quote.shared_cooldowns) {
+            self.start_cooldown(Subject::Shared(shared.tag), length, None);
+        }
+        self.pay_bill(def, payer, quote, false);
+        if quote.bill.has_on_hit()
+            && let Some(run) = self.own.runs.get_mut(run.0)
+        {
+            run.owes_on_hit = !std::mem::take(&mut run.has_hit);
+            if !run.owes_on_hit {
+                self.pay_bill(def, payer, quote, true);
+            }
+        }
+        let run = RunId { actor, key: run };
+        self.world.events.push(Event::AbilityCommitted { actor, ability, run });
+        // A cooldown that is shorter than a tick may be over already. One that a client's stamp has
+        // dated back waits for the next tick, so that false stamps buy no burst.
+        if !self.backdating.as_ref().is_some_and(|it| it.late.contains_key(&actor)) {
+            self.recover_cooldowns(Clock::Ticks);
+        }
+    }
+
+    fn pay_bill(&mut self, def: &AbilityDef, payer: Payer, quote: &Quote, on_hit: bool) {
+        if let Err(message) = self.world.pay(payer, &quote.bill, on_hit) {
+            let culprit = def.ability.name();
+            self.world.events.fault(self.actor, Fault::Panicked { culprit, message });
+        }
+    }
+
+    /// Notes whether a run's latest targeting found an actor, and pays what waited for that.
+    pub(crate) fn pay_on_hit(&mut self, key: Key, found_actor: bool) -> Result<(), MagnitudeError> {
+        let Some(run) = self.own.runs.get_mut(key.0) else { return Ok(()) };
+        let is_owed = found_actor && std::mem::take(&mut run.owes_on_hit);
+        run.has_hit = found_actor && !is_owed;
+        if is_owed && let (Some(grant), Ok(reader)) = (self.own.grant_of(key), self.reader()) {
+            let quote = reader.quote(grant)?;
+            self.pay_bill(grant.def, grant.payer(self.actor), &quote, true);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,253 @@
+//! An ability as one actor has it.
+
+use std::sync::Arc;
+
+use super::cooldown::Subject;
+use super::cost::Payer;
+use super::definition::AbilityDef;
+use super::instance::Instance;
+use super::mapping::{Relationship, TagRelationships};
+use crate::id::{AbilityRef, ActorId, GrantId, Key, Names};
+use crate::store::Row;
+use crate::tag::{HasTags, Tag, TagSet};
+
+/// Which of an actor's grants a call means: one by its id, or those of one kind of ability.
+///
+/// An ability's name, an [`AbilityRef`] and a [`GrantId`] all convert into one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum AbilitySelector {
+    /// The grants of this ability, oldest first.
+    Ability(AbilityRef),
+    /// This grant.
+    Grant(GrantId),
+}
+
+impl<A: Names<AbilityRef>> From<A> for AbilitySelector {
+    #[inline]
+    fn from(_: A) -> Self {
+        Self::Ability(A::REF)
+    }
+}
+
+impl From<AbilityRef> for AbilitySelector {
+    fn from(ability: AbilityRef) -> Self {
+        Self::Ability(ability)
+    }
+}
+
+impl From<GrantId> for AbilitySelector {
+    fn from(grant: GrantId) -> Self {
+        Self::Grant(grant)
+    }
+}
+
+/// The grant or the set has been revoked, or its actor is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{actor} does not have that grant")]
+#[non_exhaustive]
+pub struct StaleGrant {
+    /// The actor that had it.
+    pub actor: ActorId,
+}
+
+/// One grant in an actor's record.
+#[derive(serde::Deserialize)]
+#[serde(from = "Stored<Arc<TagSet>, Instance>")]
+pub(crate) struct Granted {
+    pub(crate) key: Key,
+    pub(crate) def: &'static AbilityDef,
+    pub(crate) level: f32,
+    pub(crate) item: Option<ActorId>,
+    overrides: Option<Arc<Overrides>>,
+    pub(crate) activations: u32,
+    /// It goes when its last run ends, and starts no more.
+    pub(crate) leaving: bool,
+    pub(crate) running: u32,
+    /// Empty only while its code runs.
+    pub(crate) instance: Option<Instance>,
+}
+
+clone_in_place!(Granted {
+    key,
+    def,
+    level,
+    item,
+    overrides,
+    activations,
+    leaving,
+    running,
+    instance
+});
+
+/// What only some grants need. Without it a grant takes one cache line.
+#[derive(Clone)]
+struct Overrides {
+    input: Option<Tag>,
+    extra_tags: Option<Arc<TagSet>>,
+    giver: Option<Key>,
+}
+
+/// A grant as it is saved and sent.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename = "Granted")]
+struct Stored<Tags, I> {
+    key: Key,
+    ability: &'static AbilityDef,
+    level: f32,
+    item: Option<ActorId>,
+    input: Option<Tag>,
+    extra_tags: Option<Tags>,
+    giver: Option<Key>,
+    activations: u32,
+    leaving: bool,
+    instance: Option<I>,
+}
+
+impl serde::Serialize for Granted {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { key, def: ability, level, item, activations, leaving, .. } = *self;
+        let (input, extra_tags, giver) = (self.input(), self.extra_tags(), self.giver());
+        let instance = self.instance.as_ref();
+        Stored {
+            key,
+            ability,
+            level,
+            item,
+            input,
+            extra_tags,
+            giver,
+            activations,
+            leaving,
+            instance,
+        }
+        .serialize(serializer)
+    }
+}
+
+impl From<Stored<Arc<TagSet>, Instance>> for Granted {
+    fn from(stored: Stored<Arc<TagSet>, Instance>) -> Self {
+        let Stored { key, ability, level, item, input, extra_tags, giver, .. } = stored;
+        let Stored { activations, leaving, instance, .. } = stored;
+        let has_overrides = input != ability.input || extra_tags.is_some() || giver.is_some();
+        let overrides = has_overrides.then(|| Arc::new(Overrides { input, extra_tags, giver }));
+        Self { key, level, item, overrides, activations, leaving, ..Self::new(ability, instance) }
+    }
+}
+
+impl serde::Serialize for AbilityDef {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.ability.serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for &'static AbilityDef {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        AbilityRef::deserialize(deserializer).map(|ability| ability.0.definition())
+    }
+}
+
+impl Row for Granted {
+    #[inline]
+    fn key(&self) -> u64 {
+        self.key.0
+    }
+
+    #[inline]
+    fn group(&self) -> u64 {
+        self.def.ability.0.identity
+    }
+}
+
+impl Granted {
+    /// At level 1, with its declared input.
+    pub(crate) fn new(def: &'static AbilityDef, instance: Option<Instance>) -> Self {
+        Self {
+            key: Key(0),
+            def,
+            level: 1.0,
+            item: None,
+            overrides: None,
+            activations: 0,
+            leaving: false,
+            running: 0,
+            instance,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn input(&self) -> Option<Tag> {
+        self.overrides.as_ref().map_or(self.def.input, |own| own.input)
+    }
+
+    /// The effect or the set that gave it.
+    pub(crate) fn giver(&self) -> Option<Key> {
+        self.overrides.as_ref()?.giver
+    }
+
+    #[inline]
+    fn extra_tags(&self) -> Option<&TagSet> {
+        self.overrides.as_ref()?.extra_tags.as_deref()
+    }
+
+    pub(crate) fn set_input(&mut self, input: Option<Tag>) {
+        if input != self.input() {
+            self.overrides_mut().input = input;
+        }
+    }
+
+    pub(crate) fn set_giver(&mut self, giver: Option<Key>) {
+        if giver != self.giver() {
+            self.overrides_mut().giver = giver;
+        }
+    }
+
+    pub(crate) fn add_tag(&mut self, tag: Tag) {
+        Arc::make_mut(self.overrides_mut().extra_tags.get_or_insert_default()).insert(tag);
+    }
+
+    fn overrides_mut(&mut self) -> &mut Overrides {
+        let plain = Overrides { input: self.def.input, extra_tags: None, giver: None };
+        Arc::make_mut(self.overrides.get_or_insert_with(|| Arc::new(plain)))
+    }
+
+    /// The tags that describe it.
+    #[inline]
+    pub(crate) fn tags(&self) -> impl Iterator<Item = Tag> {
+        let extra = self.extra_tags().map_or(&[][..], TagSet::as_slice);
+        self.def.tags.iter().chain(extra).copied()
+    }
+
+    pub(crate) fn is_tagged(&self, tag: Tag) -> bool {
+        self.tags().any(|own| own.matches(tag))
+    }
+
+    #[inline]
+    pub(crate) fn relationships<'a>(
+        &self,
+        mapping: &'a TagRelationships,
+    ) -> impl Iterator<Item = &'a Relationship> {
+        mapping.rows().iter().filter(|row| self.is_tagged(row.tag))
+    }
+
+    #[inline]
+    pub(crate) fn cooldown(&self) -> Subject {
+        Subject::Ability(self.def.ability, self.item)
+    }
+
+    #[inline]
+    pub(crate) fn payer(&self, actor: ActorId) -> Payer {
+        Payer { actor, item: self.item }
+    }
+}
+
+/// The tags that describe it.
+impl HasTags for Granted {
+    fn has(&self, tag: Tag) -> bool {
+        self.is_tagged(tag)
+    }
+
+    fn has_exact(&self, tag: Tag) -> bool {
+        self.tags().any(|own| own.is(tag))
+    }
+}

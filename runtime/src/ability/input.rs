@@ -1,0 +1,97 @@
+//! Which grants a press asks for, and how long the input buffer keeps it.
+
+use smallvec::SmallVec;
+
+use super::caster::CasterRef;
+use super::definition::AbilityDef;
+use super::granted::Granted;
+use crate::effect::Record;
+use crate::id::{GrantId, Key};
+use crate::input::{Activation, Edges, InputState};
+use crate::tag::Tag;
+use crate::time::{Now, Span};
+
+/// A grant that input asks for on this tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub(crate) grant: GrantId,
+    pub(crate) def: &'static AbilityDef,
+    pub(crate) input: Tag,
+    /// Whether a press of this tick is behind it, rather than a held key or the buffer.
+    is_fresh: bool,
+    /// Whether it loses its buffered press if another ability uses that press.
+    pub(crate) yields: bool,
+}
+
+impl Request {
+    /// Keeps the press for another try if the ability has not started and its buffer allows. Says
+    /// whether this was a press's last try.
+    pub(crate) fn update_buffer(self, input: &mut InputState, has_started: bool, now: Now) -> bool {
+        let Some(length) = self.def.buffer().and_then(|span| now.length(span).ok()) else {
+            return self.is_fresh;
+        };
+        let grant = self.grant.key;
+        let until =
+            if self.is_fresh { Some(now.after(length)) } else { input.buffered_until(grant) };
+        let until = until.filter(|&until| !has_started && !now.has_reached(until));
+        input.set_buffered(grant, until);
+        until.is_none()
+    }
+}
+
+impl AbilityDef {
+    fn buffer(&self) -> Option<Span> {
+        self.input_buffer.filter(|_| self.activation == Activation::OnInputTriggered)
+    }
+}
+
+impl<R: Record> CasterRef<'_, R> {
+    /// Held abilities first, then pressed ones, each in the order of their grants.
+    pub(crate) fn requests(&self, state: &InputState, edges: &Edges) -> SmallVec<[Request; 4]> {
+        let (mut requests, mut held) = (SmallVec::new(), 0);
+        for grant in self.own.grants.iter().filter(|grant| !grant.leaving) {
+            let def = grant.def;
+            let Some(input) = grant.input().filter(|_| self.player_may_start(def)) else {
+                continue;
+            };
+            let is_fresh = edges.pressed.contains(&input);
+            let request = || {
+                let id = GrantId { actor: self.actor, key: grant.key };
+                Request { grant: id, def, input, is_fresh, yields: self.yields_press(grant) }
+            };
+            match def.activation {
+                Activation::WhileInputActive
+                    if grant.running == 0 && (is_fresh || state.is_held(input)) =>
+                {
+                    requests.insert(held, request());
+                    held += 1;
+                }
+                Activation::OnInputTriggered
+                    if is_fresh || state.buffered_until(grant.key).is_some() =>
+                {
+                    requests.push(request());
+                }
+                _ => {}
+            }
+        }
+        requests
+    }
+
+    /// Only a grant that merely waits for its cooldown is meant to fire along with another ability
+    /// on its input. Any other is a different stage, and gives up the press.
+    fn yields_press(&self, grant: &Granted) -> bool {
+        let merely_waits =
+            || self.own.out_of_charges(grant).is_some() && self.check_tags(grant, &mut Err).is_ok();
+        grant.def.buffer().is_some() && !merely_waits()
+    }
+
+    /// The grants that lose their buffered press when a script of `taker` hears it.
+    pub(crate) fn losers_of_press(&self, state: &InputState, taker: Key) -> SmallVec<[u64; 8]> {
+        let input = self.own.grants.get(taker.0).and_then(Granted::input);
+        self.own.grants.keys_where(|grant| {
+            state.buffered_until(grant.key).is_some()
+                && grant.input() == input
+                && (grant.key == taker || self.yields_press(grant))
+        })
+    }
+}

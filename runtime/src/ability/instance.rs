@@ -1,0 +1,41 @@
+//! An ability's fields and the state of its script, held without their types.
+
+use std::any::Any;
+
+use serde::{Serialize, Serializer};
+
+use crate::id::AbilityRef;
+
+/// What can be done with them short of running the script. The `script` module implements it.
+pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
+    fn ability(&self) -> AbilityRef;
+    /// Puts the script at its start.
+    fn restart(&mut self);
+    fn fields(&self) -> &dyn Any;
+    fn boxed(&self) -> Box<dyn AnyInstance>;
+    /// Overwrites `target` and says so, if it has the same type.
+    fn copy_into(&self, target: &mut dyn Any) -> bool;
+}
+
+erased_serde::serialize_trait_object!(AnyInstance);
+
+/// It is written as a map from the ability's name to `{ fields, script }`.
+pub(crate) struct Instance(pub(crate) Box<dyn AnyInstance>);
+
+impl Clone for Instance {
+    fn clone(&self) -> Self {
+        Self(self.0.boxed())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !source.0.copy_into(&mut *self.0) {
+            *self = source.clone();
+        }
+    }
+}
+
+impl Serialize for Instance {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([(self.0.ability().name(), &self.0)])
+    }
+}

@@ -1,0 +1,178 @@
+//! The life of a run: it starts, lends its code to be run, waits, and ends.
+
+use super::caster::Caster;
+use super::definition::{AbilityDef, Group};
+use super::instance::Instance;
+use super::quote::Quote;
+use super::run::{Held, Run, RunIds};
+use super::state::Abilities;
+use crate::cue::{Cue, CuePhase};
+use crate::effect::Record;
+use crate::event::{EndReason, Event, Refusal};
+use crate::id::{Key, RunId};
+use crate::tag::TagSet;
+use crate::time::{Moment, NEVER};
+use crate::trigger::GameplayEvent;
+
+/// Who asked for a run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Starter {
+    Game,
+    /// The owner's client, itself or through its predicted scripts. It may cancel the run.
+    Client,
+}
+
+impl<R: Record> Caster<'_, R> {
+    /// Begins a run of a grant that has passed its checks, and pays `quote` unless it commits by
+    /// hand.
+    pub(crate) fn start(
+        &mut self,
+        grant: Key,
+        event: Option<&GameplayEvent>,
+        starter: Starter,
+        quote: &Quote,
+    ) -> Result<(RunId, &'static AbilityDef), Refusal> {
+        let Abilities { grants, runs, mapping, .. } = &mut *self.own;
+        let grant = grants.get_mut(grant.0).ok_or(Refusal::NotGranted)?;
+        let (actor, def, payer) = (self.actor, grant.def, grant.payer(self.actor));
+        grant.activations = grant.activations.wrapping_add(1);
+        grant.running += 1;
+        let key = Key(runs.free_key(grant.key.child(grant.activations.into()).0));
+        let run = runs.push(Run::new(key, grant.key, def, Moment::at_tick(self.world.tick)));
+        run.by_client = starter == Starter::Client;
+        if def.concurrent {
+            run.instance = grant.instance.as_ref().map(|it| self.spares.copy(def.ability, it));
+        }
+        if let Some(instance) = run.instance.as_mut().or(grant.instance.as_mut()) {
+            instance.0.restart();
+        }
+        if event.is_some() {
+            self.spares.extras(run).trigger = event.cloned();
+        }
+        if grant.relationships(mapping).next().is_some() {
+            let blocks = grant.relationships(mapping).flat_map(|row| row.blocks.as_slice());
+            let blocks: TagSet = blocks.copied().collect();
+            self.spares.extras(run).held.extend(blocks.as_slice().iter().copied().map(Held::Block));
+            self.world.hold_blocks(actor, blocks.as_slice(), true);
+        }
+
+        let run = RunId { actor, key };
+        self.world.hold_tags(actor, def.grants, true);
+        self.world.events.push(Event::AbilityStarted { actor, ability: def.ability, run });
+        self.world.hold_blocks(actor, def.blocks, true);
+        if !def.manual_commit {
+            self.pay(key, def, payer, quote);
+        }
+        Ok((run, def))
+    }
+
+    /// Takes back the code of a run that waits, and books its timers.
+    pub(crate) fn suspend(&mut self, run: Key, code: Instance) {
+        if let Some(home) = self.own.home_of_code(run) {
+            *home = Some(code);
+        }
+        let due = self.own.runs.update(run.0, |run| {
+            // Its waits have looked at all that came before it was last woken.
+            if let Some(extras) = run.extras.used_mut().filter(|_| !run.woken) {
+                extras.inbox.clear();
+            }
+            run.due = run.next_timer();
+            run.due
+        });
+        self.world.timers.schedule(self.actor.index(), due.unwrap_or(NEVER));
+    }
+
+    /// Removes a run whose `end` hook has had `code`, and releases all that it held.
+    pub(crate) fn end(&mut self, key: Key, code: Option<Instance>, reason: EndReason) {
+        if let Some(home) = self.own.home_of_code(key).filter(|_| code.is_some()) {
+            *home = code;
+        }
+        let Some(Run { def, grant, extras, instance, .. }) = self.own.runs.remove(key.0) else {
+            return;
+        };
+        let (actor, ability) = (self.actor, def.ability);
+        self.own.grants.get_mut(grant.0).into_iter().for_each(|grant| grant.running -= 1);
+        extras
+            .used()
+            .into_iter()
+            .flat_map(|it| &it.held)
+            .rev()
+            .for_each(|&held| self.release(held));
+        self.spares.keep_extras(extras);
+        if let Some(copy) = instance {
+            self.spares.keep_copy(ability, copy);
+        }
+        self.world.hold_tags(actor, def.grants, false);
+        self.world.hold_blocks(actor, def.blocks, false);
+        let run = RunId { actor, key };
+        self.world.events.push(Event::AbilityEnded { actor, ability, run, reason });
+        self.remove_if_left(grant);
+    }
+
+    /// Gives up one thing that a run held.
+    pub(crate) fn release(&mut self, held: Held) {
+        match held {
+            Held::Effect(effect) => self.world.release(effect),
+            Held::Tag(tag) => self.world.hold_tags(self.actor, &[tag], false),
+            Held::Block(tag) => self.world.hold_blocks(self.actor, &[tag], false),
+            Held::Cue(tag, key) if self.has_avatar() => {
+                Cue::lasting(self.actor, tag, key).play(&[CuePhase::Removed], &mut self.world.cues);
+            }
+            Held::Cue(..) => {}
+        }
+    }
+}
+
+impl Abilities {
+    /// Where a run's code lies while it is not running.
+    fn home_of_code(&mut self, run: Key) -> Option<&mut Option<Instance>> {
+        let run = self.runs.get_mut(run.0)?;
+        if run.def.concurrent {
+            Some(&mut run.instance)
+        } else {
+            Some(&mut self.grants.get_mut(run.grant.0)?.instance)
+        }
+    }
+
+    /// Takes a run's code out of the record, so that it can be lent the whole system. Its waits
+    /// must ask for their wake-ups anew.
+    pub(crate) fn take_code(&mut self, run: Key) -> Option<Instance> {
+        let code = self.home_of_code(run)?.take()?;
+        self.runs.get_mut(run.0)?.wakes.clear();
+        Some(code)
+    }
+
+    /// The runs that an exclusive run replaces.
+    pub(crate) fn replaced_by(&self, run: RunId) -> RunIds {
+        self.runs_where(run.actor, |it| {
+            it.key != run.key && it.group == Group::ExclusiveReplaceable
+        })
+    }
+
+    /// The runs that a new run of `grant` cancels by their tags.
+    pub(crate) fn cancelled_by(&self, run: RunId, grant: Key) -> RunIds {
+        let Some(grant) = self.grants.get(grant.0) else { return RunIds::new() };
+        let mapped = || grant.relationships(&self.mapping).flat_map(|row| row.cancels.as_slice());
+        let cancels = || mapped().chain(grant.def.cancels);
+        if cancels().next().is_none() {
+            return RunIds::new();
+        }
+        let mut runs = self.runs_of_grants(run.actor, |it| cancels().any(|&tag| it.is_tagged(tag)));
+        runs.retain(|other| *other != run);
+        runs
+    }
+
+    /// Whether an exclusive, blocking run other than `except` keeps others out of `group`.
+    pub(super) fn is_group_blocked(&self, group: Group, except: Option<Key>) -> bool {
+        let blocks = |run: &Run| Some(run.key) != except && run.group == Group::ExclusiveBlocking;
+        group != Group::Independent && self.runs.iter().any(blocks)
+    }
+
+    /// Moves a run to another group, and says whether the rules of groups allow that.
+    pub(crate) fn set_group(&mut self, run: Key, group: Group) -> bool {
+        let is_blocked = self.is_group_blocked(group, Some(run));
+        let fits = |run: &&mut Run| run.cancellable || group != Group::ExclusiveReplaceable;
+        let run = self.runs.get_mut(run.0).filter(|run| !is_blocked && fits(run));
+        run.map(|run| run.group = group).is_some()
+    }
+}

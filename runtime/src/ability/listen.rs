@@ -1,0 +1,118 @@
+//! What waiting runs listen to, and how an event reaches and wakes them.
+
+use serde::{Deserialize, Serialize};
+
+use super::caster::Caster;
+use super::run::{RunIds, Wake};
+use super::state::{Abilities, Task};
+use crate::attribute::Attribute;
+use crate::effect::Record;
+use crate::event::Event;
+use crate::id::{ActorId, Key};
+use crate::tag::Tag;
+
+/// How many events may wait for one script.
+const MAX_UNSEEN: usize = 1 << 16;
+
+/// What a wait can [`listen`](crate::AbilityContext::listen) to on an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Topic {
+    /// The count of this tag.
+    Tag(Tag),
+    /// The count of any tag.
+    Tags,
+    /// The current value of this attribute.
+    Attribute(Attribute),
+    /// Gameplay events with this tag, or one under it.
+    Event(Tag),
+    /// Effects being applied, hitting, stacking, ending or being blocked.
+    Effects,
+    /// Effects that the actor applies to anyone, and their hits.
+    EffectsDealt,
+    /// Abilities starting, committing or ending, and timelines starting.
+    Abilities,
+    /// Presses and releases. They wake the wait, and bring no event.
+    Input,
+    /// Confirming, cancelling and target data. They wake the wait, and bring no event.
+    Target,
+}
+
+impl Topic {
+    /// Whether listening to this hears an event about `other`.
+    pub(super) fn covers(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Tags, Self::Tag(_)) => true,
+            (Self::Event(wanted), Self::Event(tag)) => tag.matches(wanted),
+            _ => self == other,
+        }
+    }
+}
+
+/// A set of kinds of topic, which spares looking at each run for an event that none listens to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct EventMask(u8);
+
+impl EventMask {
+    #[inline]
+    fn bit(topic: Topic) -> u8 {
+        match topic {
+            Topic::Tag(_) | Topic::Tags => 1,
+            Topic::Attribute(_) => 1 << 1,
+            Topic::Event(_) => 1 << 2,
+            Topic::Effects => 1 << 3,
+            Topic::EffectsDealt => 1 << 4,
+            Topic::Abilities => 1 << 5,
+            Topic::Input => 1 << 6,
+            Topic::Target => 1 << 7,
+        }
+    }
+
+    pub(super) fn add(&mut self, topic: Topic) {
+        self.0 |= Self::bit(topic);
+    }
+}
+
+impl Abilities {
+    /// Has a run listen to `topic` on `about`, until it is next polled.
+    pub(crate) fn listen(&mut self, run: Key, about: ActorId, topic: Topic) {
+        if let Some(run) = self.runs.get_mut(run.0) {
+            run.wakes.push(Wake::On(about, topic));
+            self.subscriptions.add(topic);
+        }
+    }
+
+    /// Whether any run listens to `topic` on `about`.
+    #[inline]
+    pub(crate) fn is_listening(&self, about: ActorId, topic: Topic) -> bool {
+        self.subscriptions.0 & EventMask::bit(topic) != 0
+            && self.runs.iter().any(|run| run.listens(about, topic))
+    }
+}
+
+impl<R: Record> Caster<'_, R> {
+    /// Queues a run to be resumed, unless it is queued already.
+    pub(crate) fn wake(&mut self, run: Key) {
+        if self.own.runs.get_mut(run.0).is_some_and(|run| !std::mem::replace(&mut run.woken, true))
+        {
+            self.queue(Task::Resume { run });
+        }
+    }
+
+    /// Shows `event` to the runs that listen to `topic` on `about`, and wakes them. Returns those
+    /// that have no room for it.
+    pub(crate) fn deliver(&mut self, about: ActorId, topic: Topic, event: &Event) -> RunIds {
+        let mut listeners = self.own.runs_where(self.actor, |run| run.listens(about, topic));
+        listeners.retain(|id| {
+            let Some(run) = self.own.runs.get_mut(id.key.0) else { return false };
+            let inbox = &mut self.spares.extras(run).inbox;
+            let is_full = inbox.len() >= MAX_UNSEEN;
+            if !is_full {
+                inbox.push(event.clone());
+                self.wake(id.key);
+            }
+            is_full
+        });
+        listeners
+    }
+}

@@ -1,0 +1,87 @@
+//! Starts and cancels abilities in response to gameplay events, tags and new avatars.
+
+use smallvec::SmallVec;
+
+use super::caster::Caster;
+use super::definition::{AbilityDef, StartOn};
+use super::granted::Granted;
+use super::run::RunIds;
+use super::state::{Abilities, Task};
+use crate::effect::Record;
+use crate::id::{GrantId, Key};
+use crate::input::Activation;
+use crate::tag::Tag;
+use crate::trigger::GameplayEvent;
+
+impl Abilities {
+    /// Whether tags or events start or cancel any of the grants.
+    pub(crate) fn has_triggers(&self) -> bool {
+        !self.reactive.is_empty()
+    }
+
+    fn reactive_grants(&self) -> impl Iterator<Item = (Key, &'static AbilityDef)> {
+        self.reactive.iter().filter_map(|&key| Some((key, self.grants.get(key.0)?.def)))
+    }
+
+    /// The grants that an event starts, those with its most specific tag first.
+    pub(crate) fn triggered_by(&self, event: Tag) -> SmallVec<[Key; 4]> {
+        let mut grants = SmallVec::new();
+        for tag in event.lineage() {
+            for (grant, def) in self.reactive_grants() {
+                // Each comes once, under the most specific of its triggers.
+                let is_trigger = |&tag: &Tag| def.triggers.contains(&StartOn::Event(tag));
+                if event.lineage().find(is_trigger).is_some_and(|first| first.is(tag)) {
+                    grants.push(grant);
+                }
+            }
+        }
+        grants
+    }
+}
+
+impl<R: Record> Caster<'_, R> {
+    /// Queues a start, if this machine may make it.
+    pub(crate) fn queue_start(&mut self, grant: Key, event: Option<GameplayEvent>) {
+        if self.own.grants.get(grant.0).is_some_and(|grant| grant.def.may_start(self.seat)) {
+            self.queue(Task::Start { grant, event });
+        }
+    }
+
+    pub(crate) fn trigger_on_event(&mut self, event: &GameplayEvent) {
+        for grant in self.own.triggered_by(event.tag()) {
+            self.queue_start(grant, Some(event.clone()));
+        }
+    }
+
+    /// Queues what gaining or losing `tag` starts, and returns the runs that it cancels.
+    pub(crate) fn trigger_on_tag(&mut self, tag: Tag, gained: bool) -> RunIds {
+        let mut cancelled = RunIds::new();
+        for (key, def) in self.own.reactive_grants().collect::<SmallVec<[_; 8]>>() {
+            let follows = def.triggers.contains(&StartOn::TagPresent(tag));
+            if gained && (follows || def.triggers.contains(&StartOn::TagAdded(tag))) {
+                self.queue_start(key, None);
+            }
+            if !gained && follows {
+                // The tag came and went before the ability could start.
+                let is_pending = |task: &Task| matches!(*task, Task::Start { grant, event: None } if grant == key);
+                self.own.tasks.retain(|task| !is_pending(task));
+            }
+            if if gained { def.cancelled_by.contains(&tag) } else { follows } {
+                cancelled.extend(self.own.runs_of(GrantId { actor: self.actor, key }));
+            }
+        }
+        cancelled
+    }
+
+    /// Queues the `OnSpawn` abilities that are neither running nor queued.
+    pub(crate) fn trigger_on_spawn(&mut self) {
+        let is_idle = |it: &Granted| it.def.activation == Activation::OnSpawn && it.running == 0;
+        for key in self.own.grants.keys_where(is_idle) {
+            let is_queued =
+                |task: &Task| matches!(task, Task::Start { grant, .. } if grant.0 == key);
+            if !self.own.tasks.iter().any(is_queued) {
+                self.queue_start(Key(key), None);
+            }
+        }
+    }
+}

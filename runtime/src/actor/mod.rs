@@ -1,0 +1,142 @@
+//! An actor's record. It holds all of the actor's state; every queue and index outside it, and
+//! every field that is not serialized, can be rebuilt from the records.
+
+mod tags;
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) mod validate;
+mod view;
+
+pub use tags::TagHolder;
+pub use view::{AbilityView, RunView};
+
+use serde::{Deserialize, Serialize};
+
+use crate::ability::{Abilities, CasterRef, Granted, Run};
+use crate::cue::Cue;
+use crate::effect::{Body, EffectIndex, Record, World};
+use crate::id::data::StateMap;
+use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
+use crate::init::{Controller, InitProgress, Role, Seat};
+use crate::input::InputState;
+use crate::store::{Blank, Sparse};
+use crate::time::NEVER;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Actor {
+    pub(crate) body: Body,
+    pub(crate) abilities: Sparse<Abilities>,
+    pub(crate) state: Sparse<StateMap>,
+    pub(crate) input: Sparse<InputState>,
+    pub(crate) init: Sparse<InitProgress>,
+    pub(crate) role: Role,
+    pub(crate) controller: Controller,
+    /// How many avatars it has lost, so that a client notices a respawn between two updates.
+    pub(crate) deaths: u32,
+    /// How many keys calls from outside any script have taken.
+    pub(crate) calls: u64,
+}
+
+clone_in_place!(Actor { body, abilities, state, input, init, role, controller, deaths, calls });
+blank!(StateMap);
+
+impl Actor {
+    /// A key for something that the game gives the actor directly.
+    pub(crate) fn next_key(&mut self) -> Key {
+        self.calls = self.calls.wrapping_add(1);
+        Key(self.body.seed).child(self.calls)
+    }
+
+    pub(crate) fn seat(&self) -> Seat {
+        Seat { role: self.role, controller: self.controller }
+    }
+
+    /// The next tick on which a timer of the actor's is due.
+    #[inline]
+    pub(crate) fn next_due(&self) -> u64 {
+        self.body.effects.next_due().min(self.abilities.used().map_or(NEVER, Abilities::next_due))
+    }
+
+    /// Whether it has tasks queued, or init features to move.
+    pub(crate) fn is_woken(&self) -> bool {
+        !self.abilities.tasks.is_empty() || self.init.is_woken()
+    }
+
+    /// The lasting cues that are on.
+    pub(crate) fn cues(&self, id: ActorId) -> impl Iterator<Item = Cue> {
+        let effects = self
+            .body
+            .effects
+            .iter()
+            .filter(|effect| !effect.inhibited)
+            .flat_map(move |effect| effect.cues(id));
+        let runs = self.abilities.runs.iter().flat_map(move |run| run.cues(id));
+        effects.chain(runs).filter(|_| self.body.has_avatar)
+    }
+
+    /// The actors that its runs listen to and its effects follow.
+    pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
+        let listened =
+            self.abilities.runs.iter().flat_map(|run| run.topics().map(|(actor, _)| actor));
+        listened.chain(
+            self.body
+                .effects_in(EffectIndex::FollowsAttributes)
+                .flat_map(|effect| effect.spec.followed_actors()),
+        )
+    }
+}
+
+impl Record for Actor {
+    #[inline]
+    fn body(&self) -> &Body {
+        &self.body
+    }
+
+    #[inline]
+    fn body_mut(&mut self) -> &mut Body {
+        &mut self.body
+    }
+
+    fn is_proxy(&self) -> bool {
+        self.role == Role::Proxy
+    }
+
+    #[inline]
+    fn state(&self) -> &StateMap {
+        &self.state
+    }
+
+    fn state_mut(&mut self) -> &mut StateMap {
+        self.state.edit()
+    }
+}
+
+impl World<Actor> {
+    /// The actor's grants, runs and cooldowns. One that is gone has none.
+    #[inline]
+    pub(crate) fn abilities(&self, actor: ActorId) -> &Abilities {
+        self.actors.get(actor).map_or_else(|_| Abilities::blank(), |record| &record.abilities)
+    }
+
+    #[inline]
+    pub(crate) fn caster(&self, actor: ActorId) -> Result<CasterRef<'_, Actor>, StaleActor> {
+        let record = self.actors.get(actor)?;
+        let (seat, own, body) = (record.seat(), &*record.abilities, &record.body);
+        Ok(CasterRef { actor, seat, own, body, world: self })
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, id: RunId) -> Option<&Run> {
+        self.abilities(id.actor).runs.get(id.key.0)
+    }
+
+    #[inline]
+    pub(crate) fn granted(&self, id: GrantId) -> Option<&Granted> {
+        self.abilities(id.actor).grants.get(id.key.0)
+    }
+
+    /// Each slot's id, or its next id, with its record.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (ActorId, Option<&Actor>)> {
+        let slots = self.actors.slots.iter().zip(0..);
+        slots.map(|(slot, index)| (ActorId::new(index, slot.generation), slot.record.as_ref()))
+    }
+}

@@ -1,0 +1,147 @@
+//! What a HUD or an AI can read of abilities and their runs.
+
+use std::fmt;
+
+use super::Actor;
+use crate::ability::{CasterRef, Granted, Price, Run, Wake};
+use crate::effect::MagnitudeError;
+use crate::id::{AbilityRef, ActorId, GrantId, RunId};
+use crate::tag::Tag;
+use crate::time::{Elapsed, Now, Progress};
+
+/// One granted ability.
+#[derive(Clone, Copy)]
+pub struct AbilityView<'a> {
+    pub(crate) caster: CasterRef<'a, Actor>,
+    pub(crate) grant: &'a Granted,
+}
+
+impl<'a> AbilityView<'a> {
+    /// Its handle.
+    pub fn id(self) -> GrantId {
+        GrantId { actor: self.caster.actor, key: self.grant.key }
+    }
+
+    /// Which ability it is.
+    pub fn ability(self) -> AbilityRef {
+        self.grant.def.ability
+    }
+
+    /// Its level.
+    pub fn level(self) -> f32 {
+        self.grant.level
+    }
+
+    /// The item that it was granted with.
+    pub fn item(self) -> Option<ActorId> {
+        self.grant.item
+    }
+
+    /// The input that it is bound to.
+    pub fn input(self) -> Option<Tag> {
+        self.grant.input()
+    }
+
+    /// Whether `tag`, or a tag under it, describes it.
+    pub fn is_tagged(self, tag: Tag) -> bool {
+        self.grant.is_tagged(tag)
+    }
+
+    /// Whether it has a run.
+    pub fn is_running(self) -> bool {
+        self.grant.running > 0
+    }
+
+    /// How far its own cooldown has come towards the next charge, if one is missing.
+    pub fn cooldown(self) -> Option<Progress> {
+        let CasterRef { own, body, world, .. } = self.caster;
+        Some(own.cooldown(self.grant.cooldown())?.progress(world.now_for(body)))
+    }
+
+    /// How many charges it has left.
+    pub fn charges(self) -> u32 {
+        let spent = self.caster.own.cooldown(self.grant.cooldown()).map_or(0, |it| it.spent);
+        self.max_charges().saturating_sub(spent)
+    }
+
+    /// How many charges it has when it is fully recovered.
+    pub fn max_charges(self) -> u32 {
+        self.grant.def.charges
+    }
+
+    /// Its declared `range`, if it has one that can be worked out.
+    pub fn range(self) -> Option<f32> {
+        self.caster.range(self.grant)
+    }
+
+    /// What it would cost now, summed by kind.
+    ///
+    /// # Errors
+    /// If a cost or a cooldown cannot be worked out.
+    pub fn cost(self) -> Result<Vec<(Price, f32)>, MagnitudeError> {
+        let quote = self.caster.quote(self.grant)?;
+        Ok(quote.bill.totals().map(|(cost, amount)| (cost.price, amount)).collect())
+    }
+}
+
+impl fmt::Debug for AbilityView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AbilityView")
+            .field("ability", &self.ability())
+            .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
+}
+
+/// One running ability.
+#[derive(Clone, Copy)]
+pub struct RunView<'a> {
+    pub(crate) actor: ActorId,
+    pub(crate) run: &'a Run,
+    pub(crate) now: Now,
+}
+
+impl RunView<'_> {
+    /// Its handle.
+    pub fn id(self) -> RunId {
+        self.run.id(self.actor)
+    }
+
+    /// The grant that it is a run of.
+    pub fn grant(self) -> GrantId {
+        GrantId { actor: self.actor, key: self.run.grant }
+    }
+
+    /// Which ability it is.
+    pub fn ability(self) -> AbilityRef {
+        self.run.def.ability
+    }
+
+    /// How long it has run.
+    pub fn elapsed(self) -> Elapsed {
+        self.now.since(self.run.started)
+    }
+
+    /// The label and progress of the labelled wait that it is in, for a cast bar.
+    pub fn progress(self) -> Option<(Tag, Progress)> {
+        self.run.wakes.iter().find_map(|wake| match *wake {
+            Wake::Progress { label, length, end } => Some((label, self.now.progress(length, end))),
+            _ => None,
+        })
+    }
+
+    /// The source file and line of the `.await` at which it waits. A run that has been loaded or
+    /// sent over the network does not know until it next wakes.
+    pub fn waiting_at(self) -> Option<(&'static str, u32)> {
+        self.run.place
+    }
+}
+
+impl fmt::Debug for RunView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RunView")
+            .field("ability", &self.ability())
+            .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,74 @@
+//! The queue that the rules write their events to.
+
+use super::fault::{Fault, SendError};
+use crate::attribute::{Report, Shift};
+use crate::event::Event;
+use crate::id::ActorId;
+use crate::tag::Tag;
+use crate::trigger::GameplayEvent;
+
+#[derive(Default)]
+pub(crate) struct EventQueue {
+    /// Those that the game has not taken.
+    pub(crate) unread: Vec<Event>,
+    /// How many of them the system has reacted to. Between calls, all.
+    pub(crate) handled: usize,
+}
+
+clone_in_place!(EventQueue { unread, handled });
+
+impl EventQueue {
+    #[inline]
+    pub(crate) fn push(&mut self, event: Event) {
+        self.unread.push(event);
+    }
+
+    #[cold]
+    pub(crate) fn fault(&mut self, actor: impl Into<Option<ActorId>>, fault: Fault) {
+        self.push(Event::Fault { actor: actor.into(), fault: fault.into() });
+    }
+
+    /// Counts every event as reacted to.
+    pub(crate) fn mark_handled(&mut self) {
+        self.handled = self.unread.len();
+    }
+
+    /// Makes events of the changes to an actor's tag counts.
+    #[inline]
+    pub(crate) fn tag_changes(&mut self, actor: ActorId) -> impl FnMut(Tag, u32, u32) {
+        move |tag, old, new| self.push(Event::TagChanged { actor, tag, old, new })
+    }
+
+    /// Makes events of what the writes to an actor's attributes report.
+    #[inline]
+    pub(crate) fn attribute_changes(
+        &mut self,
+        actor: ActorId,
+        source: Option<ActorId>,
+    ) -> impl FnMut(Report) {
+        move |report| match report {
+            Report::Stored(attribute, Shift { old, new, .. }) if old.current != new.current => {
+                let (old, new) = (old.current, new.current);
+                self.push(Event::AttributeChanged { actor, attribute, old, new, source });
+            }
+            Report::Stored(attribute, Shift { old, new, .. }) if old.base != new.base => {
+                self.push(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
+            }
+            Report::Stored(..) => {}
+            Report::Sent(to, event) => self.send(actor, to, event),
+            Report::Failed(error) => self.fault(actor, Fault::Attribute(error)),
+            Report::Panicked(attribute, message) => {
+                self.fault(actor, Fault::Panicked { culprit: attribute.field(), message });
+            }
+        }
+    }
+
+    /// Queues a gameplay event for `to`. If it is unsound, that is a fault of `sender`.
+    pub(crate) fn send(&mut self, sender: ActorId, to: ActorId, event: GameplayEvent) {
+        if event.magnitude().is_finite() {
+            self.push(Event::Gameplay { actor: to, event });
+        } else {
+            self.fault(sender, Fault::Send(SendError::NotFinite(event.tag())));
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The wait for targets. Every result is made by `produce` and leaves through `deliver`.
+
+use std::cell::Cell;
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+use super::confirm::{ConfirmWhen, Opening};
+use crate::event::{Event, Fault};
+use crate::id::hash::mix;
+use crate::random::keyed;
+use crate::script::context::AbilityContext;
+use crate::script::wait::Wait;
+use crate::system::Supply;
+use crate::target::{
+    Answer, Confirmation, Order, Scene, Series, TargetData, TargetError, Targeter, Verdict,
+};
+use crate::time::{Moment, Span, ticks};
+
+pub(super) type Targeted = Result<TargetData, TargetError>;
+
+/// Waits for a targeter's result. [`AbilityContext::wait_target`] makes one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use = "a wait does nothing until it is awaited"]
+pub struct WaitTarget<T> {
+    targeter: T,
+    confirmation: Confirmation,
+    opening: Opening,
+    /// Whether a trigger has yet to confirm it. It is set before each poll.
+    #[serde(skip)]
+    pub(super) holds_back: bool,
+}
+
+/// How much a selection is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Demand {
+    /// Only for the preview.
+    Look,
+    /// As the result. If it is refused, the wait stays open.
+    Confirm,
+    /// As the result, by something that cannot ask again.
+    Insist,
+}
+
+impl AbilityContext<'_> {
+    /// Aims with `targeter` until its selection is confirmed.
+    ///
+    /// The output works with `?`, which ends the ability if targeting is cancelled or fails.
+    pub fn wait_target<T: Targeter>(
+        &self,
+        targeter: T,
+        confirmation: Confirmation,
+    ) -> WaitTarget<T> {
+        WaitTarget { targeter, confirmation, opening: Opening::default(), holds_back: false }
+    }
+}
+
+impl<T: Targeter> WaitTarget<T> {
+    /// Gives [`TargetError::TimedOut`] if there is no result within `span`.
+    pub fn timeout(self, span: Span) -> Self {
+        Self { opening: Opening::with_timeout(span), ..self }
+    }
+
+    /// Also confirms when `trigger` is over, such as the release of the key that was held to aim.
+    pub fn confirm_when<W: Wait>(self, trigger: W) -> ConfirmWhen<T, W> {
+        ConfirmWhen { wait: self, trigger: Some(trigger) }
+    }
+
+    pub(super) fn poll_with(
+        &mut self,
+        cx: &mut AbilityContext<'_>,
+        demand: Demand,
+    ) -> Poll<Targeted> {
+        let is_series = self.confirmation == Confirmation::CustomMulti;
+        let started = self.opening.open(cx, is_series);
+        let timed_out = self.opening.has_timed_out(cx).then_some(Err(TargetError::TimedOut));
+        if let Some(result) = self.produce(cx, started, demand).or(timed_out) {
+            return Poll::Ready(deliver(cx, result, is_series));
+        }
+        // The world changes without telling the system, so the targeter looks on every tick.
+        let next_tick = cx.after(ticks(1));
+        self.opening.stay_open(cx, Some(next_tick));
+        Poll::Pending
+    }
+
+    /// The result, if there is one now: from the oldest order, a client, or else the targeter.
+    fn produce(
+        &self,
+        cx: &mut AbilityContext<'_>,
+        started: Moment,
+        demand: Demand,
+    ) -> Option<Targeted> {
+        let order = cx.extras().aiming.next_order(self.confirmation);
+        let demand = match order {
+            Some(Order::Answer(Answer::Cancel)) => return Some(Err(TargetError::Cancelled)),
+            _ if self.confirmation == Confirmation::Instant => Demand::Insist,
+            Some(Order::Answer(Answer::Confirm)) if demand == Demand::Look => Demand::Confirm,
+            _ => demand,
+        };
+        let (producer, confirming) = (self.targeter.producer(), demand != Demand::Look);
+        let is_custom =
+            matches!(self.confirmation, Confirmation::Custom | Confirmation::CustomMulti);
+        let is_early = self.holds_back && is_custom && cx.system().serves(cx.actor());
+        let result = match (order, cx.system().target_supply(cx.run, producer, confirming)) {
+            (Some(Order::Supplied(data)), _) => Ok(data),
+            (Some(Order::Claimed { data, seen_at }), _) => {
+                self.validate(cx, started, data, seen_at)
+            }
+            _ if is_early => return None,
+            (_, Supply::Here) => self.select(cx, started, demand)?,
+            (_, Supply::NotYet) => return None,
+            (_, Supply::Recorded(result)) => return Some(result),
+            (_, Supply::Claimed(result, seen)) => result
+                .and_then(|data| self.validate(cx, started, data, Some(Moment::at_tick(seen)))),
+        };
+        let run = cx.run;
+        cx.system.record_targets(run, producer, confirming, &result);
+        Some(result)
+    }
+
+    /// Asks the targeter. What does not become the result becomes the preview.
+    fn select(
+        &self,
+        cx: &mut AbilityContext<'_>,
+        started: Moment,
+        demand: Demand,
+    ) -> Option<Targeted> {
+        let mut preview = cx.extras().aiming.preview.take().unwrap_or_default();
+        preview.targets.clear();
+        let scene = Scene { confirming: demand != Demand::Look, ..scene(cx, started) };
+        let selected = self.targeter.select(&scene, &mut preview.targets);
+        match (selected, demand) {
+            (Err(error), _) => return Some(Err(error)),
+            _ if !preview.targets.is_finite() => return Some(Err(TargetError::InvalidNumber)),
+            (Ok(Verdict::Confirm), _) | (Ok(Verdict::Ready), Demand::Confirm | Demand::Insist) => {
+                return Some(Ok(preview.targets));
+            }
+            (Ok(Verdict::Refuse), Demand::Insist) => return Some(Err(TargetError::Refused)),
+            (Ok(Verdict::Refuse), Demand::Confirm) => {
+                let (ability, run) = (cx.def.ability, cx.run());
+                cx.system.emit(Event::ConfirmRefused { actor: run.actor, ability, run });
+                preview.can_confirm = false;
+            }
+            (Ok(verdict), _) => preview.can_confirm = verdict == Verdict::Ready,
+        }
+        cx.extras().aiming.preview = Some(preview);
+        None
+    }
+
+    fn validate(
+        &self,
+        cx: &AbilityContext<'_>,
+        started: Moment,
+        mut claim: TargetData,
+        seen_at: Option<Moment>,
+    ) -> Targeted {
+        // An honest client may have hit an actor that has been despawned since.
+        claim.retain_actors(|actor| cx.system().contains(actor));
+        let scene =
+            Scene { seen_at: seen_at.map(Moment::tick), confirming: true, ..scene(cx, started) };
+        self.targeter.validate(&scene, &mut claim)?;
+        if claim.is_finite() { Ok(claim) } else { Err(TargetError::InvalidNumber) }
+    }
+}
+
+impl<T: Targeter> Wait for WaitTarget<T> {
+    type Output = Result<TargetData, TargetError>;
+
+    fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
+        self.poll_with(cx, Demand::Look)
+    }
+}
+
+fn scene<'a>(cx: &'a AbilityContext<'_>, started: Moment) -> Scene<'a> {
+    // Keeps a targeter's draws apart from the keys and draws of its run.
+    const STREAM: u64 = 0x7461_7267_6574_7321;
+    let aiming = &cx.record().extras.aiming;
+    Scene {
+        game: cx.game,
+        roster: cx.system(),
+        actor: cx.actor(),
+        now: cx.present(),
+        started,
+        seen_at: None,
+        confirming: false,
+        targeted: aiming.series.as_ref().map_or(&[], Series::targeted),
+        seed: keyed(mix(cx.run().key.0 ^ STREAM, aiming.finished.into()), cx.secret()),
+        draws: Cell::new(0),
+    }
+}
+
+/// Closes the wait, and gives the script its result without any despawned actor.
+fn deliver(cx: &mut AbilityContext<'_>, mut result: Targeted, is_series: bool) -> Targeted {
+    let (run, ability) = (cx.run(), cx.def.ability);
+    match &mut result {
+        Ok(data) => {
+            data.retain_actors(|actor| cx.system().contains(actor));
+            let found_actor = data.actor().is_some();
+            if let Err(error) = cx.cast(|caster| caster.pay_on_hit(run.key, found_actor)) {
+                cx.system.abandon(run, format_args!("cannot work out its cost: {error}"));
+            }
+        }
+        // These are the game's mistakes, and `?` would hide them.
+        Err(error @ (TargetError::InvalidNumber | TargetError::Unplaced)) => {
+            let problem = format!("cannot aim: {error}").into();
+            cx.system.fault(run.actor, Fault::Ability { ability, problem });
+        }
+        Err(_) => {}
+    }
+    cx.extras().aiming.finish(result.as_ref().ok().filter(|_| is_series));
+    result
+}

@@ -2,6 +2,7 @@
 
 use super::caster::Caster;
 use super::definition::{AbilityDef, Group};
+use super::granted::Granted;
 use super::instance::Instance;
 use super::quote::Quote;
 use super::run::{Held, Run, RunIds};
@@ -10,6 +11,7 @@ use crate::cue::{Cue, CuePhase};
 use crate::effect::Record;
 use crate::event::{EndReason, Event, Refusal};
 use crate::id::{Key, RunId};
+use crate::store::Table;
 use crate::tag::TagSet;
 use crate::time::{Moment, NEVER};
 use crate::trigger::GameplayEvent;
@@ -68,10 +70,11 @@ impl<R: Record> Caster<'_, R> {
 
     /// Takes back the code of a run that waits, and books its timers.
     pub(crate) fn suspend(&mut self, run: Key, code: Instance) {
-        if let Some(home) = self.own.home_of_code(run) {
-            *home = Some(code);
-        }
-        let due = self.own.runs.update(run.0, |run| {
+        let Abilities { grants, runs, .. } = &mut *self.own;
+        let due = runs.update(run.0, |run| {
+            if let Some(home) = run.code(grants) {
+                *home = Some(code);
+            }
             // Its waits have looked at all that came before it was last woken.
             if let Some(extras) = run.extras.used_mut().filter(|_| !run.woken) {
                 extras.inbox.clear();
@@ -84,12 +87,11 @@ impl<R: Record> Caster<'_, R> {
 
     /// Removes a run whose `end` hook has had `code`, and releases all that it held.
     pub(crate) fn end(&mut self, key: Key, code: Option<Instance>, reason: EndReason) {
-        if let Some(home) = self.own.home_of_code(key).filter(|_| code.is_some()) {
+        let Some(mut run) = self.own.runs.remove(key.0) else { return };
+        if let Some(home) = run.code(&mut self.own.grants).filter(|_| code.is_some()) {
             *home = code;
         }
-        let Some(Run { def, grant, extras, instance, .. }) = self.own.runs.remove(key.0) else {
-            return;
-        };
+        let Run { def, grant, extras, instance, .. } = run;
         let (actor, ability) = (self.actor, def.ability);
         self.own.grants.get_mut(grant.0).into_iter().for_each(|grant| grant.running -= 1);
         extras
@@ -123,22 +125,25 @@ impl<R: Record> Caster<'_, R> {
     }
 }
 
-impl Abilities {
-    /// Where a run's code lies while it is not running.
-    fn home_of_code(&mut self, run: Key) -> Option<&mut Option<Instance>> {
-        let run = self.runs.get_mut(run.0)?;
-        if run.def.concurrent {
-            Some(&mut run.instance)
+impl Run {
+    /// Where its code lies while it is not running.
+    #[inline]
+    fn code<'a>(&'a mut self, grants: &'a mut Table<Granted>) -> Option<&'a mut Option<Instance>> {
+        if self.def.concurrent {
+            Some(&mut self.instance)
         } else {
-            Some(&mut self.grants.get_mut(run.grant.0)?.instance)
+            Some(&mut grants.get_mut(self.grant.0)?.instance)
         }
     }
+}
 
+impl Abilities {
     /// Takes a run's code out of the record, so that it can be lent the whole system. Its waits
     /// must ask for their wake-ups anew.
     pub(crate) fn take_code(&mut self, run: Key) -> Option<Instance> {
-        let code = self.home_of_code(run)?.take()?;
-        self.runs.get_mut(run.0)?.wakes.clear();
+        let run = self.runs.get_mut(run.0)?;
+        let code = run.code(&mut self.grants)?.take()?;
+        run.wakes.clear();
         Some(code)
     }
 

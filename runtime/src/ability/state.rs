@@ -62,11 +62,6 @@ pub(crate) enum Task {
 }
 
 impl Abilities {
-    /// The next tick on which a cooldown or a script is due.
-    pub(crate) fn next_due(&self) -> u64 {
-        self.cooldowns.next_due().min(self.runs.next_due())
-    }
-
     /// The grants that `which` means, oldest first. A grant that is named need not be there.
     pub(crate) fn select(&self, actor: ActorId, which: AbilitySelector) -> SmallVec<[GrantId; 2]> {
         let mut found = SmallVec::new();

@@ -19,7 +19,6 @@ use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
 use crate::init::{Controller, InitProgress, Role, Seat};
 use crate::input::InputState;
 use crate::store::{Blank, Sparse};
-use crate::time::NEVER;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Actor {
@@ -50,10 +49,11 @@ impl Actor {
         Seat { role: self.role, controller: self.controller }
     }
 
-    /// The next tick on which a timer of the actor's is due.
+    /// The next ticks on which its effects, its cooldowns and its runs are due.
     #[inline]
-    pub(crate) fn next_due(&self) -> u64 {
-        self.body.effects.next_due().min(self.abilities.used().map_or(NEVER, Abilities::next_due))
+    pub(crate) fn next_due(&self) -> [u64; 3] {
+        let own = &*self.abilities;
+        [self.body.effects.next_due(), own.cooldowns.next_due(), own.runs.next_due()]
     }
 
     /// Whether it has tasks queued, or init features to move.
@@ -110,7 +110,26 @@ impl Record for Actor {
     }
 }
 
+/// Which of an actor's timers are due on this tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Due {
+    pub(crate) effects: bool,
+    pub(crate) cooldowns: bool,
+    pub(crate) runs: bool,
+}
+
 impl World<Actor> {
+    /// Says what the actor has due, or else books its next visit.
+    pub(crate) fn book_visit(&mut self, actor: ActorId) -> Option<Due> {
+        let [effects, cooldowns, runs] = self.actors.get(actor).ok()?.next_due();
+        let (next, tick) = (effects.min(cooldowns).min(runs), self.tick);
+        if next > tick {
+            self.timers.schedule(actor.index(), next);
+            return None;
+        }
+        Some(Due { effects: effects <= tick, cooldowns: cooldowns <= tick, runs: runs <= tick })
+    }
+
     /// The actor's grants, runs and cooldowns. One that is gone has none.
     #[inline]
     pub(crate) fn abilities(&self, actor: ActorId) -> &Abilities {

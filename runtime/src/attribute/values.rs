@@ -251,6 +251,7 @@ impl Attributes {
     }
 
     /// Swaps its layout for an equal one that other actors have.
+    #[cfg(any(feature = "net", feature = "save"))]
     pub(crate) fn share_layout(&mut self, layouts: &mut Layouts) {
         if let Ok(shared) = layouts.find(self.layout.defs()) {
             self.layout = shared;

@@ -29,7 +29,9 @@ pub use crate::event::{EffectError, MagnitudeError, RemovalReason, StaleEffect};
 #[cfg(feature = "save")]
 pub(crate) use active::ActiveEffect;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
-pub(crate) use derived::{Derived, EffectIndex};
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) use derived::Derived;
+pub(crate) use derived::EffectIndex;
 pub(crate) use evaluate::Lazy;
 pub use evaluate::MagnitudeContext;
 pub use execution::{Execution, ExecutionContext};

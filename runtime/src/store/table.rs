@@ -39,21 +39,30 @@ struct Index {
     by_due: BTreeSet<(u64, usize)>,
 }
 
+// Kept out of line, so that the scans of small tables are inlined.
 impl Index {
+    #[inline(never)]
     fn insert(&mut self, row: &impl Row, at: usize) {
         self.by_key.insert(row.key(), at);
         self.by_group.insert((row.group(), at));
         self.by_due.insert((row.due(), at));
     }
 
+    #[inline(never)]
     fn remove(&mut self, row: &impl Row, at: usize) {
         self.by_key.remove(&row.key());
         self.by_group.remove(&(row.group(), at));
         self.by_due.remove(&(row.due(), at));
     }
 
+    #[inline(never)]
     fn position(&self, key: u64) -> Option<usize> {
         self.by_key.get(&key).copied()
+    }
+
+    #[inline(never)]
+    fn next_due(&self) -> u64 {
+        self.by_due.first().map_or(u64::MAX, |&(due, _)| due)
     }
 }
 
@@ -92,14 +101,19 @@ impl<T: Row> Table<T> {
 
     #[inline]
     pub(crate) fn get(&self, key: u64) -> Option<&T> {
-        self.rows[self.position(key)?].as_ref()
+        match &self.index {
+            Some(index) => self.rows[index.position(key)?].as_ref(),
+            None => self.iter().rfind(|row| row.key() == key),
+        }
     }
 
     /// For changes that leave the key, the group and the due tick alone.
     #[inline]
     pub(crate) fn get_mut(&mut self, key: u64) -> Option<&mut T> {
-        let at = self.position(key)?;
-        self.rows[at].as_mut()
+        match &self.index {
+            Some(index) => self.rows[index.position(key)?].as_mut(),
+            None => self.rows.iter_mut().filter_map(Option::as_mut).rfind(|row| row.key() == key),
+        }
     }
 
     /// For changes that may move the due tick.
@@ -192,7 +206,7 @@ impl<T: Row> Table<T> {
     #[inline]
     pub(crate) fn next_due(&self) -> u64 {
         match &self.index {
-            Some(index) => index.by_due.first().map_or(u64::MAX, |&(due, _)| due),
+            Some(index) => index.next_due(),
             None => self.iter().map(Row::due).fold(u64::MAX, u64::min),
         }
     }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::AbilitySystem;
 use super::step::Agenda;
 use crate::ability::Run;
+#[cfg(any(feature = "net", feature = "save"))]
 use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::store::Wheel;
@@ -78,7 +79,7 @@ impl AbilitySystem {
     /// Enters an actor whose record was overwritten in every queue and index that needs it.
     pub(crate) fn reindex(&mut self, id: ActorId) {
         let Ok(record) = self.world.actors.get(id) else { return };
-        self.world.timers.schedule(id.index(), record.next_due());
+        record.next_due().into_iter().for_each(|due| self.world.timers.schedule(id.index(), due));
         if record.is_woken() {
             self.agenda.woken.add(id.index());
         }

@@ -4,13 +4,12 @@ use std::mem::take;
 
 use super::AbilitySystem;
 use crate::ability::{Starter, Task};
-use crate::actor::Actor;
+use crate::actor::{Actor, Due};
 use crate::effect::Clock;
 use crate::event::{EndReason, Fault};
 use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
 use crate::store::Worklist;
 use crate::target::Game;
-use crate::time::NEVER;
 
 /// How many links a chain of scripts waking scripts may have within one call.
 const MAX_ROUNDS: usize = 1024;
@@ -27,6 +26,8 @@ pub(super) struct Agenda {
     pub(super) input: Worklist,
     /// Room for the slots that are being served.
     serving: Vec<u32>,
+    /// Room for the actors whose timers are being served.
+    visits: Vec<(ActorId, Due)>,
     /// The run whose script is executing.
     pub(super) executing: Option<RunId>,
     /// Whether reactions are under way, or held back for a batch.
@@ -34,7 +35,7 @@ pub(super) struct Agenda {
     pub(super) is_stepping: bool,
 }
 
-clone_in_place!(Agenda { woken, input, serving, executing, is_reacting, is_stepping });
+clone_in_place!(Agenda { woken, input, serving, visits, executing, is_reacting, is_stepping });
 
 impl AbilitySystem {
     /// Advances one tick: periodic hits, expiries and cooldowns, scripts whose timers are due, the
@@ -53,33 +54,45 @@ impl AbilitySystem {
     }
 
     fn serve_due(&mut self, game: &dyn Game) {
-        let mut slots = take(&mut self.agenda.serving);
         // The wheel may name an actor that has nothing due. It goes before any actor can affect
         // another, or a system that was rebuilt from its records would differ.
-        self.visit_due(&mut slots, |_, _| {});
-        self.visit_due(&mut slots, |system, actor| system.hit(actor, Clock::Ticks));
-        self.visit_due(&mut slots, |system, actor| system.expire(actor, Clock::Ticks));
-        self.visit_due(&mut slots, |system, actor| {
-            for key in system.world.abilities(actor).runs.due_by(system.world.tick) {
-                system.resume(RunId { actor, key: Key(key) }, game);
-            }
-        });
+        let mut visits = take(&mut self.agenda.visits);
+        for slot in self.agenda.serving.drain(..) {
+            let actor = self.world.actors.id_at(slot as usize);
+            visits.extend(actor.and_then(|actor| Some((actor, self.world.book_visit(actor)?))));
+        }
+        self.visit(&mut visits, |due| due.effects, |system, actor| system.hit(actor, Clock::Ticks));
+        self.visit(
+            &mut visits,
+            |due| due.effects || due.cooldowns,
+            |system, actor| system.expire(actor, Clock::Ticks),
+        );
+        self.visit(
+            &mut visits,
+            |due| due.runs,
+            |system, actor| {
+                for key in system.world.abilities(actor).runs.due_by(system.world.tick) {
+                    system.resume(RunId { actor, key: Key(key) }, game);
+                }
+            },
+        );
         // What is still due, such as a stack that expired twice over, comes up on the next tick.
-        slots.drain(..).for_each(|slot| self.world.timers.schedule_next(slot as usize));
-        self.agenda.serving = slots;
+        visits.drain(..).for_each(|(actor, _)| self.world.timers.schedule_next(actor.index()));
+        self.agenda.visits = visits;
     }
 
-    /// Runs one phase for each of `slots`. It keeps those that have more due, and books the next
-    /// visit of the rest.
-    fn visit_due(&mut self, slots: &mut Vec<u32>, mut phase: impl FnMut(&mut Self, ActorId)) {
-        slots.retain(|&slot| {
-            let Some(actor) = self.world.actors.id_at(slot as usize) else { return false };
-            phase(self, actor);
-            let next = self.world.actors.get(actor).map_or(NEVER, Actor::next_due);
-            if next > self.world.tick {
-                self.world.timers.schedule(actor.index(), next);
+    /// Runs one phase for the actors that it concerns, and keeps those that have more due.
+    fn visit(
+        &mut self,
+        visits: &mut Vec<(ActorId, Due)>,
+        concerns: impl Fn(Due) -> bool,
+        mut phase: impl FnMut(&mut Self, ActorId),
+    ) {
+        visits.retain_mut(|(actor, due)| {
+            !concerns(*due) || {
+                phase(self, *actor);
+                self.world.book_visit(*actor).map(|left| *due = left).is_some()
             }
-            next <= self.world.tick
         });
     }
 

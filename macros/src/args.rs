@@ -188,3 +188,120 @@ pub(crate) fn string_literal(value: Expr, key: &str, report: &mut Report) -> Opt
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proc_macro2::{Delimiter, Group};
+    use quote::{ToTokens, quote};
+
+    use super::*;
+
+    const KNOWN: &[&str] = &["cooldown", "grants", "name", "retrigger"];
+
+    fn text(code: impl ToTokens) -> String {
+        code.to_token_stream().to_string().replace(' ', "")
+    }
+
+    /// The errors of parsing `tokens` and then reading them.
+    fn errors(tokens: TokenStream, read: impl FnOnce(&mut Args, &mut Report)) -> Vec<String> {
+        let mut report = Report::default();
+        read(&mut Args::parse(tokens, KNOWN, &mut report), &mut report);
+        report.messages()
+    }
+
+    #[test]
+    fn arguments_come_in_any_order_and_each_is_taken_once() {
+        let tokens = quote!(grants = [A, b::C], retrigger, name = "Zap", cooldown = f(1, 2),);
+        let errors = errors(tokens, |args, report| {
+            assert_eq!(text(args.value("cooldown", report)), "f(1,2)");
+            assert_eq!(args.string("name", report).unwrap().value(), "Zap");
+            assert_eq!(
+                args.list("grants", report).iter().map(text).collect::<Vec<_>>(),
+                ["A", "b::C"]
+            );
+            assert!(args.flag("retrigger", report).is_some());
+            assert!(args.flag("retrigger", report).is_none());
+        });
+        assert_eq!(errors, [""; 0]);
+    }
+
+    #[test]
+    fn positional_values_stand_only_before_the_first_key_and_up_to_the_limit() {
+        for (tokens, most, positional, refused) in [
+            (quote!(a::B, C, name = "D"), 2, "a::BC", 0),
+            (quote!(A, B), 1, "A", 1),
+            (quote!(name = "D", A), 1, "", 1),
+        ] {
+            let mut report = Report::default();
+            let args = Args::parse_with_positional(tokens, most, KNOWN, &mut report);
+            assert_eq!(args.positional.iter().map(text).collect::<String>(), positional);
+            assert_eq!(report.messages().len(), refused);
+        }
+    }
+
+    #[test]
+    fn an_unknown_argument_gets_unreals_counterpart_or_the_nearest_or_the_list() {
+        let tokens = quote!(activation_owned_tags = [A], colodown = 1, asset_tags = [A]);
+        assert_eq!(
+            errors(tokens, |_, _| {}),
+            [
+                "unknown argument `activation_owned_tags`; that is Unreal's name, so write `grants = […]`",
+                "unknown argument `colodown`; did you mean `cooldown`?",
+                "unknown argument `asset_tags`; expected one of `cooldown`, `grants`, `name`, `retrigger`",
+            ]
+        );
+        assert_eq!(cure("anything", &[]), "remove it");
+    }
+
+    #[test]
+    fn an_argument_given_twice_is_refused_and_the_first_counts() {
+        let errors = errors(quote!(cooldown = 1, cooldown = 2), |args, report| {
+            assert_eq!(text(args.value("cooldown", report)), "1");
+        });
+        assert_eq!(errors, ["`cooldown` is given twice; keep one"]);
+    }
+
+    #[test]
+    fn each_argument_of_the_wrong_form_gets_one_error_with_the_right_form() {
+        let tokens = quote!(retrigger = true, cooldown, grants = A, name = Zap, crate = "gas");
+        let errors = errors(tokens, |args, report| {
+            assert!(args.flag("retrigger", report).is_some());
+            assert!(args.value("cooldown", report).is_none());
+            assert!(args.list("grants", report).is_empty());
+            assert!(args.string("name", report).is_none());
+            assert_eq!(text(args.runtime(report)), "::prowess");
+        });
+        assert_eq!(
+            errors,
+            [
+                "`retrigger` takes no value; write `retrigger` alone",
+                "`cooldown` needs a value; write `cooldown = …`",
+                "`grants` is a list; write `grants = […]`",
+                "`name` takes a string; put it in quotes",
+                "expected a path, as in `crate = ::prowess`",
+            ]
+        );
+    }
+
+    #[test]
+    fn a_syntax_error_keeps_the_arguments_before_it() {
+        let errors = errors(quote!(retrigger, cooldown = , name = "Zap"), |args, _| {
+            assert!(
+                args.is_cut_short && args.key("retrigger").is_some() && args.key("name").is_none()
+            );
+        });
+        assert_eq!(errors.len(), 1);
+    }
+
+    #[test]
+    fn a_fragment_of_macro_rules_reads_as_what_it_holds() {
+        let [list, name, path] = [quote!([A]), quote!("Zap"), quote!(game::gas)]
+            .map(|fragment| Group::new(Delimiter::None, fragment));
+        let errors = errors(quote!(grants = #list, name = #name, crate = #path), |args, report| {
+            assert_eq!(args.list("grants", report).len(), 1);
+            assert_eq!(args.string("name", report).unwrap().value(), "Zap");
+            assert_eq!(text(args.runtime(report)), "game::gas");
+        });
+        assert_eq!(errors, [""; 0]);
+    }
+}

@@ -29,6 +29,11 @@ impl Report {
         self.errors.is_empty()
     }
 
+    #[cfg(test)]
+    pub(crate) fn messages(&self) -> Vec<String> {
+        self.errors.iter().map(ToString::to_string).collect()
+    }
+
     /// The errors, followed by `output`.
     pub(crate) fn beside(self, output: TokenStream) -> TokenStream {
         let errors = self.errors.into_iter().map(syn::Error::into_compile_error);

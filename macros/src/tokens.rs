@@ -95,3 +95,46 @@ fn spell(tokens: TokenStream, text: &mut String) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use quote::{format_ident, quote};
+
+    use super::*;
+
+    fn hash(code: &str) -> u64 {
+        hash_tokens(code.parse().unwrap())
+    }
+
+    #[test]
+    fn the_hash_that_saves_hold_never_changes() {
+        // FNV-1a of `f (a , [1 ]){; }`.
+        assert_eq!(hash("f(a, [1]) { ; }"), 0x9612_afe2_112c_daeb);
+    }
+
+    #[test]
+    fn the_hash_ignores_spacing_comments_and_trailing_commas_and_nothing_else() {
+        assert_eq!(hash("f(a, b)"), hash("/** Docs. */ f ( a, // Why.\n b, )"));
+        for other in ["f(b, a)", "f(a b)", "f[a, b]", "f(a), b", "#[inline] f(a, b)"] {
+            assert_ne!(hash("f(a, b)"), hash(other), "{other}");
+        }
+        assert_ne!(hash("a b"), hash("ab"));
+    }
+
+    #[test]
+    fn self_means_the_owner_except_in_an_inner_impl() {
+        let code = quote!(f(Self::A, || {
+            impl T for U {
+                fn g() -> Self {}
+            }
+            Self::B
+        }));
+        let meant = quote!(f(Zap::A, || {
+            impl T for U {
+                fn g() -> Self {}
+            }
+            Zap::B
+        }));
+        assert_eq!(resolve_self(code, &format_ident!("Zap")).to_string(), meant.to_string());
+    }
+}

@@ -87,3 +87,36 @@ impl Visit<'_> for Conditions {
         self.0.extend(new);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use syn::parse_quote;
+
+    use super::super::testing::{block, text};
+    use super::*;
+
+    fn settle(answers: TokenStream) -> Result<Cfg, TokenStream> {
+        let item = parse_quote! {
+            async fn f() { #[cfg(a)] g(); #[cfg(b)] g(); #[cfg(a)] h(); }
+        };
+        Answers::take(answers).0.settle(&item, &quote!(item), &parse_quote!(rt))
+    }
+
+    #[test]
+    fn the_next_condition_is_asked_both_ways_with_the_answers_so_far() {
+        let expected = quote! {
+            #[cfg_attr(all(b), rt::script(@false @true crate = rt))]
+            #[cfg_attr(not(b), rt::script(@false @false crate = rt))]
+            item
+        };
+        assert_eq!(text(settle(quote!(@false)).err()), text(expected));
+    }
+
+    #[test]
+    fn one_answer_for_each_distinct_condition_says_what_is_removed() {
+        let cfg = settle(quote!(@false @true)).unwrap();
+        let body = block("#[cfg(a)] g(); #[cfg(b)] g(); #[cfg(b)] #[cfg(a)] g(); g();");
+        let removed: Vec<_> = body.stmts.iter().map(|statement| cfg.removes(statement)).collect();
+        assert_eq!(removed, [true, false, true, false]);
+    }
+}

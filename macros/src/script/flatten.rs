@@ -347,3 +347,98 @@ fn join_conditions(conditions: Vec<Expr>) -> Option<Expr> {
         Expr::Binary(syn::ExprBinary { attrs: Vec::new(), left, op, right })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{block, flattened, text};
+    use super::*;
+
+    #[track_caller]
+    fn assert_becomes(code: &str, expected: &str) {
+        assert_eq!(text(flattened(code)), text(block(expected)));
+    }
+
+    #[test]
+    fn code_without_an_await_of_the_scripts_own_is_left_alone() {
+        let code = "while a { f(g(), h()); } let b = async { w.await }; let c = w.await; c";
+        assert_becomes(code, code);
+    }
+
+    #[test]
+    fn operands_before_an_await_are_evaluated_first_and_those_after_it_stay() {
+        assert_becomes(
+            "f(g(), w.await, h())",
+            "let mut __value1 = g(); let mut __value2 = w.await; f(__value1, __value2, h())",
+        );
+    }
+
+    #[test]
+    fn a_variable_is_copied_only_if_a_later_operand_may_change_it() {
+        assert_becomes("f(a, w.await)", "let mut __value1 = w.await; f(a, __value1)");
+        assert_becomes(
+            "f(a, g(&mut a).await)",
+            "let mut __value1 = a; let mut __value2 = g(&mut a).await; f(__value1, __value2)",
+        );
+    }
+
+    #[test]
+    fn an_await_that_may_be_skipped_stays_in_its_branch() {
+        assert_becomes("a && w.await", "if a { w.await } else { false }");
+        assert_becomes("a || w.await", "if a { true } else { w.await }");
+        assert_becomes(
+            "match a { _ => f(w.await) }",
+            "match a { _ => { let mut __value1 = w.await; f(__value1) } }",
+        );
+    }
+
+    #[test]
+    fn a_while_loop_awaits_its_condition_in_each_round() {
+        assert_becomes(
+            "while w.await { f(); }",
+            "'__exit0: loop { let mut __value1 = w.await; if __value1 { f(); } else { break '__exit0 } }",
+        );
+    }
+
+    #[test]
+    fn a_for_loop_gets_a_cursor_only_if_its_body_awaits() {
+        assert_becomes(
+            "for a in w.await {}",
+            "let mut __value1 = w.await; '__exit0: for a in __value1 {}",
+        );
+        let looped = text(flattened("for a in b { w.await; }"));
+        assert!(looped.starts_with("{{letmut__cursor1=__lowered::cursor("), "{looped}");
+        assert!(
+            looped.contains("next(&mut__cursor1){let_=w.await;}else{break'__exit0}"),
+            "{looped}"
+        );
+    }
+
+    #[test]
+    fn a_split_chain_has_one_copy_of_its_else() {
+        assert_becomes(
+            "if let A(a) = b && w.await { f(a) } else { g() }",
+            "'____chain1: {
+                if let A(a) = b { let mut __value2 = w.await; if __value2 { break '____chain1 { f(a) } } }
+                { g() }
+            }",
+        );
+    }
+
+    #[test]
+    fn an_await_that_cannot_be_moved_out_gets_one_error() {
+        for (code, error) in [
+            ("match a { _ if w.await => {} }", "cannot await in a match guard"),
+            ("f(|| w.await);", "cannot await in a closure"),
+            ("a.b.max(g(&mut a).await);", "may change before the `.await`"),
+            ("#[cfg(x)] w.await;", "cannot have `#[cfg]`"),
+        ] {
+            let mut report = Report::default();
+            flatten(&mut block(code), &parse_quote!(cx), &Cfg::default(), &mut report);
+            let messages = report.messages();
+            assert!(
+                matches!(&messages[..], [only] if only.contains(error)),
+                "{code}: {messages:?}"
+            );
+        }
+    }
+}

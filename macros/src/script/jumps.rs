@@ -81,3 +81,52 @@ impl VisitMut for Jumps {
 
     fn visit_item_mut(&mut self, _: &mut Item) {}
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{block, text};
+
+    #[track_caller]
+    fn assert_becomes(code: &str, wrap_returns: bool, expected: &str) {
+        let mut body = block(code);
+        super::label_jumps(&mut body, wrap_returns);
+        assert_eq!(text(body), text(block(expected)));
+    }
+
+    #[test]
+    fn only_a_loop_that_awaits_gets_a_label_and_its_jumps_name_it() {
+        assert_becomes(
+            "loop { w.await; loop { break; } continue; }",
+            false,
+            "'__exit0: loop { w.await; loop { break; } continue '__exit0; }",
+        );
+    }
+
+    #[test]
+    fn a_written_label_means_the_innermost_of_its_name() {
+        assert_becomes(
+            "'a: loop { 'a: while c { w.await; break 'a; } for i in j { break 'a; } }",
+            false,
+            "'__exit0: loop { '__exit1: while c { w.await; break '__exit1; } for i in j { break '__exit0; } }",
+        );
+    }
+
+    #[test]
+    fn a_bare_break_passes_over_a_labelled_block_and_over_the_loop_whose_head_it_is_in() {
+        assert_becomes(
+            "loop { 'b: { w.await; break; } for i in f(break) {} }",
+            false,
+            "'__exit0: loop { '__exit1: { w.await; break '__exit0; } for i in f(break '__exit0) {} }",
+        );
+    }
+
+    #[test]
+    fn only_the_scripts_own_returns_are_wrapped() {
+        assert_becomes(
+            "return; m!(return 1); f(|| return 2); fn g() { return; }",
+            true,
+            "return __lowered::Ready(()); m!(return __lowered::Ready(1)); f(|| return 2); fn g() { return; }",
+        );
+        assert_becomes("return 1;", false, "return 1;");
+    }
+}

@@ -514,3 +514,66 @@ impl VisitMut for Flow<'_> {
 
     fn visit_item_mut(&mut self, _: &mut Item) {}
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{flattened, text};
+    use super::*;
+
+    /// The names that each await saves.
+    fn saved(code: &str) -> Vec<String> {
+        let names = |locals: Vec<Local>| {
+            let saved = locals.into_iter().filter(|local| local.saved);
+            saved.map(|local| local.name.to_string()).collect::<Vec<_>>().join(" ")
+        };
+        analyse(&mut flattened(code), &Cfg::default()).into_iter().map(names).collect()
+    }
+
+    #[test]
+    fn an_await_saves_the_locals_that_are_read_after_it_in_order_of_declaration() {
+        assert_eq!(saved("let (a, b, c) = f(); g(c); w.await; g(b); w.await; g(a);"), ["a b", "a"]);
+    }
+
+    #[test]
+    fn a_local_that_every_path_assigns_first_is_declared_again_but_not_saved() {
+        let mut body = flattened("let mut a = 1; w.await; a = 2; f(a);");
+        assert!(matches!(&analyse(&mut body, &Cfg::default())[0][..], [a] if !a.saved));
+        assert_eq!(saved("let mut a = 1; w.await; if c { a = 2 } else { a = 3 } f(a);"), [""]);
+        assert_eq!(saved("let mut a = 1; w.await; if c { a = 2 } f(a);"), ["a"]);
+        assert_eq!(saved("let mut a = 1; w.await; g(|| a = 2); f(a);"), ["a"]);
+        assert_eq!(saved("let mut a = 1; w.await; a += 2;"), ["a"]);
+    }
+
+    #[test]
+    fn a_loop_saves_what_its_next_round_reads() {
+        assert_eq!(saved("let a = 1; loop { let b = a; f(b); w.await; }"), ["a"]);
+        assert_eq!(saved("for a in b { f(a); w.await; }"), ["__cursor1"]);
+    }
+
+    #[test]
+    fn a_read_that_the_await_cannot_reach_saves_nothing() {
+        assert_eq!(saved("let a = 1; if c { w.await; } else { f(a); }"), [""]);
+        assert_eq!(saved("let a = 1; if c { w.await; return; } f(a);"), [""]);
+        assert_eq!(saved("let a = 1; w.await; let a = 2; f(a);"), [""]);
+    }
+
+    #[test]
+    fn reads_in_macros_and_format_strings_count() {
+        assert_eq!(saved("let (a, b, c) = f(); w.await; println!(\"{a} c {}\", b);"), ["a b"]);
+        assert_eq!(saved("let a = 1; macro_rules! m { () => { a } } w.await; m!();"), ["a"]);
+    }
+
+    #[test]
+    fn a_capitalised_name_in_a_pattern_is_no_local() {
+        assert_eq!(saved("if let (None, a) = f() { w.await; g(None, a); }"), ["a"]);
+    }
+
+    #[test]
+    fn a_local_that_an_await_finds_shadowed_is_saved_under_another_name() {
+        let mut body = flattened("let a = 1; { let a = 2; w.await; f(a); } g(a);");
+        let locals = analyse(&mut body, &Cfg::default());
+        let [outer, inner] = &locals[0][..] else { panic!("both are needed") };
+        assert!(outer.saved && inner.saved && outer.name != inner.name);
+        assert!(text(body).ends_with(&format!("f({});}}g({});}}", inner.name, outer.name)));
+    }
+}

@@ -16,6 +16,8 @@ mod parse;
 mod recover;
 mod resume;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod tree;
 mod version;
 

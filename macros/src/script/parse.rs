@@ -261,3 +261,56 @@ pub(super) fn checked_wait(wait: &Expr, span: Span) -> proc_macro2::TokenStream 
         _ => checked("wait", wait, span),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{block, text};
+    use super::*;
+
+    const ACTIVATE: &str = "async fn activate(&mut self, cx: &mut C) -> Outcome";
+
+    type Reader = fn(&Signature, Block, &mut Report) -> Option<Function>;
+
+    fn read(reader: Reader, signature: &str, body: &str) -> (Option<Function>, Vec<String>) {
+        let mut report = Report::default();
+        (reader(&syn::parse_str(signature).unwrap(), block(body), &mut report), report.messages())
+    }
+
+    #[test]
+    fn activate_has_one_form() {
+        assert_eq!(read(Function::activate, ACTIVATE, "").1, [""; 0]);
+        for (right, wrong) in [
+            ("async ", ""),
+            ("&mut self", "&self"),
+            ("&mut C", "C"),
+            ("&mut C", "&mut C, more: u8"),
+            ("activate", "activate<T>"),
+            ("-> Outcome", ""),
+        ] {
+            let (function, errors) = read(Function::activate, &ACTIVATE.replace(right, wrong), "");
+            assert!(function.is_none() && errors.len() == 1, "{right} as {wrong}");
+        }
+    }
+
+    #[test]
+    fn self_is_renamed_even_in_macros_and_items_are_set_apart_with_theirs() {
+        let body = "self.a; impl B { fn f(self) { self } } m!(\"{self:?}\", self.c);";
+        let function = read(Function::activate, ACTIVATE, body).0.unwrap();
+        assert_eq!(text(function.body), "{self_.a;m!(\"{self_:?}\",self_.c);}");
+        assert_eq!(text(&function.items[0]), "implB{fnf(self){self}}");
+    }
+
+    #[test]
+    fn a_helper_that_could_not_be_saved_gets_one_error() {
+        for (signature, body, error) in [
+            ("async fn f(a: u8)", "", "takes the context first"),
+            ("fn f(cx: &mut C)", "", "add `async`"),
+            ("async fn f(cx: &mut C, a: &u8)", "", "cannot be references"),
+            ("async fn f(cx: &mut C)", "w.or(f(cx)).await;", "cannot await itself"),
+            ("async fn f(cx: &mut C)", "m!(g(w.await));", "inside a macro call"),
+        ] {
+            let errors = read(Function::helper, signature, body).1;
+            assert!(matches!(&errors[..], [only] if only.contains(error)), "{error}: {errors:?}");
+        }
+    }
+}

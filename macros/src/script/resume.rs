@@ -353,3 +353,52 @@ fn jumps_to(code: &TokenStream, keyword: &str, label: &Lifetime) -> bool {
     let within = |token: &TokenTree| matches!(token, TokenTree::Group(group) if jumps_to(&group.stream(), keyword, label));
     !jumps(&tokens, keyword, label).is_empty() || tokens.iter().any(within)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::cfg::Cfg;
+    use super::super::testing::{flattened, text};
+    use super::super::{locals, tree};
+    use super::*;
+
+    fn step(code: &str) -> String {
+        let mut body = flattened(code);
+        let locals = locals::analyse(&mut body, &Cfg::default());
+        let (tree, spans) = tree::build(&body);
+        text(Machine::new(&locals, &spans).step(&tree, &[], |code| code))
+    }
+
+    #[test]
+    fn positions_are_the_leaves_of_a_balanced_tree_from_left_to_right() {
+        let leaves = [0, 1, 2, 3].map(|at| text(leaf(at, 4, quote!(x))).replace("__lowered::", ""));
+        assert_eq!(
+            leaves,
+            ["First(First(x))", "First(Second(x))", "Second(First(x))", "Second(Second(x))"]
+        );
+        assert_eq!(text(leaf(0, 1, quote!(x))), "x");
+    }
+
+    #[test]
+    fn code_between_awaits_in_a_row_is_copied_once() {
+        let step = step("one(); a.await; two(); b.await; three();");
+        assert_eq!(["one()", "two()", "three()"].map(|call| step.matches(call).count()), [1; 3]);
+    }
+
+    #[test]
+    fn code_after_an_await_that_may_be_skipped_is_in_both_arms() {
+        let step = step("if c { a.await; inside(); } after();");
+        assert_eq!(["inside()", "after()"].map(|call| step.matches(call).count()), [1, 2]);
+    }
+
+    #[test]
+    fn an_await_that_nothing_reaches_is_never_polled() {
+        let step = step("a.await; return; b.await; dead();");
+        assert_eq!(["__poll(", "dead()"].map(|call| step.matches(call).count()), [1, 0]);
+    }
+
+    #[test]
+    fn the_expansion_grows_about_linearly_with_awaits_in_a_row() {
+        let [few, many] = [16, 64].map(|count| step(&"f(); w.await;".repeat(count)).len());
+        assert!(many < 6 * few, "{few} and {many}");
+    }
+}

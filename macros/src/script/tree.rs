@@ -137,3 +137,33 @@ fn statement_diverges(statement: &Stmt) -> bool {
     let first = || statement.to_token_stream().into_iter().next();
     diverges && !crate::tokens::is_punct(first().as_ref(), '#')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{block, flattened};
+    use super::*;
+
+    #[test]
+    fn awaits_are_numbered_in_source_order_and_each_node_knows_its_own() {
+        let (root, spans) =
+            build(&flattened("a.await; f(); if c { b.await } else { c.await } loop { d.await; }"));
+        let Kind::Block { statements, .. } = root.kind else { panic!("a body is a block") };
+        let ranges: Vec<_> = statements.iter().map(|node| node.awaits.clone()).collect();
+        assert_eq!((spans.len(), ranges), (4, vec![0..1, 1..1, 1..3, 3..4]));
+        assert!(matches!(statements[1].kind, Kind::Plain { .. }));
+    }
+
+    #[test]
+    fn only_what_plainly_never_finishes_diverges() {
+        for (code, expected) in [
+            ("return;", true),
+            ("{ f(); break; }", true),
+            ("panic!();", true),
+            ("if a { return; }", false),
+            ("'a: { break 'a; }", false),
+            ("#[cfg(x)] return;", false),
+        ] {
+            assert_eq!(statement_diverges(&block(code).stmts[0]), expected, "{code}");
+        }
+    }
+}

@@ -311,6 +311,21 @@ mod tests {
     }
 
     #[test]
+    fn the_hashes_that_saves_hold_never_change() {
+        let Version { shape, names, exact } =
+            Version::of(&[&parse_quote!(a)], &parse_quote!({ f(Axe, 0x10) }));
+        // FNV-1a of `a , {f (__name , __value "16" )}`, and of `a , {f (Axe , 0x10 )}`.
+        assert_eq!((shape, exact), (0xf662_2f7c_90fe_f95a, 0xcce0_66f3_4c47_a9fe));
+        assert_eq!(names, ["Axe"]);
+    }
+
+    #[test]
+    fn the_order_of_a_helpers_arguments_is_part_of_its_version() {
+        let (a, b, body) = (parse_quote!(a), parse_quote!(b), parse_quote!({ a - b }));
+        assert_ne!(Version::of(&[&a, &b], &body).shape, Version::of(&[&b, &a], &body).shape);
+    }
+
+    #[test]
     fn a_renamed_type_changes_only_the_names() {
         let before = version("use a::{Axe, Bow}; let b: Axe = Axe::new(Bow);");
         let after = version("use a::{Bow, Club}; let b: Club = Club::new(Bow);");

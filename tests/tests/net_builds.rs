@@ -1,4 +1,6 @@
 //! Two real builds shake hands: this one, and `src/bin/other_build.rs`.
+//!
+//! A binary of its own: the handshake compares all that the binary declares.
 
 #[macro_use]
 #[path = "../src/switched.rs"]

@@ -1,4 +1,6 @@
 //! Resuming a script, and copying its state over another, allocate nothing.
+//!
+//! A binary of its own: it replaces the global allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

@@ -1,6 +1,9 @@
-//! Scripts before they are formatted and their types renamed. `script/patches.rs` has them after.
+//! Scripts before they are formatted and their types renamed.
+//! `declare/script/patches.rs` has them after.
 //!
 //! They wrote two saves. Version 0.1.0 wrote `exact.v1.save`, which has only exact fingerprints.
+//!
+//! A binary of its own: it declares the same names as the scripts after the patch.
 
 use prowess::prelude::*;
 use prowess::save::LoadOptions;

@@ -1,4 +1,6 @@
 //! Snapshots, checksums and diffs.
+//!
+//! A binary of its own: it counts allocations, and links the examples with all their names.
 
 use std::collections::HashMap;
 

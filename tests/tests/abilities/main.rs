@@ -1,4 +1,6 @@
-//! Granting, starting, ending and triggering abilities, and what their scripts can wait for.
+//! Granting, starting, ending, triggering and aiming abilities, and what their scripts wait for.
+//!
+//! A binary of its own: its assertions spell names that other tests also declare.
 
 #[macro_use]
 mod rig;
@@ -12,5 +14,6 @@ mod groups;
 mod random_play;
 mod sets;
 mod tag_rules;
+mod targeting;
 mod triggers;
 mod waits;

@@ -1,4 +1,6 @@
 //! Rules that show only in an unusual order of calls, or where two features meet.
+//!
+//! A binary of its own: it saves and sends names that other tests also declare.
 
 #[allow(dead_code)]
 #[path = "../save/bytes.rs"]

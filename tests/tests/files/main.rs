@@ -1,4 +1,6 @@
-//! The readers of designers' files.
+//! The readers of designers' files, and the tuning that they give.
+//!
+//! A binary of its own: a tuning must have every row that any declaration in the binary reads.
 
 mod curves;
 mod folders;
@@ -9,6 +11,7 @@ mod properties;
 mod stats;
 mod tag_ini;
 mod tag_tables;
+mod tuning;
 
 use std::path::PathBuf;
 

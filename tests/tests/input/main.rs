@@ -1,4 +1,6 @@
 //! Input: configs, native inputs, the pass, blocking and the buffer.
+//!
+//! A binary of its own: its assertions spell names that other tests also declare.
 
 mod configs;
 mod pass;

@@ -1,4 +1,6 @@
 //! Prediction and replication, over simulated links.
+//!
+//! A binary of its own: it sends names that other tests also declare.
 
 mod connections;
 mod draws;

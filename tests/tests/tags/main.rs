@@ -1,4 +1,6 @@
 //! Tags: declaring, matching, counting and finding them.
+//!
+//! A binary of its own: it searches all tags, and makes and redirects some.
 #![deny(warnings)]
 
 mod counting;

@@ -6,6 +6,8 @@ mod events;
 mod game;
 mod hierarchy;
 mod input;
+// Exported, so that the lint sees its globs.
+pub mod names;
 mod net;
 mod pausing;
 mod references;

@@ -6,7 +6,6 @@ pub use crate::convert::Convert;
 pub use crate::effect::support::*;
 pub use crate::id::data::{DataType, Kept};
 pub use crate::id::declaration::{Declaration, Named};
-pub use crate::id::message::ConstMessage;
 pub use crate::id::order::{Order, OrderedByDefault};
 pub use crate::id::registry::Registration;
 pub use crate::init::support::*;

@@ -44,7 +44,7 @@ impl Secret {
 #[inline]
 pub(crate) fn keyed(seed: u64, secret: Option<Secret>) -> u64 {
     let Some(Secret([low, high])) = secret else { return seed };
-    // Its replacement takes no key, and may change between versions of Rust.
+    // `DefaultHasher` takes no key, and may change between versions of Rust.
     #[allow(deprecated)]
     let mut hasher = std::hash::SipHasher::new_with_keys(low, high);
     hasher.write(&seed.to_le_bytes());

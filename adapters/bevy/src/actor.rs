@@ -35,14 +35,14 @@ fn join(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         }
         Err(_) => {
             let actor = prowess.system.spawn();
-            prowess.actors_mut().tie(actor, entity);
+            prowess.actors_mut().link(actor, entity);
         }
     }
 }
 
 fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(mut prowess) = world.get_resource_mut::<Prowess>()
-        && let Some(actor) = prowess.actors_mut().untie(entity)
+        && let Some(actor) = prowess.actors_mut().unlink(entity)
     {
         if !prowess.is_clearing {
             // If the system lost the actor first, there is nothing left to end.
@@ -100,12 +100,12 @@ impl Actors {
         self.by_actor.iter().map(|(&actor, &entity)| (actor, entity))
     }
 
-    pub(crate) fn tie(&mut self, actor: ActorId, entity: Entity) {
+    pub(crate) fn link(&mut self, actor: ActorId, entity: Entity) {
         self.by_entity.insert(entity, actor);
         self.by_actor.insert(actor, entity);
     }
 
-    pub(crate) fn untie(&mut self, entity: Entity) -> Option<ActorId> {
+    pub(crate) fn unlink(&mut self, entity: Entity) -> Option<ActorId> {
         let actor = self.by_entity.remove(&entity)?;
         self.by_actor.remove(&actor);
         self.departed.insert(actor, entity);

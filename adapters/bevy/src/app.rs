@@ -10,7 +10,7 @@ use prowess::tag::Tag;
 use crate::events::Outbox;
 use crate::game::GameState;
 use crate::sealed::Sealed;
-use crate::synced::{Keepers, keep_component};
+use crate::synced::{Syncers, keep_component};
 use crate::{AbilityMessage, CueEvent, Physics};
 
 /// Set-up calls on `App`. Make them after adding [`ProwessPlugin`](crate::ProwessPlugin).
@@ -64,7 +64,7 @@ impl ProwessApp for App {
     where
         C: Component<Mutability = Mutable> + GameData + Default + PartialEq,
     {
-        plugin_part::<Keepers>(self);
+        plugin_part::<Syncers>(self);
         keep_component::<C>(self.world_mut());
         self
     }

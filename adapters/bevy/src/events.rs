@@ -92,13 +92,13 @@ impl CallFailed {
     }
 }
 
-/// Sends `news` both ways.
-pub(crate) fn announce<E>(world: &mut World, news: E)
+/// Sends `event` as a message, and triggers its observers.
+pub(crate) fn announce<E>(world: &mut World, event: E)
 where
     E: Message + Clone + for<'a> Event<Trigger<'a>: Default>,
 {
-    world.write_message(news.clone());
-    world.trigger(news);
+    world.write_message(event.clone());
+    world.trigger(event);
     world.flush();
 }
 

@@ -63,7 +63,7 @@ pub(crate) fn follow_system(world: &mut World) {
     }
     let prowess = world.resource::<Prowess>();
     if prowess.system.changed_since(prowess.mirrored).next().is_some() {
-        adopt_strays(world);
+        spawn_missing_entities(world);
         synced::fetch(world);
         copy_changes(world);
     }
@@ -104,7 +104,7 @@ fn despawn(world: &mut World, entity: Entity) {
 }
 
 /// Gives an entity to each actor that came into the system without one.
-fn adopt_strays(world: &mut World) {
+fn spawn_missing_entities(world: &mut World) {
     let prowess = world.resource::<Prowess>();
     let changed = prowess.system.changed_since(prowess.mirrored);
     let mut strays: Vec<_> = changed.filter(|&actor| prowess.entity(actor).is_none()).collect();
@@ -114,7 +114,7 @@ fn adopt_strays(world: &mut World) {
     strays.sort_unstable();
     let mut strays: Vec<_> = strays.into_iter().map(|it| (it, world.spawn_empty().id())).collect();
     for &(actor, entity) in &strays {
-        world.resource_mut::<Prowess>().actors_mut().tie(actor, entity);
+        world.resource_mut::<Prowess>().actors_mut().link(actor, entity);
     }
     synced::fetch_new(world, &mut strays);
     // `Actor` comes last, so that its observers find all else in place.

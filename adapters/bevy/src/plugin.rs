@@ -12,7 +12,7 @@ use crate::events::{Outbox, publish};
 use crate::game::GameState;
 use crate::input::{Activity, BindingsQuery};
 use crate::mirror::MirrorQuery;
-use crate::synced::{Keepers, keep_transforms, store, store_newcomer};
+use crate::synced::{Syncers, keep_transforms, store, store_new_actor};
 use crate::tick::{Driver, drive, simulate, step};
 use crate::{
     ActorEvent, CallFailed, CueEvent, FaultEvent, Prowess, ProwessTick, Restored, TargetSpace,
@@ -76,7 +76,7 @@ impl Plugin for ProwessPlugin {
             .init_resource::<MirrorQuery>()
             .init_resource::<Activity>()
             .init_resource::<BindingsQuery>()
-            .init_resource::<Keepers>()
+            .init_resource::<Syncers>()
             .init_resource::<TargetSpace>()
             .init_resource::<GameState>()
             .add_message::<ActorEvent>()
@@ -95,7 +95,7 @@ impl Plugin for ProwessPlugin {
             .add_systems(PostUpdate, end_frame.in_set(ProwessSystems::Publish))
             .add_systems(FixedLast, input::after_fixed_step)
             .add_systems(Last, input::after_frame)
-            .add_observer(store_newcomer);
+            .add_observer(store_new_actor);
         keep_transforms(app.world_mut());
         // A server's save holds it too.
         #[cfg(feature = "net")]

@@ -107,7 +107,7 @@ impl Prowess {
             self.actors.all().filter(|&(actor, _)| !self.system.contains(actor)).collect();
         lost.sort_unstable();
         for (_, entity) in lost {
-            self.actors_mut().untie(entity);
+            self.actors_mut().unlink(entity);
             self.lost.push(entity);
         }
         self.input.clear();

@@ -8,13 +8,13 @@ use super::run::Spares;
 use super::state::{Abilities, Task};
 use crate::effect::{Body, Record, World};
 use crate::id::{ActorId, StaleActor};
-use crate::init::Seat;
+use crate::init::Ownership;
 use crate::store::Worklist;
 
 /// One actor's abilities, lent out of its record.
 pub(crate) struct Caster<'a, R> {
     pub(crate) actor: ActorId,
-    pub(crate) seat: Seat,
+    pub(crate) ownership: Ownership,
     pub(crate) own: &'a mut Abilities,
     pub(crate) world: &'a mut World<R>,
     /// The slots of the actors that have tasks queued.
@@ -27,7 +27,7 @@ pub(crate) struct Caster<'a, R> {
 /// As [`Caster`], for the rules that only read.
 pub(crate) struct CasterRef<'a, R> {
     pub(crate) actor: ActorId,
-    pub(crate) seat: Seat,
+    pub(crate) ownership: Ownership,
     pub(crate) own: &'a Abilities,
     pub(crate) body: &'a Body,
     pub(crate) world: &'a World<R>,
@@ -43,8 +43,8 @@ impl<R> Copy for CasterRef<'_, R> {}
 
 impl<R: Record> Caster<'_, R> {
     pub(super) fn reader(&self) -> Result<CasterRef<'_, R>, StaleActor> {
-        let (actor, seat, body) = (self.actor, self.seat, self.world.body(self.actor)?);
-        Ok(CasterRef { actor, seat, own: self.own, body, world: self.world })
+        let (actor, ownership, body) = (self.actor, self.ownership, self.world.body(self.actor)?);
+        Ok(CasterRef { actor, ownership, own: self.own, body, world: self.world })
     }
 
     pub(super) fn has_avatar(&self) -> bool {

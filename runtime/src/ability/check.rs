@@ -15,7 +15,7 @@ use crate::trigger::GameplayEvent;
 /// A client cannot pile up more runs than this on an actor.
 const MAX_CLIENT_RUNS: usize = 256;
 
-/// Hears each refusal. It returns the refusal to stop at the first, or keeps it to hear them all.
+/// Receives each refusal. It returns `Err` to stop at the first, or `Ok` to collect them all.
 pub(crate) trait OnRefusal: FnMut(Refusal) -> Result<(), Refusal> {}
 
 impl<F: FnMut(Refusal) -> Result<(), Refusal>> OnRefusal for F {}
@@ -36,7 +36,7 @@ impl<R: Record> CasterRef<'_, R> {
         if !self.body.has_avatar {
             refuse(Refusal::NoAvatar)?;
         }
-        if !def.may_start(self.seat) {
+        if !def.may_start(self.ownership) {
             refuse(Refusal::Network)?;
         }
         if self.own.suspended {
@@ -159,8 +159,8 @@ impl<R: Record> CasterRef<'_, R> {
     pub(crate) fn player_may_start(&self, def: &AbilityDef) -> bool {
         let is_barred =
             || def.only_server_starts || self.own.runs.iter().nth(MAX_CLIENT_RUNS - 1).is_some();
-        def.may_start(self.seat)
-            && !(self.seat.controller == Controller::RemotePlayer && is_barred())
+        def.may_start(self.ownership)
+            && !(self.ownership.controller == Controller::RemotePlayer && is_barred())
     }
 }
 

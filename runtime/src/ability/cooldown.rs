@@ -125,7 +125,8 @@ impl Cooldown {
         self.ended().is_some_and(|at| at.tick() == now.tick && at < now.on(false))
     }
 
-    /// It may have a rate that it no longer should, if it was saved by another build.
+    /// Whether its rate needs checking. One from another build may have a rate that is no longer
+    /// declared.
     #[cfg(any(feature = "net", feature = "save"))]
     pub(super) fn may_change_rate(&self) -> bool {
         self.subject.rate_attribute().is_some() || self.recharge.rate() != 1.0
@@ -191,7 +192,7 @@ impl Cooldowns {
         self.iter().filter(|cooldown| cooldown.spent > 0)
     }
 
-    /// Spends a charge as of `from`, and returns the tick to come back on.
+    /// Spends a charge as of `from`, and returns the tick on which the next one is restored.
     #[inline]
     pub(crate) fn spend(
         &mut self,

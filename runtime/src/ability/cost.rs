@@ -85,7 +85,7 @@ impl<A: Amount> Cost<A> {
     }
 }
 
-/// Who pays, and at which level.
+/// The actor and the item that pay.
 #[derive(Clone, Copy)]
 pub(crate) struct Payer {
     pub(crate) actor: ActorId,
@@ -180,14 +180,19 @@ impl<R: Record> World<R> {
                 // Only a cost paid late, on a hit, can find its item gone; it then costs nothing.
                 self.write(holder, attribute, cause, Write::add(-amount)).ok();
             } else {
-                outcome = outcome.and(self.pay_in_kind(holder, cost, amount));
+                outcome = outcome.and(self.pay_tag_or_currency(holder, cost, amount));
             }
         }
         outcome
     }
 
     /// Pays in stacks of a tag, or in a currency.
-    fn pay_in_kind(&mut self, holder: ActorId, cost: &Cost, amount: f32) -> Result<(), Box<str>> {
+    fn pay_tag_or_currency(
+        &mut self,
+        holder: ActorId,
+        cost: &Cost,
+        amount: f32,
+    ) -> Result<(), Box<str>> {
         let Ok(record) = self.actors.edit(holder) else { return Ok(()) };
         if let Price::Tag(tag) | Price::ItemTag(tag) = cost.price {
             let tags = &mut record.body_mut().tags;

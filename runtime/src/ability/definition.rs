@@ -7,7 +7,7 @@ use super::cost::Cost;
 use crate::attribute::Attribute;
 use crate::effect::{Magnitude, Timing, check_requirement, refuse};
 use crate::id::AbilityRef;
-use crate::init::{Controller, Role, Seat};
+use crate::init::{Controller, Ownership, Role};
 use crate::input::Activation;
 use crate::tag::{Tag, TagQuery, TagRequirement};
 use crate::time::Span;
@@ -222,7 +222,7 @@ impl AbilityDef {
 
     /// Whether a machine may begin a run by itself, given what it is to the owner.
     #[inline]
-    pub(crate) fn may_start(&self, Seat { role, controller }: Seat) -> bool {
+    pub(crate) fn may_start(&self, Ownership { role, controller }: Ownership) -> bool {
         match (role, self.net) {
             (Role::Proxy, _) | (Role::Owner, NetPolicy::Server) => false,
             (Role::Owner, NetPolicy::Predicted) => !self.only_server_starts,

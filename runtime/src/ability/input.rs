@@ -77,12 +77,12 @@ impl<R: Record> CasterRef<'_, R> {
         requests
     }
 
-    /// Only a grant that merely waits for its cooldown is meant to fire along with another ability
-    /// on its input. Any other is a different stage, and gives up the press.
+    /// Whether the grant loses its buffered press when another ability uses it. One that is only on
+    /// cooldown keeps it, and fires as well. Any other is another stage of a combo.
     fn yields_press(&self, grant: &Granted) -> bool {
-        let merely_waits =
+        let only_on_cooldown =
             || self.own.out_of_charges(grant).is_some() && self.check_tags(grant, &mut Err).is_ok();
-        grant.def.buffer().is_some() && !merely_waits()
+        grant.def.buffer().is_some() && !only_on_cooldown()
     }
 
     /// The grants that lose their buffered press when a script of `taker` hears it.

@@ -49,7 +49,7 @@ impl Topic {
     }
 }
 
-/// A set of kinds of topic, which spares looking at each run for an event that none listens to.
+/// The kinds of topic that runs listen to, so that other events skip the runs.
 #[derive(Clone, Copy, Default)]
 pub(super) struct EventMask(u8);
 

@@ -33,8 +33,8 @@ pub enum CooldownError {
 pub(crate) struct Backdating {
     /// For an actor whose commands are running late on this tick, the tick that they were meant for.
     pub(crate) late: BTreeMap<ActorId, u64>,
-    /// On a server, when each cooldown of a client's last gave a charge back. A command is never
-    /// dated before that, so false stamps gain no rate.
+    /// On a server, when each cooldown of a client's last restored a charge. A command is never
+    /// backdated past that, so faked stamps cannot raise a rate of fire.
     pub(crate) recovered: BTreeMap<(ActorId, u64), Moment>,
 }
 
@@ -65,8 +65,8 @@ impl Abilities {
         subjects.filter_map(|subject| self.cooldowns.get(subject.key())?.ended()).max()
     }
 
-    /// Whether a held grant that was `ready` at some moment within this tick has been used, and has
-    /// become ready within it again. That moment replaces the old one.
+    /// Whether a held ability can fire again within this tick: it is idle, and its cooldown ended
+    /// later than `ready`. Updates `ready`.
     pub(crate) fn is_ready_again(&self, grant: Key, ready: &mut Option<Moment>) -> bool {
         let is_idle = |it: &Granted| it.running == 0 && self.cooldown(it.cooldown()).is_none();
         ready.is_some()
@@ -155,7 +155,7 @@ impl<R: Record> Caster<'_, R> {
         if cooldown.spent == before {
             return;
         }
-        if self.seat.controller == Controller::RemotePlayer
+        if self.ownership.controller == Controller::RemotePlayer
             && let Some(backdating) = &mut self.backdating
         {
             let present = now.on(false);

@@ -107,7 +107,7 @@ pub(crate) struct GrantedSet {
     /// One attribute of each set that it added, or shares with another that did.
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) effects: Vec<Key>,
-    /// All that it listed, so that one which the game revoked is not taken for new.
+    /// Every ability that it listed, so that a load does not grant a revoked one again.
     pub(crate) abilities: Vec<AbilityRef>,
     /// Only a load reads it, so saves keep it beside the record, and it is neither hashed nor sent.
     /// It is `None` if the set came from a save that lacks it.
@@ -117,7 +117,8 @@ pub(crate) struct GrantedSet {
 
 clone_in_place!(GrantedSet { key, name, item, attributes, effects, abilities, listing });
 
-/// The names of the attribute sets and effects that a set listed, those that left no trace included.
+/// The names of the attribute sets and effects that a set listed, including instant and refused
+/// ones.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Listing {
     pub(crate) attributes: Vec<Cow<'static, str>>,
@@ -146,8 +147,8 @@ impl Abilities {
 
     fn a_set_holds(&self, member: Attribute) -> bool {
         // A patch may have changed which attribute of a set is its first.
-        let is_kin = |held: &Attribute| held.set().identity == member.set().identity;
-        self.sets.iter().any(|set| set.attributes.iter().any(is_kin))
+        let is_same_set = |held: &Attribute| held.set().identity == member.set().identity;
+        self.sets.iter().any(|set| set.attributes.iter().any(is_same_set))
     }
 }
 

@@ -42,7 +42,7 @@ impl Abilities {
 impl<R: Record> Caster<'_, R> {
     /// Queues a start, if this machine may make it.
     pub(crate) fn queue_start(&mut self, grant: Key, event: Option<GameplayEvent>) {
-        if self.own.grants.get(grant.0).is_some_and(|grant| grant.def.may_start(self.seat)) {
+        if self.own.grants.get(grant.0).is_some_and(|grant| grant.def.may_start(self.ownership)) {
             self.queue(Task::Start { grant, event });
         }
     }

@@ -16,7 +16,7 @@ use crate::cue::Cue;
 use crate::effect::{Body, EffectIndex, Record, World};
 use crate::id::data::StateMap;
 use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
-use crate::init::{Controller, InitProgress, Role, Seat};
+use crate::init::{Controller, InitProgress, Ownership, Role};
 use crate::input::InputState;
 use crate::store::{Blank, Sparse};
 
@@ -45,8 +45,8 @@ impl Actor {
         Key(self.body.seed).child(self.calls)
     }
 
-    pub(crate) fn seat(&self) -> Seat {
-        Seat { role: self.role, controller: self.controller }
+    pub(crate) fn ownership(&self) -> Ownership {
+        Ownership { role: self.role, controller: self.controller }
     }
 
     /// The next ticks on which its effects, its cooldowns and its runs are due.
@@ -139,8 +139,8 @@ impl World<Actor> {
     #[inline]
     pub(crate) fn caster(&self, actor: ActorId) -> Result<CasterRef<'_, Actor>, StaleActor> {
         let record = self.actors.get(actor)?;
-        let (seat, own, body) = (record.seat(), &*record.abilities, &record.body);
-        Ok(CasterRef { actor, seat, own, body, world: self })
+        let (ownership, own, body) = (record.ownership(), &*record.abilities, &record.body);
+        Ok(CasterRef { actor, ownership, own, body, world: self })
     }
 
     #[inline]

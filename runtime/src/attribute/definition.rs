@@ -62,11 +62,6 @@ impl Attribute {
         self.0.field
     }
 
-    /// The name of its set, such as `Vitals`.
-    pub const fn set_name(self) -> &'static str {
-        self.0.set.name
-    }
-
     #[inline]
     pub(crate) const fn identity(self) -> u64 {
         self.0.identity
@@ -118,13 +113,13 @@ impl Eq for Attribute {}
 
 impl Hash for Attribute {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.set_name(), self.field()).hash(state);
+        (self.set().name, self.field()).hash(state);
     }
 }
 
 impl fmt::Display for Attribute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.set_name(), self.field())
+        write!(f, "{}.{}", self.set().name, self.field())
     }
 }
 

@@ -100,7 +100,7 @@ impl Layout {
         self.iter().map(|entry| entry.def)
     }
 
-    /// Spares the atomic operations of a clone where it can, which is nearly always.
+    /// As `clone_from`, but skips the reference count when the layouts are the same, as is usual.
     pub(super) fn share(&mut self, other: &Self) {
         if !Arc::ptr_eq(&self.0, &other.0) {
             self.0 = Arc::clone(&other.0);

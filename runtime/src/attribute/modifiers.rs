@@ -58,12 +58,13 @@ impl Write {
         Self { operation: Operation::SetTo, amount, stacks: 1 }
     }
 
-    /// What it makes of `base`, unless no `f32` can show that.
+    /// The new base, or `None` if it is not finite as an `f32`.
     #[inline]
     pub(super) fn apply(self, base: f64) -> Option<f64> {
         let (amount, stacks) = (f64::from(self.amount), f64::from(self.stacks));
         let new = match self.operation {
-            // Taking all that the game can read must leave nothing, or an execute would not kill.
+            // Subtracting the base as an `f32` must give exactly 0, or lethal damage could leave a
+            // remainder.
             Operation::Add | Operation::AddFinal if base as f32 == -(amount * stacks) as f32 => 0.0,
             Operation::Add | Operation::AddFinal => base + amount * stacks,
             Operation::AddPercent => base * (1.0 + amount * stacks / 100.0),

@@ -26,7 +26,7 @@ pub(crate) struct Applied {
 
 pub(super) type Amounts = SmallVec<[Applied; 3]>;
 
-/// Something that comes at `at`, after `length`.
+/// A timer of this `length` that fires at `at`.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timer {
     pub(crate) at: Moment,

@@ -168,7 +168,7 @@ impl<R: Record> World<R> {
     ) {
         for (make, ordinal) in effects.iter().zip(0..) {
             let key = id.key.child(u64::MAX - 1 - occasion).child(self.tick).child(ordinal);
-            self.follow_ups.push_back((EffectId { key, ..id }, spec.lend_to(make())));
+            self.follow_ups.push_back((EffectId { key, ..id }, spec.inherit_into(make())));
         }
     }
 }

@@ -7,6 +7,7 @@ use super::spec::{Capture, EffectSpec};
 use super::world::{Record, World};
 
 const MAX_RESERVED: usize = 64;
+const MAX_SPARE: usize = 4096;
 
 impl<R: Record> World<R> {
     /// Freezes the source's tags in the spec, and its attributes too if asked, unless it has them.
@@ -25,10 +26,11 @@ impl<R: Record> World<R> {
             spec.capture.get_or_insert_with(|| self.spare_captures.pop().unwrap_or_default());
         let capture = Arc::make_mut(shared);
         if !had_tags {
-            // Every buffer is made fit for the most tags so far. Otherwise each would grow only when
-            // it happened to meet such a source, long into a fight.
-            self.most_captured = self.most_captured.max(source.tags.iter().len().min(MAX_RESERVED));
-            capture.tags.reserve(self.most_captured);
+            // Reserve for the most tags seen so far, so that pooled buffers stop allocating early
+            // on.
+            self.max_captured_tags =
+                self.max_captured_tags.max(source.tags.iter().len().min(MAX_RESERVED));
+            capture.tags.reserve(self.max_captured_tags);
             source.tags.explicit_into(&mut capture.tags);
         }
         if attributes {
@@ -45,14 +47,8 @@ impl<R: Record> World<R> {
     /// Keeps the buffers of a spec that is done with.
     #[inline]
     pub(crate) fn recycle(&mut self, capture: Option<Arc<Capture>>) {
-        if let Some(shared) = capture {
-            self.keep_spare(shared);
-        }
-    }
-
-    fn keep_spare(&mut self, mut shared: Arc<Capture>) {
-        const MAX_SPARE: usize = 4096;
-        if self.spare_captures.len() < MAX_SPARE
+        if let Some(mut shared) = capture
+            && self.spare_captures.len() < MAX_SPARE
             && let Some(capture) = Arc::get_mut(&mut shared)
         {
             capture.tags.clear();

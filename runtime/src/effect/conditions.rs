@@ -12,7 +12,7 @@ use crate::attribute::Attribute;
 use crate::event::{EffectError, Event, Fault, RemovalReason};
 use crate::id::{ActorId, EffectId};
 
-type Place = (ActorId, Attribute);
+type ActorAttribute = (ActorId, Attribute);
 
 impl<R: Record> World<R> {
     fn ids_of(
@@ -116,7 +116,7 @@ impl<R: Record> World<R> {
         spec: &EffectSpec,
     ) -> Result<(), EffectError> {
         for (changed, read) in live_reads(target, spec) {
-            let mut found: SmallVec<[Place; 16]> = smallvec::smallvec![read];
+            let mut found: SmallVec<[ActorAttribute; 16]> = smallvec::smallvec![read];
             let mut next = 0;
             while let Some(&(actor, attribute)) = found.get(next) {
                 if (actor, attribute) == (target, changed) {
@@ -153,7 +153,10 @@ impl EffectSpec {
 }
 
 /// Each attribute that `spec` keeps changing, with the current value that it follows.
-fn live_reads(target: ActorId, spec: &EffectSpec) -> impl Iterator<Item = (Attribute, Place)> {
+fn live_reads(
+    target: ActorId,
+    spec: &EffectSpec,
+) -> impl Iterator<Item = (Attribute, ActorAttribute)> {
     let live = spec
         .def()
         .modifiers

@@ -137,7 +137,7 @@ impl EffectDef {
         tags(tags: &'static [Tag]) => tags = tags;
         grants(tags: &'static [Tag]) => grants = tags;
         blocks(tags: &'static [Tag]) => blocks = tags;
-        abilities(gifts: &'static [MakeGrant]) => abilities = gifts;
+        abilities(grants: &'static [MakeGrant]) => abilities = grants;
         revoke(revoke: Revoke) => revoke = revoke;
         cues(cues: &'static [Tag]) => cues = cues;
         chance(chance: Magnitude) => chance = Some(chance);
@@ -223,7 +223,7 @@ impl EffectDef {
                     ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
                 }
             });
-            for_each!(inhibitor in self.ongoing.forbidden() => {
+            for_each!(inhibitor in self.ongoing.forbidden => {
                 if granted.matches(*inhibitor) {
                     let cure = "`, which also inhibits it; take the tag out of one list";
                     ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();

@@ -7,7 +7,7 @@ use crate::id::Key;
 use crate::store::{Row, Sparse, Table};
 use crate::tag::TagCounts;
 
-/// A list of those of an actor's effects that need looking at for one reason.
+/// A list of an actor's effects, so that a change visits only those that it concerns.
 #[derive(Clone, Copy)]
 pub(crate) enum EffectIndex {
     FollowsTags,

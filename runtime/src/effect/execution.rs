@@ -21,8 +21,8 @@ pub trait Execution {
     fn execute(&self, cx: &mut ExecutionContext<'_>);
 }
 
-/// What an execution can reach of the world, whose type of record a public context cannot name.
-trait Reach {
+/// Hides the record type of [`World`], so that the public context needs no type parameter.
+trait WorldAccess {
     fn body(&self, actor: ActorId) -> Option<&Body>;
     fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>>;
     fn add(
@@ -37,13 +37,13 @@ trait Reach {
     fn tuning(&self) -> &Tuning;
 }
 
-impl<R: Record> Reach for World<R> {
+impl<R: Record> WorldAccess for World<R> {
     fn body(&self, actor: ActorId) -> Option<&Body> {
         World::body(self, actor).ok()
     }
 
     fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>> {
-        Some(self.for_effect(Reach::body(self, target)?, spec))
+        Some(self.for_effect(WorldAccess::body(self, target)?, spec))
     }
 
     fn add(
@@ -72,7 +72,7 @@ impl<R: Record> Reach for World<R> {
 /// What an [`Execution`] can read and do. An attribute that is missing reads as 0 and ignores
 /// writes.
 pub struct ExecutionContext<'a> {
-    world: &'a mut dyn Reach,
+    world: &'a mut dyn WorldAccess,
     spec: &'a EffectSpec,
     target: ActorId,
     /// Differs for each hit on each target.
@@ -145,7 +145,8 @@ impl ExecutionContext<'_> {
     pub fn add_to_target(&mut self, attribute: Attribute, amount: f32) -> f32 {
         let changed_by = self.add(self.target, attribute, amount);
         if self.cue_magnitude.is_none_or(|magnitude| magnitude == 0.0) {
-            // Even a write that changes nothing decides whether a later one gives the magnitude.
+            // A write that changes nothing counts too, or the magnitude would reveal that it did
+            // not.
             if !self.spec.def().cues.is_empty() {
                 self.cue_replication = self.cue_replication.stricter(attribute.replication());
             }
@@ -196,7 +197,7 @@ impl ExecutionContext<'_> {
     /// Applies another effect to `actor` from the same source, once this hit is over.
     pub fn apply(&mut self, actor: ActorId, effect: impl Into<EffectSpec>) {
         let id = EffectId { actor, key: self.key.child(self.next_ordinal()) };
-        let mut spec = self.spec.lend_to(effect.into());
+        let mut spec = self.spec.inherit_into(effect.into());
         spec.is_predicted &= actor == self.target;
         self.world.follow_up(id, spec);
     }

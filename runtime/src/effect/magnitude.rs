@@ -138,8 +138,8 @@ impl Magnitude {
         self.live
     }
 
-    /// What is wrong with it, where an effect works it out only as it is applied. There, `live`
-    /// can do no more than to pass over what the spec has frozen of the source and the item.
+    /// As [`Self::flaw`], for a number that is read once, when the effect is applied. There `live`
+    /// only bypasses the captured source and item, so on a row or the target it would do nothing.
     pub(super) const fn flaw_if_read_once(&self) -> Option<&'static str> {
         match (self.flaw(), self.origin) {
             (None, Origin::Row(_) | Origin::Attribute(Side::Target, _)) if self.live => {

@@ -4,6 +4,7 @@ mod active;
 mod apply;
 pub(crate) mod breakdown;
 mod capture;
+mod capture_filter;
 mod check;
 mod conditions;
 mod definition;
@@ -22,12 +23,13 @@ mod remove;
 mod spec;
 mod stacking;
 mod timers;
-mod veil;
 mod world;
 
 pub use crate::event::{EffectError, MagnitudeError, RemovalReason, StaleEffect};
 #[cfg(feature = "save")]
 pub(crate) use active::ActiveEffect;
+#[cfg(feature = "net")]
+pub(crate) use capture_filter::CaptureFilter;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
 #[cfg(any(feature = "net", feature = "save"))]
 pub(crate) use derived::Derived;
@@ -43,8 +45,6 @@ pub use spec::EffectSpec;
 pub(crate) use stacking::Tenure;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;
-#[cfg(feature = "net")]
-pub(crate) use veil::Veil;
 pub(crate) use world::{Body, Record, World};
 
 pub(crate) mod support {

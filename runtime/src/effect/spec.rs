@@ -225,8 +225,8 @@ impl EffectSpec {
             && self.extras.as_deref().is_none_or(Extras::is_finite)
     }
 
-    /// Lends this spec's source to one that follows from it, unless that has its own.
-    pub(super) fn lend_to(&self, mut next: Self) -> Self {
+    /// Gives a follow-up this spec's source, level and place, unless it has its own.
+    pub(super) fn inherit_into(&self, mut next: Self) -> Self {
         if next.source.is_none() {
             next.source = self.source;
             next.item = next.item.or(self.item);

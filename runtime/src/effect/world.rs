@@ -65,7 +65,7 @@ pub(crate) struct World<R> {
     pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
     pub(super) spare_captures: Vec<Arc<Capture>>,
     /// The most tags that a capture has held.
-    pub(super) most_captured: usize,
+    pub(super) max_captured_tags: usize,
     pub(crate) layouts: Layouts,
 }
 
@@ -101,7 +101,7 @@ impl<R: Record> World<R> {
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
             spare_captures: Vec::new(),
-            most_captured: 0,
+            max_captured_tags: 0,
             layouts: Layouts::default(),
         }
     }
@@ -143,7 +143,7 @@ impl<R: Record> World<R> {
         (self.tick, self.timers) = (tick, Wheel::new(tick));
     }
 
-    /// Has what happens to `watched` shown to `watcher` as well.
+    /// Subscribes `watcher` to the events of `watched`.
     pub(crate) fn watch(&mut self, watcher: ActorId, watched: ActorId) {
         if watcher != watched {
             let watchers = self.watchers.entry(watched.index() as u32).or_default();

@@ -56,7 +56,7 @@ pub enum Refusal {
         available: f32,
     },
     /// A cost or a cooldown could not be worked out, or `can_activate` or a currency panicked.
-    // The only variant that owns anything, so that dropping a list of events needs no call for each.
+    // This is the only variant with a destructor, which keeps dropping a list of events cheap.
     #[error(transparent)]
     Faulted(Arc<MagnitudeError>),
     /// The actor lacks a required tag.

@@ -114,19 +114,9 @@ impl<T> Arena<T> {
     /// Marks the actor as changed.
     #[inline]
     pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
-        let (index, stale) = (actor.index(), StaleActor { actor });
-        let slot = self.slots.get(index).filter(|slot| actor.is_of(slot.generation));
-        if slot.ok_or(stale)?.changed != self.epoch {
-            return self.touch_and_edit(index).ok_or(stale);
-        }
-        self.slots[index].record.as_mut().ok_or(stale)
-    }
-
-    #[cold]
-    fn touch_and_edit(&mut self, index: usize) -> Option<&mut T> {
-        self.slots[index].record.as_ref()?;
-        self.move_to_front(index);
-        self.slots[index].record.as_mut()
+        self.get(actor)?;
+        self.touch(actor.index());
+        self.slots[actor.index()].record.as_mut().ok_or(StaleActor { actor })
     }
 
     /// The actor that lives in a slot.
@@ -147,6 +137,7 @@ impl<T> Arena<T> {
         }
     }
 
+    #[cold]
     fn move_to_front(&mut self, index: usize) {
         let Slot { newer, older, .. } = self.slots[index];
         self.slots[index].changed = self.epoch;

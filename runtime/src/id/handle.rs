@@ -18,7 +18,7 @@ pub struct ActorId(NonZeroU64);
 
 const HAS_GENERATION: &str = "a generation is never zero";
 
-/// The odd key lets a loader find and remap the ids inside a game's own data.
+/// The `$actor` key lets a loader find and remap the ids inside a game's own data.
 #[derive(Serialize, Deserialize)]
 struct Marked {
     #[serde(rename = "$actor")]

@@ -14,7 +14,7 @@ impl<T: Unordered + ?Sized> Order<T> {
 
 /// The answer for every other type.
 pub trait OrderedByDefault {
-    /// Nothing is known against the type.
+    /// Any other type is assumed to have a stable order.
     const IS_STABLE: bool = true;
 }
 

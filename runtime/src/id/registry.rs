@@ -1,4 +1,4 @@
-//! Finds declarations by name. Use by type never comes here.
+//! Finds declarations by name. Code that names a type does not need the registry.
 
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
@@ -79,7 +79,7 @@ impl Registry {
         let names = self.kinds.entry(declaration.kind).or_default();
         for name in names_of(declaration) {
             let holders = names.entry(name).or_default();
-            // Sorted, so that link order never shows.
+            // Sorted, so that results do not depend on link order.
             if let Err(place) = holders.binary_search_by_key(&declaration.origin, |d| d.origin) {
                 holders.insert(place, declaration);
             }
@@ -154,7 +154,7 @@ pub(crate) fn nearest<'a>(
     let most = word.len().div_ceil(3);
     candidates
         .into_iter()
-        // Also keeps a huge name from outside from costing much.
+        // This also skips the edit distance for a huge untrusted name.
         .filter(|name| name.len().abs_diff(word.len()) <= most)
         .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= most)

@@ -36,12 +36,10 @@ impl InitChain {
         let (from_name, to_name) = (self.states[from].name(), self.states[to].name());
         let mut message = ConstMessage::new(&["`", from_name, "` to `", to_name, "` "]);
         if to > from {
-            message.push("skips `");
-            message.push(self.states[from + 1].name());
-            message.push("`; take one step at a time");
+            message.push(&["skips `", self.states[from + 1].name(), "`; take one step at a time"]);
         } else {
-            message.push(if to == from { "goes nowhere" } else { "goes backward" });
-            message.push("; a feature only moves on to the next state");
+            let flaw = if to == from { "goes nowhere" } else { "goes backward" };
+            message.push(&[flaw, "; a feature only moves on to the next state"]);
         }
         message.fail()
     }

@@ -1,7 +1,7 @@
 //! Finds the waits that can never end. The same code runs in constants and while playing.
 //!
-//! It plays the features through with every fact provided and every wait in force, whatever its
-//! role or controller. A feature that is left short of its last state is in or behind a cycle.
+//! It advances the features with every fact provided and every wait in force, whatever its role or
+//! controller. A feature that cannot reach its last state is in a cycle, or waits for one.
 
 use super::error::InitError;
 use super::feature::InitPlan;
@@ -23,25 +23,23 @@ const fn position(plans: &[&InitPlan], feature: FeatureRef) -> Option<usize> {
 
 /// A feature that `plan` waits for and `plans` lacks.
 const fn absent(plans: &[&InitPlan], plan: &InitPlan) -> Option<FeatureRef> {
-    let mut index = 0;
-    while index < plan.rules.len() {
-        if let Condition::Feature(feature, _) = plan.rules[index].condition
+    for_each!(rule in plan.rules => {
+        if let Condition::Feature(feature, _) = rule.condition
             && position(plans, feature).is_none()
         {
             return Some(feature);
         }
-        index += 1;
-    }
+    });
     None
 }
 
-struct Rehearsal<'a> {
+struct DryRun<'a> {
     plans: &'a [&'a InitPlan],
     /// How many states each feature has entered.
     entered: &'a mut [usize],
 }
 
-impl Rehearsal<'_> {
+impl DryRun<'_> {
     /// The feature that keeps `waiter` from its next state, and the state that it must reach.
     const fn blocker(&self, waiter: usize) -> Option<(usize, usize)> {
         let plan = self.plans[waiter];
@@ -140,30 +138,21 @@ pub const fn check_init_group<const N: usize>(group: &str, plans: &[&InitPlan; N
         }
         if let Some(absent) = absent(plans, plans[index]) {
             let mut message = ConstMessage::new(&["`", name, "` waits for `", absent.name()]);
-            message.push("`, which is not in `");
-            message.push(group);
-            message.push("`; add it to the group");
+            message.push(&["`, which is not in `", group, "`; add it to the group"]);
             message.fail();
         }
         index += 1;
     }
 
-    let mut rehearsal = Rehearsal { plans, entered: &mut [0; N] };
-    let Some(first) = rehearsal.run() else { return };
+    let mut dry_run = DryRun { plans, entered: &mut [0; N] };
+    let Some(first) = dry_run.run() else { return };
     let mut message = ConstMessage::new(&["`", group, "` has a wait cycle; remove one of these:"]);
     let mut waiter = first;
     loop {
-        let Link { entering, other, awaited } = rehearsal.link(waiter);
+        let Link { entering, other, awaited } = dry_run.link(waiter);
         let (name, other_name) = (plans[waiter].feature.name(), plans[other].feature.name());
-        let words = ["\n`", name, "` enters `", entering.name(), "` after `", other_name];
-        let mut word = 0;
-        while word < words.len() {
-            message.push(words[word]);
-            word += 1;
-        }
-        message.push("` reaches `");
-        message.push(awaited.name());
-        message.push("`");
+        message.push(&["\n`", name, "` enters `", entering.name(), "` after `", other_name]);
+        message.push(&["` reaches `", awaited.name(), "`"]);
         if other == first {
             message.fail();
         }
@@ -180,9 +169,9 @@ pub(crate) fn check_addition(plans: &[&InitPlan], added: &[&InitPlan]) -> Result
             return Err(InitError::AwaitsAbsent { feature: plan.feature, awaited });
         }
     }
-    let mut rehearsal = Rehearsal { plans, entered: &mut vec![0; plans.len()] };
-    let Some(first) = rehearsal.run() else { return Ok(()) };
-    let next = |&waiter: &usize| Some(rehearsal.link(waiter).other).filter(|&next| next != first);
+    let mut dry_run = DryRun { plans, entered: &mut vec![0; plans.len()] };
+    let Some(first) = dry_run.run() else { return Ok(()) };
+    let next = |&waiter: &usize| Some(dry_run.link(waiter).other).filter(|&next| next != first);
     let cycle = std::iter::successors(Some(first), next);
     Err(InitError::Cycle { features: cycle.map(|index| plans[index].feature).collect() })
 }

@@ -16,7 +16,7 @@ pub use error::{Blocker, InitError, Stall};
 pub(crate) use feature::FeatureDefinition;
 pub use feature::{InitFeature, InitGroup};
 pub(crate) use progress::{InitProgress, Member, Status};
-pub(crate) use role::Seat;
+pub(crate) use role::Ownership;
 pub use role::{Controller, Role};
 pub(crate) use wait::Condition;
 pub use wait::InitWait;

@@ -6,7 +6,7 @@ use super::chain::InitChain;
 use super::check::check_addition;
 use super::error::{Blocker, InitError};
 use super::feature::{FeatureDefinition, InitPlan};
-use super::role::Seat;
+use super::role::Ownership;
 use super::wait::Condition;
 use crate::id::{DeclarationKind, FeatureRef, NameClash};
 use crate::tag::{HasTags, Tag, TagSet};
@@ -15,7 +15,7 @@ use crate::tag::{HasTags, Tag, TagSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Status {
     Idle,
-    /// Its handler is running. It is never so between calls.
+    /// Its handler is running. This is never the status between calls.
     Entering,
     /// Its code failed. Running it again at each change would only repeat the fault.
     Faulted,
@@ -89,7 +89,7 @@ impl InitProgress {
         self.wake();
     }
 
-    pub(crate) fn forgive_faults(&mut self) {
+    pub(crate) fn clear_faults(&mut self) {
         for member in self.members.iter_mut().filter(|member| member.status == Status::Faulted) {
             member.status = Status::Idle;
         }
@@ -154,9 +154,15 @@ impl InitProgress {
     }
 
     /// Reports each declared wait that keeps `member` from its next state.
-    pub(crate) fn unmet_waits(&self, member: &Member, seat: Seat, mut found: impl FnMut(Blocker)) {
+    pub(crate) fn unmet_waits(
+        &self,
+        member: &Member,
+        ownership: Ownership,
+        mut found: impl FnMut(Blocker),
+    ) {
         let (plan, next) = (member.plan(), member.entered());
-        for rule in plan.rules.iter().filter(|rule| rule.before == next && rule.applies(seat)) {
+        for rule in plan.rules.iter().filter(|rule| rule.before == next && rule.applies(ownership))
+        {
             match rule.condition {
                 Condition::Fact(fact) if self.has_fact(fact) => {}
                 Condition::Fact(fact) => found(Blocker::Fact(fact)),

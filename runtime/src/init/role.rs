@@ -30,9 +30,9 @@ pub enum Controller {
     Bot,
 }
 
-/// What decides which of a feature's waits apply.
+/// An actor's role and controller, which decide what this machine may do for it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seat {
+pub(crate) struct Ownership {
     pub(crate) role: Role,
     pub(crate) controller: Controller,
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::role::{Controller, Role, Seat};
+use super::role::{Controller, Ownership, Role};
 use crate::id::FeatureRef;
 use crate::tag::Tag;
 
@@ -28,9 +28,9 @@ pub struct InitRule {
 }
 
 impl InitRule {
-    pub(crate) fn applies(&self, seat: Seat) -> bool {
-        self.excused & 1 << seat.role as u8 == 0
-            && (self.controllers == 0 || self.controllers & 1 << seat.controller as u8 != 0)
+    pub(crate) fn applies(&self, ownership: Ownership) -> bool {
+        self.excused & 1 << ownership.role as u8 == 0
+            && (self.controllers == 0 || self.controllers & 1 << ownership.controller as u8 != 0)
     }
 }
 

@@ -74,11 +74,6 @@ impl InputConfig {
         self.name
     }
 
-    /// The priority.
-    pub fn priority(&self) -> i32 {
-        self.priority
-    }
-
     /// The first action that is bound to exactly `input`.
     pub fn action_for(&self, input: Tag) -> Option<Tag> {
         self.bindings.iter().find(|bound| bound.route.tag() == input).map(|bound| bound.action)

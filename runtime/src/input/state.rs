@@ -122,8 +122,10 @@ impl InputState {
                 add_once(&mut self.pressed, tag);
                 Natives::new()
             }
-            InputCommand::Release(tag) => self.let_go(|_, hold| hold.route == Route::Ability(tag)),
-            InputCommand::ReleaseAll => self.let_go(|_, _| true),
+            InputCommand::Release(tag) => {
+                self.release_where(|_, hold| hold.route == Route::Ability(tag))
+            }
+            InputCommand::ReleaseAll => self.release_where(|_, _| true),
             InputCommand::Action(action, value) => self.report(action, value),
         }
     }
@@ -131,7 +133,7 @@ impl InputState {
     /// Only an action that leaves rest is a press, so a game may report it on every frame.
     fn report(&mut self, action: Tag, value: AxisValue) -> Natives {
         if value.is_at_rest() {
-            return self.let_go(|_, hold| hold.action == Some(action));
+            return self.release_where(|_, hold| hold.action == Some(action));
         }
         let mut natives = Natives::new();
         for binding in self.configs.resolve(action) {
@@ -150,20 +152,22 @@ impl InputState {
 
     pub(crate) fn add_config(&mut self, config: InputConfig) -> Natives {
         self.configs.add(config);
-        self.let_go_of_unbound()
+        self.release_unbound()
     }
 
     pub(crate) fn remove_config(&mut self, name: Tag) -> Natives {
         self.configs.remove(name);
-        self.let_go_of_unbound()
+        self.release_unbound()
     }
 
-    fn let_go_of_unbound(&mut self) -> Natives {
-        self.let_go(|configs, hold| hold.binding().is_some_and(|bound| !configs.is_live(bound)))
+    fn release_unbound(&mut self) -> Natives {
+        self.release_where(|configs, hold| {
+            hold.binding().is_some_and(|bound| !configs.is_live(bound))
+        })
     }
 
     /// Ends the chosen holds. A tag is released when the last thing that holds it lets go.
-    fn let_go(&mut self, ends: impl Fn(&Configs, Hold) -> bool) -> Natives {
+    fn release_where(&mut self, ends: impl Fn(&Configs, Hold) -> bool) -> Natives {
         let mut natives = Natives::new();
         while let Some(place) = self.held.iter().position(|&hold| ends(&self.configs, hold)) {
             match self.held.remove(place).route {

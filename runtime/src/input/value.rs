@@ -70,7 +70,7 @@ impl From<bool> for AxisValue {
     }
 }
 
-/// Where in its life a native input is.
+/// Whether a native input began, continues or ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InputPhase {

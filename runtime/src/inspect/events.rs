@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::text::mention;
+use super::text::write_optional;
 use crate::effect::RemovalReason;
 use crate::event::{EndReason, Event};
 
@@ -18,14 +18,14 @@ impl Display for Event {
             Self::TagChanged { tag, old, new, .. } => write!(f, "{tag} count {old} -> {new}"),
             Self::AttributeChanged { attribute, old, new, source, .. } => {
                 write!(f, "{attribute} {old} -> {new}")?;
-                mention(f, " by ", *source)
+                write_optional(f, " by ", *source)
             }
             Self::BaseChanged { attribute, old, new, .. } => {
                 write!(f, "{attribute} base {old} -> {new}")
             }
             Self::EffectApplied { effect, source, .. } => {
                 write!(f, "{effect} applied")?;
-                mention(f, " by ", *source)
+                write_optional(f, " by ", *source)
             }
             Self::EffectHit { effect, .. } => write!(f, "{effect} hit"),
             Self::StacksChanged { effect, old, new, .. } => {
@@ -54,7 +54,7 @@ impl Display for Event {
             Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
             Self::Gameplay { event, .. } => {
                 write!(f, "event {}", event.tag())?;
-                mention(f, " from ", event.instigator())
+                write_optional(f, " from ", event.instigator())
             }
             Self::InitStateChanged { feature, new: to, .. } => write!(f, "{feature} entered {to}"),
             Self::NativeInput { tag, phase, value, .. } => {

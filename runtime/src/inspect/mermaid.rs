@@ -6,7 +6,7 @@ use std::fmt::{self, Formatter};
 use super::text::{controller_name, role_name};
 use crate::id::{ActorId, FeatureRef, StaleActor};
 use crate::init::support::InitRule;
-use crate::init::{Condition, Controller, FeatureDefinition, InitGroup, Role, Seat};
+use crate::init::{Condition, Controller, FeatureDefinition, InitGroup, Ownership, Role};
 use crate::system::AbilitySystem;
 use crate::tag::Tag;
 
@@ -106,7 +106,12 @@ fn draw_features(
                     .collect(),
             };
             for node in awaited {
-                writeln!(f, "  {node} -.->{} {}", proviso(rule), state_of(owner, rule.before))?;
+                writeln!(
+                    f,
+                    "  {node} -.->{} {}",
+                    condition_label(rule),
+                    state_of(owner, rule.before)
+                )?;
             }
         }
     }
@@ -119,11 +124,11 @@ fn draw_features(
 }
 
 /// The label of a wait that does not apply to every actor.
-fn proviso(rule: &InitRule) -> String {
+fn condition_label(rule: &InitRule) -> String {
     const ROLES: [Role; 3] = [Role::Authority, Role::Owner, Role::Proxy];
     const CONTROLLERS: [Controller; 4] =
         [Controller::None, Controller::LocalPlayer, Controller::RemotePlayer, Controller::Bot];
-    let applies = |role, controller| rule.applies(Seat { role, controller });
+    let applies = |role, controller| rule.applies(Ownership { role, controller });
     let excused = ROLES.into_iter().filter(|&role| !CONTROLLERS.iter().any(|&c| applies(role, c)));
     let excused: Vec<_> = excused.map(role_name).collect();
     let bound = CONTROLLERS.into_iter().filter(|&c| ROLES.iter().any(|&role| applies(role, c)));

@@ -61,7 +61,7 @@ fn line(f: &mut Formatter<'_>, indent: &str, text: impl Display) -> fmt::Result 
 }
 
 /// Writes `value` after `words`, if there is one.
-pub(super) fn mention(
+pub(super) fn write_optional(
     f: &mut Formatter<'_>,
     words: &str,
     value: Option<impl Display>,
@@ -86,18 +86,18 @@ pub(super) fn controller_name(controller: Controller) -> &'static str {
     }
 }
 
-fn several(count: u32) -> Option<u32> {
+fn unless_one(count: u32) -> Option<u32> {
     (count != 1).then_some(count)
 }
 
-fn unusual(level: f32) -> Option<f32> {
+fn unless_level_one(level: f32) -> Option<f32> {
     (level != 1.0).then_some(level)
 }
 
 impl Display for TagReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.tag)?;
-        mention(f, " x", several(self.count))?;
+        write_optional(f, " x", unless_one(self.count))?;
         self.holders.iter().enumerate().try_for_each(|(index, holder)| {
             write!(f, "{}{holder}", if index == 0 { ": held by " } else { ", " })
         })
@@ -109,7 +109,7 @@ impl Display for TagHolder {
         match *self {
             Self::Game(count) => {
                 f.write_str("the game")?;
-                mention(f, " x", several(count))
+                write_optional(f, " x", unless_one(count))
             }
             Self::Effect(effect, _) => write!(f, "effect {effect}"),
             Self::Ability(ability, _) => write!(f, "ability {ability}"),
@@ -122,9 +122,9 @@ impl Display for AttributeReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Breakdown { base, current, range: (min, max), ref parts } = self.breakdown;
         write!(f, "{} = {current}", self.attribute)?;
-        mention(f, ", base ", (base != current || !parts.is_empty()).then_some(base))?;
-        mention(f, ", min ", (min > f32::MIN).then_some(min))?;
-        mention(f, ", max ", (max < f32::MAX).then_some(max))
+        write_optional(f, ", base ", (base != current || !parts.is_empty()).then_some(base))?;
+        write_optional(f, ", min ", (min > f32::MIN).then_some(min))?;
+        write_optional(f, ", max ", (max < f32::MAX).then_some(max))
     }
 }
 
@@ -140,17 +140,17 @@ impl Display for BreakdownPart {
             Operation::SetTo => write!(f, "set to {amount}"),
         }?;
         write!(f, ": {}", self.effect)?;
-        mention(f, " x", several(self.stacks))?;
-        mention(f, " from ", self.source)
+        write_optional(f, " x", unless_one(self.stacks))?;
+        write_optional(f, " from ", self.source)
     }
 }
 
 impl Display for EffectReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.effect)?;
-        mention(f, " x", several(self.stacks))?;
-        mention(f, " from ", self.source)?;
-        mention(f, ", level ", unusual(self.level))?;
+        write_optional(f, " x", unless_one(self.stacks))?;
+        write_optional(f, " from ", self.source)?;
+        write_optional(f, ", level ", unless_level_one(self.level))?;
         match self.progress {
             Some(progress) => write!(f, ": {} of {} left", progress.left, progress.total),
             None => f.write_str(": infinite"),
@@ -162,15 +162,15 @@ impl Display for EffectReport {
 impl Display for AbilityReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.ability)?;
-        mention(f, " on ", self.input)?;
-        mention(f, ", item ", self.item)?;
-        mention(f, ", level ", unusual(self.level))?;
+        write_optional(f, " on ", self.input)?;
+        write_optional(f, ", item ", self.item)?;
+        write_optional(f, ", level ", unless_level_one(self.level))?;
         f.write_str(match (self.runs.is_empty(), self.refusals.is_empty()) {
             (false, _) => ": running",
             (true, true) => ": ready",
             (true, false) => ": cannot start",
         })?;
-        several(self.max_charges)
+        unless_one(self.max_charges)
             .map_or(Ok(()), |most| write!(f, ", {} of {most} charges", self.charges))
     }
 }
@@ -196,7 +196,7 @@ impl Display for Preview {
 impl Display for FeatureReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.feature, self.state.map_or("no state", |state| state.name()))?;
-        mention(f, ", cannot enter ", self.stall.as_ref().map(|stall| stall.next))
+        write_optional(f, ", cannot enter ", self.stall.as_ref().map(|stall| stall.next))
     }
 }
 

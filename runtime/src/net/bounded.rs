@@ -1,7 +1,7 @@
 //! A deserializer whose work and stack are bounded by the size of its input, whatever the types.
 //!
-//! Postcard believes any length that it is given, and a unit struct takes no bytes, so a few bytes
-//! could stand for a list without end. Nor does it limit how deep a recursive type goes.
+//! Postcard trusts any length prefix, and a unit struct takes no bytes, so a few bytes could
+//! describe an enormous list. It does not limit recursion either.
 
 use std::cell::Cell;
 use std::fmt;
@@ -10,13 +10,13 @@ use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-/// How many fields, items and entries each byte of input pays for.
+/// How many fields, items and entries are allowed for each byte of input.
 const PARTS_PER_BYTE: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     depth: u32,
-    /// How many parts there may be beyond those that the bytes pay for.
+    /// How many parts are allowed on top of `PARTS_PER_BYTE`.
     spare_parts: usize,
 }
 
@@ -52,7 +52,7 @@ impl Budget {
         value
     }
 
-    /// A visitor reserves room for the length that it is told.
+    /// Drops a size hint that the input cannot fill, since visitors allocate by it.
     fn plausible(&self, length: Option<usize>) -> Option<usize> {
         length.filter(|&length| length <= self.bytes)
     }

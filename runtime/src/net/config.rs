@@ -22,7 +22,7 @@ pub(super) fn in_ticks(span: Span, rate: u32) -> u64 {
     now.length(span).map_or(1, |length| now.elapsed(length).ticks().max(1))
 }
 
-/// Who is being sent something. Each is sent all that those before it are.
+/// Who is being sent something. Each audience sees all that the earlier ones see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Audience {
     Everyone,
@@ -40,21 +40,12 @@ impl From<Replication> for Audience {
     }
 }
 
-/// The least audience of each tag that has a rule, and of those under it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct TagRules(Arc<BTreeMap<Tag, Audience>>);
-
-impl TagRules {
-    pub(super) fn show(&self, tag: Tag, audience: Audience) -> bool {
-        tag.lineage().find_map(|tag| self.0.get(&tag)).is_none_or(|&least| audience >= least)
-    }
-}
-
 /// The settings that both sides need.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Rules {
-    pub(super) tags: TagRules,
-    states: BTreeMap<String, Audience>,
+    /// The least audience of each tag that has a rule, and of those under it.
+    tags: Arc<BTreeMap<Tag, Audience>>,
+    states: Arc<BTreeMap<String, Audience>>,
     pub(super) patience: Span,
     pub(super) timeout: Span,
 }
@@ -62,8 +53,8 @@ pub(super) struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         Self {
-            tags: TagRules::default(),
-            states: BTreeMap::new(),
+            tags: Arc::default(),
+            states: Arc::default(),
             patience: secs(30.0),
             timeout: secs(10.0),
         }
@@ -72,7 +63,7 @@ impl Default for Rules {
 
 impl Rules {
     pub(super) fn shows_tag(&self, tag: Tag, audience: Audience) -> bool {
-        self.tags.show(tag, audience)
+        tag.lineage().find_map(|tag| self.tags.get(&tag)).is_none_or(|&least| audience >= least)
     }
 
     /// The cue as an audience is sent it, if it is.
@@ -113,13 +104,13 @@ impl ServerConfig {
     /// Says who is sent a tag or a cue, and those under it. The most specific rule holds. By
     /// default everyone is.
     pub fn replicate_tag(mut self, tag: Tag, to: Replication) -> Self {
-        Arc::make_mut(&mut self.rules.tags.0).insert(tag, to.into());
+        Arc::make_mut(&mut self.rules.tags).insert(tag, to.into());
         self
     }
 
     /// Says who is sent one type of per-actor state. By default the owner is.
     pub fn replicate_state<T: GameData>(mut self, to: Replication) -> Self {
-        self.rules.states.insert(T::NAME.to_owned(), to.into());
+        Arc::make_mut(&mut self.rules.states).insert(T::NAME.to_owned(), to.into());
         self
     }
 
@@ -145,7 +136,7 @@ impl ServerConfig {
         self
     }
 
-    /// Sets how long either side bears silence before it gives up. The default is 10 s.
+    /// Sets how long either side waits for a datagram before it disconnects. The default is 10 s.
     pub fn with_timeout(mut self, timeout: Span) -> Self {
         self.rules.timeout = timeout;
         self

@@ -58,7 +58,7 @@ impl LinkConditions {
 
     /// The chance of losing a datagram, in the Gilbert model of a link that is either up or down.
     fn chance_of_loss(&self, lost_last: bool) -> f32 {
-        // Chance alone gives runs of some length, and no setting asks for shorter ones.
+        // Bursts are never shorter than independent losses would make them.
         let recovery = (1.0 - self.loss).min(1.0 / self.burst.max(1.0));
         if self.loss == 0.0 || self.loss == 1.0 {
             self.loss
@@ -137,11 +137,6 @@ impl Link {
         })
     }
 
-    /// The present conditions.
-    pub fn conditions(&self) -> LinkConditions {
-        self.conditions
-    }
-
     /// Changes the conditions for what is sent from now on.
     ///
     /// # Errors
@@ -154,7 +149,7 @@ impl Link {
     /// Sends a datagram.
     pub fn send(&mut self, now: Duration, datagram: &[u8]) {
         let (seed, number) = (self.seed, self.stats.sent);
-        // Each datagram has draws of its own, so one condition never shifts another's luck.
+        // Each condition has a draw of its own, so changing one does not affect the others.
         let roll = |purpose: u64| draw(seed, number * 8 + purpose);
         self.stats.sent += 1;
         self.stats.bytes_sent += datagram.len() as u64;
@@ -194,11 +189,6 @@ impl Link {
         Some(datagram)
     }
 
-    /// When the next datagram arrives, or `None` if none is on its way.
-    pub fn next_arrival(&self) -> Option<Duration> {
-        self.in_flight.first_key_value().map(|(&(arrival, ..), _)| arrival)
-    }
-
     /// The counts so far.
     pub fn stats(&self) -> LinkStats {
         self.stats
@@ -224,7 +214,7 @@ mod tests {
         let mut link = Link::new(conditions, seed).unwrap();
         (0..COUNT).for_each(|number| link.send(ms(number), &number.to_le_bytes()));
         let mut deliveries = Vec::new();
-        while let Some(now) = link.next_arrival() {
+        while let Some(&(now, ..)) = link.in_flight.keys().next() {
             let number = u64::from_le_bytes(link.receive(now).unwrap().try_into().unwrap());
             deliveries.push((number, now - ms(number)));
         }
@@ -304,7 +294,7 @@ mod tests {
         for bad in [perfect().loss(1.5), perfect().repeats(f32::NAN), perfect().bursts(-1.0)] {
             assert_eq!(link.set_conditions(bad), Err(InvalidConditions));
         }
-        assert_eq!(link.conditions(), perfect());
+        assert_eq!(link.conditions, perfect());
     }
 
     #[test]

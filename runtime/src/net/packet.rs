@@ -17,12 +17,12 @@ use crate::tuning::Tuning;
 /// The most bytes in a datagram.
 pub const MAX_DATAGRAM: usize = 1200;
 /// What a datagram has room for besides its header.
-pub(super) const ROOM: usize = 1100;
-/// The most bytes in a piece of a command or a chunk of the stream.
-pub(super) const PIECE: usize = 1000;
+pub(super) const MAX_PAYLOAD: usize = 1100;
+/// The most bytes in a fragment of a command or a chunk of the stream.
+pub(super) const MAX_FRAGMENT: usize = 1000;
 /// The most bytes in one command.
-pub(super) const MAX_COMMAND: usize = 8 * PIECE;
-/// How many pieces of commands may be on their way or waiting for their tick.
+pub(super) const MAX_COMMAND: usize = 8 * MAX_FRAGMENT;
+/// How many fragments of commands may be on their way or waiting for their tick.
 pub(super) const COMMAND_WINDOW: u32 = 1024;
 /// The most bytes in one actor's state, or in any other message from the server.
 pub(super) const MAX_MESSAGE: usize = 16 << 20;
@@ -103,13 +103,13 @@ pub(super) struct Hello {
 
 /// Which of the other side's datagrams have come. They are numbered from 1.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Receipts {
+pub(super) struct Acks {
     pub(super) latest: u32,
     /// Bit `n` is set if `latest - 1 - n` has not come, so that a good link costs one byte.
     missing: u64,
 }
 
-impl Receipts {
+impl Acks {
     pub(super) fn has(self, number: u32) -> bool {
         match self.latest.checked_sub(number) {
             Some(0) => true,
@@ -118,7 +118,7 @@ impl Receipts {
         }
     }
 
-    pub(super) fn is_news(self, number: u32) -> bool {
+    pub(super) fn is_new(self, number: u32) -> bool {
         number > self.latest || self.latest - number <= 64 && !self.has(number)
     }
 
@@ -136,15 +136,15 @@ impl Receipts {
 
 /// From a client.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Up {
+pub(super) struct ClientPacket {
     pub(super) number: u32,
-    pub(super) receipts: Receipts,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) acks: Acks,
+    pub(super) fragments: Vec<Fragment>,
 }
 
 /// A command, or part of a long one. They are numbered from 0, and performed in that order.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Piece {
+pub(super) struct Fragment {
     pub(super) number: u32,
     /// The tick that it is for.
     pub(super) stamp: u64,
@@ -152,7 +152,7 @@ pub(super) struct Piece {
     pub(super) bytes: Vec<u8>,
 }
 
-/// What the pieces of a command join into.
+/// What the fragments of a command join into.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     Command(ActorId, Command),
@@ -162,16 +162,16 @@ pub(super) enum Request {
 
 /// From the server.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Down {
+pub(super) struct ServerPacket {
     pub(super) number: u32,
     pub(super) tick: u64,
-    /// How many pieces have been performed, and how many more have come without a gap.
+    /// How many fragments have been performed, and how many more have come without a gap.
     pub(super) performed: u32,
     pub(super) waiting: u32,
     /// The client's latest datagram, and how many ticks ago it came.
     pub(super) echo: Option<(u32, u32)>,
-    /// How many of the client's own actors this tick's datagrams carry, if all its others are as
-    /// it has acknowledged them.
+    /// How many of the client's own actors this tick's datagrams carry. It is `None` unless the
+    /// client has acknowledged the current state of all the rest.
     pub(super) own: Option<u32>,
     pub(super) cues_dropped: bool,
     pub(super) chunks: Vec<(u32, Vec<u8>)>,
@@ -211,7 +211,8 @@ impl Delta {
     }
 }
 
-/// What must arrive, in order. `Refused` stays first and never changes.
+/// A reliable, ordered message. `Refused` must stay first and unchanged, so that any build can read
+/// it.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Message {
     Refused(Manifest),

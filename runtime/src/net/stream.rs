@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::packet::{MAX_MESSAGE, Message, PIECE, PacketError, decode, encode};
+use super::packet::{MAX_FRAGMENT, MAX_MESSAGE, Message, PacketError, decode, encode};
 
 /// How many chunks may be on their way.
 const WINDOW: u32 = 512;
@@ -20,10 +20,10 @@ pub(super) struct Sender {
 }
 
 impl Sender {
-    /// Returns the number of chunks that must be through for it to have been read.
+    /// Returns how many chunks must be acknowledged before the message is complete.
     pub(super) fn push(&mut self, message: &Message) -> u32 {
         let body = encode(message);
-        for bytes in [&(body.len() as u32).to_le_bytes(), &body[..]].concat().chunks(PIECE) {
+        for bytes in [&(body.len() as u32).to_le_bytes(), &body[..]].concat().chunks(MAX_FRAGMENT) {
             self.chunks.insert(self.next, Chunk { bytes: bytes.to_vec(), in_flight: false });
             self.next += 1;
         }
@@ -39,7 +39,7 @@ impl Sender {
         self.chunks.len()
     }
 
-    /// The chunks that are neither through nor on their way.
+    /// The chunks that are neither acknowledged nor in flight.
     pub(super) fn unsent(&self) -> impl Iterator<Item = (u32, &[u8])> {
         let window = self.chunks.range(..self.through().saturating_add(WINDOW));
         window

@@ -1,4 +1,4 @@
-//! What a client is sent of an actor. Whatever is left out cannot change its bytes.
+//! What a client is sent of an actor. Hidden state has no influence on the encoded bytes.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::packet::MAX_MESSAGE;
 use crate::ability::{AbilityDef, NetPolicy, Run, Subject, Task};
 use crate::actor::Actor;
 use crate::cue::Cue;
-use crate::effect::Veil;
+use crate::effect::CaptureFilter;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
 use crate::store::{Row, Table};
@@ -60,20 +60,20 @@ impl View {
 
     /// Its bytes, unless the client would not read them back as they are.
     pub(super) fn encode_checked(&self, rules: &Rules) -> Result<Vec<u8>, EncodeError> {
-        let bytes = self.veil(rules).over(|| {
+        let bytes = self.capture_filter(rules).scope(|| {
             self.check_game_data()?;
             codec::try_encode(self, "Actor")
         })?;
         if bytes.len() < MAX_MESSAGE / 2 { Ok(bytes) } else { Err(EncodeError::TooLarge) }
     }
 
-    /// Hides all of its specs' captures but the owner's own of what it may see.
-    fn veil(&self, rules: &Rules) -> Veil {
-        let tags = rules.tags.clone();
+    /// Shows only what specs captured of the owner's own actor, and of that only what it may see.
+    fn capture_filter(&self, rules: &Rules) -> CaptureFilter {
+        let rules = rules.clone();
         let audience = if self.is_owned() { Audience::Owner } else { Audience::Everyone };
-        Veil {
+        CaptureFilter {
             source: self.is_owned().then_some(self.id),
-            shows_tag: Box::new(move |tag| tags.show(tag, audience)),
+            shows_tag: Box::new(move |tag| rules.shows_tag(tag, audience)),
             shows_attribute: Box::new(move |it| audience >= it.replication().into()),
         }
     }
@@ -119,7 +119,7 @@ fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules
         // Gaps in the order would show that effects are hidden.
         effect.order = order;
         if audience != Audience::Owner {
-            // Its holders may be hidden, and only an owner predicts their letting go.
+            // The holders may be hidden, and only the owner predicts when they release the effect.
             effect.claims = Default::default();
         }
         for (index, applied) in effect.amounts.iter_mut().enumerate() {
@@ -184,11 +184,11 @@ pub(super) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<V
     for grant in grants.filter(|grant| is_local(grant.def)) {
         grant.instance = None;
     }
-    view.veil(rules).over(|| codec::try_encode(&view, "Actor").ok())
+    view.capture_filter(rules).scope(|| codec::try_encode(&view, "Actor").ok())
 }
 
 /// Carries a client's local abilities over from its own record into the server's.
-pub(super) fn graft_local(record: &mut Actor, previous: Option<&Actor>) {
+pub(super) fn merge_local_abilities(record: &mut Actor, previous: Option<&Actor>) {
     let respawned = previous.is_some_and(|old| {
         (old.deaths, old.body.has_avatar) != (record.deaths, record.body.has_avatar)
     });

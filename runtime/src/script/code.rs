@@ -24,7 +24,7 @@ struct Typed<A, S> {
     script: ScriptSlot<S>,
 }
 
-/// Where a script lies while it runs. A grant that has never run has no room for one.
+/// A script's state. It is boxed on the first run, so that an unused grant stays small.
 #[derive(Deserialize)]
 #[serde(from = "Option<S>")]
 struct ScriptSlot<S>(Option<Box<Option<S>>>);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::error::Error;
 
 use crate::id::{ActorId, FeatureRef};
-use crate::init::{Controller, FeatureDefinition, InitFeature, InitState, Role, Seat};
+use crate::init::{Controller, FeatureDefinition, InitFeature, InitState, Ownership, Role};
 use crate::system::AbilitySystem;
 use crate::tag::Tag;
 use crate::target::{Game, part};
@@ -48,7 +48,7 @@ pub trait Feature: InitFeature {
 pub struct GuardContext<'a> {
     pub(crate) system: &'a AbilitySystem,
     pub(crate) actor: ActorId,
-    pub(crate) seat: Seat,
+    pub(crate) ownership: Ownership,
 }
 
 debug_fields!(GuardContext { actor });
@@ -58,7 +58,7 @@ pub struct FeatureContext<'a> {
     pub(crate) system: &'a mut AbilitySystem,
     pub(crate) game: &'a dyn Game,
     pub(crate) actor: ActorId,
-    pub(crate) seat: Seat,
+    pub(crate) ownership: Ownership,
 }
 
 debug_fields!(FeatureContext { actor });
@@ -73,12 +73,12 @@ macro_rules! readers {
 
             /// What this machine is to the actor.
             pub fn role(&self) -> Role {
-                self.seat.role
+                self.ownership.role
             }
 
             /// Who controls the actor.
             pub fn controller(&self) -> Controller {
-                self.seat.controller
+                self.ownership.controller
             }
 
             /// Whether the game has provided `fact`, or one under it.

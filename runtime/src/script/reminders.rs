@@ -10,8 +10,8 @@ use crate::id::{AbilityRef, Declared, Names, Saveable};
 )]
 pub trait DeclaredAbility: Saveable + Declared + Names<AbilityRef> {}
 
-/// What `Ability::activate` returns. `#[script]` takes that method away, so only one that it has
-/// not seen is held to this.
+/// What `Ability::activate` must return. `#[script]` removes that method, so this bound fails only
+/// when the attribute is missing.
 #[diagnostic::on_unimplemented(
     message = "`activate` needs `#[script]`",
     label = "this is not yet a script",

@@ -58,7 +58,7 @@ impl Serialize for Compared<'_> {
 }
 
 impl Compared<'_> {
-    /// A rollback leaves such slots behind where the first run had none.
+    /// Whether the slot never held an actor. A rollback past a spawn leaves such slots behind.
     fn is_unused(&self) -> bool {
         self.1.is_none() && self.0.generation() == NonZeroU32::MIN
     }
@@ -70,7 +70,7 @@ struct Hasher {
     /// The latest bytes of a text, which may come in pieces of any size.
     word: u64,
     length: u64,
-    /// As many fit in place as a save may nest.
+    /// The inline capacity is a save's nesting limit, so that hashing does not allocate.
     maps: SmallVec<[OpenMap; 128]>,
 }
 
@@ -82,23 +82,23 @@ struct OpenMap {
 
 /// Cheaper than `mix`, and enough for the names and shapes between the values.
 #[inline]
-fn stir(hash: u64, word: u64) -> u64 {
+fn fast_mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Hasher {
     #[inline]
     fn mark(&mut self, kind: u64) {
-        self.hash = stir(self.hash, kind);
+        self.hash = fast_mix(self.hash, kind);
     }
 
     /// The name is hashed by itself first, which the compiler can do for a constant.
     #[inline]
     fn mark_name(&mut self, kind: u64, name: &str) {
         let (words, rest) = name.as_bytes().as_chunks();
-        let start = stir(0, kind << 32 | name.len() as u64);
-        let hash = words.iter().fold(start, |hash, &word| stir(hash, u64::from_le_bytes(word)));
-        self.mark(stir(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))));
+        let start = fast_mix(0, kind << 32 | name.len() as u64);
+        let hash = words.iter().fold(start, |hash, &word| fast_mix(hash, u64::from_le_bytes(word)));
+        self.mark(fast_mix(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))));
     }
 
     #[inline]
@@ -152,7 +152,7 @@ impl Write for Hasher {
 }
 
 impl Sink for Hasher {
-    // The step is a constant at each call, so only one arm is left.
+    // Each caller passes a constant step, so inlining removes the `match`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, step: Step<'_>) {
         match step {

@@ -1,8 +1,8 @@
-//! Says which slots are due on each tick, at a cost that follows only those.
+//! A timing wheel of slots. A tick costs time only for the slots that are due.
 //!
-//! A slot has an entry for the next tick, and one for the earliest tick after that which it asked
-//! for. An entry that is no longer needed stays, and costs one needless visit. So nothing that
-//! refreshes a timer can grow the queue.
+//! A slot has at most two entries: one for the next tick, and one for its earliest later tick. So
+//! refreshing a timer never grows the queue. An outdated entry is not removed; its visit does
+//! nothing.
 
 use super::Worklist;
 
@@ -45,9 +45,16 @@ impl Wheel {
     /// Makes `slot` due by `tick`, though never before the next tick.
     #[inline]
     pub(crate) fn schedule(&mut self, slot: usize, tick: u64) {
-        if tick < self.nodes.get(BUCKETS + slot).map_or(IDLE, |node| node.due) {
-            self.bring_forward(slot, tick);
+        let at = BUCKETS + slot;
+        if tick >= self.nodes.get(at).map_or(IDLE, |node| node.due) {
+            return;
         }
+        if tick <= self.now + 1 {
+            return self.schedule_next(slot);
+        }
+        self.nodes.extend((self.nodes.len()..=at).map(Node::alone));
+        self.cancel(slot);
+        self.link(at, tick);
     }
 
     /// As [`Self::schedule`], for the next tick.
@@ -56,32 +63,14 @@ impl Wheel {
         self.next.add(slot);
     }
 
-    #[inline]
-    fn bring_forward(&mut self, slot: usize, due: u64) {
-        if due <= self.now + 1 {
-            return self.schedule_next(slot);
-        }
-        let at = BUCKETS + slot;
-        if self.nodes.get(at).is_none_or(|node| node.due != IDLE) {
-            self.vacate(slot);
-        }
-        self.link(at, due);
-    }
-
-    #[cold]
-    fn vacate(&mut self, slot: usize) {
-        self.nodes.extend((self.nodes.len()..=BUCKETS + slot).map(Node::alone));
-        self.cancel(slot);
-    }
-
-    /// As [`Self::cancel`], and searches the next tick's slots too.
+    /// As [`Self::cancel`], and removes the slot's entry for the next tick too.
     #[cfg_attr(not(feature = "net"), allow(dead_code))]
-    pub(crate) fn cancel_wholly(&mut self, slot: usize) {
+    pub(crate) fn cancel_all(&mut self, slot: usize) {
         self.cancel(slot);
         self.next.remove(slot);
     }
 
-    /// Leaves an entry for the next tick, if there is one.
+    /// Removes the slot's later entry. One for the next tick stays.
     #[inline]
     pub(crate) fn cancel(&mut self, slot: usize) {
         let at = BUCKETS + slot;
@@ -111,46 +100,26 @@ impl Wheel {
     pub(crate) fn advance(&mut self, due: &mut Vec<u32>) {
         self.now += 1;
         if let Some(zeros) = self.now.trailing_zeros().checked_sub(NEAR_BITS) {
-            self.spread(far_bucket(zeros / FAR_BITS, self.now));
+            // Cascade a far bucket's slots into finer buckets.
+            let head = far_bucket(zeros / FAR_BITS, self.now);
+            self.drain(head, |wheel, at| wheel.link(at, wheel.nodes[at].due));
         }
-        let head = self.now as usize % NEAR;
-        if self.nodes[head].next as usize != head {
-            self.collect(head, due);
-        }
-        due.clear();
-        if !self.next.is_empty() {
-            self.next.move_into(due);
-        }
+        self.drain(self.now as usize % NEAR, |wheel, at| {
+            wheel.nodes[at].due = IDLE;
+            wheel.next.add(at - BUCKETS);
+        });
+        self.next.move_into(due);
     }
 
-    /// Moves a far bucket's slots to finer ones.
-    fn spread(&mut self, head: usize) {
+    /// Empties a bucket, and calls `visit` with each node that was in it.
+    #[inline]
+    fn drain(&mut self, head: usize, visit: impl Fn(&mut Self, usize)) {
         let mut at = std::mem::replace(&mut self.nodes[head], Node::alone(head)).next as usize;
         while at != head {
-            let Node { due, next, .. } = self.nodes[at];
-            self.link(at, due);
-            at = next as usize;
+            let next = self.nodes[at].next as usize;
+            visit(self, at);
+            at = next;
         }
-    }
-
-    /// Moves a near bucket's slots to the next tick's, in their order.
-    ///
-    /// Each link is a likely cache miss, so it walks in from both ends and waits for two at once.
-    fn collect(&mut self, head: usize, from_back: &mut Vec<u32>) {
-        let ends = std::mem::replace(&mut self.nodes[head], Node::alone(head));
-        let (mut front, mut back) = (ends.next as usize, ends.previous as usize);
-        from_back.clear();
-        // The walks have met when the front one comes to a node that is taken, or to the head.
-        while self.nodes[front].due != IDLE {
-            self.nodes[front].due = IDLE;
-            self.next.add(front - BUCKETS);
-            if std::mem::replace(&mut self.nodes[back].due, IDLE) != IDLE {
-                from_back.push((back - BUCKETS) as u32);
-            }
-            (front, back) = (self.nodes[front].next as usize, self.nodes[back].previous as usize);
-        }
-        from_back.reverse();
-        self.next.add_all(from_back);
     }
 }
 
@@ -197,7 +166,7 @@ mod tests {
             let wait = 1 + mix(count, 99) % 600;
             // Some have a later entry, which must move.
             slots.iter().step_by(3).for_each(|&slot| wheel.schedule(slot as usize, 1 << 40));
-            wheel.schedule_all(&slots, wheel.now + wait);
+            slots.iter().for_each(|&slot| wheel.schedule(slot as usize, wheel.now + wait));
             for _ in 1..wait {
                 wheel.advance(&mut due);
                 assert_eq!(due, [0; 0]);

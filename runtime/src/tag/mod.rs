@@ -17,26 +17,11 @@ pub use error::{InvalidTagName, TagClash, TagError, TagOverflow};
 pub use node::{Tag, Tagged};
 pub use query::{OwnedTagQuery, TagQuery};
 
-#[cfg_attr(
-    not(feature = "files"),
-    allow(unused_imports, reason = "tag files use most of these")
-)]
-pub(crate) use registry::add_all;
-#[cfg_attr(
-    not(feature = "files"),
-    allow(unused_imports, reason = "tag files use most of these")
-)]
+#[cfg(any(feature = "files", feature = "net"))]
 pub(crate) use registry::all;
-#[cfg_attr(
-    not(feature = "files"),
-    allow(unused_imports, reason = "tag files use most of these")
-)]
 pub(crate) use registry::clashes;
-#[cfg_attr(
-    not(feature = "files"),
-    allow(unused_imports, reason = "tag files use most of these")
-)]
-pub(crate) use registry::redirects;
+#[cfg(feature = "files")]
+pub(crate) use registry::{add_all, redirects};
 pub use requirement::TagRequirement;
 pub use set::{HasTags, TagSet};
 pub use table::TagTable;

@@ -86,23 +86,6 @@ impl Tag {
         true
     }
 
-    /// How many segments the name has.
-    pub const fn depth(self) -> usize {
-        match self.parent() {
-            Some(parent) => parent.depth() + 1,
-            None => 1,
-        }
-    }
-
-    /// How many leading segments two tags share: 2 for `A.B.C` and `A.B.D`.
-    pub const fn match_depth(self, other: Tag) -> usize {
-        match self.parent() {
-            _ if other.matches(self) => self.depth(),
-            Some(parent) => parent.match_depth(other),
-            None => 0,
-        }
-    }
-
     /// A hash of the name: never zero, and the same in every build.
     #[inline]
     pub(crate) const fn hash_bits(self) -> u64 {

@@ -1,4 +1,4 @@
-//! Finds tags by name. Use through a constant never comes here.
+//! Finds tags by name. Tag constants do not need the registry.
 
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -58,7 +58,7 @@ struct Registry {
 
 static REGISTRY: Lazy<RwLock<Registry>> = Lazy::new(|| {
     let mut tables: Vec<_> = inventory::iter::<TagRegistration>().map(|entry| &entry.0).collect();
-    // So that link order never shows.
+    // Sorted, so that results do not depend on link order.
     tables.sort_by_key(|table| table.origin);
     let mut registry = Registry::default();
     for table in tables {
@@ -126,7 +126,7 @@ impl Registry {
         }
     }
 
-    /// A living tag wins over a redirect, so that whatever is saved loads as itself.
+    /// A registered tag wins over a redirect, so that a saved tag loads as itself.
     fn resolve(&self, name: &str) -> Result<Option<Tag>, TagError> {
         if name.len() > MAX_NAME_BYTES {
             return Ok(None);

@@ -1,7 +1,5 @@
 //! Required tags, forbidden tags and a query, as one condition.
 
-use std::fmt;
-
 use super::{HasTags, Tag, TagQuery};
 
 /// Met by a holder that has all required tags and no forbidden one, and matches the query if there
@@ -9,7 +7,7 @@ use super::{HasTags, Tag, TagQuery};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagRequirement {
     required: &'static [Tag],
-    forbidden: &'static [Tag],
+    pub(crate) forbidden: &'static [Tag],
     query: Option<TagQuery>,
 }
 
@@ -35,24 +33,6 @@ impl TagRequirement {
         Self { query: Some(query), ..self }
     }
 
-    /// The tags that must all be held.
-    #[inline]
-    pub const fn required(&self) -> &'static [Tag] {
-        self.required
-    }
-
-    /// The tags that must not be held.
-    #[inline]
-    pub const fn forbidden(&self) -> &'static [Tag] {
-        self.forbidden
-    }
-
-    /// The query that must match.
-    #[inline]
-    pub const fn required_query(&self) -> Option<TagQuery> {
-        self.query
-    }
-
     /// Whether it asks for nothing.
     #[inline]
     pub const fn is_empty(&self) -> bool {
@@ -60,16 +40,14 @@ impl TagRequirement {
     }
 
     /// A required tag and a forbidden one that it matches. Nothing can meet such a requirement.
-    pub const fn contradiction(&self) -> Option<(Tag, Tag)> {
-        let mut pair = 0;
-        while pair < self.required.len() * self.forbidden.len() {
-            let required = self.required[pair / self.forbidden.len()];
-            let forbidden = self.forbidden[pair % self.forbidden.len()];
-            if required.matches(forbidden) {
-                return Some((required, forbidden));
-            }
-            pair += 1;
-        }
+    pub(crate) const fn contradiction(&self) -> Option<(Tag, Tag)> {
+        for_each!(required in self.required => {
+            for_each!(forbidden in self.forbidden => {
+                if required.matches(*forbidden) {
+                    return Some((*required, *forbidden));
+                }
+            });
+        });
         None
     }
 
@@ -79,28 +57,5 @@ impl TagRequirement {
         holder.has_all(self.required)
             && !holder.has_any(self.forbidden)
             && self.query.as_ref().is_none_or(|query| query.matches(holder))
-    }
-}
-
-impl From<TagQuery> for TagRequirement {
-    fn from(query: TagQuery) -> Self {
-        Self::NONE.query(query)
-    }
-}
-
-impl fmt::Display for TagRequirement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return f.write_str("anything");
-        }
-        let parts = [
-            (!self.required.is_empty()).then_some(TagQuery::all(self.required)),
-            (!self.forbidden.is_empty()).then_some(TagQuery::none(self.forbidden)),
-            self.query,
-        ];
-        for (index, part) in parts.into_iter().flatten().enumerate() {
-            write!(f, "{}{part}", if index == 0 { "" } else { " and " })?;
-        }
-        Ok(())
     }
 }

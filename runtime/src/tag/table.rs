@@ -78,9 +78,7 @@ impl TagTable {
         }
         let mut message = ConstMessage::new(&["`", self.origin, "` declares no tag `", name, "`"]);
         if let Some(near) = self.nearest(name) {
-            message.push("; did you mean `");
-            message.push(near.name());
-            message.push("`?");
+            message.push(&["; did you mean `", near.name(), "`?"]);
         }
         message.fail()
     }
@@ -98,8 +96,8 @@ impl TagTable {
         Err(low)
     }
 
-    /// The compiler limits a constant's steps, so this tries only the names that sort nearby, and
-    /// takes one stretch of each to be the slip.
+    /// The name that `name` most likely misspells. The compiler limits a constant's steps, so this
+    /// tries only the names that sort nearby, and assumes a single typo.
     const fn nearest(&self, name: &str) -> Option<Tag> {
         const REACH: usize = 200;
         let (Ok(centre) | Err(centre)) = self.search(name);

@@ -21,7 +21,7 @@ enum SelfRule {
 #[must_use]
 pub struct Filter {
     self_rule: SelfRule,
-    /// Empty allows all, and spares the game the question.
+    /// Empty allows all, without asking the game.
     attitudes: SmallVec<[Attitude; 3]>,
     required: SmallVec<[Tag; 2]>,
     forbidden: SmallVec<[Tag; 2]>,

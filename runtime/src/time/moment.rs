@@ -14,7 +14,7 @@ const SPARE_BIT: NonZeroU64 = NonZeroU64::new(1 << 62).unwrap();
 /// Sums stop here, thousands of years away, rather than overflow.
 const FOREVER: u64 = (1 << 62) - 1;
 
-/// The tick of something that no tick will bring.
+/// The due tick of something that is never due.
 pub(crate) const NEVER: u64 = u64::MAX;
 
 /// An exact length on the tick clock or the turn clock.
@@ -22,7 +22,7 @@ pub(crate) const NEVER: u64 = u64::MAX;
 #[serde(into = "Marked", from = "Marked")]
 pub(crate) struct Length(NonZeroU64);
 
-/// The odd keys let a loader find every time in a save when the tick rate has changed.
+/// The `$` keys let a loader find every time in a save when the tick rate has changed.
 #[derive(Debug, Serialize, Deserialize)]
 enum Marked {
     #[serde(rename = "$time")]

@@ -176,6 +176,41 @@ fn a_spec_kept_in_a_local_or_in_state_shows_nothing_hidden_that_it_captured() {
     assert_eq!(with_secrets(true), with_secrets(false));
 }
 
+/// Encodes its specs with a serializer of its own, which the library cannot wrap.
+#[derive(Clone, Default)]
+struct AsJson(Vec<EffectSpec>);
+
+impl serde::Serialize for AsJson {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(&self.0).unwrap())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for AsJson {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Ok(Self(serde_json::from_str(&String::deserialize(input)?).unwrap()))
+    }
+}
+
+#[game_data]
+#[derive(Default)]
+struct Scroll(AsJson);
+
+#[test]
+fn a_spec_that_the_game_encodes_itself_shows_nothing_hidden_that_it_captured() {
+    let with_threat = |threat: f32| {
+        bytes_sent(0, |system, actor| {
+            if system.tick() == 130 {
+                system.set_base(actor, Vitals::THREAT, threat).unwrap();
+                let spec = system.spec(actor, Menace).unwrap();
+                system.state_mut::<Scroll>(actor).unwrap().0.0.push(spec);
+            }
+        })
+    };
+    assert_eq!(with_threat(7.0), with_threat(0.0));
+    assert_ne!(with_threat(7.0), bytes_sent(0, |_, _| {}));
+}
+
 #[test]
 fn a_kept_spec_is_predicted_from_its_visible_captures_whatever_else_it_has() {
     let config = ServerConfig::default().replicate_tag(tags::Secret, Replication::Server);

@@ -66,7 +66,7 @@ fn code_files_and_folders_make_one_table() {
     for &tag in imported::TABLE.tags() {
         assert_eq!((Tag::find(tag.name()), imported::TABLE.get(tag.name())), (Ok(tag), Some(tag)));
     }
-    assert_eq!(imported::TABLE.tags().iter().map(|tag| tag.depth()).max(), Some(64));
+    assert_eq!(imported::TABLE.tags().iter().map(|tag| tag.lineage().count()).max(), Some(64));
 }
 
 #[test]

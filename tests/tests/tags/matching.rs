@@ -16,13 +16,6 @@ fn a_tag_matches_its_ancestors_but_not_its_descendants() {
 }
 
 #[test]
-fn match_depth_counts_shared_leading_segments() {
-    let depths = [A::B::C, A::B::D, A::B, A::C, A, Z].map(|other| A::B::C.match_depth(other));
-    assert_eq!(depths, [3, 2, 2, 1, 1, 0]);
-    assert_eq!(A.match_depth(A::B::C), 1);
-}
-
-#[test]
 fn declaring_a_tag_implies_its_ancestors() {
     assert_eq!(A::B::C.lineage().collect::<Vec<_>>(), [A::B::C, A::B, A]);
     assert_eq!(A.parent(), None);
@@ -93,19 +86,11 @@ fn a_requirement_needs_all_required_tags_no_forbidden_one_and_its_query() {
     assert!(!NEEDS.is_met(&[A::B::C]));
     assert!(!NEEDS.is_met(&[A::B::C, Z, Status::Burning]));
     assert!(!NEEDS.is_met(&[A::B::C, Z, A::C]));
-    assert_eq!(NEEDS.to_string(), "all(A.B, Z) and none(Status) and none(A.C)");
 }
 
 #[test]
 fn an_empty_requirement_passes() {
     assert!(TagRequirement::NONE.is_empty() && TagRequirement::NONE.is_met(&TagSet::new()));
-}
-
-#[test]
-fn requiring_a_tag_under_a_forbidden_one_is_a_contradiction() {
-    let never = TagRequirement::NONE.all(&[Z, A::B]).none(&[Status, A]);
-    assert_eq!(never.contradiction(), Some((A::B, A)));
-    assert_eq!(TagRequirement::NONE.all(&[A]).none(&[A::B]).contradiction(), None);
 }
 
 fn any_tag() -> impl Strategy<Value = Tag> {

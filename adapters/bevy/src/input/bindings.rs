@@ -168,7 +168,7 @@ impl InputBindings {
     }
 
     /// Releases every button and centres every axis.
-    fn let_go(&mut self, mut centre: impl FnMut(Tag), give: &mut impl FnMut(Order)) {
+    fn release_all(&mut self, mut centre: impl FnMut(Tag), give: &mut impl FnMut(Order)) {
         self.buttons.iter_mut().for_each(|bound| bound.set(false, give));
         for bound in self.axes.iter_mut().filter(|bound| bound.reported != Vec2::ZERO) {
             bound.reported = Vec2::ZERO;
@@ -303,7 +303,7 @@ fn release(world: &mut DeferredWorld, entity: Entity) {
     {
         bindings.catch_up(|_| false, |tag| prowess.system.is_held(actor, tag), &mut give);
     }
-    bindings.let_go(|tag| centred.push(tag), &mut give);
+    bindings.release_all(|tag| centred.push(tag), &mut give);
     if let Some(mut slot) = world.get_mut::<InputBindings>(entity) {
         *slot.bypass_change_detection() = bindings;
     }

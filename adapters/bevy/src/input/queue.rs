@@ -8,7 +8,7 @@ use prowess::tag::Tag;
 use prowess::{AbilitySystem, ActorId};
 
 /// An actor's backlog past which presses are dropped. It is seconds of the fastest tapping.
-const MOST_QUEUED: usize = 64;
+const MAX_QUEUED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
@@ -36,7 +36,7 @@ impl Order {
         }
     }
 
-    fn lets_go(self) -> bool {
+    fn is_release(self) -> bool {
         match self {
             Self::Release(_) => true,
             Self::Action(_, value) => value.is_at_rest(),
@@ -68,11 +68,11 @@ impl Backlog {
     /// Keeps only the releases from `start` on, and says whether there was anything else.
     fn drop_presses_from(&mut self, start: usize) -> bool {
         let later = self.orders.split_off(start);
-        let has_presses = later.iter().any(|order| !order.lets_go());
-        for release in later.into_iter().filter(|order| order.lets_go()) {
+        let has_presses = later.iter().any(|order| !order.is_release());
+        for release in later.into_iter().filter(|order| order.is_release()) {
             let last = self.orders.iter().rfind(|queued| queued.subject() == release.subject());
             // Repeats would let a long pause fill the queue.
-            if !last.is_some_and(|last| last.lets_go()) {
+            if !last.is_some_and(|last| last.is_release()) {
                 self.orders.push_back(release);
             }
         }
@@ -106,12 +106,14 @@ impl InputQueue {
             }
             Some(_) => {}
         }
-        let is_full = orders.len() >= MOST_QUEUED;
+        let is_full = orders.len() >= MAX_QUEUED;
         match orders.iter_mut().rfind(|queued| queued.subject() == order.subject()) {
-            Some(last) if last.lets_go() && order.lets_go() => {}
+            Some(last) if last.is_release() && order.is_release() => {}
             // A stick that moves on is not pressed again.
-            Some(last @ Order::Action(..)) if !last.lets_go() && !order.lets_go() => *last = order,
-            _ if is_full && !order.lets_go() => {}
+            Some(last @ Order::Action(..)) if !last.is_release() && !order.is_release() => {
+                *last = order
+            }
+            _ if is_full && !order.is_release() => {}
             _ => orders.push_back(order),
         }
     }
@@ -128,7 +130,7 @@ impl InputQueue {
                     Subject::Aiming => !self.pressed.is_empty() && !system.is_aiming(actor),
                     _ => false,
                 };
-                if !order.lets_go() {
+                if !order.is_release() {
                     if must_wait || self.pressed.contains(&order.subject()) {
                         return true;
                     }

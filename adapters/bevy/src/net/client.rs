@@ -20,7 +20,7 @@ use crate::tick::{Driver, simulate};
 use crate::{InputAxes, Prowess, ProwessWorld, mirror};
 
 /// Datagrams that wait for a transport. Commands are resent, so the oldest can go.
-const MOST_UNSENT: usize = 256;
+const MAX_UNSENT: usize = 256;
 
 /// Makes the app a client. Add it after [`ProwessPlugin`](crate::ProwessPlugin), at the server's
 /// tick rate. Its actors all come from the server.
@@ -125,7 +125,7 @@ fn predict(world: &mut World) {
 
     let ProwessClient { client, now, unsent, .. } = &mut *world.resource_mut::<ProwessClient>();
     unsent.extend(std::iter::from_fn(|| client.poll_transmit(*now)));
-    unsent.drain(..unsent.len().saturating_sub(MOST_UNSENT));
+    unsent.drain(..unsent.len().saturating_sub(MAX_UNSENT));
     local::run(world);
 }
 

@@ -16,7 +16,7 @@ use crate::app::plugin_part;
 use crate::disabled::including_disabled;
 use crate::events::announce;
 use crate::game::{TrailQuery, record_trails};
-use crate::synced::Keepers;
+use crate::synced::Syncers;
 use crate::tick::{Driver, simulate};
 use crate::{Actor, InputAxes, Prowess, ProwessWorld};
 
@@ -48,7 +48,7 @@ impl ServerPlugin {
     }
 
     fn start(&self, world: &mut World) {
-        let config = world.resource::<Keepers>().show_to_everyone(ServerConfig::default());
+        let config = world.resource::<Syncers>().show_to_everyone(ServerConfig::default());
         let config = self.configure.iter().fold(config, |config, configure| configure(config));
         let mut server = Server::new(&mut world.resource_mut::<Prowess>().system, config);
         server.accept_input(TickInput::is_sound);
@@ -72,7 +72,7 @@ impl Plugin for ServerPlugin {
         plugin_part::<Driver>(app).0 = serve;
         let plugin = self.clone();
         on_start(app, move |world| plugin.start(world));
-        app.add_message::<ServerNotice>().init_resource::<TrailQuery>().add_observer(disown);
+        app.add_message::<ServerNotice>().init_resource::<TrailQuery>().add_observer(clear_owner);
     }
 }
 
@@ -124,7 +124,7 @@ struct Players {
     present: Vec<(Entity, ClientId)>,
 }
 
-fn disown(
+fn clear_owner(
     removed: On<Remove, OwnedBy>,
     server: Option<ResMut<ProwessServer>>,
     mut prowess: ResMut<Prowess>,

@@ -8,7 +8,7 @@ use prowess::tag::Tag;
 use crate::{Aim, InputAxes, Prowess};
 
 /// More than any controller has.
-const MOST_AXES: usize = 32;
+const MAX_AXES: usize = 32;
 
 /// An actor's [`InputAxes`] and [`Aim`].
 #[game_data(name = "BevyTickInput")]
@@ -22,7 +22,7 @@ impl TickInput {
     pub(super) fn of(entity: EntityRef) -> Self {
         let axes = entity.get::<InputAxes>().into_iter().flat_map(InputAxes::iter);
         Self {
-            axes: axes.take(MOST_AXES).map(|(tag, value)| (tag, value.into())).collect(),
+            axes: axes.take(MAX_AXES).map(|(tag, value)| (tag, value.into())).collect(),
             aim: entity.get::<Aim>().filter(|aim| aim.0.is_finite()).map(|aim| aim.0.into()),
         }
     }
@@ -52,7 +52,7 @@ impl TickInput {
     pub(super) fn is_sound(&mut self) -> bool {
         let axes = self.axes.iter().flat_map(|(_, value)| value);
         let mut numbers = axes.chain(self.aim.iter().flatten());
-        self.axes.len() <= MOST_AXES && numbers.all(|number| number.is_finite())
+        self.axes.len() <= MAX_AXES && numbers.all(|number| number.is_finite())
     }
 }
 

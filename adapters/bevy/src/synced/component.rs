@@ -7,7 +7,7 @@ use bevy_ecs::entity::{EntityHashMap, EntityMapper};
 use bevy_ecs::prelude::*;
 use prowess::GameData;
 
-use super::{Kept, Watch, keep};
+use super::{ChangeTracker, SyncRule, keep};
 use crate::stand_in::StandIn;
 use crate::{Actor, Prowess};
 
@@ -19,7 +19,7 @@ pub(crate) trait Synced:
 
 impl<C: Component<Mutability = Mutable> + GameData + Default + PartialEq> Synced for C {}
 
-struct AsItself<C>(C);
+struct PlainComponent<C>(C);
 
 /// On an entity that is no actor: this app has stored a stand-in for it, and so may resolve one.
 #[derive(Component)]
@@ -84,7 +84,7 @@ fn resolve(world: &World, stand_in: StandIn) -> Option<Entity> {
     }
 }
 
-impl<C: Synced> Kept for AsItself<C> {
+impl<C: Synced> SyncRule for PlainComponent<C> {
     type State = C;
     type Marker = C;
     type Touched = Changed<C>;
@@ -125,18 +125,18 @@ pub(crate) fn keep_component<C: Synced>(world: &mut World) {
         return;
     }
     world.insert_resource(Referrers::<C>(EntityHashMap::new(), PhantomData));
-    keep::<AsItself<C>>(world);
+    keep::<PlainComponent<C>>(world);
     world.add_observer(|removed: On<Remove, C>, mut referrers: ResMut<Referrers<C>>| {
         referrers.0.remove(&removed.entity);
     });
-    world.add_observer(promote::<C>);
+    world.add_observer(map_new_actor::<C>);
 }
 
 /// An entity that was named has become an actor, so other apps can now be told which it is.
-fn promote<C: Synced>(added: On<Add, Actor>, world: &World, mut commands: Commands) {
+fn map_new_actor<C: Synced>(added: On<Add, Actor>, world: &World, mut commands: Commands) {
     if world.get::<Named>(added.entity).is_some() {
         commands.queue(|world: &mut World| {
-            world.resource_mut::<Watch<AsItself<C>>>().rereads_referrers = true;
+            world.resource_mut::<ChangeTracker<PlainComponent<C>>>().rereads_referrers = true;
         });
     }
 }

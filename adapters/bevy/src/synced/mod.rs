@@ -19,7 +19,7 @@ use crate::plugin::register;
 use crate::{Actor, Prowess};
 
 /// How one component is kept.
-trait Kept: 'static {
+trait SyncRule: 'static {
     type State: GameData + Default + PartialEq;
     /// What an entity must have for the component to be kept.
     type Marker: Component;
@@ -48,7 +48,7 @@ trait Kept: 'static {
 }
 
 #[derive(Clone, Copy)]
-struct Keeper {
+struct Syncer {
     store: fn(&mut World),
     store_entity: fn(&mut World, Entity),
     fetch: fn(&mut World, &mut [(ActorId, Entity)]),
@@ -58,41 +58,45 @@ struct Keeper {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Keepers {
-    all: Vec<Keeper>,
+pub(crate) struct Syncers {
+    all: Vec<Syncer>,
     changed: Vec<(ActorId, Entity)>,
 }
 
 #[cfg(feature = "net")]
-impl Keepers {
+impl Syncers {
     pub(crate) fn show_to_everyone(&self, config: ServerConfig) -> ServerConfig {
-        self.all.iter().fold(config, |config, keeper| (keeper.show)(config, Replication::Everyone))
+        self.all.iter().fold(config, |config, syncer| (syncer.show)(config, Replication::Everyone))
     }
 }
 
 /// The two sides as they last agreed, which tells whose change a difference is.
 #[derive(Component)]
-struct Agreed<S: Send + Sync + 'static> {
+struct LastSynced<S: Send + Sync + 'static> {
     state: S,
     /// What the entity read as then. Rounding, or the lack of a parent, can make it differ.
     shown: S,
 }
 
-type Touched<K> = (With<Actor>, With<<K as Kept>::Marker>, <K as Kept>::Touched);
+type Touched<K> = (With<Actor>, With<<K as SyncRule>::Marker>, <K as SyncRule>::Touched);
 
 #[derive(Resource)]
-struct Watch<K: Kept> {
+struct ChangeTracker<K: SyncRule> {
     touched: SystemState<Query<'static, 'static, Entity, Touched<K>>>,
     entities: Vec<Entity>,
     /// Whether the [`Kept::referrers`] must all be read again.
     rereads_referrers: bool,
 }
 
-fn keep<K: Kept>(world: &mut World) {
+fn keep<K: SyncRule>(world: &mut World) {
     register::<K::State>();
     let touched = including_disabled(world, SystemState::new);
-    world.insert_resource(Watch::<K> { touched, entities: Vec::new(), rereads_referrers: false });
-    world.resource_mut::<Keepers>().all.push(Keeper {
+    world.insert_resource(ChangeTracker::<K> {
+        touched,
+        entities: Vec::new(),
+        rereads_referrers: false,
+    });
+    world.resource_mut::<Syncers>().all.push(Syncer {
         store: store_touched::<K>,
         store_entity: store_one::<K>,
         fetch: fetch_all::<K>,
@@ -100,27 +104,30 @@ fn keep<K: Kept>(world: &mut World) {
         #[cfg(feature = "net")]
         show: ServerConfig::replicate_state::<K::State>,
     });
-    world.add_observer(notice::<K>);
+    world.add_observer(track_added::<K>);
     world.add_observer(forget::<K>);
 }
 
 /// An entity may come to be kept long after its component last changed.
-fn notice<K: Kept>(added: On<Add, (Actor, K::Marker)>, mut watch: ResMut<Watch<K>>) {
-    watch.entities.push(added.entity);
+fn track_added<K: SyncRule>(
+    added: On<Add, (Actor, K::Marker)>,
+    mut tracker: ResMut<ChangeTracker<K>>,
+) {
+    tracker.entities.push(added.entity);
 }
 
 /// A save made later in the frame must not hold a new actor without its components.
-pub(crate) fn store_newcomer(added: On<Add, Actor>, mut commands: Commands) {
+pub(crate) fn store_new_actor(added: On<Add, Actor>, mut commands: Commands) {
     let entity = added.entity;
     commands.queue(move |world: &mut World| store_entity(world, entity));
 }
 
 /// It waits until the removal is over, so that a despawned actor's runs end with their state whole.
-fn forget<K: Kept>(removed: On<Remove, (Actor, K::Marker)>, mut commands: Commands) {
+fn forget<K: SyncRule>(removed: On<Remove, (Actor, K::Marker)>, mut commands: Commands) {
     let entity = removed.entity;
     commands.queue(move |world: &mut World| {
         let Ok(mut found) = world.get_entity_mut(entity) else { return };
-        found.remove::<Agreed<K::State>>();
+        found.remove::<LastSynced<K::State>>();
         let mut prowess = world.resource_mut::<Prowess>();
         if let Ok(actor) = prowess.actor(entity) {
             _ = prowess.system.remove_state::<K::State>(actor);
@@ -128,9 +135,9 @@ fn forget<K: Kept>(removed: On<Remove, (Actor, K::Marker)>, mut commands: Comman
     });
 }
 
-fn store_touched<K: Kept>(world: &mut World) {
-    let mut entities = world.resource_scope(|world, mut watch: Mut<Watch<K>>| {
-        let Watch { touched, entities, rereads_referrers } = &mut *watch;
+fn store_touched<K: SyncRule>(world: &mut World) {
+    let mut entities = world.resource_scope(|world, mut tracker: Mut<ChangeTracker<K>>| {
+        let ChangeTracker { touched, entities, rereads_referrers } = &mut *tracker;
         if std::mem::take(rereads_referrers) {
             entities.extend(K::referrers(world));
         }
@@ -138,12 +145,12 @@ fn store_touched<K: Kept>(world: &mut World) {
         std::mem::take(entities)
     });
     entities.drain(..).for_each(|entity| store_one::<K>(world, entity));
-    let mut watch = world.resource_mut::<Watch<K>>();
-    entities.append(&mut watch.entities);
-    watch.entities = entities;
+    let mut tracker = world.resource_mut::<ChangeTracker<K>>();
+    entities.append(&mut tracker.entities);
+    tracker.entities = entities;
 }
 
-fn store_one<K: Kept>(world: &mut World, entity: Entity) {
+fn store_one<K: SyncRule>(world: &mut World, entity: Entity) {
     let prowess = world.resource::<Prowess>();
     let Ok(actor) = prowess.actor(entity) else { return };
     // A proxy's state is the server's alone, so a client may smooth its components freely.
@@ -154,56 +161,58 @@ fn store_one<K: Kept>(world: &mut World, entity: Entity) {
         return;
     }
     let Some(now) = K::read(world, entity) else { return };
-    if world.get::<Agreed<K::State>>(entity).is_some_and(|agreed| agreed.shown == now) {
+    if world.get::<LastSynced<K::State>>(entity).is_some_and(|last_synced| last_synced.shown == now)
+    {
         return;
     }
     if let Ok(state) = world.resource_mut::<Prowess>().system.state_mut::<K::State>(actor) {
         state.clone_from(&now);
     }
-    agree(world, entity, Agreed { state: now.clone(), shown: now });
+    mark_synced(world, entity, LastSynced { state: now.clone(), shown: now });
 }
 
-fn fetch_all<K: Kept>(world: &mut World, actors: &mut [(ActorId, Entity)]) {
+fn fetch_all<K: SyncRule>(world: &mut World, actors: &mut [(ActorId, Entity)]) {
     if actors.iter().any(|&(_, entity)| K::depth(world, entity) > 0) {
         actors.sort_by_cached_key(|&(_, entity)| K::depth(world, entity));
     }
     actors.iter().for_each(|&(actor, entity)| fetch_one::<K>(world, actor, entity));
 }
 
-fn fetch_one<K: Kept>(world: &mut World, actor: ActorId, entity: Entity) {
+fn fetch_one<K: SyncRule>(world: &mut World, actor: ActorId, entity: Entity) {
     let prowess = world.resource::<Prowess>();
     let state = prowess.system.state::<K::State>(actor);
-    let agreed = world.get::<Agreed<K::State>>(entity).map(|agreed| &agreed.state);
+    let last_synced =
+        world.get::<LastSynced<K::State>>(entity).map(|last_synced| &last_synced.state);
     // A restore also undoes what the game has changed and not yet stored.
-    if state == agreed && !(prowess.is_restoring && state.is_some()) {
+    if state == last_synced && !(prowess.is_restoring && state.is_some()) {
         return;
     }
     let state = state.cloned();
     let Ok(mut found) = world.get_entity_mut(entity) else { return };
     match state {
         Some(state) => show::<K>(world, entity, state),
-        None => _ = found.remove::<(K::Marker, Agreed<K::State>)>(),
+        None => _ = found.remove::<(K::Marker, LastSynced<K::State>)>(),
     }
 }
 
-fn show<K: Kept>(world: &mut World, entity: Entity, state: K::State) {
+fn show<K: SyncRule>(world: &mut World, entity: Entity, state: K::State) {
     let shown = K::write(world, entity, &state);
-    agree(world, entity, Agreed { state, shown });
+    mark_synced(world, entity, LastSynced { state, shown });
 }
 
-fn agree<S: Send + Sync>(world: &mut World, entity: Entity, agreed: Agreed<S>) {
+fn mark_synced<S: Send + Sync>(world: &mut World, entity: Entity, last_synced: LastSynced<S>) {
     // An observer of the component may have despawned it.
     let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-    match entity.get_mut::<Agreed<S>>() {
-        Some(mut old) => *old = agreed,
-        None => _ = entity.insert(agreed),
+    match entity.get_mut::<LastSynced<S>>() {
+        Some(mut old) => *old = last_synced,
+        None => _ = entity.insert(last_synced),
     }
 }
 
-fn each_keeper(world: &mut World, mut visit: impl FnMut(&mut World, Keeper)) {
-    for index in 0..world.resource::<Keepers>().all.len() {
-        let keeper = world.resource::<Keepers>().all[index];
-        visit(world, keeper);
+fn each_syncer(world: &mut World, mut visit: impl FnMut(&mut World, Syncer)) {
+    for index in 0..world.resource::<Syncers>().all.len() {
+        let syncer = world.resource::<Syncers>().all[index];
+        visit(world, syncer);
     }
 }
 
@@ -211,29 +220,29 @@ fn each_keeper(world: &mut World, mut visit: impl FnMut(&mut World, Keeper)) {
 pub(crate) fn store(world: &mut World) {
     // Changes wait until a restore is over, as those to an actor spawned since then still count.
     if !world.resource::<Prowess>().is_restoring {
-        each_keeper(world, |world, keeper| (keeper.store)(world));
+        each_syncer(world, |world, syncer| (syncer.store)(world));
     }
 }
 
 pub(crate) fn store_entity(world: &mut World, entity: Entity) {
-    each_keeper(world, |world, keeper| (keeper.store_entity)(world, entity));
+    each_syncer(world, |world, syncer| (syncer.store_entity)(world, entity));
 }
 
 /// Gives new entities their actors' components, and mends the components that name those actors.
 pub(crate) fn fetch_new(world: &mut World, actors: &mut [(ActorId, Entity)]) {
-    each_keeper(world, |world, keeper| (keeper.fetch)(world, actors));
-    each_keeper(world, |world, keeper| (keeper.relink)(world));
+    each_syncer(world, |world, syncer| (syncer.fetch)(world, actors));
+    each_syncer(world, |world, syncer| (syncer.relink)(world));
 }
 
 /// Copies the state that scripts, a load or the server have changed into components.
 pub(crate) fn fetch(world: &mut World) {
-    let mut changed = std::mem::take(&mut world.resource_mut::<Keepers>().changed);
+    let mut changed = std::mem::take(&mut world.resource_mut::<Syncers>().changed);
     let mut prowess = world.resource_mut::<Prowess>();
     let Prowess { system, actors, fetched, .. } = prowess.bypass_change_detection();
     let tied = |actor| Some((actor, actors.entity(actor)?));
     changed.extend(system.changed_since(*fetched).filter_map(tied));
     *fetched = system.mark();
-    each_keeper(world, |world, keeper| (keeper.fetch)(world, &mut changed));
+    each_syncer(world, |world, syncer| (syncer.fetch)(world, &mut changed));
     changed.clear();
-    world.resource_mut::<Keepers>().changed = changed;
+    world.resource_mut::<Syncers>().changed = changed;
 }

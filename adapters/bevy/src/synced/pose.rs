@@ -6,7 +6,7 @@ use bevy_transform::components::Transform;
 use prowess::game_data;
 use prowess::init::Role;
 
-use super::{Agreed, Kept, Watch, keep, show};
+use super::{ChangeTracker, LastSynced, SyncRule, keep, show};
 use crate::Prowess;
 use crate::hierarchy::{ancestors, to_local, to_world};
 use crate::plugin::register;
@@ -95,7 +95,7 @@ impl Pose {
     }
 }
 
-impl Kept for SyncTransform {
+impl SyncRule for SyncTransform {
     type State = Pose;
     type Marker = Self;
     /// A child moves with its parent, and its own `Transform` does not say so.
@@ -142,7 +142,7 @@ fn reparented<E: EntityEvent>(change: On<E, ChildOf>, world: &World, mut command
 
 /// A change of parent moves an entity, as ever in Bevy, unless its place is not the game's to say.
 fn follow_parent(world: &mut World, entity: Entity) {
-    let Some(Agreed { state, shown }) = world.get::<Agreed<Pose>>(entity) else { return };
+    let Some(LastSynced { state, shown }) = world.get::<LastSynced<Pose>>(entity) else { return };
     let prowess = world.resource::<Prowess>();
     let is_proxy = prowess.actor(entity).is_ok_and(|it| prowess.system.role(it) == Ok(Role::Proxy));
     // A load or a server gave it a child's pose, and only now does it get a parent.
@@ -153,5 +153,5 @@ fn follow_parent(world: &mut World, entity: Entity) {
         let state = state.clone();
         show::<SyncTransform>(world, entity, state);
     }
-    world.resource_mut::<Watch<SyncTransform>>().entities.push(entity);
+    world.resource_mut::<ChangeTracker<SyncTransform>>().entities.push(entity);
 }

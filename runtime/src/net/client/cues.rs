@@ -9,7 +9,7 @@ use crate::system::AbilitySystem;
 use crate::tag::Tag;
 
 /// How long a cue is remembered, in seconds. It is well past any replay or late datagram.
-const MEMORY: u64 = 8;
+const HISTORY_SECS: u64 = 8;
 /// How many of a rejected run's first keys are looked for.
 const FIRST_KEYS: u64 = 64;
 const MAX_WAITING: usize = 1 << 16;
@@ -24,15 +24,15 @@ fn name(cue: &Cue) -> Name {
 struct Played {
     cue: Cue,
     tick: u64,
-    /// Whether it is a prediction that the server has yet to bear out.
-    doubtful: bool,
-    /// Whether a replay has failed to bring it about again.
+    /// Whether it is a prediction that the server has not confirmed.
+    unconfirmed: bool,
+    /// Whether a replay did not produce it again.
     missing: bool,
     retracted: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct CueHistory {
     played: BTreeMap<(Name, bool), Played>,
     /// The lasting cues that the game has on.
     showing: BTreeMap<ActorId, Vec<Cue>>,
@@ -40,11 +40,11 @@ pub(super) struct Ledger {
     to_review: BTreeMap<ActorId, bool>,
     from_server: Vec<Cue>,
     /// No cue of the server's since this tick has been lost.
-    whole_since: u64,
-    tidied: u64,
+    lossless_since: u64,
+    pruned_at: u64,
 }
 
-fn give(system: &mut AbilitySystem, cue: Cue, phase: CuePhase) {
+fn emit(system: &mut AbilitySystem, cue: Cue, phase: CuePhase) {
     let limit = system.queue_limit();
     if let Some(client) = system.predicting_mut() {
         if client.cues.len() >= limit {
@@ -61,11 +61,11 @@ fn is_shown(system: &AbilitySystem, rules: &Rules, cue: &Cue) -> bool {
     )
 }
 
-impl Ledger {
-    pub(super) fn hear(&mut self, cues: Vec<Cue>, tick: u64, some_lost: bool) {
+impl CueHistory {
+    pub(super) fn receive(&mut self, cues: Vec<Cue>, tick: u64, some_lost: bool) {
         let room = MAX_WAITING.saturating_sub(self.from_server.len());
         if some_lost || cues.len() > room {
-            self.whole_since = self.whole_since.max(tick);
+            self.lossless_since = self.lossless_since.max(tick);
         }
         self.from_server
             .extend(cues.into_iter().filter(|cue| cue.phase == CuePhase::Executed).take(room));
@@ -76,17 +76,17 @@ impl Ledger {
     }
 
     /// Gives the game a one-off or a start, unless it has had it.
-    fn play(&mut self, system: &mut AbilitySystem, cue: Cue, doubtful: bool) {
+    fn play(&mut self, system: &mut AbilitySystem, cue: Cue, unconfirmed: bool) {
         let key = (name(&cue), cue.phase == CuePhase::Executed);
         if let Some(played) = self.played.get_mut(&key) {
             played.missing = false;
-            played.doubtful &= doubtful;
+            played.unconfirmed &= unconfirmed;
         } else {
             self.played.insert(
                 key,
-                Played { cue, tick: system.tick(), doubtful, missing: false, retracted: false },
+                Played { cue, tick: system.tick(), unconfirmed, missing: false, retracted: false },
             );
-            give(system, cue, cue.phase);
+            emit(system, cue, cue.phase);
         }
     }
 
@@ -95,15 +95,15 @@ impl Ledger {
         match (showing.iter().position(|shown| name(shown) == name(&cue)), on) {
             (None, true) => {
                 showing.push(cue);
-                give(system, cue, CuePhase::Active);
+                emit(system, cue, CuePhase::Active);
             }
-            (Some(at), false) => give(system, showing.remove(at), CuePhase::Removed),
+            (Some(at), false) => emit(system, showing.remove(at), CuePhase::Removed),
             _ => {}
         }
     }
 
     /// Takes the cues that the client's own system has made.
-    pub(super) fn sift(&mut self, system: &mut AbilitySystem, rules: &Rules) {
+    pub(super) fn take_predicted(&mut self, system: &mut AbilitySystem, rules: &Rules) {
         let replaying = system.is_replaying();
         for cue in system.change_world(|world| std::mem::take(&mut world.cues)) {
             match cue.phase {
@@ -112,7 +112,7 @@ impl Ledger {
                 // Lasting cues are reviewed once the replay is over.
                 _ if replaying => {}
                 CuePhase::Executed | CuePhase::Started => {
-                    // A retracted cue's key comes round again when the player tries anew.
+                    // A new attempt reuses a retracted cue's key, and must play again.
                     let key = (name(&cue), cue.phase == CuePhase::Executed);
                     if self.played.get(&key).is_some_and(|played| played.retracted) {
                         self.played.remove(&key);
@@ -127,12 +127,12 @@ impl Ledger {
 
     pub(super) fn begin_replay(&mut self, from: u64) {
         for played in self.played.values_mut() {
-            played.missing |= played.doubtful && played.tick > from;
+            played.missing |= played.unconfirmed && played.tick > from;
         }
     }
 
-    /// Retracts the starts of a rejected run's lasting cues. Its one-offs are left to time, since
-    /// the server may yet begin the same run a little later.
+    /// Retracts the starts of a rejected run's lasting cues. Its one-offs are retracted only when
+    /// they time out, since the server may still begin the same run a little later.
     pub(super) fn retract_run(&mut self, system: &mut AbilitySystem, run: RunId) {
         let keys: BTreeSet<Key> = (1..=FIRST_KEYS).map(|ordinal| run.key.child(ordinal)).collect();
         self.retract(system, |played| {
@@ -145,11 +145,12 @@ impl Ledger {
             self.played.values_mut().filter(|played| !played.retracted && is_wrong(played))
         {
             played.retracted = true;
-            give(system, played.cue, CuePhase::Retracted);
+            emit(system, played.cue, CuePhase::Retracted);
         }
     }
 
-    /// Brings the game up to date. The server has had time to bear out all before `settled`.
+    /// Brings the game up to date. Predictions from before the tick `settled` should be confirmed
+    /// by now.
     pub(super) fn show(&mut self, system: &mut AbilitySystem, rules: &Rules, settled: u64) {
         for (actor, has_appeared) in std::mem::take(&mut self.to_review) {
             let active: Vec<Cue> =
@@ -173,15 +174,16 @@ impl Ledger {
         for cue in std::mem::take(&mut self.from_server) {
             self.play(system, cue, false);
         }
-        if std::mem::replace(&mut self.tidied, settled) != settled {
-            // A cue that the server may have sent and lost is wrong only if a replay says so too.
-            let whole_since = self.whole_since;
+        if std::mem::replace(&mut self.pruned_at, settled) != settled {
+            // If the server's cue may have been lost, retract only when a replay did not produce it
+            // either.
+            let lossless_since = self.lossless_since;
             self.retract(system, |played| {
-                played.doubtful
+                played.unconfirmed
                     && played.tick < settled
-                    && (played.missing || played.tick > whole_since)
+                    && (played.missing || played.tick > lossless_since)
             });
-            let long_ago = settled.saturating_sub(MEMORY * u64::from(system.tick_rate()));
+            let long_ago = settled.saturating_sub(HISTORY_SECS * u64::from(system.tick_rate()));
             self.played.retain(|_, played| played.tick >= long_ago);
         }
     }

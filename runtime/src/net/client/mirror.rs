@@ -1,6 +1,6 @@
 //! Puts the server's records into the client's system.
 
-use super::{Client, ClientEvent, news};
+use super::{Client, ClientEvent, diff};
 use crate::actor::Actor;
 use crate::cue::{Cue, CuePhase};
 use crate::event::Event;
@@ -28,7 +28,7 @@ pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
 fn remove(system: &mut AbilitySystem, actor: ActorId) {
     system.change_world(|world| {
         world.actors.remove(actor);
-        world.timers.cancel_wholly(actor.index());
+        world.timers.cancel_all(actor.index());
     });
     if let Some(client) = system.predicting_mut() {
         client.devices.remove(&actor);
@@ -58,7 +58,7 @@ impl Client {
             return self.vacate(system, slot as usize, None);
         };
         if let Some(old) = self.install(system, id, record) {
-            news::tell(system, id, &old);
+            diff::emit_events(system, id, &old);
         }
         set_foreign_cues(system, id, &cues);
     }
@@ -99,10 +99,10 @@ impl Client {
         if is_owned {
             system.install(id, record);
         } else {
-            // Only the server moves it on, so none of its timers is booked.
+            // Only the server advances this actor, so its timers are not scheduled.
             system.change_world(|world| {
                 world.actors.put(id, Some(record));
-                world.timers.cancel_wholly(id.index());
+                world.timers.cancel_all(id.index());
             });
             system.predicting_mut().map(|client| client.devices.remove(&id));
         }

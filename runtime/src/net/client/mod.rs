@@ -1,14 +1,14 @@
 //! A client: it runs ahead of the server, predicts its own actors, and replays when it was wrong.
 
-mod clock;
+mod confirm;
 mod cues;
+mod diff;
 mod mirror;
-mod news;
 mod predict;
 mod receive;
 mod replica;
+mod time_sync;
 mod uplink;
-mod verdict;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -16,7 +16,7 @@ use std::time::Duration;
 use super::codec::EncodeError;
 use super::config::Rules;
 use super::manifest::{Manifest, Mismatch};
-use super::packet::{Departure, Receipts, Traffic};
+use super::packet::{Acks, Departure, Traffic};
 use super::stream::Receiver;
 use crate::ability::Refusal;
 use crate::id::{AbilityRef, ActorId, RunId};
@@ -139,9 +139,9 @@ impl Tick {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Greeting,
+    Connecting,
     Playing,
-    Over,
+    Closed,
 }
 
 /// One connection to a [`Server`](super::Server).
@@ -158,15 +158,15 @@ pub struct Client {
     manifest: Manifest,
     names: Vec<u8>,
     rules: Rules,
-    heard: Option<Duration>,
-    receipts: Receipts,
+    last_received: Option<Duration>,
+    acks: Acks,
     stream: Receiver,
-    clock: clock::Clock,
+    time_sync: time_sync::TimeSync,
     uplink: uplink::Uplink,
     replica: replica::Replica,
     prediction: predict::Prediction,
-    verdicts: verdict::Verdicts,
-    cues: cues::Ledger,
+    starts: confirm::PredictedStarts,
+    cues: cues::CueHistory,
     seen: Option<u64>,
     events: VecDeque<ClientEvent>,
     stats: ClientStats,
@@ -185,21 +185,21 @@ impl Client {
         system.set_remote(Remote { predicting, ..Remote::default() });
         let manifest = Manifest::of_this_build(system.tick_rate());
         Self {
-            stage: Stage::Greeting,
+            stage: Stage::Connecting,
             epoch,
             rate: system.tick_rate(),
             names: manifest.names(),
             manifest,
             rules: Rules::default(),
-            heard: None,
-            receipts: Receipts::default(),
+            last_received: None,
+            acks: Acks::default(),
             stream: Receiver::default(),
-            clock: clock::Clock::new(system.tick_rate()),
+            time_sync: time_sync::TimeSync::new(system.tick_rate()),
             uplink: uplink::Uplink::default(),
             replica: replica::Replica::default(),
             prediction: predict::Prediction::default(),
-            verdicts: verdict::Verdicts::default(),
-            cues: cues::Ledger::default(),
+            starts: confirm::PredictedStarts::default(),
+            cues: cues::CueHistory::default(),
             seen: None,
             events: VecDeque::new(),
             stats: ClientStats::default(),
@@ -234,7 +234,7 @@ impl Client {
 
     /// How the connection is doing.
     pub fn stats(&self) -> ClientStats {
-        ClientStats { round_trip: self.clock.round_trip, ..self.stats }
+        ClientStats { round_trip: self.time_sync.round_trip, ..self.stats }
     }
 
     fn report(&mut self, event: ClientEvent) {
@@ -246,7 +246,7 @@ impl Client {
     }
 
     fn end(&mut self, why: ClientEvent) {
-        if std::mem::replace(&mut self.stage, Stage::Over) != Stage::Over {
+        if std::mem::replace(&mut self.stage, Stage::Closed) != Stage::Closed {
             self.report(why);
         }
     }

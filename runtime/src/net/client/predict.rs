@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::replica::Checkpoint;
-use super::{Client, ClientEvent, Stage, Tick, mirror, news};
+use super::{Client, ClientEvent, Stage, Tick, diff, mirror};
 use crate::actor::Actor;
 use crate::effect::World;
 use crate::event::Event;
 use crate::id::ActorId;
 use crate::net::config::{GRACE, MAX_LEAD, in_ticks};
 use crate::net::packet::Departure;
-use crate::net::view::graft_local;
+use crate::net::view::merge_local_abilities;
 use crate::system::{AbilitySystem, ChangeMark};
 use crate::target::Game;
 use crate::tuning::Tuning;
@@ -78,8 +78,8 @@ impl Client {
     /// The next tick to simulate, if one is due. Call it until it gives none, and for each tick
     /// move the world and then step the system exactly once.
     ///
-    /// This is where the server's news reaches the system. After a wrong prediction it restores the
-    /// client's own actors and hands out the ticks since then again, so movement that keeps its
+    /// This is where the server's state reaches the system. After a wrong prediction it restores
+    /// the client's own actors and hands out the ticks since then again, so movement that keeps its
     /// state in the system is replayed too.
     pub fn next_tick(
         &mut self,
@@ -94,22 +94,25 @@ impl Client {
         self.collect(system);
         if self.prediction.replay.is_none() {
             let timeout = in_ticks(self.rules.timeout, self.rate) as f64 / f64::from(self.rate);
-            if self.heard.is_some_and(|heard| now.saturating_sub(heard).as_secs_f64() > timeout) {
+            if self.last_received.is_some_and(|last_received| {
+                now.saturating_sub(last_received).as_secs_f64() > timeout
+            }) {
                 self.end(ClientEvent::Lost { reason: Departure::TimedOut });
             }
             if self.stage != Stage::Playing {
                 return None;
             }
-            self.take_news(system);
+            self.apply_server_state(system);
         }
         let replay = self.continue_replay(system, game);
         if !replay {
             self.show(system);
-            // Only a checkpoint can move the clock far, so no datagram can order a flood of ticks.
+            // The limit follows the last checkpoint, so that a false tick in a datagram cannot
+            // force a long catch-up.
             let lead = in_ticks(MAX_LEAD, self.rate);
             let furthest = self.replica.tick.min(self.prediction.checked? + 4 * lead) + lead;
-            self.clock.target(now).filter(|&target| system.tick() < target.min(furthest))?;
-            self.tune(system);
+            self.time_sync.target(now).filter(|&target| system.tick() < target.min(furthest))?;
+            self.apply_tuning(system);
         }
         self.prediction.open = Some(system.tick() + 1);
         self.prediction.open.map(|number| Tick { number, replay })
@@ -117,15 +120,15 @@ impl Client {
 
     /// Takes what the system has noted since the last call.
     fn collect(&mut self, system: &mut AbilitySystem) {
-        self.cues.sift(system, &self.rules);
+        self.cues.take_predicted(system, &self.rules);
         let Some(client) = system.predicting_mut() else { return };
         let (journal, starts) =
             (std::mem::take(&mut client.journal), std::mem::take(&mut client.starts));
-        self.verdicts.expect(starts);
+        self.starts.track(starts);
         self.send(journal);
     }
 
-    fn take_news(&mut self, system: &mut AbilitySystem) {
+    fn apply_server_state(&mut self, system: &mut AbilitySystem) {
         if let Some((remote, _)) = system.remote_mut() {
             remote.patience = Some(self.rules.patience);
             remote
@@ -136,7 +139,7 @@ impl Client {
         for (slot, view) in std::mem::take(&mut self.replica.arrived) {
             self.mirror_other(system, slot, view);
         }
-        self.judge_refusals(system);
+        self.handle_refusals(system);
         if let Some(checkpoint) = self.replica.checkpoint.take() {
             self.check(system, checkpoint);
         }
@@ -152,7 +155,8 @@ impl Client {
     fn check(&mut self, system: &mut AbilitySystem, Checkpoint { tick, performed }: Checkpoint) {
         let grace = in_ticks(GRACE, self.rate);
         self.uplink.forget(performed);
-        // A state that lacks a late command is about to change, so correcting to it would jerk twice.
+        // Skip a state that lacks a late command: it is about to change, and would cause two
+        // corrections.
         let awaits_command =
             self.uplink.pending.front().is_some_and(|pending| pending.stamp <= tick);
         if self
@@ -163,7 +167,7 @@ impl Client {
             return;
         }
         let was_running = self.prediction.checked.replace(tick).is_some();
-        self.judge_starts(system, tick);
+        self.confirm_starts(system, tick);
         self.forget_before(system, tick, grace);
 
         let mut own = self.replica.own.values();
@@ -230,7 +234,10 @@ impl Client {
                 .ok()
                 .filter(|_| self.prediction.owned.contains(&view.id));
             let plain = view.record.clone();
-            graft_local(&mut view.record, frame.get(&view.id).map(|record| &**record).or(present));
+            merge_local_abilities(
+                &mut view.record,
+                frame.get(&view.id).map(|record| &**record).or(present),
+            );
             let record = if view.record.rebuild().is_ok() { view.record } else { plain };
             before.extend(self.install(system, view.id, record).map(|old| (view.id, old)));
         }
@@ -247,7 +254,7 @@ impl Client {
         let Some(mut replay) = self.prediction.replay.take() else { return false };
         let goes_on = system.tick() < replay.until;
         if goes_on {
-            self.tune(system);
+            self.apply_tuning(system);
         }
         let (coming, grace) = (system.tick() + 1, in_ticks(GRACE, self.rate));
         while let Some(pending) =
@@ -265,8 +272,8 @@ impl Client {
         }
 
         self.collect(system);
-        // The game has had these ticks' events. It is told how the outcome differs, and of init,
-        // which is never replayed.
+        // The game has already seen these ticks' events, so drop them and emit the difference
+        // instead. Init events are kept, since init is never replayed.
         system.change_world(|World { events, .. }| {
             let happened = std::mem::replace(&mut events.unread, replay.unread).into_iter();
             events
@@ -275,14 +282,14 @@ impl Client {
             events.mark_handled();
         });
         for (actor, old) in &replay.before {
-            news::tell(system, *actor, old);
+            diff::emit_events(system, *actor, old);
             self.cues.review(*actor, false);
         }
         system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
         false
     }
 
-    fn tune(&self, system: &mut AbilitySystem) {
+    fn apply_tuning(&self, system: &mut AbilitySystem) {
         if let Some((_, tuning)) = self
             .prediction
             .tuning_on(system.tick() + 1)
@@ -295,8 +302,8 @@ impl Client {
     fn show(&mut self, system: &mut AbilitySystem) {
         self.stats.lead = system.tick().saturating_sub(self.replica.tick);
         let awaited = self.uplink.pending.front().map_or(u64::MAX, |pending| pending.stamp);
-        let heard_up_to = self.prediction.checked.unwrap_or(0).min(awaited);
-        let settled = heard_up_to.saturating_sub(2 * in_ticks(GRACE, self.rate));
+        let confirmed_up_to = self.prediction.checked.unwrap_or(0).min(awaited);
+        let settled = confirmed_up_to.saturating_sub(2 * in_ticks(GRACE, self.rate));
         self.cues.show(system, &self.rules, settled);
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Client, ClientEvent, Stage};
-use crate::net::packet::{self, Delta, Departure, Down, Message, PacketError};
+use crate::net::packet::{self, Delta, Departure, Message, PacketError, ServerPacket};
 
 /// Ticks past this would overflow the arithmetic of time.
 const MAX_TICK: u64 = 1 << 40;
@@ -14,49 +14,49 @@ impl Client {
     /// # Errors
     /// If it was dropped. A game can ignore this.
     pub fn receive(&mut self, now: Duration, datagram: &[u8]) -> Result<(), PacketError> {
-        let outcome = self.take_in(now, datagram);
+        let outcome = self.read_datagram(now, datagram);
         self.stats.traffic.count_received(datagram, outcome);
         outcome
     }
 
-    fn take_in(&mut self, now: Duration, datagram: &[u8]) -> Result<(), PacketError> {
-        if self.stage == Stage::Over {
+    fn read_datagram(&mut self, now: Duration, datagram: &[u8]) -> Result<(), PacketError> {
+        if self.stage == Stage::Closed {
             return Err(PacketError::NotConnected);
         }
-        let down: Down = packet::read(datagram, self.epoch, &self.names)?;
-        if !self.receipts.is_news(down.number) {
+        let incoming: ServerPacket = packet::read(datagram, self.epoch, &self.names)?;
+        if !self.acks.is_new(incoming.number) {
             return Err(PacketError::Stale);
         }
-        let heard_of = u64::from(down.performed) + u64::from(down.waiting);
-        if down.tick > MAX_TICK
-            || !self.uplink.has_sent(heard_of)
-            || !down.chunks.iter().all(|chunk| self.stream.accepts(chunk.0))
+        let acked = u64::from(incoming.performed) + u64::from(incoming.waiting);
+        if incoming.tick > MAX_TICK
+            || !self.uplink.has_sent(acked)
+            || !incoming.chunks.iter().all(|chunk| self.stream.accepts(chunk.0))
         {
             return Err(PacketError::Malformed);
         }
-        let states: Vec<_> = down
+        let states: Vec<_> = incoming
             .deltas
             .iter()
-            .map(|delta| self.replica.unpack(down.number, delta))
+            .map(|delta| self.replica.unpack(incoming.number, delta))
             .collect::<Result<_, _>>()?;
 
-        let has_gap = self.receipts.latest.checked_add(1) != Some(down.number);
-        self.cues.hear(down.cues, down.tick, has_gap || down.cues_dropped);
-        self.receipts.note(down.number);
-        self.heard = Some(now);
-        self.uplink.owes_receipt = true;
-        self.uplink.note_heard(down.performed, down.waiting);
-        if let Some((number, held)) = down.echo {
-            self.clock.note_echo(number, held, down.tick, now);
+        let has_gap = self.acks.latest.checked_add(1) != Some(incoming.number);
+        self.cues.receive(incoming.cues, incoming.tick, has_gap || incoming.cues_dropped);
+        self.acks.note(incoming.number);
+        self.last_received = Some(now);
+        self.uplink.owes_ack = true;
+        self.uplink.acknowledge(incoming.performed, incoming.waiting);
+        if let Some((number, held)) = incoming.echo {
+            self.time_sync.note_echo(number, held, incoming.tick, now);
         }
-        down.chunks.into_iter().for_each(|(number, bytes)| self.stream.insert(number, bytes));
+        incoming.chunks.into_iter().for_each(|(number, bytes)| self.stream.insert(number, bytes));
         if self.read_stream().is_err() {
             self.end(ClientEvent::Lost { reason: Departure::Misbehaved });
         }
-        for (delta, state) in down.deltas.iter().zip(states) {
-            self.store(down.number, down.tick, delta, state);
+        for (delta, state) in incoming.deltas.iter().zip(states) {
+            self.store(incoming.number, incoming.tick, delta, state);
         }
-        self.replica.note_header(down.tick, down.own, down.performed);
+        self.replica.note_header(incoming.tick, incoming.own, incoming.performed);
         Ok(())
     }
 
@@ -72,7 +72,7 @@ impl Client {
                 Message::Refused(manifest) => {
                     self.end(ClientEvent::Refused { mismatch: self.manifest.compare(&manifest) })
                 }
-                Message::Welcome { rules, tuning } if self.stage == Stage::Greeting => {
+                Message::Welcome { rules, tuning } if self.stage == Stage::Connecting => {
                     (self.stage, self.rules) = (Stage::Playing, rules);
                     self.prediction.plan_tuning(0, tuning);
                     self.report(ClientEvent::Joined);
@@ -85,7 +85,7 @@ impl Client {
                 }
                 Message::Refusal { actor, ability, tick, activations, reason } => {
                     let refusal = reason.into_refusal(ability.0.definition());
-                    self.verdicts.hear(super::verdict::Heard {
+                    self.starts.receive(super::confirm::ServerRefusal {
                         actor,
                         ability,
                         tick,

@@ -38,7 +38,7 @@ pub(super) struct Replica {
     pub(super) tick: u64,
     /// Slots whose latest state the system has yet to be given. `None` is an empty one.
     pub(super) arrived: BTreeMap<u32, Option<View>>,
-    /// The server's latest word on each of the client's own actors.
+    /// The server's latest state of each of the client's own actors.
     pub(super) own: BTreeMap<u32, View>,
     /// For each of those, the predicted record that it was last found to equal.
     matched: BTreeMap<u32, Arc<Actor>>,

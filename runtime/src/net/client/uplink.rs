@@ -7,13 +7,14 @@ use super::{Client, ClientEvent, Stage};
 use crate::id::ActorId;
 use crate::net::codec::{self, EncodeError};
 use crate::net::packet::{
-    self, COMMAND_WINDOW, Hello, MAX_COMMAND, PIECE, Piece, ROOM, Request, Up,
+    self, COMMAND_WINDOW, ClientPacket, Fragment, Hello, MAX_COMMAND, MAX_FRAGMENT, MAX_PAYLOAD,
+    Request,
 };
 use crate::system::Command;
 
-/// A press or a release is this small, and matters enough to be in every datagram.
+/// Commands up to this size, such as presses and releases, are resent on every tick.
 const SMALL: usize = 48;
-/// What a piece takes besides its bytes.
+/// What a fragment takes besides its bytes.
 const OVERHEAD: usize = 20;
 const MAX_PER_TICK: u32 = 8;
 
@@ -21,12 +22,12 @@ pub(super) struct Pending {
     pub(super) stamp: u64,
     pub(super) actor: ActorId,
     pub(super) command: Command,
-    /// How many pieces there have been up to its end.
+    /// The number of the fragment after its last one.
     end: u32,
 }
 
-struct Unheard {
-    piece: Piece,
+struct Unacked {
+    fragment: Fragment,
     /// The ticks to wait after each send.
     gap: u64,
     next_send: u64,
@@ -35,14 +36,14 @@ struct Unheard {
 #[derive(Default)]
 pub(super) struct Uplink {
     pub(super) pending: VecDeque<Pending>,
-    unheard: VecDeque<Unheard>,
-    pieces: u32,
+    unacked: VecDeque<Unacked>,
+    fragments: u32,
     performed: u32,
     number: u32,
     /// The tick of the wall clock on which it last sent, and how many datagrams it sent then.
     last_send: Option<(u64, u32)>,
     /// Whether a datagram has come since then.
-    pub(super) owes_receipt: bool,
+    pub(super) owes_ack: bool,
 }
 
 fn encode(actor: ActorId, command: &Command) -> Result<Vec<u8>, EncodeError> {
@@ -75,53 +76,53 @@ impl Uplink {
             _ if bytes.len() > SMALL => 2,
             _ => 0,
         };
-        let mut parts = bytes.chunks(PIECE).peekable();
+        let mut parts = bytes.chunks(MAX_FRAGMENT).peekable();
         while let Some(part) = parts.next() {
-            let piece = Piece {
-                number: self.pieces,
+            let fragment = Fragment {
+                number: self.fragments,
                 stamp,
                 is_last: parts.peek().is_none(),
                 bytes: part.to_vec(),
             };
-            self.unheard.push_back(Unheard { piece, gap, next_send: 0 });
-            self.pieces += 1;
+            self.unacked.push_back(Unacked { fragment, gap, next_send: 0 });
+            self.fragments += 1;
         }
-        self.pending.push_back(Pending { stamp, actor, command, end: self.pieces });
+        self.pending.push_back(Pending { stamp, actor, command, end: self.fragments });
         Ok(())
     }
 
-    pub(super) fn has_sent(&self, pieces: u64) -> bool {
-        pieces <= self.pieces.into()
+    pub(super) fn has_sent(&self, fragments: u64) -> bool {
+        fragments <= self.fragments.into()
     }
 
-    pub(super) fn note_heard(&mut self, performed: u32, waiting: u32) {
+    pub(super) fn acknowledge(&mut self, performed: u32, waiting: u32) {
         self.performed = self.performed.max(performed);
         while self
-            .unheard
-            .pop_front_if(|unheard| unheard.piece.number < performed + waiting)
+            .unacked
+            .pop_front_if(|unacked| unacked.fragment.number < performed + waiting)
             .is_some()
         {}
     }
 
-    /// Forgets the commands that a state of the server's has taken in.
+    /// Forgets the commands that the server's state already includes.
     pub(super) fn forget(&mut self, performed: u32) {
         while self.pending.pop_front_if(|pending| pending.end <= performed).is_some() {}
     }
 
-    fn due_pieces(&mut self, tick: u64) -> Vec<Piece> {
+    fn due_fragments(&mut self, tick: u64) -> Vec<Fragment> {
         let (mut size, limit) = (0, self.performed.saturating_add(COMMAND_WINDOW));
         let due = self
-            .unheard
+            .unacked
             .iter_mut()
-            .filter(|unheard| unheard.next_send <= tick && unheard.piece.number < limit);
-        let fitting = due.take_while(|unheard| {
-            size += unheard.piece.bytes.len() + OVERHEAD;
-            size <= ROOM
+            .filter(|unacked| unacked.next_send <= tick && unacked.fragment.number < limit);
+        let fitting = due.take_while(|unacked| {
+            size += unacked.fragment.bytes.len() + OVERHEAD;
+            size <= MAX_PAYLOAD
         });
-        let sent = fitting.map(|unheard| {
-            unheard.next_send = tick + unheard.gap.max(1);
-            unheard.gap += u64::from((1..6).contains(&unheard.gap));
-            unheard.piece.clone()
+        let sent = fitting.map(|unacked| {
+            unacked.next_send = tick + unacked.gap.max(1);
+            unacked.gap += u64::from((1..6).contains(&unacked.gap));
+            unacked.fragment.clone()
         });
         sent.collect()
     }
@@ -130,33 +131,33 @@ impl Uplink {
 impl Client {
     /// The next datagram to send.
     pub fn poll_transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
-        // Rounded, so that a game whose frames are ticks never finds two within one.
+        // Rounded, so that with one frame a tick, jitter never puts two frames in the same tick.
         let tick = (now.as_secs_f64() * f64::from(self.rate) + 0.5) as u64;
-        self.heard.get_or_insert(now);
+        self.last_received.get_or_insert(now);
         let uplink = &mut self.uplink;
         let (idle, count) = uplink
             .last_send
             .map_or((u64::MAX, 0), |(last, count)| (tick.saturating_sub(last), count));
         let count = if idle == 0 { count + 1 } else { 1 };
-        if self.stage == Stage::Over || count > MAX_PER_TICK {
+        if self.stage == Stage::Closed || count > MAX_PER_TICK {
             return None;
         }
-        let pieces = uplink.due_pieces(tick);
+        let fragments = uplink.due_fragments(tick);
         let heartbeat = (u64::from(self.rate) / 20).max(1);
-        if pieces.is_empty()
-            && idle < if uplink.owes_receipt || self.receipts.latest == 0 { 1 } else { heartbeat }
+        if fragments.is_empty()
+            && idle < if uplink.owes_ack || self.acks.latest == 0 { 1 } else { heartbeat }
         {
             return None;
         }
-        (uplink.last_send, uplink.owes_receipt) = (Some((tick, count)), false);
-        let datagram = if self.receipts.latest == 0 {
+        (uplink.last_send, uplink.owes_ack) = (Some((tick, count)), false);
+        let datagram = if self.acks.latest == 0 {
             Hello { epoch: self.epoch, digest: self.manifest.digest }.write()
         } else {
             uplink.number += 1;
-            self.clock.note_sent(uplink.number, now);
+            self.time_sync.note_sent(uplink.number, now);
             let names = (self.stage == Stage::Playing).then_some(&self.names[..]);
             packet::write(
-                &Up { number: uplink.number, receipts: self.receipts, pieces },
+                &ClientPacket { number: uplink.number, acks: self.acks, fragments },
                 self.epoch,
                 names,
             )

@@ -15,7 +15,7 @@ use crate::id::declaration::Declaration;
 use crate::id::hash::{hash_name, mix};
 use crate::store::guard;
 
-/// These end the search of a type that holds itself without a name. Deeper parts are left out.
+/// These limits stop the search in an unnamed recursive type. Deeper parts are not hashed.
 const MAX_DEPTH: usize = 32;
 const MAX_PARTS: usize = 4096;
 /// The bytes that stand in for a value which the probe must pass, such as a map's key.
@@ -26,10 +26,10 @@ pub(super) fn of(declared: &Declaration) -> u64 {
     static KNOWN: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
     let Some(read) = declared.read else { return 0 };
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    *known.entry(declared.identity).or_insert_with(|| survey(read))
+    *known.entry(declared.identity).or_insert_with(|| hash_layout(read))
 }
 
-fn survey(read: Decode<()>) -> u64 {
+fn hash_layout(read: Decode<()>) -> u64 {
     let (mut hash, mut pending) = (0, VecDeque::from([(Vec::new(), Vec::new())]));
     for _ in 0..MAX_PARTS {
         let Some((path, mut outer)) = pending.pop_front() else { break };
@@ -73,10 +73,16 @@ fn stop() -> Error {
 }
 
 impl<'a> Probe<'a> {
-    /// The way into the next part. At the path's end, it notes this one and stops.
-    fn enter(self, kind: &str, name: &str, names: Names, inner: usize) -> Result<Way<'a>, Error> {
+    /// Descends into the next part of the path. At the path's end, it records this part and fails.
+    fn enter(
+        self,
+        kind: &str,
+        name: &str,
+        names: Names,
+        inner: usize,
+    ) -> Result<Access<'a>, Error> {
         if let Some((&at, path)) = self.path.split_first() {
-            return Ok(Way { at, name: names.get(at).copied(), probe: Self { path, ..self } });
+            return Ok(Access { at, name: names.get(at).copied(), probe: Self { path, ..self } });
         }
         let words = [kind, name].into_iter().chain(names.iter().copied());
         let hash = words.map(hash_name).fold(inner as u64, mix);
@@ -99,9 +105,9 @@ macro_rules! leaves {
 
 /// Each is a method with its parameters, the arguments of `enter`, and the call of the visitor.
 macro_rules! branches {
-    ($($method:ident($($parameter:ident: $ty:ty),*) => ($($about:expr),*), |$way:ident| $visit:ident($to:expr);)*) => {$(
+    ($($method:ident($($parameter:ident: $ty:ty),*) => ($($about:expr),*), |$access:ident| $visit:ident($to:expr);)*) => {$(
         fn $method<V: Visitor<'de>>(self, $($parameter: $ty,)* visitor: V) -> Result<V::Value, Error> {
-            let $way = self.enter(stringify!($method), $($about),*)?;
+            let $access = self.enter(stringify!($method), $($about),*)?;
             visitor.$visit($to)
         }
     )*};
@@ -119,14 +125,14 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     }
 
     branches! {
-        deserialize_option() => ("", &[], 1), |way| visit_some(way.probe);
-        deserialize_newtype_struct(name: &'static str) => (name, &[], 1), |way| visit_newtype_struct(way.probe);
-        deserialize_seq() => ("", &[], 1), |way| visit_seq(way);
-        deserialize_tuple(len: usize) => ("", &[], len), |way| visit_seq(way);
-        deserialize_tuple_struct(name: &'static str, len: usize) => (name, &[], len), |way| visit_seq(way);
-        deserialize_map() => ("", &[], 2), |way| visit_map(way);
-        deserialize_struct(name: &'static str, fields: Names) => (name, fields, fields.len()), |way| visit_map(way);
-        deserialize_enum(name: &'static str, variants: Names) => (name, variants, variants.len()), |way| visit_enum(way);
+        deserialize_option() => ("", &[], 1), |access| visit_some(access.probe);
+        deserialize_newtype_struct(name: &'static str) => (name, &[], 1), |access| visit_newtype_struct(access.probe);
+        deserialize_seq() => ("", &[], 1), |access| visit_seq(access);
+        deserialize_tuple(len: usize) => ("", &[], len), |access| visit_seq(access);
+        deserialize_tuple_struct(name: &'static str, len: usize) => (name, &[], len), |access| visit_seq(access);
+        deserialize_map() => ("", &[], 2), |access| visit_map(access);
+        deserialize_struct(name: &'static str, fields: Names) => (name, fields, fields.len()), |access| visit_map(access);
+        deserialize_enum(name: &'static str, variants: Names) => (name, variants, variants.len()), |access| visit_enum(access);
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(
@@ -143,7 +149,7 @@ impl<'de> Deserializer<'de> for Probe<'_> {
 }
 
 /// Leads a visitor to one of its parts.
-struct Way<'a> {
+struct Access<'a> {
     /// How many parts come before it.
     at: usize,
     /// Its name, if it is a field or a variant.
@@ -151,7 +157,7 @@ struct Way<'a> {
     probe: Probe<'a>,
 }
 
-impl<'de> de::SeqAccess<'de> for Way<'_> {
+impl<'de> de::SeqAccess<'de> for Access<'_> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
@@ -167,7 +173,7 @@ impl<'de> de::SeqAccess<'de> for Way<'_> {
     }
 }
 
-impl<'de> de::MapAccess<'de> for Way<'_> {
+impl<'de> de::MapAccess<'de> for Access<'_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -185,7 +191,7 @@ impl<'de> de::MapAccess<'de> for Way<'_> {
     }
 }
 
-impl<'de, 'a> de::EnumAccess<'de> for Way<'a> {
+impl<'de, 'a> de::EnumAccess<'de> for Access<'a> {
     type Error = Error;
     type Variant = Probe<'a>;
 

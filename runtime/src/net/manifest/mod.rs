@@ -13,10 +13,10 @@ use crate::id::{DeclarationKind, registry};
 use crate::script::code::AbilityCode;
 
 const PROTOCOL: u32 = 1;
-/// Both sides pack datagrams against this many bytes of names. More would cost time for each one.
+/// The size limit of the compression dictionary of names. A larger one slows every datagram.
 const MAX_NAMES: usize = 8 << 10;
 
-/// A manifest in brief.
+/// The summary of a manifest that the handshake compares.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Digest {
     protocol: u32,
@@ -57,7 +57,7 @@ impl Manifest {
         }
     }
 
-    /// The names as postcard writes them, for packing datagrams against.
+    /// The compression dictionary: declared names, as postcard writes them.
     pub(super) fn names(&self) -> Vec<u8> {
         let sets = registry::all(DeclarationKind::Attributes);
         let attributes = sets.iter().flat_map(|set| set.definition::<AttributeSetDef>().attributes);

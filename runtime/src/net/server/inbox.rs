@@ -2,53 +2,60 @@
 
 use std::collections::BTreeMap;
 
-use crate::net::packet::{COMMAND_WINDOW, MAX_COMMAND, PIECE, PacketError, Piece, Request, decode};
+use crate::net::packet::{
+    COMMAND_WINDOW, Fragment, MAX_COMMAND, MAX_FRAGMENT, PacketError, Request, decode,
+};
 use crate::store::guard;
 
 #[derive(Default)]
 pub(super) struct Inbox {
-    pieces: BTreeMap<u32, Piece>,
-    /// How many pieces have been taken.
+    fragments: BTreeMap<u32, Fragment>,
+    /// How many fragments have been taken.
     pub(super) performed: u32,
 }
 
 impl Inbox {
-    pub(super) fn accepts(&self, piece: &Piece) -> bool {
-        piece.bytes.len() <= PIECE && piece.number < self.performed.saturating_add(COMMAND_WINDOW)
+    pub(super) fn accepts(&self, fragment: &Fragment) -> bool {
+        fragment.bytes.len() <= MAX_FRAGMENT
+            && fragment.number < self.performed.saturating_add(COMMAND_WINDOW)
     }
 
-    /// The first copy of a piece counts. No stamp can hold up the queue past `latest`.
-    pub(super) fn insert(&mut self, piece: Piece, latest: u64) {
-        if piece.number >= self.performed {
-            self.pieces
-                .entry(piece.number)
-                .or_insert(Piece { stamp: piece.stamp.min(latest), ..piece });
+    /// Ignores duplicates. Clamps the stamp to `latest`, so that a false one cannot block the
+    /// queue.
+    pub(super) fn insert(&mut self, fragment: Fragment, latest: u64) {
+        if fragment.number >= self.performed {
+            self.fragments
+                .entry(fragment.number)
+                .or_insert(Fragment { stamp: fragment.stamp.min(latest), ..fragment });
         }
     }
 
-    fn unbroken(&self) -> impl Iterator<Item = &Piece> {
-        self.pieces
+    fn contiguous(&self) -> impl Iterator<Item = &Fragment> {
+        self.fragments
             .values()
             .zip(self.performed..)
-            .take_while(|(piece, number)| piece.number == *number)
-            .map(|(piece, _)| piece)
+            .take_while(|(fragment, number)| fragment.number == *number)
+            .map(|(fragment, _)| fragment)
     }
 
-    /// How many pieces have come without a gap and not been taken.
+    /// How many fragments have come without a gap and not been taken.
     pub(super) fn waiting(&self) -> u32 {
-        self.unbroken().count() as u32
+        self.contiguous().count() as u32
     }
 
     /// The next command and its stamp, if it is whole and is for `tick` or earlier.
     pub(super) fn take(&mut self, tick: u64) -> Option<(u64, Result<Request, PacketError>)> {
-        let stamp =
-            self.unbroken().next().map(|piece| piece.stamp).filter(|&stamp| stamp <= tick)?;
-        let mut pieces = self.unbroken().zip(1..);
-        let (_, count) =
-            pieces.find(|&(piece, count)| piece.is_last || count == MAX_COMMAND / PIECE)?;
-        drop(pieces);
-        let taken = (0..count).filter_map(|_| self.pieces.pop_first());
-        let bytes: Vec<u8> = taken.flat_map(|(_, piece)| piece.bytes).collect();
+        let stamp = self
+            .contiguous()
+            .next()
+            .map(|fragment| fragment.stamp)
+            .filter(|&stamp| stamp <= tick)?;
+        let mut fragments = self.contiguous().zip(1..);
+        let (_, count) = fragments
+            .find(|&(fragment, count)| fragment.is_last || count == MAX_COMMAND / MAX_FRAGMENT)?;
+        drop(fragments);
+        let taken = (0..count).filter_map(|_| self.fragments.pop_first());
+        let bytes: Vec<u8> = taken.flat_map(|(_, fragment)| fragment.bytes).collect();
         self.performed += count as u32;
         // It may hold a type of the game's, whose `Deserialize` may panic.
         Some((stamp, guard(|| decode(&bytes)).unwrap_or(Err(PacketError::Malformed))))

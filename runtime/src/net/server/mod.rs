@@ -1,7 +1,7 @@
 //! The authority: it performs clients' commands and sends them what has changed.
 
+mod commands;
 mod inbox;
-mod obey;
 mod outbox;
 mod peer;
 mod publish;
@@ -9,7 +9,7 @@ mod publish;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 
-use obey::InputCheck;
+use commands::InputCheck;
 use peer::Peer;
 use serde::{Deserialize, Serialize};
 
@@ -161,7 +161,7 @@ impl Server {
         &mut self,
         check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
     ) {
-        self.inputs.insert(T::NAME, obey::input_check(check));
+        self.inputs.insert(T::NAME, commands::input_check(check));
     }
 
     /// Expects a handshake from a client that the transport has let in. One that is connected
@@ -183,13 +183,13 @@ impl Server {
 
     fn drop_peer(&mut self, system: &mut AbilitySystem, client: ClientId, reason: Departure) {
         if let Some(peer) = self.peers.remove(&client) {
-            peer.owned.iter().for_each(|&actor| self.let_go(system, actor));
+            peer.owned.iter().for_each(|&actor| self.release_input(system, actor));
             self.events.push_back(ServerEvent::Left { client, reason });
         }
     }
 
-    /// Takes away all that a client was holding down on an actor.
-    fn let_go(&self, system: &mut AbilitySystem, actor: ActorId) {
+    /// Releases the buttons, targeting and input values that a client set on an actor.
+    fn release_input(&self, system: &mut AbilitySystem, actor: ActorId) {
         system.release_all(actor).ok();
         system.cancel_targeting(actor).ok();
         system.change_world(|world| {
@@ -223,10 +223,10 @@ impl Server {
         if self.owner(actor) == owner {
             return Ok(());
         }
-        self.let_go(system, actor);
+        self.release_input(system, actor);
         if let Some(peer) = self.owners.remove(&actor).and_then(|old| self.peers.get_mut(&old)) {
             peer.owned.remove(&actor);
-            peer.outbox.touch(actor.index() as u32);
+            peer.outbox.mark_dirty(actor.index() as u32);
         }
         self.owners.extend(owner.map(|owner| (actor, owner)));
         if let Some(serving) = system.serving_mut() {
@@ -235,7 +235,7 @@ impl Server {
         }
         if let Some(peer) = owner.and_then(|owner| self.peers.get_mut(&owner)) {
             peer.owned.insert(actor);
-            peer.outbox.touch(actor.index() as u32);
+            peer.outbox.mark_dirty(actor.index() as u32);
         }
         system.set_controller(
             actor,
@@ -262,7 +262,7 @@ impl Server {
         let Some(peer) = self.peers.get_mut(&client) else { return };
         if if is_exception { peer.exceptions.insert(actor) } else { peer.exceptions.remove(&actor) }
         {
-            peer.outbox.touch(actor.index() as u32);
+            peer.outbox.mark_dirty(actor.index() as u32);
         }
     }
 
@@ -293,12 +293,12 @@ impl Server {
     pub fn plan_tuning(&mut self, tuning: Tuning) -> Result<u64, MissingRows> {
         MissingRows::check(&tuning)?;
         let tick = self.tick + in_ticks(secs(1.0), self.rate);
-        self.tell_all(&Message::Tuning { tick, tuning: tuning.clone() });
+        self.broadcast(&Message::Tuning { tick, tuning: tuning.clone() });
         self.planned.push_back((tick, tuning));
         Ok(tick)
     }
 
-    fn tell_all(&mut self, message: &Message) {
+    fn broadcast(&mut self, message: &Message) {
         for peer in self.peers.values_mut().filter(|peer| peer.is_playing()) {
             peer.outbox.stream.push(message);
         }
@@ -317,7 +317,7 @@ impl Server {
         let Some(hello) = outcome? else { return Ok(()) };
 
         let matches = hello.digest == self.manifest.digest;
-        peer.greet(hello.epoch, matches);
+        peer.finish_handshake(hello.epoch, matches);
         if !matches {
             peer.outbox.stream.push(&Message::Refused(self.manifest.clone()));
             let mismatch = self.manifest.digest.compare(hello.digest);

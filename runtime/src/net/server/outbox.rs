@@ -3,75 +3,75 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use crate::net::packet::{Delta, Receipts};
+use crate::net::packet::{Acks, Delta};
 use crate::net::stream::Sender;
 
 /// A slot's encoded view. An empty one means that the client should have nothing there.
 pub(super) type State = Arc<[u8]>;
 
 /// After this many sends of a slot with no acknowledgement, the client may have dropped its base.
-const MAX_UNANSWERED: u32 = 64;
+const MAX_UNACKED: u32 = 64;
 const MAX_IN_FLIGHT: usize = 1024;
 
 #[derive(Default)]
-struct Known {
+struct SlotHistory {
     /// The newest state that it has acknowledged, with the number of the datagram that carried it.
     base: Option<(u32, State)>,
     /// The newest state that it was sent, unless that was lost.
     sent: Option<(u32, State)>,
     /// The number of the last datagram that carried the slot at all.
     latest: u32,
-    unanswered: u32,
-    /// While a large state is in the stream, the chunks that must be through.
+    unacked: u32,
+    /// While a large state is in the stream, how many chunks must be acknowledged to complete it.
     streaming: Option<u32>,
 }
 
-struct Flight {
+struct SentPacket {
     number: u32,
     tick: u64,
     states: Vec<(u32, State)>,
     chunks: Vec<u32>,
-    given_up: bool,
+    is_lost: bool,
 }
 
-/// What a slot needs.
+/// Whether the client has a slot's current state.
 #[derive(PartialEq, Eq)]
-pub(super) enum Need {
+pub(super) enum SendState {
     /// The client is known to have this state.
-    Nothing,
+    Acked,
     /// This state is on its way.
-    Patience,
+    InFlight,
     /// It must wait for a large state to get through.
     Blocked,
-    Sending,
+    Unsent,
 }
 
 #[derive(Default)]
 pub(super) struct Outbox {
     pub(super) stream: Sender,
-    known: BTreeMap<u32, Known>,
+    known: BTreeMap<u32, SlotHistory>,
     /// The slots that may differ from what it has acknowledged, with how many sends they have waited.
-    pub(super) unsettled: BTreeMap<u32, u32>,
-    flights: VecDeque<Flight>,
+    pub(super) dirty: BTreeMap<u32, u32>,
+    in_flight: VecDeque<SentPacket>,
     /// The number of the last datagram.
     pub(super) number: u32,
-    /// The usual ticks from sending to hearing back.
+    /// The smoothed round-trip time, in ticks.
     round_trip: Option<u64>,
     pub(super) lost: u64,
 }
 
 impl Outbox {
-    pub(super) fn touch(&mut self, slot: u32) {
-        self.unsettled.entry(slot).or_default();
+    pub(super) fn mark_dirty(&mut self, slot: u32) {
+        self.dirty.entry(slot).or_default();
     }
 
     pub(super) fn has_sent(&self, number: u32) -> bool {
         number <= self.number
     }
 
-    pub(super) fn need(&mut self, slot: u32, state: &State) -> Need {
+    pub(super) fn send_state(&mut self, slot: u32, state: &State) -> SendState {
         let Some(known) = self.known.get_mut(&slot) else {
-            return if state.is_empty() { Need::Nothing } else { Need::Sending };
+            return if state.is_empty() { SendState::Acked } else { SendState::Unsent };
         };
         if known.streaming.take_if(|end| self.stream.through() >= *end).is_some() {
             known.base.clone_from(&known.sent);
@@ -80,21 +80,21 @@ impl Outbox {
             version.as_ref().is_some_and(|(number, old)| *number == known.latest && old == state)
         };
         match known.streaming {
-            Some(_) => Need::Blocked,
+            Some(_) => SendState::Blocked,
             None if is_it(&known.base) => {
                 if state.is_empty() {
                     self.known.remove(&slot);
                 }
-                Need::Nothing
+                SendState::Acked
             }
-            None if is_it(&known.sent) => Need::Patience,
-            None => Need::Sending,
+            None if is_it(&known.sent) => SendState::InFlight,
+            None => SendState::Unsent,
         }
     }
 
     /// The delta, and the number of the datagram that carried its base.
     pub(super) fn pack(&self, slot: u32, state: &State) -> (Delta, Option<u32>) {
-        let known = self.known.get(&slot).filter(|known| known.unanswered < MAX_UNANSWERED);
+        let known = self.known.get(&slot).filter(|known| known.unacked < MAX_UNACKED);
         let base = known.and_then(|known| known.base.as_ref()).filter(|(_, base)| !base.is_empty());
         (
             Delta::pack(slot, state, base.map_or(&[], |(_, base)| base)),
@@ -110,15 +110,15 @@ impl Outbox {
         streaming: Option<u32>,
     ) {
         let known = self.known.entry(slot).or_default();
-        if known.unanswered >= MAX_UNANSWERED {
+        if known.unacked >= MAX_UNACKED {
             known.base = None;
         }
         (known.sent, known.latest, known.streaming) = (Some((number, state)), number, streaming);
-        known.unanswered = if streaming.is_some() { 0 } else { known.unanswered + 1 };
-        self.unsettled.insert(slot, 0);
+        known.unacked = if streaming.is_some() { 0 } else { known.unacked + 1 };
+        self.dirty.insert(slot, 0);
     }
 
-    pub(super) fn launch(
+    pub(super) fn record_packet(
         &mut self,
         number: u32,
         tick: u64,
@@ -127,24 +127,24 @@ impl Outbox {
     ) {
         chunks.iter().for_each(|&chunk| self.stream.set_in_flight(chunk, true));
         states.iter().for_each(|(slot, state)| self.note_sent(*slot, state.clone(), number, None));
-        self.flights.push_back(Flight { number, tick, states, chunks, given_up: false });
-        if self.flights.len() > MAX_IN_FLIGHT {
-            self.give_up(0);
-            self.flights.pop_front();
+        self.in_flight.push_back(SentPacket { number, tick, states, chunks, is_lost: false });
+        if self.in_flight.len() > MAX_IN_FLIGHT {
+            self.mark_lost(0);
+            self.in_flight.pop_front();
         }
     }
 
-    pub(super) fn acknowledge(&mut self, receipts: Receipts, tick: u64) {
+    pub(super) fn acknowledge(&mut self, acks: Acks, tick: u64) {
         let mut index = 0;
-        while let Some(flight) =
-            self.flights.get(index).filter(|flight| flight.number <= receipts.latest)
+        while let Some(packet) =
+            self.in_flight.get(index).filter(|packet| packet.number <= acks.latest)
         {
-            if !receipts.has(flight.number) {
+            if !acks.has(packet.number) {
                 index += 1;
                 continue;
             }
-            let Some(Flight { number, tick: sent, states, chunks, .. }) =
-                self.flights.remove(index)
+            let Some(SentPacket { number, tick: sent, states, chunks, .. }) =
+                self.in_flight.remove(index)
             else {
                 break;
             };
@@ -157,7 +157,7 @@ impl Outbox {
                 if let Some(known) =
                     known.filter(|known| known.base.as_ref().is_none_or(|(base, _)| *base < number))
                 {
-                    (known.base, known.unanswered) = (Some((number, state)), 0);
+                    (known.base, known.unacked) = (Some((number, state)), 0);
                 }
             }
         }
@@ -166,30 +166,30 @@ impl Outbox {
     /// Takes what should have been acknowledged by now as lost, so that it is sent again. A late
     /// acknowledgement still counts.
     pub(super) fn detect_loss(&mut self, tick: u64, rate: u32) {
-        let patience = self.round_trip.map_or(u64::from(rate) / 3, |usual| usual + usual / 8 + 2);
-        for index in 0..self.flights.len() {
-            if self.flights[index].tick + patience < tick {
-                self.give_up(index);
+        let timeout = self.round_trip.map_or(u64::from(rate) / 3, |usual| usual + usual / 8 + 2);
+        for index in 0..self.in_flight.len() {
+            if self.in_flight[index].tick + timeout < tick {
+                self.mark_lost(index);
             }
         }
         let forgotten = tick.saturating_sub(u64::from(rate) * 3);
         while self
-            .flights
-            .pop_front_if(|flight| flight.given_up && flight.tick < forgotten)
+            .in_flight
+            .pop_front_if(|packet| packet.is_lost && packet.tick < forgotten)
             .is_some()
         {}
     }
 
-    fn give_up(&mut self, index: usize) {
-        let flight = &mut self.flights[index];
-        if std::mem::replace(&mut flight.given_up, true) {
+    fn mark_lost(&mut self, index: usize) {
+        let packet = &mut self.in_flight[index];
+        if std::mem::replace(&mut packet.is_lost, true) {
             return;
         }
         self.lost += 1;
-        flight.chunks.iter().for_each(|&chunk| self.stream.set_in_flight(chunk, false));
-        for (slot, _) in &flight.states {
+        packet.chunks.iter().for_each(|&chunk| self.stream.set_in_flight(chunk, false));
+        for (slot, _) in &packet.states {
             if let Some(known) = self.known.get_mut(slot) {
-                known.sent.take_if(|(number, _)| *number == flight.number);
+                known.sent.take_if(|(number, _)| *number == packet.number);
             }
         }
     }

@@ -7,7 +7,7 @@ use super::inbox::Inbox;
 use super::outbox::Outbox;
 use crate::id::ActorId;
 use crate::net::config::{MAX_LEAD, in_ticks};
-use crate::net::packet::{self, Hello, PacketError, Receipts, Up};
+use crate::net::packet::{self, Acks, ClientPacket, Hello, PacketError};
 use crate::tag::TagSet;
 
 /// How many datagrams a client may send within one of the server's ticks.
@@ -25,10 +25,11 @@ pub(super) enum Stage {
 pub(super) struct Peer {
     pub(super) stage: Stage,
     pub(super) epoch: u32,
-    /// The tick of its latest news, and how many datagrams have come on the latest tick.
-    pub(super) heard: u64,
+    /// The tick on which its latest valid datagram came.
+    pub(super) last_received: u64,
+    /// A tick, and how many datagrams have come on it.
     burst: (u64, u32),
-    receipts: Receipts,
+    acks: Acks,
     /// Its latest datagram, and the tick on which that came.
     pub(super) echo: Option<(u32, u64)>,
     pub(super) inbox: Inbox,
@@ -36,9 +37,10 @@ pub(super) struct Peer {
     pub(super) owned: BTreeSet<ActorId>,
     /// The actors whose relevance is not the default.
     pub(super) exceptions: BTreeSet<ActorId>,
-    /// Every input that it has pressed, since each takes room in its actors.
+    /// Every input that it has pressed. Each adds to its actors' records, so their number is
+    /// limited.
     pub(super) pressed: TagSet,
-    pub(super) offences: u32,
+    pub(super) violations: u32,
     pub(super) stats: PeerStats,
 }
 
@@ -47,16 +49,16 @@ impl Peer {
         Self {
             stage: Stage::Expected,
             epoch: 0,
-            heard: tick,
+            last_received: tick,
             burst: (tick, 0),
-            receipts: Receipts::default(),
+            acks: Acks::default(),
             echo: None,
             inbox: Inbox::default(),
             outbox: Outbox::default(),
             owned: BTreeSet::new(),
             exceptions: BTreeSet::new(),
             pressed: TagSet::default(),
-            offences: 0,
+            violations: 0,
             stats: PeerStats::default(),
         }
     }
@@ -65,7 +67,7 @@ impl Peer {
         matches!(self.stage, Stage::Joining | Stage::Playing)
     }
 
-    pub(super) fn greet(&mut self, epoch: u32, matches: bool) {
+    pub(super) fn finish_handshake(&mut self, epoch: u32, matches: bool) {
         (self.epoch, self.stage) = (epoch, if matches { Stage::Joining } else { Stage::Refused });
     }
 
@@ -91,22 +93,22 @@ impl Peer {
             (None, Stage::Expected) => return Err(PacketError::NotConnected),
             (None, _) => {}
         }
-        let up: Up = packet::read(datagram, self.epoch, names)?;
-        if !self.receipts.is_news(up.number) {
+        let incoming: ClientPacket = packet::read(datagram, self.epoch, names)?;
+        if !self.acks.is_new(incoming.number) {
             return Err(PacketError::Stale);
         }
-        if !self.outbox.has_sent(up.receipts.latest)
-            || !up.pieces.iter().all(|piece| self.inbox.accepts(piece))
+        if !self.outbox.has_sent(incoming.acks.latest)
+            || !incoming.fragments.iter().all(|fragment| self.inbox.accepts(fragment))
         {
             return Err(PacketError::Malformed);
         }
-        self.receipts.note(up.number);
-        self.outbox.acknowledge(up.receipts, tick);
+        self.acks.note(incoming.number);
+        self.outbox.acknowledge(incoming.acks, tick);
         if self.is_playing() {
-            self.heard = tick;
-            self.echo = Some((up.number, tick));
+            self.last_received = tick;
+            self.echo = Some((incoming.number, tick));
             let latest = tick + in_ticks(MAX_LEAD, rate);
-            up.pieces.into_iter().for_each(|piece| self.inbox.insert(piece, latest));
+            incoming.fragments.into_iter().for_each(|fragment| self.inbox.insert(fragment, latest));
         }
         Ok(None)
     }

@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::outbox::{Need, State};
+use super::outbox::{SendState, State};
 use super::peer::{Peer, Stage};
 use super::{Server, ServerEvent};
 use crate::cue::{Cue, CuePhase};
 use crate::id::ActorId;
 use crate::net::config::{Audience, GRACE, Rules, ServerConfig, in_ticks};
-use crate::net::packet::{self, Delta, Down, Message, PIECE, ROOM, encode};
+use crate::net::packet::{self, Delta, MAX_FRAGMENT, MAX_PAYLOAD, Message, ServerPacket, encode};
 use crate::net::reason::Reason;
 use crate::net::view::View;
 use crate::system::AbilitySystem;
 
 /// Refusals are dropped for a client that has this many chunks waiting.
-const MAX_REFUSAL_BYTES: usize = 256;
+const MAX_REFUSAL_BACKLOG: usize = 256;
 /// What a delta or a chunk takes besides its bytes.
 const OVERHEAD: usize = 16;
 
@@ -43,46 +43,46 @@ impl Views {
 }
 
 /// One tick's datagrams for one client, as they fill.
-struct Parcels {
-    header: Down,
-    most: usize,
-    parcels: Vec<Parcel>,
+struct Batch {
+    header: ServerPacket,
+    limit: usize,
+    packets: Vec<OpenPacket>,
 }
 
-struct Parcel {
-    packet: Down,
+struct OpenPacket {
+    packet: ServerPacket,
     states: Vec<(u32, State)>,
     size: usize,
 }
 
-impl Parcels {
-    /// The first datagram that `size` more bytes fit in, unless the client has had its share.
-    fn room(&mut self, size: usize) -> Option<&mut Parcel> {
+impl Batch {
+    /// Reserves `size` bytes in the first datagram with room. `None` if the batch is full.
+    fn reserve(&mut self, size: usize) -> Option<&mut OpenPacket> {
         let at =
-            self.parcels.iter().position(|parcel| parcel.size + size <= ROOM).or_else(|| {
-                let at = self.parcels.len();
-                let packet = Down { number: self.header.number + at as u32, ..self.header.clone() };
-                (at < self.most)
-                    .then(|| self.parcels.push(Parcel { packet, states: Vec::new(), size: 0 }))
+            self.packets.iter().position(|open| open.size + size <= MAX_PAYLOAD).or_else(|| {
+                let at = self.packets.len();
+                let packet =
+                    ServerPacket { number: self.header.number + at as u32, ..self.header.clone() };
+                (at < self.limit)
+                    .then(|| self.packets.push(OpenPacket { packet, states: Vec::new(), size: 0 }))
                     .map(|()| at)
             })?;
-        self.parcels[at].size += size;
-        Some(&mut self.parcels[at])
+        self.packets[at].size += size;
+        Some(&mut self.packets[at])
     }
 
     fn add_delta(&mut self, (delta, base): (Delta, Option<u32>), state: State) -> bool {
-        let Some(parcel) = self.room(delta.bytes.len() + OVERHEAD) else { return false };
-        parcel.states.push((delta.slot, state));
-        parcel
-            .packet
+        let Some(open) = self.reserve(delta.bytes.len() + OVERHEAD) else { return false };
+        open.states.push((delta.slot, state));
+        open.packet
             .deltas
-            .push(Delta { base_age: base.map_or(0, |base| parcel.packet.number - base), ..delta });
+            .push(Delta { base_age: base.map_or(0, |base| open.packet.number - base), ..delta });
         true
     }
 }
 
-/// What every client's send draws on.
-struct Edition<'a> {
+/// The state that all clients' packets are built from.
+struct Publisher<'a> {
     system: &'a AbilitySystem,
     config: &'a ServerConfig,
     priorities: &'a BTreeMap<ActorId, f32>,
@@ -98,9 +98,9 @@ impl Server {
         self.tick = system.tick();
         if *system.tuning() != self.tuning {
             self.tuning = system.tuning().clone();
-            self.tell_all(&Message::Tuning { tick: self.tick, tuning: self.tuning.clone() });
+            self.broadcast(&Message::Tuning { tick: self.tick, tuning: self.tuning.clone() });
         }
-        self.tell_refusals(system);
+        self.send_refusals(system);
         let since = self.tick.saturating_sub(in_ticks(GRACE, self.rate));
         if let Some((remote, world)) = system.remote_mut() {
             remote.backdating.late.clear();
@@ -115,12 +115,12 @@ impl Server {
         }
     }
 
-    fn tell_refusals(&mut self, system: &mut AbilitySystem) {
+    fn send_refusals(&mut self, system: &mut AbilitySystem) {
         let refusals = system.serving_mut().map(|serving| std::mem::take(&mut serving.refusals));
         for (actor, ability, refusal) in refusals.unwrap_or_default() {
             let peer = self.owners.get(&actor).and_then(|owner| self.peers.get_mut(owner));
             let Some(peer) = peer.filter(|peer| {
-                peer.is_playing() && peer.outbox.stream.backlog() < MAX_REFUSAL_BYTES
+                peer.is_playing() && peer.outbox.stream.backlog() < MAX_REFUSAL_BACKLOG
             }) else {
                 continue;
             };
@@ -170,13 +170,13 @@ impl Server {
             }
         }
         let Self { config, priorities, views, events, .. } = self;
-        let mut edition =
-            Edition { system, config, priorities, changed: &changed, cues: &cues, views, events };
+        let mut publisher =
+            Publisher { system, config, priorities, changed: &changed, cues: &cues, views, events };
         for (&client, peer) in
             self.peers.iter_mut().filter(|(_, peer)| peer.stage != Stage::Expected)
         {
             let names = peer.is_playing().then_some(&self.names[..]);
-            for packet in edition.address(peer) {
+            for packet in publisher.build_packets(peer) {
                 let datagram = packet::write(&packet, peer.epoch, names);
                 peer.stats.traffic.count_sent(&datagram);
                 self.datagrams.push_back((client, datagram));
@@ -185,54 +185,54 @@ impl Server {
     }
 }
 
-impl Edition<'_> {
-    fn address(&mut self, peer: &mut Peer) -> Vec<Down> {
+impl Publisher<'_> {
+    fn build_packets(&mut self, peer: &mut Peer) -> Vec<ServerPacket> {
         let tick = self.system.tick();
         peer.outbox.detect_loss(tick, self.system.tick_rate());
-        let header = Down {
+        let header = ServerPacket {
             number: peer.outbox.number + 1,
             tick,
             performed: peer.inbox.performed,
             waiting: peer.inbox.waiting(),
             echo: peer.echo.take().map(|(number, came)| (number, tick.saturating_sub(came) as u32)),
-            ..Down::default()
+            ..ServerPacket::default()
         };
-        let most = self.config.datagrams_per_send;
-        let mut parcels = Parcels { header, most, parcels: Vec::new() };
-        parcels.room(0);
+        let limit = self.config.datagrams_per_send;
+        let mut batch = Batch { header, limit, packets: Vec::new() };
+        batch.reserve(0);
         let (mut own, mut cues_dropped) = (None, false);
         if peer.is_playing() {
             self.note_changes(peer);
             // Each kind leaves room for those after it, so that none starves.
-            parcels.most = most.div_ceil(2);
-            own = self.add_states(peer, &mut parcels, true);
-            cues_dropped = !self.add_cues(peer, &mut parcels);
+            batch.limit = limit.div_ceil(2);
+            own = self.add_states(peer, &mut batch, true);
+            cues_dropped = !self.add_cues(peer, &mut batch);
         }
-        parcels.most = (parcels.parcels.len() + 1).max(most - most / 4).min(most);
-        add_chunks(peer, &mut parcels);
-        parcels.most = most;
+        batch.limit = (batch.packets.len() + 1).max(limit - limit / 4).min(limit);
+        add_chunks(peer, &mut batch);
+        batch.limit = limit;
         if peer.is_playing() {
-            self.add_states(peer, &mut parcels, false);
+            self.add_states(peer, &mut batch, false);
         }
 
-        peer.outbox.number += parcels.parcels.len() as u32;
-        let launched = parcels.parcels.into_iter().map(|Parcel { packet, states, .. }| {
-            peer.outbox.launch(
+        peer.outbox.number += batch.packets.len() as u32;
+        let packets = batch.packets.into_iter().map(|OpenPacket { packet, states, .. }| {
+            peer.outbox.record_packet(
                 packet.number,
                 tick,
                 states,
                 packet.chunks.iter().map(|chunk| chunk.0).collect(),
             );
-            Down { own, cues_dropped, ..packet }
+            ServerPacket { own, cues_dropped, ..packet }
         });
-        launched.collect()
+        packets.collect()
     }
 
     fn note_changes(&self, peer: &mut Peer) {
         let is_new = std::mem::replace(&mut peer.stage, Stage::Playing) == Stage::Joining;
         for &actor in peer.owned.iter().chain(&peer.exceptions) {
             if is_new || self.changed.contains(&(actor.index() as u32)) {
-                peer.outbox.touch(actor.index() as u32);
+                peer.outbox.mark_dirty(actor.index() as u32);
             }
         }
         peer.owned.retain(|&actor| self.system.contains(actor));
@@ -242,15 +242,15 @@ impl Edition<'_> {
             all.into_iter()
                 .flatten()
                 .chain(self.changed.iter().copied())
-                .for_each(|slot| peer.outbox.touch(slot));
+                .for_each(|slot| peer.outbox.mark_dirty(slot));
         }
     }
 
-    /// Adds the client's own actors, or else the others, most urgent first. Counts them, unless one
-    /// had to wait.
-    fn add_states(&mut self, peer: &mut Peer, parcels: &mut Parcels, own: bool) -> Option<u32> {
+    /// Adds the client's own actors, or else the others, most urgent first. Returns how many it
+    /// added, or `None` if any was left for later.
+    fn add_states(&mut self, peer: &mut Peer, batch: &mut Batch, own: bool) -> Option<u32> {
         let mut due = Vec::new();
-        for (&slot, waited) in &mut peer.outbox.unsettled {
+        for (&slot, waited) in &mut peer.outbox.dirty {
             let actor = self.system.world().actors.id_at(slot as usize);
             if actor.is_some_and(|actor| peer.owned.contains(&actor)) == own {
                 *waited = waited.saturating_add(1);
@@ -277,21 +277,22 @@ impl Edition<'_> {
                 whole = false;
                 continue;
             };
-            match peer.outbox.need(slot, &state) {
-                Need::Nothing => _ = peer.outbox.unsettled.remove(&slot),
-                Need::Blocked => whole = false,
-                // A client can check its prediction only on a tick for which it has all its own.
-                Need::Patience if !own => {}
-                Need::Patience | Need::Sending => {
+            match peer.outbox.send_state(slot, &state) {
+                SendState::Acked => _ = peer.outbox.dirty.remove(&slot),
+                SendState::Blocked => whole = false,
+                // Own actors are resent, since a client checks its prediction only on a tick for
+                // which it has them all.
+                SendState::InFlight if !own => {}
+                SendState::InFlight | SendState::Unsent => {
                     let (delta, base) = peer.outbox.pack(slot, &state);
-                    if delta.bytes.len() > PIECE {
-                        let (number, tick) = (parcels.header.number, parcels.header.tick);
+                    if delta.bytes.len() > MAX_FRAGMENT {
+                        let (number, tick) = (batch.header.number, batch.header.tick);
                         let delta =
                             Delta { base_age: base.map_or(0, |base| number - base), ..delta };
                         let end = peer.outbox.stream.push(&Message::Large { number, tick, delta });
                         peer.outbox.note_sent(slot, state, number, Some(end));
                         whole = false;
-                    } else if parcels.add_delta((delta, base), state) {
+                    } else if batch.add_delta((delta, base), state) {
                         count += 1;
                     } else {
                         return None;
@@ -303,7 +304,7 @@ impl Edition<'_> {
     }
 
     /// Says whether they all fitted.
-    fn add_cues(&self, peer: &Peer, parcels: &mut Parcels) -> bool {
+    fn add_cues(&self, peer: &Peer, batch: &mut Batch) -> bool {
         let seen: Vec<ActorId> = if self.config.relevant_by_default {
             self.cues.keys().copied().filter(|&actor| peer.sees(actor, true)).collect()
         } else {
@@ -313,18 +314,15 @@ impl Edition<'_> {
             let audience =
                 if peer.owned.contains(&cue.actor) { Audience::Owner } else { Audience::Everyone };
             self.config.rules.show_cue(*cue, audience).is_none_or(|cue| {
-                parcels
-                    .room(encode(&cue).len())
-                    .map(|parcel| parcel.packet.cues.push(cue))
-                    .is_some()
+                batch.reserve(encode(&cue).len()).map(|open| open.packet.cues.push(cue)).is_some()
             })
         })
     }
 }
 
-fn add_chunks(peer: &Peer, parcels: &mut Parcels) {
+fn add_chunks(peer: &Peer, batch: &mut Batch) {
     for (number, bytes) in peer.outbox.stream.unsent() {
-        let Some(parcel) = parcels.room(bytes.len() + OVERHEAD) else { return };
-        parcel.packet.chunks.push((number, bytes.to_vec()));
+        let Some(open) = batch.reserve(bytes.len() + OVERHEAD) else { return };
+        open.packet.chunks.push((number, bytes.to_vec()));
     }
 }

@@ -85,7 +85,7 @@ impl RunContext<'_> {
     /// Applies an effect that outlives this run, and counts the targets that took it. A target
     /// that is gone is skipped, and an unsound number is a fault event.
     pub fn apply(&mut self, targets: impl Targets, effect: impl Into<EffectSpec>) -> usize {
-        let (spec, key) = (self.lend(effect.into()), self.next_key());
+        let (spec, key) = (self.with_run_defaults(effect.into()), self.next_key());
         let mut applied = 0;
         for (actor, place) in targets.places() {
             let spec = EffectSpec { place: spec.place.or(place.map(Into::into)), ..spec.clone() };
@@ -103,7 +103,7 @@ impl RunContext<'_> {
 
     /// As [`apply`](Self::apply), for one target. Returns the effect's id, if it was applied.
     pub fn apply_to(&mut self, target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId> {
-        let (spec, key) = (self.lend(effect.into()), self.next_key());
+        let (spec, key) = (self.with_run_defaults(effect.into()), self.next_key());
         self.apply_as(EffectId { actor: target, key }, spec, Tenure::Applied)
     }
 
@@ -114,7 +114,7 @@ impl RunContext<'_> {
 
     /// Applies an effect to `target` until this run ends.
     pub fn hold_on(&mut self, target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId> {
-        let (spec, key) = (self.lend(effect.into()), self.next_key());
+        let (spec, key) = (self.with_run_defaults(effect.into()), self.next_key());
         let id = self.apply_as(EffectId { actor: target, key }, spec, Tenure::Held)?;
         let mut held = std::mem::take(&mut self.extras().held);
         // A long run that holds timed effects must not pile up their ids.
@@ -129,13 +129,13 @@ impl RunContext<'_> {
     /// Makes a spec that holds the owner's tags and attributes as they are now, for a projectile
     /// or a trap to apply later.
     pub fn spec(&mut self, effect: impl Into<EffectSpec>) -> EffectSpec {
-        let mut spec = self.lend(effect.into());
+        let mut spec = self.with_run_defaults(effect.into());
         self.system.change_world(|world| world.capture(&mut spec, true));
         spec
     }
 
     #[inline]
-    fn lend(&self, spec: EffectSpec) -> EffectSpec {
+    fn with_run_defaults(&self, spec: EffectSpec) -> EffectSpec {
         if spec.source.is_some() {
             return spec;
         }

@@ -93,8 +93,8 @@ impl<'a> AbilityContext<'a> {
         self.record_mut().wakes.push(Wake::At(moment));
     }
 
-    /// For a pending [`Wait`]: poll it again when `topic` has news on `actor`, or that actor is
-    /// despawned. Call this on every poll.
+    /// For a pending [`Wait`]: poll it again on an event of `topic` on `actor`, or when that actor
+    /// is despawned. Call this on every poll.
     pub fn listen(&mut self, actor: ActorId, topic: Topic) {
         let run = self.run;
         self.abilities_mut().listen(run.key, actor, topic);

@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 
-use super::target::{Demand, WaitTarget};
+use super::target::{SelectMode, WaitTarget};
 use crate::ability::listen::Topic;
 use crate::script::context::{AbilityContext, RunContext};
 use crate::script::wait::Wait;
@@ -85,7 +85,10 @@ impl<T: Targeter, W: Wait> Wait for ConfirmWhen<T, W> {
         self.trigger.take_if(|trigger| trigger.poll(cx).is_ready());
         // A client must not be able to cut a charge short by sending its result early.
         self.wait.holds_back = self.trigger.is_some();
-        self.wait.poll_with(cx, if self.trigger.is_some() { Demand::Look } else { Demand::Insist })
+        self.wait.poll_with(
+            cx,
+            if self.trigger.is_some() { SelectMode::Preview } else { SelectMode::Force },
+        )
     }
 }
 

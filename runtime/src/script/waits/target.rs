@@ -31,15 +31,15 @@ pub struct WaitTarget<T> {
     pub(super) holds_back: bool,
 }
 
-/// How much a selection is wanted.
+/// Why the targeter is asked to select.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Demand {
+pub(super) enum SelectMode {
     /// Only for the preview.
-    Look,
+    Preview,
     /// As the result. If it is refused, the wait stays open.
     Confirm,
-    /// As the result, by something that cannot ask again.
-    Insist,
+    /// As the result. If it is refused, the wait fails.
+    Force,
 }
 
 impl AbilityContext<'_> {
@@ -69,12 +69,12 @@ impl<T: Targeter> WaitTarget<T> {
     pub(super) fn poll_with(
         &mut self,
         cx: &mut AbilityContext<'_>,
-        demand: Demand,
+        mode: SelectMode,
     ) -> Poll<Targeted> {
         let is_series = self.confirmation == Confirmation::CustomMulti;
         let started = self.opening.open(cx, is_series);
         let timed_out = self.opening.has_timed_out(cx).then_some(Err(TargetError::TimedOut));
-        if let Some(result) = self.produce(cx, started, demand).or(timed_out) {
+        if let Some(result) = self.produce(cx, started, mode).or(timed_out) {
             return Poll::Ready(deliver(cx, result, is_series));
         }
         // The world changes without telling the system, so the targeter looks on every tick.
@@ -88,16 +88,18 @@ impl<T: Targeter> WaitTarget<T> {
         &self,
         cx: &mut AbilityContext<'_>,
         started: Moment,
-        demand: Demand,
+        mode: SelectMode,
     ) -> Option<Targeted> {
         let order = cx.extras().aiming.next_order(self.confirmation);
-        let demand = match order {
+        let mode = match order {
             Some(Order::Answer(Answer::Cancel)) => return Some(Err(TargetError::Cancelled)),
-            _ if self.confirmation == Confirmation::Instant => Demand::Insist,
-            Some(Order::Answer(Answer::Confirm)) if demand == Demand::Look => Demand::Confirm,
-            _ => demand,
+            _ if self.confirmation == Confirmation::Instant => SelectMode::Force,
+            Some(Order::Answer(Answer::Confirm)) if mode == SelectMode::Preview => {
+                SelectMode::Confirm
+            }
+            _ => mode,
         };
-        let (producer, confirming) = (self.targeter.producer(), demand != Demand::Look);
+        let (producer, confirming) = (self.targeter.producer(), mode != SelectMode::Preview);
         let is_custom =
             matches!(self.confirmation, Confirmation::Custom | Confirmation::CustomMulti);
         let is_early = self.holds_back && is_custom && cx.system().serves(cx.actor());
@@ -107,7 +109,7 @@ impl<T: Targeter> WaitTarget<T> {
                 self.validate(cx, started, data, seen_at)
             }
             _ if is_early => return None,
-            (_, Supply::Here) => self.select(cx, started, demand)?,
+            (_, Supply::Here) => self.select(cx, started, mode)?,
             (_, Supply::NotYet) => return None,
             (_, Supply::Recorded(result)) => return Some(result),
             (_, Supply::Claimed(result, seen)) => result
@@ -123,20 +125,21 @@ impl<T: Targeter> WaitTarget<T> {
         &self,
         cx: &mut AbilityContext<'_>,
         started: Moment,
-        demand: Demand,
+        mode: SelectMode,
     ) -> Option<Targeted> {
         let mut preview = cx.extras().aiming.preview.take().unwrap_or_default();
         preview.targets.clear();
-        let scene = Scene { confirming: demand != Demand::Look, ..scene(cx, started) };
+        let scene = Scene { confirming: mode != SelectMode::Preview, ..scene(cx, started) };
         let selected = self.targeter.select(&scene, &mut preview.targets);
-        match (selected, demand) {
+        match (selected, mode) {
             (Err(error), _) => return Some(Err(error)),
             _ if !preview.targets.is_finite() => return Some(Err(TargetError::InvalidNumber)),
-            (Ok(Verdict::Confirm), _) | (Ok(Verdict::Ready), Demand::Confirm | Demand::Insist) => {
+            (Ok(Verdict::Confirm), _)
+            | (Ok(Verdict::Ready), SelectMode::Confirm | SelectMode::Force) => {
                 return Some(Ok(preview.targets));
             }
-            (Ok(Verdict::Refuse), Demand::Insist) => return Some(Err(TargetError::Refused)),
-            (Ok(Verdict::Refuse), Demand::Confirm) => {
+            (Ok(Verdict::Refuse), SelectMode::Force) => return Some(Err(TargetError::Refused)),
+            (Ok(Verdict::Refuse), SelectMode::Confirm) => {
                 let (ability, run) = (cx.def.ability, cx.run());
                 cx.system.emit(Event::ConfirmRefused { actor: run.actor, ability, run });
                 preview.can_confirm = false;
@@ -167,7 +170,7 @@ impl<T: Targeter> Wait for WaitTarget<T> {
     type Output = Result<TargetData, TargetError>;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
-        self.poll_with(cx, Demand::Look)
+        self.poll_with(cx, SelectMode::Preview)
     }
 }
 

@@ -29,10 +29,10 @@ impl AbilitySystem {
         rule: impl FnOnce(&mut Caster<'_, Actor>) -> T,
     ) -> Result<T, StaleActor> {
         let record = self.world.actors.edit(actor)?;
-        let (seat, mut own) = (record.seat(), std::mem::take(&mut record.abilities));
+        let (ownership, mut own) = (record.ownership(), std::mem::take(&mut record.abilities));
         let result = rule(&mut Caster {
             actor,
-            seat,
+            ownership,
             own: own.edit(),
             world: &mut self.world,
             woken: &mut self.agenda.woken,

@@ -105,13 +105,13 @@ impl AbilitySystem {
             Status::Entering => found.blockers.push(Blocker::Entering),
             Status::Faulted => found.blockers.push(Blocker::Fault),
         }
-        record.init.unmet_waits(member, record.seat(), |blocker| {
+        record.init.unmet_waits(member, record.ownership(), |blocker| {
             if !(explicit && blocker == Blocker::Transition) {
                 found.blockers.push(blocker);
             }
         });
         if found.blockers.is_empty() {
-            let view = GuardContext { system: self, actor, seat: record.seat() };
+            let view = GuardContext { system: self, actor, ownership: record.ownership() };
             match guard(|| (FeatureHooks::find(member.feature).guard)(&view, member.entered())) {
                 Ok(verdict) => found.blockers.extend(verdict.err().map(Blocker::Guard)),
                 Err(message) => {
@@ -150,9 +150,10 @@ impl AbilitySystem {
         game: &dyn Game,
     ) -> Result<(), Blocker> {
         let feature = member.feature;
-        let seat = self.world.actors.get(actor).map(Actor::seat).map_err(|_| Blocker::NoAvatar)?;
+        let ownership =
+            self.world.actors.get(actor).map(Actor::ownership).map_err(|_| Blocker::NoAvatar)?;
         self.set_status(actor, feature, Status::Entering);
-        let mut cx = FeatureContext { system: self, game, actor, seat };
+        let mut cx = FeatureContext { system: self, game, actor, ownership };
         let run = || (FeatureHooks::find(feature).enter)(&mut cx, member.entered());
         let fault = match guard(run) {
             Ok(Ok(())) => None,

@@ -68,7 +68,7 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor is gone.
     pub fn retry_init(&mut self, actor: ActorId) -> Result<(), StaleActor> {
-        self.world.actors.edit(actor)?.init.edit().forgive_faults();
+        self.world.actors.edit(actor)?.init.edit().clear_faults();
         self.wake_init(actor);
         Ok(())
     }

@@ -10,10 +10,10 @@ use self::totals::Totals;
 use super::{HasTags, Tag, TagOverflow, TagSet};
 use crate::store::Sparse;
 
-/// The game's own counts stop here. The rest of a `u32` is room for effects and runs, whose counts
-/// memory bounds, so that adding one of theirs cannot fail.
+/// The limit of the game's own counts. The rest of a `u32` is reserved for effects and runs, so
+/// that adding one of their tags cannot overflow.
 const LOOSE_LIMIT: u32 = u32::MAX / 2;
-/// A loaded count may include some of those, but must still leave room.
+/// The limit of a loaded count, which includes those of effects and runs.
 const LOADED_LIMIT: u32 = u32::MAX / 4 * 3;
 /// Up to this many explicit tags, comparing every hash beats bisecting by name.
 const SCAN_LIMIT: usize = 16;
@@ -36,7 +36,7 @@ pub struct TagCounts {
     explicit: Sparse<Vec<Explicit>>,
     /// Derived from `explicit`: every tag and ancestor.
     totals: Totals,
-    /// A bit for each of those hashes, and maybe for some that have gone. Most misses stop here.
+    /// A Bloom filter of those hashes, which answers most misses. It may keep bits of removed tags.
     filter: u64,
 }
 

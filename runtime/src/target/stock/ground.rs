@@ -100,7 +100,7 @@ impl Targeter for GroundPoint {
 
     shared!(getters);
 
-    /// Believes only the spot. The actors around it are found again.
+    /// Trusts only the claimed spot, and looks up the actors around it again.
     fn validate(&self, scene: &Scene<'_>, claim: &mut TargetData) -> Result<(), Rejection> {
         let (Ok(eye), Some(point)) = (scene.eye(), claim.point()) else {
             return Err(Rejection::Implausible);
@@ -113,7 +113,7 @@ impl Targeter for GroundPoint {
         let found = beneath(scene, along(point, up, slack + LIFT), 2.0 * (slack + LIFT));
         let mut spot = found.ok_or(Rejection::Implausible)?;
         if distance(spot.point, point) < LIFT {
-            // An honest claim is kept bit for bit, so that its sender predicted rightly.
+            // Keep an honest claim bit for bit, so that the client's prediction matches.
             spot.point = point;
         }
         self.judge(scene, eye, &spot)?;

@@ -15,8 +15,8 @@ use crate::target::{Game, TargetError};
 const MAX_PER_TICK: usize = 128;
 /// How many different inputs a client may press.
 const MAX_INPUTS: usize = 256;
-/// How many senseless commands it takes to be disconnected.
-const MAX_OFFENCES: u32 = 64;
+/// A client is disconnected after this many malformed commands.
+const MAX_VIOLATIONS: u32 = 64;
 /// How many chunks a client may leave unacknowledged.
 const MAX_BACKLOG: usize = 32 << 10;
 
@@ -44,11 +44,11 @@ impl Server {
         }
         let timeout = in_ticks(self.config.rules.timeout, self.rate);
         for client in self.clients().collect::<Vec<_>>() {
-            self.obey(system, client, game);
+            self.run_commands(system, client, game);
             let peer = &self.peers[&client];
-            if peer.offences >= MAX_OFFENCES {
+            if peer.violations >= MAX_VIOLATIONS {
                 self.drop_peer(system, client, Departure::Misbehaved);
-            } else if self.tick.saturating_sub(peer.heard) > timeout
+            } else if self.tick.saturating_sub(peer.last_received) > timeout
                 || peer.outbox.stream.backlog() > MAX_BACKLOG
             {
                 self.drop_peer(system, client, Departure::TimedOut);
@@ -56,7 +56,7 @@ impl Server {
         }
     }
 
-    fn obey(&mut self, system: &mut AbilitySystem, client: ClientId, game: &dyn Game) {
+    fn run_commands(&mut self, system: &mut AbilitySystem, client: ClientId, game: &dyn Game) {
         let coming = self.tick + 1;
         for _ in 0..MAX_PER_TICK {
             let Some((stamp, request)) =
@@ -64,9 +64,9 @@ impl Server {
             else {
                 return;
             };
-            let command = request.and_then(|request| self.vet(request));
+            let command = request.and_then(|request| self.validate(request));
             let Some(peer) = self.peers.get_mut(&client) else { return };
-            peer.offences += u32::from(command.is_err());
+            peer.violations += u32::from(command.is_err());
             // An honest client may command an actor that it has only just lost.
             let permitted = command.ok().flatten().filter(|(actor, command)| {
                 peer.owned.contains(actor)
@@ -90,7 +90,7 @@ impl Server {
     }
 
     /// `None` is an input that the game's check turned down.
-    fn vet(&self, request: Request) -> Result<Option<(ActorId, Command)>, PacketError> {
+    fn validate(&self, request: Request) -> Result<Option<(ActorId, Command)>, PacketError> {
         Ok(match request {
             Request::Input(actor, name, bytes) => {
                 let check = self.inputs.get(name.as_str());
@@ -105,7 +105,8 @@ impl Server {
                 let earliest =
                     self.tick.saturating_sub(in_ticks(self.config.max_rewind, self.rate));
                 claim.seen = claim.seen.clamp(earliest, self.tick);
-                // These would be reported as the game's own mistakes.
+                // These errors would raise a fault on the server, which a client must not be able
+                // to cause.
                 if let Err(TargetError::InvalidNumber | TargetError::Unplaced) = claim.result {
                     claim.result = Err(TargetError::NoTarget);
                 }

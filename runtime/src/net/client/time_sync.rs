@@ -1,7 +1,8 @@
 //! Says which tick a client should be at, so that its commands reach the server just in time.
 //!
-//! Each echo tells on which tick a datagram came that was sent at a known time. That depends on
-//! the link alone and not on the present lead, so steering by it cannot oscillate.
+//! Each echo gives the server tick on which a datagram arrived, and the client knows when it sent
+//! that datagram. The offset depends on the link alone and not on the current lead, so the
+//! correction cannot oscillate.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,11 +10,11 @@ use std::time::Duration;
 /// Ticks to spare, beyond the slowest recent datagram.
 const MARGIN: f64 = 2.5;
 const SAMPLES: usize = 64;
-const REMEMBERED: usize = 1024;
+const MAX_SENT: usize = 1024;
 /// The share of its speed that the clock gives up while it is too far ahead.
-const SLOWING: f64 = 0.02;
+const SLOWDOWN: f64 = 0.02;
 
-pub(super) struct Clock {
+pub(super) struct TimeSync {
     rate: f64,
     sent: VecDeque<(u32, Duration)>,
     /// For recent datagrams, the server's tick on arrival less our time of sending, in ticks.
@@ -24,7 +25,7 @@ pub(super) struct Clock {
     pub(super) round_trip: Duration,
 }
 
-impl Clock {
+impl TimeSync {
     pub(super) fn new(rate: u32) -> Self {
         Self {
             rate: rate.into(),
@@ -38,7 +39,7 @@ impl Clock {
 
     pub(super) fn note_sent(&mut self, number: u32, now: Duration) {
         self.sent.push_back((number, now));
-        if self.sent.len() > REMEMBERED {
+        if self.sent.len() > MAX_SENT {
             self.sent.pop_front();
         }
     }
@@ -57,7 +58,7 @@ impl Clock {
         if self.offsets.len() > SAMPLES {
             self.offsets.pop_front();
         }
-        // A datagram that was stuck far longer than most says nothing about the next.
+        // Outliers more than a quarter of a second past the median are ignored.
         let mut sorted = Vec::from(self.offsets.clone());
         sorted.sort_by(f64::total_cmp);
         let limit = sorted[(sorted.len() - 1) / 2] + self.rate / 4.0;
@@ -68,9 +69,9 @@ impl Clock {
     pub(super) fn target(&mut self, now: Duration) -> Option<u64> {
         let wanted = self.slowest? + MARGIN;
         let offset = match self.offset {
-            // Falling behind makes commands late, so it is mended at once. Being ahead only adds lag.
+            // Catch up at once, since being behind makes commands late. Being ahead only adds lag.
             Some((offset, then)) if offset > wanted && offset - wanted < self.rate / 4.0 => {
-                (offset - now.saturating_sub(then).as_secs_f64() * self.rate * SLOWING).max(wanted)
+                (offset - now.saturating_sub(then).as_secs_f64() * self.rate * SLOWDOWN).max(wanted)
             }
             _ => wanted,
         };

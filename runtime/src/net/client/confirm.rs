@@ -9,7 +9,7 @@ use crate::system::{AbilitySystem, Start};
 use crate::time::secs;
 
 /// A refusal of the server's.
-pub(super) struct Heard {
+pub(super) struct ServerRefusal {
     pub(super) actor: ActorId,
     pub(super) ability: AbilityRef,
     pub(super) tick: u64,
@@ -19,37 +19,42 @@ pub(super) struct Heard {
 }
 
 #[derive(Default)]
-pub(super) struct Verdicts {
+pub(super) struct PredictedStarts {
     /// Oldest first. A replay that begins one again does not list it twice.
     open: Vec<Start>,
-    /// Those that have had their verdict, and whether it was to confirm, for as long
-    /// as a replay may begin them again.
-    judged: Vec<(Start, bool)>,
-    heard: Vec<Heard>,
+    /// Those already confirmed (`true`) or rejected, kept for as long as a replay may begin them
+    /// again.
+    resolved: Vec<(Start, bool)>,
+    refusals: Vec<ServerRefusal>,
 }
 
-impl Verdicts {
-    pub(super) fn expect(&mut self, starts: Vec<Start>) {
+impl PredictedStarts {
+    pub(super) fn track(&mut self, starts: Vec<Start>) {
         for start in starts {
             let is_repeat = |old: &Start| old.run == start.run && old.tick >= start.tick;
-            if !self.open.iter().chain(self.judged.iter().map(|judged| &judged.0)).any(is_repeat) {
+            if !self
+                .open
+                .iter()
+                .chain(self.resolved.iter().map(|resolved| &resolved.0))
+                .any(is_repeat)
+            {
                 self.open.push(start);
             }
         }
     }
 
-    pub(super) fn hear(&mut self, refusal: Heard) {
-        self.heard.push(refusal);
+    pub(super) fn receive(&mut self, refusal: ServerRefusal) {
+        self.refusals.push(refusal);
     }
 }
 
 impl Client {
     /// Confirms the runs that the server's state on `tick` has counted, and gives up on old ones.
-    pub(super) fn judge_starts(&mut self, system: &mut AbilitySystem, tick: u64) {
+    pub(super) fn confirm_starts(&mut self, system: &mut AbilitySystem, tick: u64) {
         let overdue = tick.saturating_sub(in_ticks(secs(1.0), self.rate));
         let awaited = self.uplink.pending.front().map_or(u64::MAX, |pending| pending.stamp);
-        self.verdicts.judged.retain(|(start, _)| start.tick >= overdue);
-        for start in std::mem::take(&mut self.verdicts.open) {
+        self.starts.resolved.retain(|(start, _)| start.tick >= overdue);
+        for start in std::mem::take(&mut self.starts.open) {
             let Start { run, ability, .. } = start;
             let view = self
                 .replica
@@ -58,23 +63,23 @@ impl Client {
                 .filter(|view| view.id == run.actor);
             let grant = view.and_then(|view| view.record.abilities.grants.get(start.grant.0));
             if grant.is_some_and(|grant| grant.activations >= start.count) {
-                if !self.verdicts.judged.iter().any(|&(old, confirmed)| confirmed && old.run == run)
+                if !self.starts.resolved.iter().any(|&(old, confirmed)| confirmed && old.run == run)
                 {
                     self.report(ClientEvent::Confirmed { run, ability });
                 }
-                self.verdicts.judged.push((start, true));
+                self.starts.resolved.push((start, true));
             } else if start.tick < overdue.min(awaited) {
                 let refusal = if grant.is_some() { Refusal::Network } else { Refusal::NotGranted };
                 self.reject(system, start, refusal);
             } else {
-                self.verdicts.open.push(start);
+                self.starts.open.push(start);
             }
         }
     }
 
-    pub(super) fn judge_refusals(&mut self, system: &mut AbilitySystem) {
-        for Heard { actor, ability, tick, activations, refusal } in
-            std::mem::take(&mut self.verdicts.heard)
+    pub(super) fn handle_refusals(&mut self, system: &mut AbilitySystem) {
+        for ServerRefusal { actor, ability, tick, activations, refusal } in
+            std::mem::take(&mut self.starts.refusals)
         {
             let is_refused = |start: &Start| {
                 let is_uncounted =
@@ -83,11 +88,12 @@ impl Client {
                     && start.tick <= tick
                     && activations.iter().any(is_uncounted)
             };
-            if let Some(at) = self.verdicts.open.iter().position(is_refused) {
-                let start = self.verdicts.open.remove(at);
+            if let Some(at) = self.starts.open.iter().position(is_refused) {
+                let start = self.starts.open.remove(at);
                 self.reject(system, start, refusal);
             } else if ability.0.definition::<AbilityDef>().net == NetPolicy::Server {
-                // The client could not know, whereas it has refused a predicted ability by itself.
+                // Only the server checks this ability. The client reports a predicted one's refusal
+                // itself.
                 system.relay(Event::AbilityRefused { actor, ability, refusal });
             }
         }
@@ -96,7 +102,7 @@ impl Client {
     /// The grant's next run will have the same key, so nothing of this one may be left under it.
     fn reject(&mut self, system: &mut AbilitySystem, start: Start, refusal: Refusal) {
         let Start { run, ability, .. } = start;
-        if !self.verdicts.open.iter().any(|later| later.run == run) {
+        if !self.starts.open.iter().any(|later| later.run == run) {
             self.cues.retract_run(system, run);
             if let Some((remote, _)) = system.remote_mut() {
                 remote.claims.forget(run.actor, Some(run.key));
@@ -106,7 +112,7 @@ impl Client {
                     .for_each(|client| client.posted.retain(|(from, _), _| *from != run));
             }
         }
-        self.verdicts.judged.push((start, false));
+        self.starts.resolved.push((start, false));
         self.report(ClientEvent::Rejected { run, ability, refusal });
     }
 }

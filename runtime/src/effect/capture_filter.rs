@@ -1,7 +1,8 @@
 //! Hides captures, added tags and added amounts from whoever a state is being encoded for.
 //!
-//! A spec can lie anywhere in the game's own types, as in a script's local. Only serialization
-//! reaches it there, and serde passes no context along, so the thread holds the rule meanwhile.
+//! A spec can be anywhere in the game's own types, such as a script's local, so only its
+//! `Serialize` can filter it. The filter is thread-local because a `Serializer` adapter would miss
+//! a spec that the game's type encodes with another serializer, as into a JSON string.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -15,35 +16,35 @@ use crate::tag::Tag;
 
 /// What may be shown of a spec.
 #[cfg_attr(not(feature = "net"), allow(dead_code))]
-pub(crate) struct Veil {
-    /// Nothing is shown that was captured of any other source.
+pub(crate) struct CaptureFilter {
+    /// Captures of any other source are hidden entirely.
     pub(crate) source: Option<ActorId>,
     pub(crate) shows_tag: Box<dyn Fn(Tag) -> bool>,
     pub(crate) shows_attribute: Box<dyn Fn(Attribute) -> bool>,
 }
 
 thread_local! {
-    static VEIL: RefCell<Option<Veil>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<CaptureFilter>> = const { RefCell::new(None) };
 }
 
-impl Veil {
-    /// Holds for every spec that `encode` serializes.
+impl CaptureFilter {
+    /// Applies the filter to every spec that `encode` serializes.
     #[cfg(feature = "net")]
-    pub(crate) fn over<T>(self, encode: impl FnOnce() -> T) -> T {
-        /// Lifts the veil even if the game's `Serialize` panics.
-        struct Lift(Option<Veil>);
+    pub(crate) fn scope<T>(self, encode: impl FnOnce() -> T) -> T {
+        /// Restores the previous filter even if the game's `Serialize` panics.
+        struct Restore(Option<CaptureFilter>);
 
-        impl Drop for Lift {
+        impl Drop for Restore {
             fn drop(&mut self) {
-                VEIL.set(self.0.take());
+                CURRENT.set(self.0.take());
             }
         }
 
-        let _lift = Lift(VEIL.replace(Some(self)));
+        let _restore = Restore(CURRENT.replace(Some(self)));
         encode()
     }
 
-    fn filter(&self, spec: &EffectSpec) -> Option<Arc<Capture>> {
+    fn filter_capture(&self, spec: &EffectSpec) -> Option<Arc<Capture>> {
         let is_shown = spec.source.is_some() && spec.source == self.source;
         let mut capture = Capture::clone(spec.capture.as_ref().filter(|_| is_shown)?);
         let tags = capture.tags.as_slice().iter().copied();
@@ -70,12 +71,15 @@ impl Veil {
 impl Serialize for EffectSpec {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { effect, source, item, level, place, capture, extras, is_predicted: _ } = self;
-        // A game may save from a destructor, as its thread ends.
-        let veiled = VEIL.try_with(|veil| {
-            veil.borrow().as_ref().map(|veil| (veil.filter(self), veil.filter_extras(self)))
+        // A game may save from a thread-local destructor, after `CURRENT` has been dropped.
+        let filtered = CURRENT.try_with(|filter| {
+            filter
+                .borrow()
+                .as_ref()
+                .map(|filter| (filter.filter_capture(self), filter.filter_extras(self)))
         });
-        let veiled = veiled.ok().flatten();
-        let (capture, extras) = veiled.as_ref().map_or((capture, extras), |it| (&it.0, &it.1));
+        let filtered = filtered.ok().flatten();
+        let (capture, extras) = filtered.as_ref().map_or((capture, extras), |it| (&it.0, &it.1));
         let mut out = serializer.serialize_struct("EffectSpec", 7)?;
         out.serialize_field("effect", effect)?;
         out.serialize_field("source", source)?;

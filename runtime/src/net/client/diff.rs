@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use crate::actor::Actor;
 use crate::effect::RemovalReason;
 use crate::event::{EndReason, Event};
-use crate::id::{ActorId, EffectId, GrantId, RunId};
+use crate::id::{ActorId, EffectId, GrantId};
+use crate::store::{Row, Table};
 use crate::system::AbilitySystem;
 
 /// Tells the game how the actor differs from `old`.
-pub(super) fn tell(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
+pub(super) fn emit_events(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
     let Ok(new) = system.world().actors.get(actor) else { return };
     let mut events = Vec::new();
     let has_died = new.deaths != old.deaths;
@@ -56,8 +57,7 @@ fn effects(
     now: crate::time::Now,
     events: &mut Vec<Event>,
 ) {
-    for gone in before.body.effects.iter().filter(|old| after.body.effects.get(old.key.0).is_none())
-    {
+    for gone in only_in(&before.body.effects, &after.body.effects) {
         let reason = if gone.end.is_some_and(|end| now.has_reached(end.at)) {
             RemovalReason::Expired
         } else {
@@ -93,29 +93,23 @@ fn effects(
 
 fn abilities(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
     let (before, after) = (&*before.abilities, &*after.abilities);
-    for run in before.runs.iter().filter(|run| after.runs.get(run.key.0).is_none()) {
-        let (ability, run) = (run.def.ability, RunId { actor, key: run.key });
+    for run in only_in(&before.runs, &after.runs) {
+        let (ability, run) = (run.def.ability, run.id(actor));
         events.push(Event::AbilityEnded { actor, ability, run, reason: EndReason::Corrected });
     }
-    for grant in before.grants.iter().filter(|grant| after.grants.get(grant.key.0).is_none()) {
-        events.push(Event::AbilityRevoked {
-            actor,
-            ability: grant.def.ability,
-            grant: GrantId { actor, key: grant.key },
-        });
+    for grant in only_in(&before.grants, &after.grants) {
+        let (ability, grant) = (grant.def.ability, GrantId { actor, key: grant.key });
+        events.push(Event::AbilityRevoked { actor, ability, grant });
     }
-    for grant in after.grants.iter().filter(|grant| before.grants.get(grant.key.0).is_none()) {
-        events.push(Event::AbilityGranted {
-            actor,
-            ability: grant.def.ability,
-            grant: GrantId { actor, key: grant.key },
-        });
+    for grant in only_in(&after.grants, &before.grants) {
+        let (ability, grant) = (grant.def.ability, GrantId { actor, key: grant.key });
+        events.push(Event::AbilityGranted { actor, ability, grant });
     }
-    for run in after.runs.iter().filter(|run| before.runs.get(run.key.0).is_none()) {
-        events.push(Event::AbilityStarted {
-            actor,
-            ability: run.def.ability,
-            run: RunId { actor, key: run.key },
-        });
+    for run in only_in(&after.runs, &before.runs) {
+        events.push(Event::AbilityStarted { actor, ability: run.def.ability, run: run.id(actor) });
     }
+}
+
+fn only_in<'a, T: Row>(table: &'a Table<T>, other: &'a Table<T>) -> impl Iterator<Item = &'a T> {
+    table.iter().filter(|row| other.get(row.key()).is_none())
 }

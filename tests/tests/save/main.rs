@@ -10,6 +10,7 @@ mod read_back;
 mod round_trip;
 mod sets;
 mod transfer;
+mod waiting_room;
 
 use prowess::prelude::*;
 use prowess_examples::duel::Duel;

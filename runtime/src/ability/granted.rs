@@ -59,7 +59,7 @@ pub(crate) struct Granted {
     pub(crate) def: &'static AbilityDef,
     pub(crate) level: f32,
     pub(crate) item: Option<ActorId>,
-    overrides: Option<Arc<Overrides>>,
+    pub(crate) overrides: Option<Arc<Overrides>>,
     pub(crate) activations: u32,
     /// It goes when its last run ends, and starts no more.
     pub(crate) leaving: bool,
@@ -82,13 +82,21 @@ clone_in_place!(Granted {
 
 /// What only some grants need. Without it a grant takes one cache line.
 #[derive(Clone)]
-struct Overrides {
-    input: Option<Tag>,
-    extra_tags: Option<Arc<TagSet>>,
-    giver: Option<Key>,
+pub(crate) struct Overrides {
+    pub(crate) input: Option<Tag>,
+    pub(crate) extra_tags: Option<Arc<TagSet>>,
+    pub(crate) giver: Option<Key>,
 }
 
-/// A grant as it is saved and sent.
+impl Overrides {
+    /// `None` if they say only what `def` does.
+    pub(crate) fn unless_plain(self, def: &AbilityDef) -> Option<Arc<Self>> {
+        let differs = self.input != def.input || self.extra_tags.is_some() || self.giver.is_some();
+        differs.then(|| Arc::new(self))
+    }
+}
+
+/// A grant as it is sent and hashed.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename = "Granted")]
 struct Stored<Tags, I> {
@@ -129,8 +137,7 @@ impl From<Stored<Arc<TagSet>, Instance>> for Granted {
     fn from(stored: Stored<Arc<TagSet>, Instance>) -> Self {
         let Stored { key, ability, level, item, input, extra_tags, giver, .. } = stored;
         let Stored { activations, leaving, instance, .. } = stored;
-        let has_overrides = input != ability.input || extra_tags.is_some() || giver.is_some();
-        let overrides = has_overrides.then(|| Arc::new(Overrides { input, extra_tags, giver }));
+        let overrides = Overrides { input, extra_tags, giver }.unless_plain(ability);
         Self { key, level, item, overrides, activations, leaving, ..Self::new(ability, instance) }
     }
 }

@@ -11,6 +11,8 @@ pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
     fn ability(&self) -> AbilityRef;
     /// Puts the script at its start.
     fn restart(&mut self);
+    #[cfg(feature = "save")]
+    fn has_script(&self) -> bool;
     fn fields(&self) -> &dyn Any;
     fn boxed(&self) -> Box<dyn AnyInstance>;
     /// Overwrites `target` and says so, if it has the same type.

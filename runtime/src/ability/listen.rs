@@ -51,7 +51,7 @@ impl Topic {
 
 /// The kinds of topic that runs listen to, so that other events skip the runs.
 #[derive(Clone, Copy, Default)]
-pub(super) struct EventMask(u8);
+pub(crate) struct EventMask(u8);
 
 impl EventMask {
     #[inline]

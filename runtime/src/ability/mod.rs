@@ -40,11 +40,9 @@ pub use mapping::{Relationship, TagRelationships};
 pub(crate) use quote::Quote;
 pub(crate) use recharge::Backdating;
 pub(crate) use run::{Beat, Held, Run, RunExtras, RunIds, Spares, Wake};
-#[cfg(feature = "save")]
-pub(crate) use set::GrantedSet;
-#[cfg(feature = "save")]
-pub(crate) use set::Listing;
 pub(crate) use state::{Abilities, Task};
+#[cfg(feature = "save")]
+pub(crate) use {cooldown::Recharge, granted::Overrides, set::GrantedSet, set::Listing};
 
 pub(crate) mod support {
     pub use super::definition::AbilityDef;

@@ -63,7 +63,6 @@ pub(crate) struct Run {
     #[serde(rename = "cancelable")]
     pub(crate) cancellable: bool,
     /// Whether the owner's client began it, itself or through its predicted scripts.
-    #[serde(default)]
     pub(crate) by_client: bool,
     /// Whether a task to resume it is queued.
     pub(crate) woken: bool,

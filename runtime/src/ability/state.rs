@@ -28,10 +28,10 @@ pub(crate) struct Abilities {
     pub(crate) timeline: Option<Key>,
     /// The grants that tags or events start or cancel.
     #[serde(skip)]
-    pub(super) reactive: SmallVec<[Key; 2]>,
+    pub(crate) reactive: SmallVec<[Key; 2]>,
     /// The kinds of event that its runs have listened to. It is never cleared.
     #[serde(skip)]
-    pub(super) subscriptions: EventMask,
+    pub(crate) subscriptions: EventMask,
     /// Whether a cooldown has followed an attribute. It is never cleared.
     #[serde(skip)]
     pub(crate) follows_rates: bool,

@@ -137,7 +137,8 @@ impl Serialize for Attribute {
 
 impl<'de> Deserialize<'de> for Attribute {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::find(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        let name = String::deserialize(deserializer)?;
+        Self::find(&name).map_err(|error| crate::id::lookup::failed(&name, error))
     }
 }
 

@@ -58,7 +58,6 @@ pub(crate) struct ActiveEffect {
     pub(crate) end: Option<Timer>,
     pub(crate) hit: Option<Timer>,
     pub(crate) stacks: u32,
-    #[serde(default)]
     pub(crate) claims: Claims,
     /// How many periodic hits there have been.
     pub(crate) hits: u32,

@@ -26,8 +26,6 @@ mod timers;
 mod world;
 
 pub use crate::event::{EffectError, MagnitudeError, RemovalReason, StaleEffect};
-#[cfg(feature = "save")]
-pub(crate) use active::ActiveEffect;
 #[cfg(feature = "net")]
 pub(crate) use capture_filter::CaptureFilter;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
@@ -46,6 +44,8 @@ pub(crate) use stacking::Tenure;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub(crate) use timers::Clock;
 pub(crate) use world::{Body, Record, World};
+#[cfg(feature = "save")]
+pub(crate) use {active::ActiveEffect, active::Applied, active::Timer, stacking::Claims};
 
 pub(crate) mod support {
     pub use super::definition::{EffectDef, FieldDef, FollowUp, MakeGrant};

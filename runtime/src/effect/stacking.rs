@@ -115,9 +115,9 @@ pub(crate) enum Tenure {
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Claims {
     /// How many holds have yet to be released.
-    holds: u32,
+    pub(crate) holds: u32,
     /// How many holds and applications there are beyond the stacks.
-    surplus: u32,
+    pub(crate) surplus: u32,
 }
 
 impl Claims {

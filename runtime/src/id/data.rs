@@ -165,7 +165,8 @@ impl<'de, T> Visitor<'de> for NamedValue<T> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
         let name: String = map.next_key()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
-        let declaration = registry::find(self.kind, &name).map_err(de::Error::custom)?;
+        let declaration = registry::find(self.kind, &name)
+            .map_err(|error| super::lookup::failed(&name, error))?;
         map.next_value_seed(Seed((self.decoder)(declaration)))
     }
 }

@@ -109,7 +109,7 @@ impl Declaration {
         deserializer: D,
     ) -> Result<&'static Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        registry::find(kind, &name).map_err(serde::de::Error::custom)
+        registry::find(kind, &name).map_err(|error| super::lookup::failed(&name, error))
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod data;
 pub(crate) mod declaration;
 mod handle;
 pub(crate) mod hash;
+pub(crate) mod lookup;
 pub(crate) mod message;
 pub(crate) mod order;
 pub(crate) mod registry;

@@ -57,10 +57,10 @@ impl Member {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InitProgress {
     /// In the order in which they advance.
-    members: Vec<Member>,
-    facts: TagSet,
+    pub(crate) members: Vec<Member>,
+    pub(crate) facts: TagSet,
     /// Something changed since the features were last tried.
-    woken: bool,
+    pub(crate) woken: bool,
 }
 
 clone_in_place!(InitProgress { members, facts, woken });

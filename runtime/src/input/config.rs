@@ -88,7 +88,7 @@ impl InputConfig {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Configs {
-    stack: Vec<InputConfig>,
+    pub(crate) stack: Vec<InputConfig>,
 }
 
 clone_in_place!(Configs { stack });

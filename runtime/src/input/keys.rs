@@ -34,7 +34,7 @@ impl KeyState {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Keys {
-    keys: Vec<(Tag, KeyState)>,
+    pub(crate) keys: Vec<(Tag, KeyState)>,
 }
 
 clone_in_place!(Keys { keys });

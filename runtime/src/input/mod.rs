@@ -14,6 +14,8 @@ pub use config::InputConfig;
 pub(crate) use keys::KeyState;
 pub(crate) use state::{Edges, InputCommand, InputState, Native, Natives};
 pub use value::{AxisValue, InputError, InputPhase};
+#[cfg(feature = "save")]
+pub(crate) use {config::Configs, config::Route, keys::Keys, state::Buffered, state::Hold};
 
 const GAMEPLAY: Tag = TagNode::new("Gameplay", None).tag();
 

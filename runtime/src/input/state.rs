@@ -32,10 +32,10 @@ pub(crate) type Natives = SmallVec<[Native; 4]>;
 /// Something that is down. It keeps the route that it was pressed by, so its release goes the same
 /// way whatever the configs have become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Hold {
+pub(crate) struct Hold {
     /// `None` if the game pressed the input tag itself.
-    action: Option<Tag>,
-    route: Route,
+    pub(crate) action: Option<Tag>,
+    pub(crate) route: Route,
 }
 
 impl Hold {
@@ -50,9 +50,9 @@ impl Hold {
 
 /// A press that came too early for its grant.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Buffered {
-    grant: Key,
-    until: Moment,
+pub(crate) struct Buffered {
+    pub(crate) grant: Key,
+    pub(crate) until: Moment,
 }
 
 /// The ability inputs that changed since the last pass.
@@ -71,12 +71,12 @@ impl Edges {
 /// One actor's input.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InputState {
-    configs: Configs,
-    held: Vec<Hold>,
-    pressed: Vec<Tag>,
-    released: Vec<Tag>,
-    buffer: Vec<Buffered>,
-    keys: Keys,
+    pub(crate) configs: Configs,
+    pub(crate) held: Vec<Hold>,
+    pub(crate) pressed: Vec<Tag>,
+    pub(crate) released: Vec<Tag>,
+    pub(crate) buffer: Vec<Buffered>,
+    pub(crate) keys: Keys,
 }
 
 clone_in_place!(InputState { configs, held, pressed, released, buffer, keys });

@@ -1,21 +1,14 @@
-//! Reads typed values from the tree, and tells the triage what each failure passes through.
+//! Reads typed values from the tree, and tells the [`Recovery`] which parts could be dropped.
 
 use std::fmt::{self, Display};
 
-use serde::de::{self, DeserializeSeed, Deserializer, Expected, Unexpected, Visitor};
+use serde::de::{
+    self, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor,
+};
 
-use super::losses::Triage;
-use super::tree::{Fate, Node, SOME, Value};
+use super::recovery::Recovery;
+use super::tree::{EFFECT, Node, SOME, Status, Value};
 use crate::id::{DeclarationKind, registry};
-
-/// Fields that would mean something else if they were emptied, so they go with what holds them.
-const ESSENTIAL: [(&str, &str); 5] = [
-    ("Granted", "instance"),
-    ("Run", "instance"),
-    ("Start", "event"),
-    ("Hold", "action"),
-    ("Named", "fields"),
-];
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Problem {
@@ -62,7 +55,7 @@ pub(super) struct Place<'a> {
 impl Place<'_> {
     pub(super) const ROOT: Self = Self { parent: None, key: "" };
     /// Only the end of a longer path is shown, so that a report stays in proportion to its save.
-    const MOST_SHOWN: usize = 160;
+    const MAX_SHOWN: usize = 160;
 
     fn show(&self, room: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let key = &self.key[..self.key.floor_char_boundary(room)];
@@ -77,28 +70,55 @@ impl Place<'_> {
 
 impl Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.show(Self::MOST_SHOWN, f)
+        self.show(Self::MAX_SHOWN, f)
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a, 't> {
     node: &'t Node<'t>,
-    triage: &'a Triage<'t>,
+    recovery: &'a Recovery<'t>,
     place: Place<'a>,
     /// Whether nothing within it may be dropped.
-    is_rigid: bool,
-    /// Whether it may not be emptied itself.
-    is_essential: bool,
+    is_atomic: bool,
+    /// Whether it may be neither set to `None` nor lose an item.
+    is_required: bool,
+    /// Whether only some of its fields are wanted, so that the others are not reported as dropped.
+    is_partial: bool,
 }
 
 impl<'a, 't> Reader<'a, 't> {
-    pub(super) fn root(node: &'t Node<'t>, triage: &'a Triage<'t>) -> Self {
-        Self { node, triage, place: Place::ROOT, is_rigid: false, is_essential: false }
+    pub(super) fn root(node: &'t Node<'t>, recovery: &'a Recovery<'t>) -> Self {
+        Self {
+            node,
+            recovery,
+            place: Place::ROOT,
+            is_atomic: false,
+            is_required: false,
+            is_partial: false,
+        }
+    }
+
+    /// Reads only the fields that the type has, and drops nothing.
+    pub(super) fn partial(self) -> Self {
+        Self { is_atomic: true, is_partial: true, ..self }
+    }
+
+    /// Reads a `Salvaged` item, as the variant that its status calls for.
+    fn salvage<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value, Problem> {
+        let name = match self.node.status.get() {
+            Status::Stub => {
+                return visitor.visit_enum(Variant { name: "Lost", value: self.partial() });
+            }
+            Status::Damaged => "Damaged",
+            _ => "Whole",
+        };
+        let result = visitor.visit_enum(Variant { name, value: self });
+        result.inspect_err(|_| self.node.status.set(Status::Damaged))
     }
 
     fn item(&self, node: &'t Node<'t>) -> Self {
-        Self { node, is_essential: false, ..*self }
+        Self { node, is_required: false, ..*self }
     }
 
     fn field(&self, key: &'t Node<'t>, node: &'t Node<'t>) -> Reader<'_, 't> {
@@ -107,13 +127,13 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     fn read<S: DeserializeSeed<'t>>(self, seed: S) -> Result<S::Value, Problem> {
-        self.triage.watch(seed.deserialize(self), &self.place)
+        self.recovery.watch(seed.deserialize(self), &self.place)
     }
 
-    /// Offers a part of this value, or the value itself, to pay for a failure.
-    fn offer(&self, node: &'t Node<'t>, fate: Fate) {
-        if !self.is_rigid && !self.is_essential {
-            self.triage.offer(node, fate, &self.place);
+    /// Proposes to drop `node`, which is this value or a part of it, and to decode again.
+    fn propose_drop(&self, node: &'t Node<'t>, status: Status) {
+        if !self.is_atomic && !self.is_required {
+            self.recovery.propose_drop(node, status, &self.place);
         }
     }
 
@@ -121,19 +141,16 @@ impl<'a, 't> Reader<'a, 't> {
         let mut parts = Parts { whole: self, form, rest: self.node.parts(), entry: None };
         let value = match self.node.value {
             // It was a unit struct, which a patch has given fields.
-            Value::Null if matches!(form, Form::Struct(_)) => visitor.visit_map(&mut parts)?,
+            Value::Null if matches!(form, Form::Struct { .. }) => visitor.visit_map(&mut parts)?,
             Value::Null => return visitor.visit_unit(),
             Value::Bool(value) => return visitor.visit_bool(value),
-            Value::Unsigned(value) => return visitor.visit_u64(value),
+            Value::Unsigned(ref value) => return visitor.visit_u64(value.get()),
             Value::Negative(value) => return visitor.visit_i64(value),
             Value::Float(value) => return visitor.visit_f64(value),
             Value::Bytes(bytes) => return visitor.visit_borrowed_bytes(bytes),
-            Value::Text(text) | Value::Escaped(text) => {
-                self.triage.saw_text(text);
-                return visitor.visit_borrowed_str(text);
-            }
+            Value::Text(text) | Value::Escaped(text) => return visitor.visit_borrowed_str(text),
             // Serde would take the items for the fields, in whatever order those now have.
-            Value::List(_) if matches!(form, Form::Struct(_)) => {
+            Value::List(_) if matches!(form, Form::Struct { .. }) => {
                 return Err(de::Error::invalid_type(Unexpected::Seq, &visitor));
             }
             Value::List(_) => visitor.visit_seq(&mut parts)?,
@@ -152,7 +169,9 @@ enum Form {
     /// A list or a map, which can do without a part.
     Collection,
     Tuple,
-    Struct(&'static str),
+    Struct {
+        requires_all: bool,
+    },
 }
 
 macro_rules! forms {
@@ -192,7 +211,9 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         deserialize_map() => Form::Collection;
         deserialize_tuple(_: usize) => Form::Tuple;
         deserialize_tuple_struct(_: Name, _: usize) => Form::Tuple;
-        deserialize_struct(name: Name, _: &'static [Name]) => Form::Struct(name);
+        // A query that lost a condition would match more, and an effect needs each of its fields.
+        deserialize_struct(name: Name, fields: &'static [Name]) =>
+            Form::Struct { requires_all: name == "EffectQuery" || fields.contains(&EFFECT) };
     }
 
     wide_numbers! {
@@ -213,9 +234,11 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         }
         let marked = self.node.only_entry().filter(|&(key, _)| key == SOME);
         let node = marked.map_or(self.node, |(_, inner)| inner);
-        let is_rigid = self.is_rigid || self.node.fate.get() == Fate::Script;
-        let result = visitor.visit_some(Reader { node, is_rigid, ..self });
-        self.triage.watch(result, &self.place).inspect_err(|_| self.offer(self.node, Fate::Cleared))
+        let is_atomic = self.is_atomic || self.node.status.get() == Status::Script;
+        let result = visitor.visit_some(Reader { node, is_atomic, ..self });
+        self.recovery
+            .watch(result, &self.place)
+            .inspect_err(|_| self.propose_drop(self.node, Status::Cleared))
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(
@@ -227,41 +250,54 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
             return self.deserialize_any(visitor);
         }
         for [key, value] in self.node.entries() {
-            self.triage.ignore(&self.field(key, value).place);
+            self.recovery.ignore(&self.field(key, value).place);
         }
         visitor.visit_unit()
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: Name,
+        mut self,
+        name: Name,
         visitor: V,
     ) -> Result<V::Value, Problem> {
+        match (name, self.place.parent) {
+            ("$deferred", _) => {
+                return visitor
+                    .visit_newtype_struct(self.recovery.defer(self.node).into_deserializer());
+            }
+            ("$required", _) => self.is_required = true,
+            // An instance is written under its ability's name.
+            ("$script", Some(instance)) => self.recovery.mark_script(self.node, instance.key),
+            _ => {}
+        }
         visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: Name,
+        name: Name,
         _: &'static [Name],
         visitor: V,
     ) -> Result<V::Value, Problem> {
         match (self.node.unescaped(), self.node.entries()) {
-            (Some(name), _) => visitor.visit_enum(de::value::StrDeserializer::new(name)),
-            (_, [[key, value]]) if key.unescaped().is_some() => {
-                visitor.visit_enum(Variant { key, value: self.field(key, value) })
+            _ if name == "$salvaged" => self.salvage(visitor),
+            (Some(name), _) => visitor.visit_enum(name.into_deserializer()),
+            (_, [[key, value]]) if let Some(name) = key.unescaped() => {
+                visitor.visit_enum(Variant { name, value: self.field(key, value) })
             }
             _ => Err(de::Error::invalid_type(Unexpected::Other("no variant"), &visitor)),
         }
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        self.triage.ignore(&self.place);
+        if !self.is_partial {
+            self.recovery.ignore(&self.place);
+        }
         visitor.visit_unit()
     }
 
     fn is_human_readable(&self) -> bool {
-        self.triage.is_human_readable
+        self.recovery.is_human_readable
     }
 }
 
@@ -273,13 +309,13 @@ struct Parts<'a, 't> {
 }
 
 impl<'t> Parts<'_, 't> {
-    fn offer(&self, part: &'t Node<'t>) {
+    fn propose_drop(&self, part: &'t Node<'t>) {
         if self.form == Form::Collection {
-            self.whole.offer(part, Fate::Removed);
+            self.whole.propose_drop(part, Status::Removed);
         }
     }
 
-    /// Whether this is no collection, but the name of a type around one value of that type.
+    /// Whether this map is `{type name: value}`, whose one entry cannot be dropped.
     fn is_named_value(&self) -> bool {
         self.whole.node.only_entry().is_some_and(|(name, _)| {
             let kinds = [DeclarationKind::Data, DeclarationKind::Ability];
@@ -296,13 +332,13 @@ impl<'de> de::SeqAccess<'de> for Parts<'_, 'de> {
         seed: S,
     ) -> Result<Option<S::Value>, Problem> {
         while let Some(item) = self.rest.split_off_first() {
-            if self.whole.triage.keeps(item) {
+            if self.whole.recovery.keeps(item) {
                 return self
                     .whole
                     .item(item)
                     .read(seed)
                     .map(Some)
-                    .inspect_err(|_| self.offer(item));
+                    .inspect_err(|_| self.propose_drop(item));
             }
         }
         Ok(None)
@@ -318,9 +354,9 @@ impl<'de> de::MapAccess<'de> for Parts<'_, 'de> {
     ) -> Result<Option<S::Value>, Problem> {
         while let Some((entry @ [key, value], rest)) = self.rest.split_first_chunk() {
             (self.rest, self.entry) = (rest, Some(entry));
-            if self.whole.triage.keeps(value) {
-                let key = Reader { is_rigid: true, ..self.whole.item(key) };
-                return key.read(seed).map(Some).inspect_err(|_| self.offer(value));
+            if self.whole.recovery.keeps(value) {
+                let key = Reader { is_atomic: true, ..self.whole.item(key) };
+                return key.read(seed).map(Some).inspect_err(|_| self.propose_drop(value));
             }
         }
         Ok(None)
@@ -329,21 +365,17 @@ impl<'de> de::MapAccess<'de> for Parts<'_, 'de> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Problem> {
         let [key, value] = self.entry.take().ok_or(Problem::Custom(String::new()))?;
         let mut field = self.whole.field(key, value);
-        if let Form::Struct(name) = self.form {
-            // An emptied part of a query would match everything.
-            field.is_essential =
-                name == "EffectQuery" || ESSENTIAL.contains(&(name, field.place.key));
-        }
+        field.is_required = self.form == Form::Struct { requires_all: true };
         field.read(seed).inspect_err(|_| {
             if self.form == Form::Collection && !self.is_named_value() {
-                self.offer(value);
+                self.propose_drop(value);
             }
         })
     }
 }
 
 struct Variant<'a, 't> {
-    key: &'t Node<'t>,
+    name: &'t str,
     value: Reader<'a, 't>,
 }
 
@@ -352,7 +384,8 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Problem> {
-        Ok((self.value.item(self.key).read(seed)?, self))
+        let variant = seed.deserialize(self.name.into_deserializer());
+        Ok((self.value.recovery.watch(variant, &self.value.place)?, self))
     }
 }
 
@@ -376,8 +409,6 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
         _: &'static [Name],
         visitor: V,
     ) -> Result<V::Value, Problem> {
-        let name =
-            ESSENTIAL.iter().map(|&(name, _)| name).find(|&name| name == self.value.place.key);
-        self.value.visit(Form::Struct(name.unwrap_or_default()), visitor)
+        self.value.visit(Form::Struct { requires_all: false }, visitor)
     }
 }

@@ -20,7 +20,8 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], LoadError> {
     Ok(*first)
 }
 
-pub(super) fn open(mut bytes: &[u8], limit: u64) -> Result<&[u8], LoadError> {
+/// The format version and the contents.
+pub(super) fn open(mut bytes: &[u8], limit: u64) -> Result<(u32, &[u8]), LoadError> {
     let size = bytes.len() as u64;
     if size > limit {
         return Err(LoadError::TooLarge { size, limit });
@@ -29,16 +30,17 @@ pub(super) fn open(mut bytes: &[u8], limit: u64) -> Result<&[u8], LoadError> {
         return Err(LoadError::NotASave);
     }
     take::<{ MAGIC.len() }>(&mut bytes)?;
-    match u32::from_le_bytes(take(&mut bytes)?) {
+    let version = u32::from_le_bytes(take(&mut bytes)?);
+    match version {
         0 => return Err(LoadError::Corrupt),
         1..=FORMAT_VERSION => {}
-        version => return Err(LoadError::Newer { version }),
+        _ => return Err(LoadError::Newer { version }),
     }
     let length = u64::from_le_bytes(take(&mut bytes)?);
     let crc = u32::from_le_bytes(take(&mut bytes)?);
     match length.cmp(&(size - HEADER as u64)) {
         std::cmp::Ordering::Greater => Err(LoadError::Truncated),
-        std::cmp::Ordering::Equal if crc == crc32fast::hash(bytes) => Ok(bytes),
+        std::cmp::Ordering::Equal if crc == crc32fast::hash(bytes) => Ok((version, bytes)),
         _ => Err(LoadError::Corrupt),
     }
 }

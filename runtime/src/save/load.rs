@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use serde::de::IgnoredAny;
-
-use super::losses::{Losses, Triage};
 use super::manifest::Edits;
-use super::mend::{Mended, mark_scripts, mend};
-use super::store::{Contents, Entry, Scope};
+use super::recovery::Recovery;
+use super::repair::{Damage, Repaired, repair};
+use super::schema::latest::{self, Contents, Entry, Scope};
+use super::schema::{Deferred, Stores, Versioned};
 use super::translate::{Clock, Translation};
 use super::tree::{self, Node};
 use super::{LoadChange, LoadError, LoadOptions, LoadReport, envelope};
@@ -18,94 +17,120 @@ use crate::id::{ActorId, EffectId};
 use crate::system::AbilitySystem;
 use crate::tuning::Tuning;
 
-/// A save whose records are still untyped.
-pub(super) struct Opened<'a> {
-    tree: Node<'a>,
+/// A save's format version and contents, with no types yet.
+pub(super) struct Parsed<'a> {
+    version: u32,
     size: usize,
-    is_human_readable: bool,
+    tree: Node<'a>,
+}
+
+impl<'a> Parsed<'a> {
+    pub(super) fn new(bytes: &'a [u8], options: &LoadOptions) -> Result<Self, LoadError> {
+        for set in &options.sets {
+            set.check_numbers().map_err(|error| LoadError::InvalidSet { name: set.name, error })?;
+        }
+        let (version, contents) = envelope::open(bytes, options.size_limit)?;
+        Ok(Self { version, size: bytes.len(), tree: tree::parse(contents)? })
+    }
+}
+
+/// A save whose records are still untyped.
+pub(super) struct Opened<'t> {
+    parsed: &'t Parsed<'t>,
+    human_readable: bool,
     is_whole: bool,
     pub(super) clock: Clock,
-    actors: Vec<Entry<IgnoredAny>>,
+    actors: Vec<Entry<Deferred>>,
+    nodes: Vec<&'t Node<'t>>,
     edits: Edits,
     /// The tuning that will be in force, for attributes that a patch adds.
     tuning: Tuning,
 }
 
-/// An actor's entry, with its record.
-pub(super) type Untyped<'t> = (&'t Entry<IgnoredAny>, &'t Node<'t>);
-
-impl<'a> Opened<'a> {
-    pub(super) fn new(bytes: &'a [u8], options: &LoadOptions) -> Result<(Self, Scope), LoadError> {
-        for set in &options.sets {
-            set.check_numbers().map_err(|error| LoadError::InvalidSet { name: set.name, error })?;
-        }
-        let (tree, size) = (tree::parse(envelope::open(bytes, options.size_limit)?)?, bytes.len());
+impl<'t> Opened<'t> {
+    pub(super) fn new(
+        parsed: &'t Parsed<'t>,
+        options: &'t LoadOptions,
+    ) -> Result<(Self, Scope), LoadError> {
         // Only the game's data, in the records, can have two forms.
-        let (contents, _) = Triage::new(options, size, false).decode(&tree)?;
-        let Contents { tick_rate, tick, scope, declarations, actors, is_human_readable } = contents;
+        let recovery = Recovery::new(options, parsed.size, false, None);
+        let (contents, _) = Contents::decode(parsed.version, &parsed.tree, &recovery)?;
+        let Contents { tick_rate, tick, scope, declarations, actors, human_readable } = contents;
         require(tick_rate > 0 && tick <= LAST_TICK, "the tick or the tick rate is impossible")?;
         let (clock, edits) = (Clock { tick, rate: tick_rate }, declarations.compare());
         let is_whole = matches!(scope, Scope::System { .. });
-        let tuning = Tuning::default();
-        Ok((Self { tree, size, is_human_readable, is_whole, clock, actors, edits, tuning }, scope))
+        let (nodes, tuning) = (recovery.deferred.take(), Tuning::default());
+        Ok((Self { parsed, human_readable, is_whole, clock, actors, nodes, edits, tuning }, scope))
     }
 
-    pub(super) fn triage<'t>(&self, options: &'t LoadOptions) -> Triage<'t> {
-        Triage::new(options, self.size, self.is_human_readable)
-    }
-
-    /// The entries that have a record.
-    pub(super) fn untyped(&self) -> impl Iterator<Item = Untyped<'_>> {
-        let entries = self.actors.iter().zip(self.tree.items(&["actors"]));
-        entries.filter_map(|(entry, node)| Some((entry, entry.record.and(node.get(&["record"]))?)))
-    }
-
-    /// Mends and checks a decoded record, which is to be the actor `id` under the clock `to`.
-    pub(super) fn admit<'t>(
+    pub(super) fn recovery<'a>(
         &self,
-        (entry, node): Untyped<'t>,
-        decoded: (Actor, Losses),
+        options: &'a LoadOptions,
+        edits: Option<&'a Edits>,
+    ) -> Recovery<'a> {
+        Recovery::new(options, self.parsed.size, self.human_readable, edits)
+    }
+
+    /// The entries that have a record, with its node.
+    pub(super) fn untyped(&self) -> impl Iterator<Item = (&Entry<Deferred>, &Node<'_>)> {
+        self.actors.iter().filter_map(|entry| Some((entry, self.nodes[entry.record?.0])))
+    }
+
+    /// Decodes a record, migrates it to the latest version, and converts it for the runtime.
+    pub(super) fn decode<'a>(
+        &self,
+        entry: &Entry<Deferred>,
+        node: &'a Node<'a>,
+        recovery: &Recovery<'a>,
+    ) -> Result<(Actor, Damage), LoadError> {
+        let (stored, losses) = latest::Actor::decode(self.parsed.version, node, recovery)?;
+        let damage = Damage::new(&stored, losses, node, recovery);
+        Ok((stored.restore().map_err(|it| it.within(entry.id))?, damage))
+    }
+
+    /// Repairs and checks a decoded record, which is to be the actor `id` under the clock `to`.
+    pub(super) fn admit(
+        &self,
+        entry: &Entry<Deferred>,
+        decoded: (Actor, Damage),
         (id, to): (ActorId, Clock),
-        triage: &Triage<'t>,
         changes: &mut Vec<LoadChange>,
-    ) -> Result<Mended, LoadError> {
-        let mut mended =
-            mend((entry.id, id), node, decoded, triage, (&self.edits, &self.tuning), changes)?;
-        let record = &mut mended.record;
+    ) -> Result<Repaired, LoadError> {
+        let repaired = repair(id, decoded, &self.edits, &self.tuning, changes);
+        let mut repaired = repaired.map_err(|it| it.within(entry.id))?;
+        let record = &mut repaired.record;
         record.check_clocks(to.tick, to.rate).map_err(|it| it.within(entry.id))?;
         let is_known = |item| !self.is_whole || self.accounts_for(item);
         let is_sound = record.abilities.grants.iter().filter_map(|grant| grant.item).all(is_known);
         require(is_sound, "an item has never existed").map_err(|it| it.within(entry.id))?;
         record.restore_listings(&entry.sets);
-        Ok(mended)
+        Ok(repaired)
     }
 
-    /// Decodes, checks and mends every record.
+    /// Decodes, checks and repairs every record.
     fn records(
-        &mut self,
+        &self,
         mut translation: Translation,
         options: &LoadOptions,
         report: &mut LoadReport,
-    ) -> Result<Vec<Mended>, LoadError> {
+    ) -> Result<Vec<Repaired>, LoadError> {
         let (from, to) = (translation.from, translation.to);
         if from.rate != to.rate {
             report.changes.push(LoadChange::TickRateConverted { old: from.rate, new: to.rate });
         }
-        let nodes = self.tree.get_mut(&["actors"]).map_or(&mut [][..], Node::parts_mut);
-        for (entry, node) in self.actors.iter().zip(nodes) {
-            if entry.record.is_some() && (from.rate != to.rate || translation.ids.is_some()) {
-                translation.apply_to_entry(node);
+        for (entry, node) in self.untyped() {
+            if from.rate != to.rate || translation.ids.is_some() {
+                translation.apply(node);
             }
             if std::mem::take(&mut translation.shortened_past) {
                 report.changes.push(LoadChange::PastShortened { actor: report.ids[&entry.id] });
             }
         }
-        let triage = self.triage(options);
+        let recovery = self.recovery(options, Some(&self.edits));
         let mut records = Vec::new();
-        for saved @ (entry, node) in self.untyped() {
-            mark_scripts(node, &self.edits);
-            let (decoded, id) = (triage.decode(node)?, report.ids[&entry.id]);
-            records.push(self.admit(saved, decoded, (id, to), &triage, &mut report.changes)?);
+        for (entry, node) in self.untyped() {
+            let (decoded, id) = (self.decode(entry, node, &recovery)?, report.ids[&entry.id]);
+            records.push(self.admit(entry, decoded, (id, to), &mut report.changes)?);
         }
         Ok(records)
     }
@@ -130,7 +155,8 @@ impl AbilitySystem {
     /// If the save is damaged, too large or too new, or names what this build does not declare.
     /// Nothing changes.
     pub fn load(&mut self, bytes: &[u8], options: &LoadOptions) -> Result<LoadReport, LoadError> {
-        let (mut save, Scope::System { seed, secret, tuning }) = Opened::new(bytes, options)?
+        let parsed = Parsed::new(bytes, options)?;
+        let (mut save, Scope::System { seed, secret, tuning }) = Opened::new(&parsed, options)?
         else {
             return Err(LoadError::WrongKind);
         };
@@ -174,7 +200,8 @@ impl AbilitySystem {
         bytes: &[u8],
         options: &LoadOptions,
     ) -> Result<(ActorId, LoadReport), LoadError> {
-        let (mut save, Scope::Actor { borrowed }) = Opened::new(bytes, options)? else {
+        let parsed = Parsed::new(bytes, options)?;
+        let (mut save, Scope::Actor { borrowed }) = Opened::new(&parsed, options)? else {
             return Err(LoadError::WrongKind);
         };
         let present = save.actors.iter().filter(|entry| entry.record.is_some());

@@ -1,10 +1,10 @@
-//! Puts mended records into a system, and does what needs the system: cancelling, releasing and
+//! Puts repaired records into a system, and does what needs the system: cancelling, releasing and
 //! granting. Nothing here can fail.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::manifest::{Edits, gifts};
-use super::mend::{Chores, Mended};
+use super::manifest::{Edits, granted_abilities};
+use super::repair::{Cleanup, Repaired};
 use super::{LoadChange, LoadReport};
 use crate::ability::{Run, StartOn};
 use crate::effect::RemovalReason;
@@ -22,7 +22,7 @@ impl AbilitySystem {
     /// `borrowed` are effects on the loaded actors that no run will ever release.
     pub(super) fn resume_loaded(
         &mut self,
-        records: Vec<Mended>,
+        records: Vec<Repaired>,
         borrowed: &[EffectId],
         edits: &Edits,
         report: &mut LoadReport,
@@ -32,23 +32,23 @@ impl AbilitySystem {
 
     fn install_all(
         &mut self,
-        records: Vec<Mended>,
+        records: Vec<Repaired>,
         borrowed: &[EffectId],
         edits: &Edits,
         report: &mut LoadReport,
     ) {
         let mut pending = Vec::with_capacity(records.len());
-        for Mended { id, record, chores } in records {
+        for Repaired { id, record, cleanup } in records {
             self.install(id, record);
-            pending.push((id, chores));
+            pending.push((id, cleanup));
         }
-        let released = pending.iter().flat_map(|(_, chores)| &chores.released).chain(borrowed);
+        let released = pending.iter().flat_map(|(_, cleanup)| &cleanup.released).chain(borrowed);
         self.count_holds(pending.iter().map(|&(actor, _)| actor), released.copied());
         let mut work = Resumption { system: self, changes: &mut report.changes };
-        for (actor, chores) in &pending {
-            work.refit_effects(*actor, &chores.edited_effects, edits);
+        for (actor, cleanup) in &pending {
+            work.refit_effects(*actor, &cleanup.edited_effects, edits);
         }
-        for (actor, Chores { readings, .. }) in &pending {
+        for (actor, Cleanup { readings, .. }) in &pending {
             let Ok(body) = work.system.world().body(*actor) else { continue };
             work.changes.extend(readings.iter().filter_map(|&(attribute, old)| {
                 let new = body.attributes.read(attribute).filter(|&new| new != old)?.current;
@@ -61,10 +61,10 @@ impl AbilitySystem {
             }));
         }
         work.release(borrowed);
-        for (actor, chores) in &pending {
-            work.release(&chores.released);
-            work.settle_givers(*actor, &chores.givers);
-            work.end_runs(*actor, chores);
+        for (actor, cleanup) in &pending {
+            work.release(&cleanup.released);
+            work.update_effect_grants(*actor, &cleanup.givers);
+            work.end_runs(*actor, cleanup);
         }
         let is_patched = |change: &LoadChange| {
             !matches!(
@@ -76,7 +76,7 @@ impl AbilitySystem {
         for &(actor, _) in &pending {
             self.change_world(|world| world.follow_tags(actor));
             if is_patched {
-                self.look_again(actor);
+                self.recheck_dependents(actor);
             }
         }
     }
@@ -108,8 +108,8 @@ impl AbilitySystem {
         });
     }
 
-    /// Tags and attributes changed with no events, so all that follows them has to look for itself.
-    fn look_again(&mut self, actor: ActorId) {
+    /// A repair changes tags and attributes without events, so what depends on them is checked again.
+    fn recheck_dependents(&mut self, actor: ActorId) {
         self.change_world(|world| world.follow_attributes(actor));
         self.cast(actor, |caster| caster.follow_recharge_rates()).ok();
         self.wake_init(actor);
@@ -145,8 +145,8 @@ impl Resumption<'_> {
         }
     }
 
-    /// Leaves the actor the abilities that these effects give now, and no others of theirs.
-    fn settle_givers(&mut self, actor: ActorId, givers: &[Key]) {
+    /// Revokes the abilities that these effects no longer grant, and grants their new ones.
+    fn update_effect_grants(&mut self, actor: ActorId, givers: &[Key]) {
         let system = &mut *self.system;
         let Some(record) = system.world().actors.get(actor).ok().filter(|_| !givers.is_empty())
         else {
@@ -159,9 +159,9 @@ impl Resumption<'_> {
                 continue;
             };
             let def = record.body.effects.get(giver.0).map(|effect| effect.spec.def());
-            let mut given = def
-                .into_iter()
-                .flat_map(|def| EffectId { actor, key: giver }.grants(def).zip(gifts(def)));
+            let mut given = def.into_iter().flat_map(|def| {
+                EffectId { actor, key: giver }.grants(def).zip(granted_abilities(def))
+            });
             if !given.any(|(id, ability)| (id.key, ability) == (grant.key, grant.def.ability)) {
                 unwanted.push((GrantId { actor, key: grant.key }, grant.def.ability));
             }
@@ -177,12 +177,12 @@ impl Resumption<'_> {
         }
     }
 
-    fn end_runs(&mut self, actor: ActorId, chores: &Chores) {
+    fn end_runs(&mut self, actor: ActorId, cleanup: &Cleanup) {
         let mut restarted = BTreeSet::new();
-        let stale = chores.stale_runs.iter().map(|&key| RunId { actor, key });
+        let stale = cleanup.stale_runs.iter().map(|&key| RunId { actor, key });
         let stale = stale.filter_map(|id| Some((self.system.world().run(id)?.grant, Some(id))));
         let ended: Vec<_> =
-            chores.interrupted.iter().map(|&key| (key, None)).chain(stale).collect();
+            cleanup.interrupted.iter().map(|&key| (key, None)).chain(stale).collect();
         for (key, run) in ended {
             let grant = GrantId { actor, key };
             let Some((def, leaving)) =

@@ -1,12 +1,13 @@
-//! Brings the sets that loaded actors were granted up to what those list now.
+//! Updates the ability sets of loaded actors to match the sets in the load options.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::schema::{Stores, latest};
 use super::{LoadChange, LoadReport};
+use crate::ability::GrantedSet;
 use crate::ability::grant::Grant;
 use crate::ability::set::{AbilitySet, SetId};
-use crate::ability::{GrantedSet, Listing};
 use crate::actor::Actor;
 use crate::attribute::Attribute;
 use crate::attribute::support::AttributeSetDef;
@@ -17,18 +18,25 @@ use crate::store::outline::Outline;
 use crate::system::AbilitySystem;
 
 impl Actor {
-    pub(super) fn listings(&self) -> Vec<(Key, Arc<Listing>)> {
-        self.abilities.sets.iter().filter_map(|set| Some((set.key, set.listing.clone()?))).collect()
+    pub(super) fn listings(&self) -> Vec<(Key, latest::Listing)> {
+        self.abilities
+            .sets
+            .iter()
+            .filter_map(|set| Some((set.key, Stores::store(set.listing.as_deref()?))))
+            .collect()
     }
 
-    pub(super) fn restore_listings(&mut self, listings: &[(Key, Arc<Listing>)]) {
+    pub(super) fn restore_listings(&mut self, listings: &[(Key, latest::Listing)]) {
         let Some(sets) = self.abilities.used_mut().and_then(|own| own.sets.used_mut()) else {
             return;
         };
-        // Both are in one order.
+        // The listings were saved in the order of the sets.
         let mut listings = listings.iter().peekable();
         for set in sets {
-            set.listing = listings.next_if(|(key, _)| *key == set.key).map(|(_, it)| it.clone());
+            set.listing = listings
+                .next_if(|(key, _)| *key == set.key)
+                .and_then(|(_, it)| it.clone().restore().ok())
+                .map(Arc::new);
         }
     }
 }
@@ -167,7 +175,7 @@ impl AbilitySystem {
         let given = changes.len();
         patches.iter().for_each(|patch| self.take_old(patch, changes));
         if changes.len() > given {
-            // What has gone may have kept a new effect out.
+            // A removed effect may have blocked a new one, so try those again.
             patches.iter_mut().for_each(|patch| self.give_new_effects(patch, changes));
         }
         patches.iter().for_each(|patch| self.give_new_abilities(patch, changes));
@@ -189,12 +197,12 @@ impl AbilitySystem {
         }
     }
 
-    /// Leaves in the patch those that the actor refuses.
+    /// Effects that the actor refuses stay in the patch, to be tried again.
     fn give_new_effects(&mut self, patch: &mut Patch<'_>, changes: &mut Vec<LoadChange>) {
         let (id, actor) = (patch.id, patch.id.actor);
         patch.new_effects.retain(|&spec| {
             let Ok(key) = self.next_key(actor, spec.effect().name()) else { return false };
-            // One set in the options stands for every granting, and each of those has its own item.
+            // The item comes from the granted set, since one set in the options serves all actors.
             let given = EffectSpec { item: None, ..spec.clone() };
             let is_taken =
                 self.cast(actor, |caster| caster.give_effect(id.key, key, given)) == Ok(true);

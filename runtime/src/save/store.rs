@@ -1,57 +1,39 @@
 //! Writes saves.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
 use super::encode::encode;
 use super::manifest::Manifest;
 use super::options::SIZE_LIMIT;
+use super::schema::Stores;
+use super::schema::latest::{self, Contents, Entry, Scope};
 use super::verify::verify;
 use super::{SaveError, envelope};
-use crate::ability::{Held, Listing};
+use crate::ability::Held;
 use crate::actor::Actor;
-use crate::id::{ActorId, EffectId, Key};
+use crate::id::ActorId;
 use crate::init::Role;
 use crate::system::AbilitySystem;
-use crate::tuning::Tuning;
 
-/// What a save holds. A load reads it with `R` standing in for the records, and each of those apart.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Contents<R> {
-    pub(super) tick_rate: u32,
-    pub(super) tick: u64,
-    pub(super) scope: Scope,
-    pub(super) declarations: Manifest,
-    pub(super) actors: Vec<Entry<R>>,
-    /// Which form it has of the types that have a compact one and a readable one.
-    #[serde(default, rename = "human_readable")]
-    pub(super) is_human_readable: bool,
+/// A record that is converted as it is written, so that only one is copied at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Record<'a>(pub(super) &'a Actor);
+
+impl Serialize for Record<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        latest::Actor::store(self.0).serialize(serializer)
+    }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum Scope {
-    /// Every slot is listed, in order.
-    System { seed: u64, secret: u64, tuning: Tuning },
-    /// The first that is listed is the actor, and the rest came with it. `borrowed` are the effects
-    /// on them that runs left behind were holding.
-    Actor { borrowed: Vec<EffectId> },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Entry<R> {
-    /// Without a record, the id that the slot gives next.
-    pub(super) id: ActorId,
-    pub(super) record: Option<R>,
-    /// What each of its granted sets listed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) sets: Vec<(Key, Arc<Listing>)>,
-}
-
-impl<'a> Entry<&'a Actor> {
+impl<'a> Entry<Record<'a>> {
     fn new(id: ActorId, record: Option<&'a Actor>) -> Self {
-        Self { id, record, sets: record.map(Actor::listings).unwrap_or_default() }
+        Self {
+            id,
+            record: record.map(Record),
+            sets: record.map(Actor::listings).unwrap_or_default(),
+        }
     }
 }
 
@@ -143,11 +125,11 @@ impl AbilitySystem {
     fn write(
         &self,
         scope: Scope,
-        actors: Vec<Entry<&Actor>>,
+        actors: Vec<Entry<Record<'_>>>,
         limit: u64,
     ) -> Result<Vec<u8>, SaveError> {
         let mut declarations = Manifest::default();
-        for record in actors.iter().filter_map(|entry| entry.record) {
+        for Record(record) in actors.iter().filter_map(|entry| entry.record) {
             if record.is_executing() {
                 return Err(SaveError::InsideAbility);
             }
@@ -155,16 +137,16 @@ impl AbilitySystem {
         }
         let (tick_rate, tick) = (self.world().rate, self.world().tick);
         let contents =
-            Contents { tick_rate, tick, scope, declarations, actors, is_human_readable: true };
-        let bytes = envelope::seal(&encode(&contents).map_err(|error| contents.blame(error))?);
+            Contents { tick_rate, tick, scope, declarations, actors, human_readable: true };
+        let bytes = envelope::seal(&encode(&contents).map_err(|error| contents.locate(error))?);
         verify(&bytes, &contents, limit)?;
         Ok(bytes)
     }
 }
 
-impl Contents<&Actor> {
+impl Contents<Record<'_>> {
     /// Finds the actor that could not be encoded, and names the place from its record.
-    fn blame(&self, error: SaveError) -> SaveError {
+    fn locate(&self, error: SaveError) -> SaveError {
         let SaveError::Unsaveable { place, problem, .. } = error else { return error };
         // Two lists stand for `Contents` and its `actors`, so that the depth is the same.
         let entry = self.actors.iter().find(|&entry| encode(&[[entry]]).is_err());

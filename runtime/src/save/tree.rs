@@ -1,4 +1,4 @@
-//! A save's CBOR as a tree, which can be searched and marked before it is given types.
+//! A save's CBOR as a tree, whose nodes can be marked as dropped before it is given types.
 
 use std::cell::Cell;
 
@@ -12,16 +12,19 @@ use super::LoadError;
 pub(super) const MAX_DEPTH: usize = 128;
 /// The key of the map that tells `Some(None)` and `Some(())` from `None`.
 pub(super) const SOME: &str = "$some";
+/// The key of an effect's name, in the map that has its fields.
+pub(super) const EFFECT: &str = "$effect";
 
 pub(super) struct Node<'a> {
     pub(super) value: Value<'a>,
-    pub(super) fate: Cell<Fate>,
+    pub(super) status: Cell<Status>,
 }
 
 pub(super) enum Value<'a> {
     Null,
     Bool(bool),
-    Unsigned(u64),
+    /// An id or a time is changed in place when an actor moves to another system.
+    Unsigned(Cell<u64>),
     Negative(i64),
     Float(f64),
     Text(&'a str),
@@ -35,14 +38,18 @@ pub(super) enum Value<'a> {
 
 /// How a node is to be read.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum Status {
     Kept,
+    /// A `Salvaged` item from which something was dropped.
+    Damaged,
     /// A script's state, which is kept whole or not at all.
     Script,
     /// It reads as `None`.
     Cleared,
     /// Its list or map skips it.
     Removed,
+    /// A removed `Salvaged` item, which reads as its stub.
+    Stub,
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Node<'_>, LoadError> {
@@ -59,7 +66,7 @@ fn read<'a>(input: &mut Decoder<'a>, depth: usize) -> Result<Node<'a>, Error> {
     let value = match input.datatype()? {
         Type::Null => input.null().map(|()| Value::Null)?,
         Type::Bool => Value::Bool(input.bool()?),
-        Type::U8 | Type::U16 | Type::U32 | Type::U64 => Value::Unsigned(input.u64()?),
+        Type::U8 | Type::U16 | Type::U32 | Type::U64 => Value::Unsigned(input.u64()?.into()),
         Type::I8 | Type::I16 | Type::I32 | Type::I64 => Value::Negative(input.i64()?),
         Type::F32 | Type::F64 => Value::Float(input.f64()?),
         Type::String => Value::Text(input.str()?),
@@ -80,7 +87,7 @@ fn read<'a>(input: &mut Decoder<'a>, depth: usize) -> Result<Node<'a>, Error> {
         }
         other => return Err(Error::type_mismatch(other)),
     };
-    Ok(Node { value, fate: Cell::new(Fate::Kept) })
+    Ok(Node { value, status: Cell::new(Status::Kept) })
 }
 
 /// Reserves nothing for `count`, which may lie.
@@ -116,8 +123,8 @@ impl<'a> Node<'a> {
         if let Value::Text(text) | Value::Escaped(text) = self.value { Some(text) } else { None }
     }
 
-    pub(super) fn number(&self) -> Option<u64> {
-        if let Value::Unsigned(number) = self.value { Some(number) } else { None }
+    pub(super) fn number(&self) -> Option<&Cell<u64>> {
+        if let Value::Unsigned(number) = &self.value { Some(number) } else { None }
     }
 
     pub(super) fn is_null(&self) -> bool {
@@ -126,10 +133,6 @@ impl<'a> Node<'a> {
 
     pub(super) fn parts(&self) -> &[Self] {
         if let Value::List(parts) | Value::Map(parts) = &self.value { parts } else { &[] }
-    }
-
-    pub(super) fn parts_mut(&mut self) -> &mut [Self] {
-        if let Value::List(parts) | Value::Map(parts) = &mut self.value { parts } else { &mut [] }
     }
 
     pub(super) fn entries(&self) -> &[[Self; 2]] {
@@ -142,33 +145,7 @@ impl<'a> Node<'a> {
         Some((key.text()?, value))
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
-        Some(self.entries().iter().position(|[key, _]| key.text() == Some(name))? * 2 + 1)
-    }
-
-    /// The value at the end of a path of keys.
-    pub(super) fn get(&self, path: &[&str]) -> Option<&Self> {
-        path.iter().try_fold(self, |node, name| node.parts().get(node.position(name)?))
-    }
-
-    pub(super) fn get_mut(&mut self, path: &[&str]) -> Option<&mut Self> {
-        path.iter().try_fold(self, |node, name| {
-            let at = node.position(name)?;
-            node.parts_mut().get_mut(at)
-        })
-    }
-
-    /// The items of the list at the end of a path of keys, or none.
-    pub(super) fn items(&self, path: &[&str]) -> &[Self] {
-        self.get(path).map_or(&[], Self::parts)
-    }
-
     pub(super) fn is_lost(&self) -> bool {
-        matches!(self.fate.get(), Fate::Cleared | Fate::Removed)
-    }
-
-    /// Whether it, or anything in it, is lost.
-    pub(super) fn has_loss(&self) -> bool {
-        self.is_lost() || self.parts().iter().any(Self::has_loss)
+        matches!(self.status.get(), Status::Cleared | Status::Removed | Status::Stub)
     }
 }

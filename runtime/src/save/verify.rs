@@ -4,33 +4,38 @@
 
 use serde::Serialize;
 
-use super::load::Opened;
-use super::store::Contents;
+use super::load::{Opened, Parsed};
+use super::schema::latest::Contents;
+use super::store::Record;
 use super::{LoadError, LoadOptions, SaveError};
-use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::snapshot::checksum_of;
 use crate::store::outline::{Mismatch, Outline};
 
 pub(super) fn verify(
     bytes: &[u8],
-    contents: &Contents<&Actor>,
+    contents: &Contents<Record<'_>>,
     limit: u64,
 ) -> Result<(), SaveError> {
     let options = LoadOptions::new().with_size_limit(limit);
-    let (save, scope) = Opened::new(bytes, &options).map_err(|error| refusal(None, error))?;
+    let parsed = Parsed::new(bytes, &options).map_err(|error| refusal(None, error))?;
+    let (save, scope) = Opened::new(&parsed, &options).map_err(|error| refusal(None, error))?;
     compare(None, &contents.scope, &scope)?;
-    let triage = save.triage(&options);
+    let recovery = save.recovery(&options, None);
     let records = contents.actors.iter().filter_map(|entry| entry.record);
-    for (saved @ (entry, node), record) in save.untyped().zip(records) {
+    for ((entry, node), Record(record)) in save.untyped().zip(records) {
         let actor = Some(entry.id);
-        let decoded = match triage.decode::<Actor>(node) {
+        let decoded = match save.decode(entry, node, &recovery) {
             // Saving needs no registration. The load will ask for it.
-            Err(LoadError::UnknownName { .. } | LoadError::UnknownTag { .. }) => continue,
+            Err(LoadError::UnknownName { .. } | LoadError::UnknownTag { .. })
+                if Outline::of(record).has_name(&recovery.unknown_name.borrow()) =>
+            {
+                continue;
+            }
             result => result.map_err(|error| refusal(actor, error))?,
         };
         compare(actor, record, &decoded.0)?;
-        save.admit(saved, decoded, (entry.id, save.clock), &triage, &mut Vec::new())
+        save.admit(entry, decoded, (entry.id, save.clock), &mut Vec::new())
             .map_err(|error| refusal(actor, error))?;
     }
     Ok(())

@@ -18,6 +18,7 @@ use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, DeclarationKind};
 use crate::tag::Tag;
 
+/// The names of its fields are part of the save format.
 #[derive(Serialize, Deserialize)]
 struct Typed<A, S> {
     fields: A,
@@ -26,8 +27,19 @@ struct Typed<A, S> {
 
 /// A script's state. It is boxed on the first run, so that an unused grant stays small.
 #[derive(Deserialize)]
-#[serde(from = "Option<S>")]
+#[serde(from = "SavedScript<S>")]
 struct ScriptSlot<S>(Option<Box<Option<S>>>);
+
+/// The serde name tells the loader of saves that this is a script's state.
+#[derive(Deserialize)]
+#[serde(rename = "$script")]
+struct SavedScript<S>(Option<S>);
+
+impl<S> From<SavedScript<S>> for ScriptSlot<S> {
+    fn from(saved: SavedScript<S>) -> Self {
+        saved.0.into()
+    }
+}
 
 impl<S> ScriptSlot<S> {
     fn script(&self) -> &Option<S> {
@@ -81,6 +93,11 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
 
     fn restart(&mut self) {
         store_script(&mut self.script, A::script());
+    }
+
+    #[cfg(feature = "save")]
+    fn has_script(&self) -> bool {
+        self.script.script().is_some()
     }
 
     fn fields(&self) -> &dyn Any {

@@ -123,7 +123,7 @@ where
 /// What is left of a range. A bare `RangeInclusive` will not do: serde forgets that it is used up.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-struct Ends<T, const DESCENDING: bool>(Option<RangeInclusive<T>>);
+pub(super) struct Ends<T, const DESCENDING: bool>(Option<RangeInclusive<T>>);
 
 impl<T: Clone, const DESCENDING: bool> Ends<T, DESCENDING> {
     fn of(mut range: impl DoubleEndedIterator<Item = T>) -> Self {

@@ -153,7 +153,7 @@ pub fn helper<M: Source<Host = ()>, B: 'static>(
     Machine::<M, _, B>::new(Some(M::lower().start(arguments)))
 }
 
-struct Machine<M, S, B> {
+pub(super) struct Machine<M, S, B> {
     progress: Progress<S>,
     source: PhantomData<fn() -> (M, B)>,
 }

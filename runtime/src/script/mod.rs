@@ -7,6 +7,7 @@ pub(crate) mod context;
 mod cursor;
 pub(crate) mod feature;
 mod machine;
+mod names;
 pub(crate) mod outcome;
 mod reminders;
 mod state;

@@ -7,6 +7,7 @@
 use std::any::type_name;
 use std::marker::PhantomData;
 
+use super::names::stable_name;
 use crate::id::hash::{hash_name, mix};
 
 /// Stands for the code of one script. `Names` is a tuple with an empty type for each capitalised
@@ -74,9 +75,12 @@ impl Version {
     /// Paths and lifetimes are left out: they change when code moves, and between compilers.
     fn read_types(&mut self, text: &'static str) {
         let is_mark = |c: char| !c.is_alphanumeric() && !"_:'".contains(c);
-        let pieces = text.split_inclusive(is_mark).filter_map(|it| it.trim().rsplit("::").next());
-        for piece in pieces.filter(|piece| !piece.is_empty() && !piece.starts_with('\'')) {
-            let (word, mark) = piece.split_at(piece.find(is_mark).unwrap_or(piece.len()));
+        for piece in text.split_inclusive(is_mark).map(str::trim) {
+            let (path, mark) = piece.split_at(piece.find(is_mark).unwrap_or(piece.len()));
+            let word = stable_name(path);
+            if word.is_empty() && mark.is_empty() || word.starts_with('\'') {
+                continue;
+            }
             // Every state is made of those two, and listing them would only swell saves.
             if word.starts_with(char::is_uppercase) && !["Either", "Slot"].contains(&word) {
                 self.names.push(word);

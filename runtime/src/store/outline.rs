@@ -49,6 +49,16 @@ impl Outline {
         Self { key: self.key.clone(), types: self.types.clone(), form: self.form.clone(), parts }
     }
 
+    /// Whether `name` is in it as a key, or as the name of a tag or a declaration.
+    #[cfg(feature = "save")]
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        let kinds = ["Tag", "Attribute", "AbilityRef", "EffectRef", "FeatureRef"];
+        let is_it = |it: &Self| matches!(&it.form, Form::Text(text) if text == name);
+        is_it(self) && kinds.iter().any(|kind| self.types.contains(kind))
+            || self.key.as_deref().is_some_and(|key| is_it(key) || key.has_name(name))
+            || self.parts.iter().any(|part| part.has_name(name))
+    }
+
     /// Follows the first parts that are not `alike` down to a leaf.
     pub(crate) fn mismatch(
         &self,

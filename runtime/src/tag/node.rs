@@ -178,6 +178,6 @@ impl<'de> Visitor<'de> for KnownName {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Tag, E> {
-        Tag::find(name).map_err(E::custom)
+        Tag::find(name).map_err(|error| crate::id::lookup::failed(name, error))
     }
 }

@@ -63,12 +63,12 @@ impl Order {
 /// What lasts from one result of `CustomMulti` targeting to the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Series {
-    started: Moment,
+    pub(crate) started: Moment,
     /// The actors of its results so far, sorted.
-    targeted: SmallVec<[ActorId; 8]>,
+    pub(crate) targeted: SmallVec<[ActorId; 8]>,
     /// Confirms that no wait has taken yet. A cancel comes after them.
-    confirms: u32,
-    cancelled: bool,
+    pub(crate) confirms: u32,
+    pub(crate) cancelled: bool,
 }
 
 impl Series {
@@ -86,14 +86,13 @@ impl Series {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct Aiming {
     /// Oldest first. Each is taken once.
-    orders: VecDeque<Order>,
+    pub(crate) orders: VecDeque<Order>,
     /// The player's answer, for the wait that was open when it came.
-    player: Option<Answer>,
+    pub(crate) player: Option<Answer>,
     /// The game's answer, for the wait that was open when it came.
-    game: Option<Answer>,
+    pub(crate) game: Option<Answer>,
     pub(crate) series: Option<Series>,
     /// How many of the run's waits for targets have finished. It numbers the next result.
     pub(crate) finished: u32,

@@ -149,3 +149,19 @@ fn a_clock_that_has_passed_its_limit_is_refused_by_the_save_and_not_by_the_next_
         assert!(matches!(system.save(), Err(SaveError::Unsaveable { .. })), "{clock}");
     }
 }
+
+#[test]
+fn a_part_that_would_mean_something_else_without_a_removed_name_is_dropped_whole() {
+    let save = crate::museum::scene().unwrap().0.save().unwrap();
+    let cases = [
+        ("input.held.action", "input.held"),
+        ("tasks.Start.event.tag", "abilities.tasks"),
+        ("effect.fields.tag.Tag", "body.effects"),
+        ("queries.effect", "state.Catalogue.queries"),
+    ];
+    for (path, part) in cases {
+        let (bytes, options) = (edited(&save, path, "Gone"), LoadOptions::new().removed(["Gone"]));
+        let report = AbilitySystem::new(60).load(&bytes, &options).unwrap().to_string();
+        assert!(report.contains(&format!("from `{part}` what used `Gone`")), "{path}: {report}");
+    }
+}

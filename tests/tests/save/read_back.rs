@@ -318,3 +318,20 @@ fn a_removed_name_in_a_tagged_enum_is_dropped() {
     system.load(&save, &LoadOptions::new().removed(["Gone"])).unwrap();
     assert_eq!(system.state(actor), Some(&Chest(Any::List(vec![Any::Empty]))));
 }
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(untagged)]
+enum TagOrNumber {
+    Tag(Tag),
+    Number(u128),
+}
+
+#[game_data]
+#[derive(Default)]
+struct Prize(Option<TagOrNumber>);
+
+#[test]
+fn a_value_that_is_read_back_as_an_unknown_tag_is_refused() {
+    let error = refusal(&Prize(Some(TagOrNumber::Number(u128::MAX))));
+    assert!(error.contains("would not load"), "{error}");
+}

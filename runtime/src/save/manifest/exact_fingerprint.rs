@@ -1,4 +1,4 @@
-//! The fingerprint that every save of format 1 has, and that the first ones have alone.
+//! A script's exact fingerprint. Saves from version 0.1.0 have no other.
 //!
 //! It hashes a body's tokens as they are written, and then the name of its state's type.
 
@@ -9,7 +9,7 @@ use crate::id::hash::{hash_name, mix};
 use crate::script::support::{Part, Version};
 
 /// How many combinations of former names are tried: all, for up to twelve types renamed once.
-const MOST_TRIES: usize = 1 << 12;
+const MAX_TRIES: usize = 1 << 12;
 
 pub(super) fn of(version: &Version) -> u64 {
     with_names(version, &BTreeMap::new())
@@ -23,7 +23,7 @@ pub(super) fn matches(saved: u64, version: &Version, aliases: &Aliases) -> bool 
     });
     let renamed: BTreeMap<_, _> = words.filter(|(_, names)| names.len() > 1).collect();
     let combinations = renamed.values().map(Vec::len).fold(1, usize::saturating_mul);
-    (0..combinations.min(MOST_TRIES)).any(|mut choices| {
+    (0..combinations.min(MAX_TRIES)).any(|mut choices| {
         let chosen = renamed.iter().map(|(&word, names)| {
             let name = names[choices % names.len()];
             choices /= names.len();

@@ -52,7 +52,7 @@ fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 }
 
 /// The abilities that an effect gives.
-pub(super) fn gifts(def: &EffectDef) -> Vec<AbilityRef> {
+pub(super) fn granted_abilities(def: &EffectDef) -> Vec<AbilityRef> {
     def.abilities.iter().filter_map(|make| make().downcast_ref().map(Grant::ability)).collect()
 }
 
@@ -99,7 +99,7 @@ impl Manifest {
         }
         for def in record.body.effects.iter().map(|effect| effect.spec.def()) {
             if !self.effects.contains_key(def.effect.name()) {
-                let (grants, abilities) = (names(def.grants), names(gifts(def)));
+                let (grants, abilities) = (names(def.grants), names(granted_abilities(def)));
                 let saved = SavedEffect { layout: Layout::of(def), grants, abilities };
                 self.effects.insert(def.effect.name().into(), saved);
             }
@@ -119,12 +119,12 @@ impl Manifest {
                 }
             });
         let effects = compare(DeclarationKind::Effect, &self.effects, |saved, def: &EffectDef| {
-            let gifts = gifts(def).into_iter().map(Some);
-            let saved_gifts = saved.abilities.iter().map(|name| AbilityRef::find(name).ok());
+            let abilities = granted_abilities(def).into_iter().map(Some);
+            let saved_abilities = saved.abilities.iter().map(|name| AbilityRef::find(name).ok());
             EffectEdit {
                 refit: saved.layout.refit(def),
                 grants: !are_same_tags(&saved.grants, def.grants),
-                gifts: !gifts.eq(saved_gifts),
+                abilities: !abilities.eq(saved_abilities),
             }
         });
         Edits { abilities, effects }
@@ -166,7 +166,7 @@ pub(super) struct AbilityEdit {
 pub(super) struct EffectEdit {
     pub(super) refit: Refit,
     pub(super) grants: bool,
-    pub(super) gifts: bool,
+    pub(super) abilities: bool,
 }
 
 const UNLISTED: Contradiction = Contradiction("a declaration is used but not listed");

@@ -1,0 +1,252 @@
+//! Version 1 of the format. The names and types of these fields are the format, so none may be
+//! changed or removed. When a runtime field is renamed, say so with `from`.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::convert::{Required, Restored, as_they_are, conversions, enums, structs};
+use super::{Salvaged, Stores, Versioned};
+use crate::ability::listen::Topic;
+use crate::ability::{self, AbilityDef, Group, Instance, TagRelationships};
+use crate::attribute::{Attribute, Attributes};
+use crate::effect::{self, EffectSpec};
+use crate::event::Event;
+use crate::id::data::StateMap;
+use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, Key};
+use crate::init::{self, Controller, Role};
+use crate::input::{self, InputConfig};
+use crate::random::Draws;
+use crate::save::manifest::Manifest;
+use crate::tag::{Tag, TagCounts, TagSet};
+use crate::target::{self, TargetData};
+use crate::time::{Length, Moment};
+use crate::trigger::GameplayEvent;
+use crate::tuning::Tuning;
+
+/// What a save holds. `R` is a record, or its place: a load decodes the records one by one.
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Contents<R> {
+    pub(in crate::save) tick_rate: u32,
+    pub(in crate::save) tick: u64,
+    pub(in crate::save) scope: Scope,
+    pub(in crate::save) declarations: Manifest,
+    pub(in crate::save) actors: Vec<Entry<R>>,
+    /// Which form it has of the types that have a compact one and a readable one.
+    #[serde(default)]
+    pub(in crate::save) human_readable: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) enum Scope {
+    /// Every slot is listed, in order.
+    System { seed: u64, secret: u64, tuning: Tuning },
+    /// The first that is listed is the actor, and the rest came with it. `borrowed` are the effects
+    /// on them that runs left behind were holding.
+    Actor { borrowed: Vec<EffectId> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Entry<R> {
+    /// Without a record, the id that the slot gives next.
+    pub(in crate::save) id: ActorId,
+    pub(in crate::save) record: Option<R>,
+    /// What each of its granted sets listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::save) sets: Vec<(Key, Listing)>,
+}
+
+impl<R: DeserializeOwned> Versioned for Contents<R> {
+    const SINCE: u32 = 1;
+    type Previous = Self;
+
+    fn migrate(same: Self) -> Self {
+        same
+    }
+}
+
+impl Versioned for Actor {
+    const SINCE: u32 = 1;
+    type Previous = Self;
+
+    fn migrate(same: Self) -> Self {
+        same
+    }
+}
+
+// Games keep most of these in their own data too, so each has one serde form wherever it stands.
+as_they_are! {
+    bool, u32, u64, f32, String, Cow<'static, str>, Key, ActorId, EffectId, Length, Moment, Draws,
+    Tag, TagSet, TagCounts, Attribute, Attributes, AbilityRef, &'static AbilityDef, FeatureRef,
+    EffectSpec, Event, GameplayEvent, TargetData, Topic, Group, TagRelationships, InputConfig,
+    Role, Controller, Instance, StateMap,
+}
+
+structs! {
+    Actor = crate::actor::Actor {
+        body: Body, abilities: Box<Abilities>, state: Box<StateMap>, input: Box<InputState>,
+        init: Box<InitProgress>, role: Role, controller: Controller, deaths: u32, calls: u64,
+    };
+    Body = effect::Body {
+        seed: u64, turn: u64, has_avatar: bool, tags: TagCounts, attributes: Attributes,
+        effects: Vec<Salvaged<Effect, Keyed>>,
+    } without [derived];
+    Effect = effect::ActiveEffect {
+        key: Key, end: Option<Timer>, hit: Option<Timer>, stacks: u32, #[serde(default)] claims: Claims,
+        hits: u32, order: u32, inhibited: bool, amounts: Vec<Applied>, spec: EffectSpec,
+    };
+    Timer = effect::Timer { at: Moment, length: Length };
+    #[derive(Default)]
+    Claims = effect::Claims { holds: u32, surplus: u32 };
+
+    Abilities = ability::Abilities {
+        grants: Vec<Salvaged<Grant, Keyed>>, runs: Vec<Salvaged<Run, LostRun>>,
+        cooldowns: Vec<Cooldown>, tasks: Box<Vec<Task>>, sets: Box<Vec<Set>>,
+        mapping: TagRelationships, suspended: bool, timeline: Option<Key>,
+    } without [reactive, subscriptions, follows_rates];
+    Run = ability::Run {
+        key: Key, grant: Key, ability from def: &'static AbilityDef, started: Moment, ordinal: u32,
+        draws: Draws, secret_draws: Draws, group: Group, cancelable from cancellable: bool,
+        #[serde(default)] by_client: bool, woken: bool, has_hit: bool, owes_on_hit: bool,
+        wakes: Vec<Wake>, extras: Box<RunExtras>, instance: Required<Option<Instance>>,
+    } without [ending, due, place];
+    RunExtras = ability::RunExtras {
+        trigger: Option<GameplayEvent>, held: Vec<Held>, beats: Vec<Beat>, inbox: Vec<Event>,
+        aiming: Aiming,
+    };
+    Beat = ability::Beat { period: Length, due: Moment, struck: bool };
+    #[derive(Default)]
+    #[serde(default)]
+    Aiming = target::Aiming {
+        orders: Vec<Order>, player: Option<Answer>, game: Option<Answer>, series: Option<Series>,
+        finished: u32,
+    } without [preview];
+    Series = target::Series { started: Moment, targeted: Targeted, confirms: u32, cancelled: bool };
+    Cooldown = ability::Cooldown { subject: Subject, spent: u32, length: Length, recharge: Recharge };
+    Set = ability::GrantedSet {
+        key: Key, name: String, item: Option<ActorId>, attributes: Vec<Salvaged<Attribute, String>>,
+        effects: Vec<Key>, abilities: Vec<AbilityRef>,
+    } without [listing];
+    #[derive(Clone)]
+    Listing = ability::Listing { attributes: Vec<Cow<'static, str>>, effects: Vec<Cow<'static, str>> };
+
+    InputState = input::InputState {
+        configs: Configs, held: Vec<Hold>, pressed: Vec<Tag>, released: Vec<Tag>,
+        buffer: Vec<Buffered>, keys: Keys,
+    };
+    #[serde(transparent)]
+    Configs = input::Configs { stack: Vec<InputConfig> };
+    Hold = input::Hold { action: Required<Option<Tag>>, route: Route };
+    Buffered = input::Buffered { grant: Key, until: Moment };
+    #[serde(transparent)]
+    Keys = input::Keys { keys: Vec<(Tag, KeyState)> };
+    KeyState = input::KeyState { presses: u32, releases: u32, down_since: Option<Moment> };
+
+    InitProgress = init::InitProgress { members: Vec<Member>, facts: TagSet, woken: bool };
+    Member = init::Member { feature: FeatureRef, state: Option<Tag>, status: Status };
+}
+
+enums! {
+    Wake = ability::Wake {
+        At(at: Moment), On(actor: ActorId, topic: Topic),
+        Progress { label: Tag, length: Length, end: Moment },
+    };
+    Held = ability::Held { Effect(id: EffectId), Tag(tag: Tag), Block(tag: Tag), Cue(tag: Tag, key: Key) };
+    Answer = target::Answer { Confirm, Cancel };
+    Order = target::Order {
+        Answer(answer: Answer), Supplied(data: TargetData),
+        Claimed { data: TargetData, seen_at: Option<Moment> },
+    };
+    Subject = ability::Subject { Ability(ability: AbilityRef, item: Option<ActorId>), Shared(tag: Tag) };
+    Recharge = ability::Recharge { Running { ready: Moment, rate: f32 }, Paused { work: Length } };
+    Task = ability::Task {
+        Resume { run: Key }, Start { grant: Key, event: Required<Option<GameplayEvent>> },
+    };
+    Route = input::Route { Native(tag: Tag), Ability(tag: Tag) };
+    Status = init::Status { Idle, Entering, Faulted };
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Applied {
+    amount: f32,
+    counted: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Targeted(Vec<ActorId>);
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Grant {
+    pub(in crate::save) key: Key,
+    ability: &'static AbilityDef,
+    level: f32,
+    item: Option<ActorId>,
+    input: Option<Tag>,
+    extra_tags: Option<Arc<TagSet>>,
+    giver: Option<Key>,
+    activations: u32,
+    leaving: bool,
+    instance: Required<Option<Instance>>,
+}
+
+conversions! {
+    [] Applied = effect::Applied,
+        |&effect::Applied { amount, counted }| Self { amount, counted },
+        |Self { amount, counted }| Ok(effect::Applied { amount, counted });
+    [] Targeted = smallvec::SmallVec<[ActorId; 8]>, |ids| Self(ids.to_vec()), |Self(mut ids)| {
+        // Targeting bisects the list, and `load_actor` may have changed the order of the ids.
+        ids.sort_unstable();
+        Ok(ids.into())
+    };
+    [] Grant = ability::Granted, |grant| {
+        let &ability::Granted {
+            key, def: ability, level, item, ref overrides, activations, leaving, running: _, ref instance,
+        } = grant;
+        let ability::Overrides { input, extra_tags, giver } = overrides.as_deref().cloned()
+            .unwrap_or(ability::Overrides { input: ability.input, extra_tags: None, giver: None });
+        let instance = Stores::store(instance);
+        Self { key, ability, level, item, input, extra_tags, giver, activations, leaving, instance }
+    }, |Self { key, ability: def, level, item, input, extra_tags, giver, activations, leaving, instance }| {
+        let overrides = ability::Overrides { input, extra_tags, giver }.unless_plain(def);
+        let instance = instance.restore()?;
+        Ok(ability::Granted { key, def, level, item, overrides, activations, leaving, running: 0, instance })
+    };
+}
+
+/// The stub of a dropped effect or grant.
+#[derive(Deserialize)]
+pub(in crate::save) struct Keyed {
+    pub(in crate::save) key: Key,
+}
+
+/// The stub of a dropped run.
+#[derive(Deserialize)]
+pub(in crate::save) struct LostRun {
+    pub(in crate::save) key: Key,
+    pub(in crate::save) grant: Key,
+    pub(in crate::save) extras: LostExtras,
+}
+
+#[derive(Deserialize)]
+pub(in crate::save) struct LostExtras {
+    pub(in crate::save) held: Vec<LostHeld>,
+}
+
+#[derive(Deserialize)]
+pub(in crate::save) enum LostHeld {
+    Effect(EffectId),
+    Tag(IgnoredAny),
+    Block(IgnoredAny),
+    Cue(IgnoredAny),
+}
+
+/// The names of an effect's saved fields, wherever a spec stands.
+#[derive(Deserialize)]
+pub(in crate::save) struct EffectFields {
+    #[serde(rename = "$effect")]
+    pub(in crate::save) effect: EffectRef,
+    pub(in crate::save) fields: BTreeMap<String, IgnoredAny>,
+}

@@ -21,16 +21,24 @@ pub(crate) struct Request {
     is_fresh: bool,
     /// Whether it loses its buffered press if another ability uses that press.
     pub(crate) yields: bool,
+    /// Whether an earlier request has the same input. It must then pass its checks before any is
+    /// served, or one press would start a stage and also the stage which that opens.
+    pub(crate) is_later_stage: bool,
 }
 
 impl Request {
     /// Keeps the press for another try if the ability has not started and its buffer allows. Says
     /// whether this was a press's last try.
-    pub(crate) fn update_buffer(self, input: &mut InputState, has_started: bool, now: Now) -> bool {
+    pub(crate) fn update_buffer<'a>(
+        self,
+        input: impl FnOnce() -> Option<&'a mut InputState>,
+        has_started: bool,
+        now: Now,
+    ) -> bool {
         let Some(length) = self.def.buffer().and_then(|span| now.length(span).ok()) else {
             return self.is_fresh;
         };
-        let grant = self.grant.key;
+        let (grant, Some(input)) = (self.grant.key, input()) else { return false };
         let until =
             if self.is_fresh { Some(now.after(length)) } else { input.buffered_until(grant) };
         let until = until.filter(|&until| !has_started && !now.has_reached(until));
@@ -48,7 +56,7 @@ impl AbilityDef {
 impl<R: Record> CasterRef<'_, R> {
     /// Held abilities first, then pressed ones, each in the order of their grants.
     pub(crate) fn requests(&self, state: &InputState, edges: &Edges) -> SmallVec<[Request; 4]> {
-        let (mut requests, mut held) = (SmallVec::new(), 0);
+        let (mut requests, mut held) = (SmallVec::<[Request; 4]>::new(), 0);
         for grant in self.own.grants.iter().filter(|grant| !grant.leaving) {
             let def = grant.def;
             let Some(input) = grant.input().filter(|_| self.player_may_start(def)) else {
@@ -57,7 +65,14 @@ impl<R: Record> CasterRef<'_, R> {
             let is_fresh = edges.pressed.contains(&input);
             let request = || {
                 let id = GrantId { actor: self.actor, key: grant.key };
-                Request { grant: id, def, input, is_fresh, yields: self.yields_press(grant) }
+                Request {
+                    grant: id,
+                    def,
+                    input,
+                    is_fresh,
+                    yields: self.yields_press(grant),
+                    is_later_stage: false,
+                }
             };
             match def.activation {
                 Activation::WhileInputActive
@@ -73,6 +88,10 @@ impl<R: Record> CasterRef<'_, R> {
                 }
                 _ => {}
             }
+        }
+        for at in 1..requests.len() {
+            let input = requests[at].input;
+            requests[at].is_later_stage = requests[..at].iter().any(|it| it.input == input);
         }
         requests
     }

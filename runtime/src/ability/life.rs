@@ -1,7 +1,7 @@
 //! The life of a run: it starts, lends its code to be run, waits, and ends.
 
 use super::caster::Caster;
-use super::definition::{AbilityDef, Group};
+use super::definition::Group;
 use super::granted::Granted;
 use super::instance::Instance;
 use super::quote::Quote;
@@ -33,7 +33,7 @@ impl<R: Record> Caster<'_, R> {
         event: Option<&GameplayEvent>,
         starter: Starter,
         quote: &Quote,
-    ) -> Result<(RunId, &'static AbilityDef), Refusal> {
+    ) -> Result<RunId, Refusal> {
         let Abilities { grants, runs, mapping, .. } = &mut *self.own;
         let grant = grants.get_mut(grant.0).ok_or(Refusal::NotGranted)?;
         let (actor, def, payer) = (self.actor, grant.def, grant.payer(self.actor));
@@ -65,7 +65,7 @@ impl<R: Record> Caster<'_, R> {
         if !def.manual_commit {
             self.pay(key, def, payer, quote);
         }
-        Ok((run, def))
+        Ok(run)
     }
 
     /// Takes back the code of a run that waits, and books its timers.
@@ -147,8 +147,11 @@ impl Abilities {
         Some(code)
     }
 
-    /// The runs that an exclusive run replaces.
+    /// The runs that `run` replaces, which are none unless it is exclusive.
     pub(crate) fn replaced_by(&self, run: RunId) -> RunIds {
+        if self.runs.get(run.key.0).is_none_or(|run| run.group == Group::Independent) {
+            return RunIds::new();
+        }
         self.runs_where(run.actor, |it| {
             it.key != run.key && it.group == Group::ExclusiveReplaceable
         })

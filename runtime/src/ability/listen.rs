@@ -49,13 +49,46 @@ impl Topic {
     }
 }
 
+impl Event {
+    /// The actor and the topic under which waits can hear of it, if they can.
+    #[inline]
+    pub(crate) fn topic(&self) -> Option<(ActorId, Topic)> {
+        Some(match *self {
+            Self::TagChanged { actor, tag, .. } => (actor, Topic::Tag(tag)),
+            Self::AttributeChanged { actor, attribute, .. }
+            | Self::BaseChanged { actor, attribute, .. } => (actor, Topic::Attribute(attribute)),
+            Self::EffectApplied { actor, .. }
+            | Self::EffectHit { actor, .. }
+            | Self::EffectRemoved { actor, .. }
+            | Self::InhibitionChanged { actor, .. }
+            | Self::StacksChanged { actor, .. }
+            | Self::EffectBlocked { actor, .. } => (actor, Topic::Effects),
+            Self::AbilityStarted { actor, .. }
+            | Self::AbilityCommitted { actor, .. }
+            | Self::AbilityEnded { actor, .. }
+            | Self::TimelineStarted { actor, .. } => (actor, Topic::Abilities),
+            Self::Gameplay { actor, ref event } => (actor, Topic::Event(event.tag())),
+            _ => return None,
+        })
+    }
+
+    /// The actor under whose [`Topic::EffectsDealt`] waits hear of it too.
+    #[inline]
+    pub(crate) fn dealer(&self) -> Option<ActorId> {
+        match *self {
+            Self::EffectApplied { source, .. } | Self::EffectHit { source, .. } => source,
+            _ => None,
+        }
+    }
+}
+
 /// The kinds of topic that runs listen to, so that other events skip the runs.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct EventMask(u8);
+pub(crate) struct EventMask(u16);
 
 impl EventMask {
     #[inline]
-    fn bit(topic: Topic) -> u8 {
+    fn bit(topic: Topic) -> u16 {
         match topic {
             Topic::Tag(_) | Topic::Tags => 1,
             Topic::Attribute(_) => 1 << 1,

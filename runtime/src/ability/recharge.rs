@@ -65,8 +65,8 @@ impl Abilities {
         subjects.filter_map(|subject| self.cooldowns.get(subject.key())?.ended()).max()
     }
 
-    /// Whether a held ability can fire again within this tick: it is idle, and its cooldown ended
-    /// later than `ready`. Updates `ready`.
+    /// Whether a held grant may fire once more on this tick, as its cooldown is shorter than a tick.
+    /// `ready` is when it last became ready, and is moved on.
     pub(crate) fn is_ready_again(&self, grant: Key, ready: &mut Option<Moment>) -> bool {
         let is_idle = |it: &Granted| it.running == 0 && self.cooldown(it.cooldown()).is_none();
         ready.is_some()

@@ -174,7 +174,7 @@ impl<R: Record> Caster<'_, R> {
         }
     }
 
-    /// Says whether the actor gained them.
+    /// Adds attributes for the granted `set` to hold, and says whether they were new to the actor.
     pub(crate) fn give_attributes(
         &mut self,
         set: Key,
@@ -198,7 +198,7 @@ impl<R: Record> Caster<'_, R> {
         added.is_ok()
     }
 
-    /// Says whether the actor took it.
+    /// Applies an effect for the granted `set` to hold, and says whether the actor took it.
     pub(crate) fn give_effect(&mut self, set: Key, key: Key, mut spec: EffectSpec) -> bool {
         let (actor, Some(given)) = (self.actor, self.own.set_mut(set)) else { return false };
         (spec.source, spec.item) = (spec.source.or(Some(actor)), spec.item.or(given.item));
@@ -207,7 +207,7 @@ impl<R: Record> Caster<'_, R> {
         id.is_some()
     }
 
-    /// Says whether the actor still has the set.
+    /// Grants an ability as part of `set`, unless the actor has lost that, and says whether it did.
     pub(crate) fn give_ability(&mut self, set: Key, key: Key, mut grant: Grant) -> bool {
         let Some(given) = self.own.set_mut(set) else { return false };
         given.abilities.push(grant.ability());
@@ -222,7 +222,7 @@ impl<R: Record> Caster<'_, R> {
         given.attributes.into_iter().for_each(|member| _ = self.take_attributes(member));
     }
 
-    /// Says whether it was still there.
+    /// Ends a set's hold of an effect, and says whether the effect was still there.
     pub(crate) fn take_effect(&mut self, key: Key) -> bool {
         let id = EffectId { actor: self.actor, key };
         let is_there = self.world.effect(id).is_some();

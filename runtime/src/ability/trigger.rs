@@ -19,6 +19,13 @@ impl Abilities {
         !self.reactive.is_empty()
     }
 
+    /// Whether gaining or losing `tag` starts or cancels any of the grants.
+    pub(crate) fn reacts_to(&self, tag: Tag) -> bool {
+        let starts = |on: &StartOn| matches!(*on, StartOn::TagAdded(it) | StartOn::TagPresent(it) if it == tag);
+        self.reactive_grants()
+            .any(|(_, def)| def.cancelled_by.contains(&tag) || def.triggers.iter().any(starts))
+    }
+
     fn reactive_grants(&self) -> impl Iterator<Item = (Key, &'static AbilityDef)> {
         self.reactive.iter().filter_map(|&key| Some((key, self.grants.get(key.0)?.def)))
     }
@@ -44,12 +51,6 @@ impl<R: Record> Caster<'_, R> {
     pub(crate) fn queue_start(&mut self, grant: Key, event: Option<GameplayEvent>) {
         if self.own.grants.get(grant.0).is_some_and(|grant| grant.def.may_start(self.ownership)) {
             self.queue(Task::Start { grant, event });
-        }
-    }
-
-    pub(crate) fn trigger_on_event(&mut self, event: &GameplayEvent) {
-        for grant in self.own.triggered_by(event.tag()) {
-            self.queue_start(grant, Some(event.clone()));
         }
     }
 

@@ -204,7 +204,7 @@ impl ExecutionContext<'_> {
 
     /// Sends a gameplay event to `actor`, once this hit is over.
     pub fn send_event(&mut self, actor: ActorId, event: impl Into<GameplayEvent>) {
-        self.world.events().send(self.target, actor, event.into());
+        self.world.events().send_or_report(self.target, actor, event.into());
     }
 
     /// Sets the magnitude of this hit's cues. Every client that is sent the cue is sent this number.

@@ -42,8 +42,7 @@ impl<R: Record> World<R> {
 
     /// Takes up to `count` stacks, and the effect with the last one. Says whether it was there.
     pub(crate) fn remove_stacks(&mut self, id: EffectId, count: u32) -> bool {
-        let takes_all =
-            count == u32::MAX || self.effect(id).is_none_or(|effect| effect.stacks <= count);
+        let takes_all = self.effect(id).is_none_or(|effect| effect.stacks <= count);
         if takes_all || self.is_proxy(id.actor) {
             return self.remove(id, RemovalReason::Early);
         }

@@ -55,7 +55,7 @@ impl EventQueue {
                 self.push(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
             }
             Report::Stored(..) => {}
-            Report::Sent(to, event) => self.send(actor, to, event),
+            Report::Sent(to, event) => self.send_or_report(actor, to, event),
             Report::Failed(error) => self.fault(actor, Fault::Attribute(error)),
             Report::Panicked(attribute, message) => {
                 self.fault(actor, Fault::Panicked { culprit: attribute.field(), message });
@@ -63,12 +63,19 @@ impl EventQueue {
         }
     }
 
-    /// Queues a gameplay event for `to`. If it is unsound, that is a fault of `sender`.
-    pub(crate) fn send(&mut self, sender: ActorId, to: ActorId, event: GameplayEvent) {
-        if event.magnitude().is_finite() {
-            self.push(Event::Gameplay { actor: to, event });
-        } else {
-            self.fault(sender, Fault::Send(SendError::NotFinite(event.tag())));
+    /// Queues a gameplay event for `actor`.
+    pub(crate) fn send(&mut self, actor: ActorId, event: GameplayEvent) -> Result<(), SendError> {
+        if !event.magnitude().is_finite() {
+            return Err(SendError::NotFinite(event.tag()));
+        }
+        self.push(Event::Gameplay { actor, event });
+        Ok(())
+    }
+
+    /// As [`Self::send`], for a `sender` that cannot be given an error: that becomes its fault.
+    pub(crate) fn send_or_report(&mut self, sender: ActorId, to: ActorId, event: GameplayEvent) {
+        if let Err(error) = self.send(to, event) {
+            self.fault(sender, Fault::Send(error));
         }
     }
 }

@@ -95,7 +95,9 @@ impl AbilitySystem {
         }
         self.replay_cues(actor, CuePhase::Active);
         self.wake_init(actor);
-        self.lend(actor, |caster| caster.trigger_on_spawn())?;
+        if !self.world.abilities(actor).grants.is_empty() {
+            self.lend(actor, |caster| caster.trigger_on_spawn())?;
+        }
         self.emit(Event::Attached { actor });
         Ok(())
     }

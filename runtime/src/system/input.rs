@@ -185,14 +185,10 @@ impl AbilitySystem {
             return;
         };
         let requests = caster.requests(&record.input, edges);
-        // A press must not start one stage, and then also the stage which that opens. So a request
-        // that shares its input with an earlier one must be open before any is served.
         let mut closed = SmallVec::<[_; 4]>::new();
-        for (at, request) in requests.iter().enumerate() {
-            let is_shared = requests[..at].iter().any(|earlier| earlier.input == request.input);
-            closed.push(
-                is_shared.then(|| self.check(request.grant, None, game, &mut Err).err()).flatten(),
-            );
+        for request in &requests {
+            let check = || self.check(request.grant, None, game, &mut Err).err();
+            closed.push(request.is_later_stage.then(check).flatten());
         }
         let mut used = SmallVec::<[Tag; 4]>::new();
         for (&request, closed) in requests.iter().zip(closed) {
@@ -214,17 +210,15 @@ impl AbilitySystem {
         let Some(is_busy) = self.world.granted(grant).map(Granted::is_busy) else { return false };
         let repeats =
             def.activation == Activation::WhileInputActive && self.is_held(grant.actor, input);
-        let mut ready =
-            self.world.abilities(grant.actor).ready_within_tick(grant.key).filter(|_| repeats);
+        let own = self.world.abilities(grant.actor);
+        let mut ready = repeats.then(|| own.ready_within_tick(grant.key)).flatten();
         let started = match closed {
             _ if is_busy => Err(Refusal::AlreadyRunning),
             Some(refusal) => Err(refusal),
             None => self.start_for_player(grant, game),
         };
         let has_started = started.is_ok();
-        let is_last_try = self
-            .input_mut(grant.actor)
-            .is_some_and(|state| request.update_buffer(state, has_started, now));
+        let is_last_try = request.update_buffer(|| self.input_mut(grant.actor), has_started, now);
         // An ability that is running hears the press instead.
         if has_started || is_last_try && started != Err(Refusal::AlreadyRunning) {
             self.resume_or_report(grant.actor, def.ability, started, game);

@@ -107,6 +107,11 @@ impl AbilitySystem {
         Self { queue_limit: limit.max(2), ..self }
     }
 
+    /// The unread cues. Nothing reacts to those.
+    pub(crate) fn cues_mut(&mut self) -> &mut Vec<Cue> {
+        &mut self.world.cues
+    }
+
     /// Queues an event, and reacts.
     pub(crate) fn emit(&mut self, event: Event) {
         self.change_world(|world| world.events.push(event));

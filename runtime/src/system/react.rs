@@ -107,56 +107,39 @@ impl AbilitySystem {
     /// Reacts to the `index`th unread event.
     #[inline]
     fn dispatch(&mut self, index: usize, followers: &mut Followers) {
-        let (actor, topic) = match self.world.events.unread[index] {
-            Event::TagChanged { actor, tag, old, new } => {
-                if old == 0 || new == 0 {
-                    self.on_tag(actor, tag, new > 0, followers);
-                }
-                (actor, Topic::Tag(tag))
+        let event = &self.world.events.unread[index];
+        let (dealer, topic) = (event.dealer(), event.topic());
+        match *event {
+            Event::TagChanged { actor, tag, old, new } if old == 0 || new == 0 => {
+                self.on_tag(actor, tag, new > 0, followers);
             }
-            Event::AttributeChanged { actor, attribute, .. }
-            | Event::BaseChanged { actor, attribute, .. } => {
+            Event::AttributeChanged { actor, .. } | Event::BaseChanged { actor, .. } => {
                 self.on_attribute(actor, followers);
-                (actor, Topic::Attribute(attribute))
             }
-            Event::EffectApplied { actor, effect, id, source } => {
-                self.on_effect_switched(effect, id);
-                source.inspect(|&source| self.publish(source, Topic::EffectsDealt, index));
-                (actor, Topic::Effects)
-            }
-            Event::EffectHit { actor, source, .. } => {
-                source.inspect(|&source| self.publish(source, Topic::EffectsDealt, index));
-                (actor, Topic::Effects)
-            }
-            Event::EffectRemoved { actor, effect, id, .. }
-            | Event::InhibitionChanged { actor, effect, id, .. } => {
-                self.on_effect_switched(effect, id);
-                (actor, Topic::Effects)
-            }
-            Event::StacksChanged { actor, .. } | Event::EffectBlocked { actor, .. } => {
-                (actor, Topic::Effects)
-            }
-            Event::AbilityStarted { actor, .. }
-            | Event::AbilityCommitted { actor, .. }
-            | Event::AbilityEnded { actor, .. }
-            | Event::TimelineStarted { actor, .. } => (actor, Topic::Abilities),
+            Event::EffectApplied { effect, id, .. }
+            | Event::EffectRemoved { effect, id, .. }
+            | Event::InhibitionChanged { effect, id, .. } => self.on_effect_switched(effect, id),
             Event::Gameplay { actor, ref event } => {
                 let event = event.clone();
-                if self.world.abilities(actor).has_triggers() {
-                    self.lend(actor, |caster| caster.trigger_on_event(&event)).ok();
+                for grant in self.world.abilities(actor).triggered_by(event.tag()) {
+                    self.lend(actor, |caster| caster.queue_start(grant, Some(event.clone()))).ok();
                 }
-                (actor, Topic::Event(event.tag()))
             }
             Event::AbilityRefused { actor, ability, ref refusal } => {
-                return self.note_refusal(actor, ability, refusal.clone());
+                self.note_refusal(actor, ability, refusal.clone());
             }
             Event::Despawned { actor } => {
                 let is_about = |run: &Run| run.topics().any(|(about, _)| about == actor);
-                return self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
+                self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
             }
-            _ => return,
-        };
-        self.publish(actor, topic, index);
+            _ => {}
+        }
+        if let Some(dealer) = dealer {
+            self.publish(dealer, Topic::EffectsDealt, index);
+        }
+        if let Some((about, topic)) = topic {
+            self.publish(about, topic, index);
+        }
     }
 
     fn on_tag(&mut self, actor: ActorId, tag: Tag, gained: bool, followers: &mut Followers) {
@@ -165,7 +148,9 @@ impl AbilitySystem {
         if has_triggers || record.body.derived.has(EffectIndex::FollowsTags) {
             followers.push((actor, Follow::Tags));
         }
-        if has_triggers && let Ok(runs) = self.lend(actor, |it| it.trigger_on_tag(tag, gained)) {
+        if record.abilities.reacts_to(tag)
+            && let Ok(runs) = self.lend(actor, |it| it.trigger_on_tag(tag, gained))
+        {
             self.cancel_runs(runs);
         }
     }

@@ -94,6 +94,6 @@ impl AbilitySystem {
     pub(crate) fn wake_waits_on_missing(&mut self, id: ActorId) {
         let is_stuck = |run: &Run| run.topics().any(|(other, _)| !self.contains(other));
         let stuck = self.world.abilities(id).runs_where(id, is_stuck);
-        self.wake_runs(id, |run| stuck.contains(&run.id(id)));
+        stuck.into_iter().for_each(|run| _ = self.lend(id, |caster| caster.wake(run.key)));
     }
 }

@@ -162,7 +162,19 @@ impl<'a> Scene<'a> {
         radius: f32,
         filter: &Filter,
     ) -> impl Iterator<Item = (ActorId, [f32; 3])> + use<> {
-        let mut found = SmallVec::<[(f32, ActorId, Vector); 32]>::new();
+        let mut found = Nearby::new();
+        self.find_nearby(center, radius, filter, &mut found);
+        found.into_iter().map(|(_, actor, position)| (actor, position))
+    }
+
+    /// Fills the caller's list, which is too large to move cheaply.
+    pub(super) fn find_nearby(
+        &self,
+        center: Vector,
+        radius: f32,
+        filter: &Filter,
+        found: &mut Nearby,
+    ) {
         self.touching(center, radius, &mut |actor| {
             if filter.accepts(self, actor)
                 && let Some(position) = self.position_of(actor)
@@ -172,7 +184,6 @@ impl<'a> Scene<'a> {
         });
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         found.dedup_by_key(|(_, actor, _)| *actor);
-        found.into_iter().map(|(_, actor, position)| (actor, position))
     }
 
     pub(super) fn touching(&self, center: Vector, radius: f32, found: &mut dyn FnMut(ActorId)) {
@@ -200,6 +211,9 @@ impl<'a> Scene<'a> {
         ActorQuery { actor, seen_at: self.seen_at.filter(|_| actor != self.actor) }
     }
 }
+
+/// Actors, each after its distance and before its position.
+pub(super) type Nearby = SmallVec<[(f32, ActorId, Vector); 32]>;
 
 /// Whether `value` can be a range, a radius or an angle.
 pub(super) fn is_size(value: f32) -> bool {

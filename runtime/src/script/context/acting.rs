@@ -130,7 +130,7 @@ impl RunContext<'_> {
     /// or a trap to apply later.
     pub fn spec(&mut self, effect: impl Into<EffectSpec>) -> EffectSpec {
         let mut spec = self.with_run_defaults(effect.into());
-        self.system.change_world(|world| world.capture(&mut spec, true));
+        self.system.capture(&mut spec);
         spec
     }
 
@@ -196,7 +196,7 @@ impl RunContext<'_> {
 
     fn play_cue(&mut self, tag: Tag, place: Option<[f32; 3]>) {
         let cue = Cue { place, ..Cue::lasting(self.actor(), tag, self.next_key()) };
-        self.system.change_world(|world| cue.play(&[CuePhase::Executed], &mut world.cues));
+        cue.play(&[CuePhase::Executed], self.system.cues_mut());
     }
 
     /// Keeps a cue on the owner until this run ends or releases it.
@@ -204,8 +204,7 @@ impl RunContext<'_> {
         let key = self.next_key();
         self.extras().held.push(Held::Cue(tag, key));
         if self.system.has_avatar(self.actor()) {
-            let cue = Cue::lasting(self.actor(), tag, key);
-            self.system.change_world(|world| cue.play(switched(true), &mut world.cues));
+            Cue::lasting(self.actor(), tag, key).play(switched(true), self.system.cues_mut());
         }
     }
 
@@ -283,7 +282,7 @@ impl RunContext<'_> {
     pub fn set_group(&mut self, group: Group) -> bool {
         let run = self.run;
         let is_moved = self.abilities_mut().set_group(run.key, group);
-        if is_moved && group != Group::Independent {
+        if is_moved {
             self.system.cancel_runs(self.system.world().abilities(run.actor).replaced_by(run));
         }
         is_moved

@@ -12,17 +12,17 @@ mod target;
 mod time;
 mod timeline;
 
-pub use abilities::{OtherRun, WaitAbility, WaitEnded};
-pub use attributes::{Threshold, ValueChange, WaitChange, WaitThreshold};
-pub use confirm::{ConfirmWhen, WaitConfirm};
-pub use effects::{Application, WaitApplied, WaitBlocked, WaitStacks};
-pub use events::WaitEvent;
-pub use input::{WaitPress, WaitRelease};
-pub use other::Watching;
-pub use tags::{WaitTag, WaitTagCount, WaitTagQuery};
-pub use target::WaitTarget;
-pub use time::{Delay, Every};
-pub use timeline::{Interrupted, Playback, Timeline, WaitMarker};
+pub use abilities::*;
+pub use attributes::*;
+pub use confirm::*;
+pub use effects::*;
+pub use events::*;
+pub use input::*;
+pub use other::*;
+pub use tags::*;
+pub use target::*;
+pub use time::*;
+pub use timeline::*;
 
 use std::task::Poll;
 

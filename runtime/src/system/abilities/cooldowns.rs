@@ -1,7 +1,8 @@
 //! Shortens and resets cooldowns.
 
 use crate::ability::recharge::CooldownError;
-use crate::ability::{AbilitySelector, Subject};
+use crate::ability::{AbilitySelector, Caster, Subject};
+use crate::actor::Actor;
 use crate::id::{ActorId, StaleActor};
 use crate::system::AbilitySystem;
 use crate::tag::Tag;
@@ -18,7 +19,7 @@ impl AbilitySystem {
         ability: impl Into<AbilitySelector>,
     ) -> Result<(), StaleActor> {
         let subjects = self.world.abilities(actor).subjects(actor, ability.into());
-        self.cast(actor, |caster| subjects.into_iter().for_each(|it| caster.reset_cooldown(it)))
+        self.change_cooldowns(actor, &subjects, |caster, it| caster.reset_cooldown(it))
     }
 
     /// Takes `time` off an ability's cooldown. Turns come only off a cooldown in turns, and time
@@ -47,7 +48,9 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor is gone.
     pub fn reset_shared_cooldown(&mut self, actor: ActorId, tag: Tag) -> Result<(), StaleActor> {
-        self.cast(actor, |caster| caster.reset_cooldown(Subject::Shared(tag)))
+        self.change_cooldowns(actor, &[Subject::Shared(tag)], |caster, it| {
+            caster.reset_cooldown(it)
+        })
     }
 
     /// Takes `time` off a shared cooldown.
@@ -70,8 +73,20 @@ impl AbilitySystem {
         time: Span,
     ) -> Result<(), CooldownError> {
         let time = self.world.now_for(self.world.body(actor)?).length(time)?;
-        Ok(self.cast(actor, |caster| {
-            subjects.iter().for_each(|&it| caster.reduce_cooldown(it, time))
-        })?)
+        Ok(self.change_cooldowns(actor, subjects, |caster, it| caster.reduce_cooldown(it, time))?)
+    }
+
+    /// Leaves the actor unmarked if it has none of them.
+    fn change_cooldowns(
+        &mut self,
+        actor: ActorId,
+        subjects: &[Subject],
+        change: impl Fn(&mut Caster<'_, Actor>, Subject),
+    ) -> Result<(), StaleActor> {
+        let cooldowns = &self.world.actors.get(actor)?.abilities.cooldowns;
+        if subjects.iter().all(|subject| cooldowns.get(subject.key()).is_none()) {
+            return Ok(());
+        }
+        self.cast(actor, |caster| subjects.iter().for_each(|&subject| change(caster, subject)))
     }
 }

@@ -43,6 +43,7 @@ impl AbilitySystem {
 
     pub(super) fn take_grant(&mut self, id: GrantId, when: Revoke) -> Result<(), StaleGrant> {
         let stale = StaleGrant { actor: id.actor };
+        self.world.granted(id).ok_or(stale)?;
         let runs = self.lend(id.actor, |caster| caster.revoke(id.key)).map_err(|_| stale)??;
         if when == Revoke::AtOnce {
             runs.into_iter().for_each(|run| self.end_run(run, EndReason::Revoked));

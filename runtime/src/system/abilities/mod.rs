@@ -9,7 +9,26 @@ mod start;
 use super::AbilitySystem;
 use crate::ability::{Abilities, AbilitySelector, Caster, Run, RunExtras};
 use crate::actor::{AbilityView, Actor, RunView};
+use crate::effect::World;
 use crate::id::{ActorId, RunId, StaleActor};
+use crate::store::Sparse;
+
+/// An actor's abilities while they are out of its record. They go back even if the game's code
+/// panics in a rule.
+struct Loan<'a> {
+    world: &'a mut World<Actor>,
+    actor: ActorId,
+    own: Sparse<Abilities>,
+}
+
+impl Drop for Loan<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Ok(record) = self.world.actors.edit(self.actor) {
+            std::mem::swap(&mut record.abilities, &mut self.own);
+        }
+    }
+}
 
 impl AbilitySystem {
     /// Applies one of the actor's ability rules, and reacts.
@@ -21,7 +40,7 @@ impl AbilitySystem {
         self.change(|system| system.lend(actor, rule))
     }
 
-    /// As [`Self::cast`], for one part of a larger [change](Self::change).
+    /// As [`Self::cast`], for one part of a larger [change](Self::change), which reacts at its end.
     #[inline]
     pub(super) fn lend<T>(
         &mut self,
@@ -29,18 +48,17 @@ impl AbilitySystem {
         rule: impl FnOnce(&mut Caster<'_, Actor>) -> T,
     ) -> Result<T, StaleActor> {
         let record = self.world.actors.edit(actor)?;
-        let (ownership, mut own) = (record.ownership(), std::mem::take(&mut record.abilities));
-        let result = rule(&mut Caster {
+        let (ownership, own) = (record.ownership(), std::mem::take(&mut record.abilities));
+        let mut loan = Loan { world: &mut self.world, actor, own };
+        Ok(rule(&mut Caster {
             actor,
             ownership,
-            own: own.edit(),
-            world: &mut self.world,
+            own: loan.own.edit(),
+            world: loan.world,
             woken: &mut self.agenda.woken,
             spares: &mut self.spares,
             backdating: self.remote.as_mut().map(|remote| &mut remote.backdating),
-        });
-        self.world.actors.edit(actor)?.abilities = own;
-        Ok(result)
+        }))
     }
 
     /// For changes that report nothing.

@@ -1,7 +1,7 @@
 //! Starts abilities, for the game, a player, a script or a trigger.
 
 use crate::ability::grant::{Grant, GrantError};
-use crate::ability::{AbilitySelector, Granted, Group, OnRefusal, Quote, Starter};
+use crate::ability::{AbilitySelector, Granted, OnRefusal, Quote, Starter};
 use crate::event::{EndReason, Event, MagnitudeError, Refusal, SendError};
 use crate::id::{AbilityRef, ActorId, GrantId, Key, RunId};
 use crate::script::ability::CheckContext;
@@ -149,12 +149,9 @@ impl AbilitySystem {
         actor: ActorId,
         event: impl Into<GameplayEvent>,
     ) -> Result<usize, SendError> {
-        let (own, event) = (&self.world.actors.get(actor)?.abilities, event.into());
-        if !event.magnitude().is_finite() {
-            return Err(SendError::NotFinite(event.tag()));
-        }
-        let triggered = own.triggered_by(event.tag()).len();
-        self.emit(Event::Gameplay { actor, event });
+        let event: GameplayEvent = event.into();
+        let triggered = self.world.actors.get(actor)?.abilities.triggered_by(event.tag()).len();
+        self.change_world(|world| world.events.send(actor, event))?;
         Ok(triggered)
     }
 
@@ -205,11 +202,15 @@ impl AbilitySystem {
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        self.start_first(actor, which, |system, grant| match (system.predicts(actor), event) {
-            (false, _) => system.start(grant, event, Starter::Game, game),
-            (true, None) => system.predict_start(grant, game),
+        match (self.predicts(actor), event) {
+            (false, _) => self.start_first(actor, which, |system, grant| {
+                system.start(grant, event, Starter::Game, game)
+            }),
+            (true, None) => {
+                self.start_first(actor, which, |system, grant| system.predict_start(grant, game))
+            }
             (true, Some(_)) => Err(Refusal::Network),
-        })
+        }
     }
 
     /// Tries the grants that `which` means until one starts, or else gives the first's refusal.
@@ -246,13 +247,10 @@ impl AbilitySystem {
             quote = self.check(id, event, game, &mut Err)?;
         }
         self.change(|system| {
-            let started =
-                system.lend(id.actor, |caster| caster.start(id.key, event, starter, &quote));
-            let (run, def) = started??;
+            let run =
+                system.lend(id.actor, |caster| caster.start(id.key, event, starter, &quote))??;
             system.note_start(run, id);
-            if def.group != Group::Independent {
-                system.cancel_runs(system.world.abilities(id.actor).replaced_by(run));
-            }
+            system.cancel_runs(system.world.abilities(id.actor).replaced_by(run));
             system.cancel_runs(system.world.abilities(id.actor).cancelled_by(run, id.key));
             Ok(run)
         })

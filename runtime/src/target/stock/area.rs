@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Shared;
 use crate::id::ActorId;
 use crate::target::claim::require;
+use crate::target::scene::Nearby;
 use crate::target::vector::{Vector, along, cos_degrees, dot, is_finite, minus, unit};
 use crate::target::{
     ClaimCheck, Producer, Rejection, Scene, TargetData, TargetError, Targeter, Verdict,
@@ -34,11 +35,13 @@ impl Ball {
     ) -> Result<(), TargetError> {
         shared.check(&[self.radius])?;
         require(is_finite(&center), TargetError::InvalidNumber)?;
-        let found = scene
-            .overlap(center, self.radius, &shared.filter)
-            .filter(|&(actor, at)| keep(actor, at))
-            .filter(|&(_, at)| !self.needs_sight || scene.in_sight(center, at));
-        targets.extend(found.map(|(actor, _)| actor).take(self.at_most as usize));
+        let mut nearby = Nearby::new();
+        scene.find_nearby(center, self.radius, &shared.filter, &mut nearby);
+        let found = nearby
+            .iter()
+            .filter(|&&(_, actor, at)| keep(actor, at))
+            .filter(|&&(_, _, at)| !self.needs_sight || scene.in_sight(center, at));
+        targets.extend(found.map(|&(_, actor, _)| actor).take(self.at_most as usize));
         targets.set_origin(center);
         Ok(())
     }

@@ -40,9 +40,10 @@ impl<R: Record> Caster<'_, R> {
         }
         let run = RunId { actor, key: run };
         self.world.events.push(Event::AbilityCommitted { actor, ability, run });
-        // A cooldown shorter than a tick may be over already. A backdated one waits for the next
-        // tick, so that a client cannot fire several times in one tick by faking stamps.
-        if !self.backdating.as_ref().is_some_and(|it| it.late.contains_key(&actor)) {
+        // A cooldown that is shorter than a tick may be over already. One that a client's stamp has
+        // dated back waits for the next tick, so that false stamps buy no burst.
+        let is_late = self.backdating.as_ref().is_some_and(|it| it.late.contains_key(&actor));
+        if !is_late && self.own.cooldowns.next_due() <= self.world.tick {
             self.recover_cooldowns(Clock::Ticks);
         }
     }

@@ -58,35 +58,27 @@ impl<R: Record> CasterRef<'_, R> {
     pub(crate) fn requests(&self, state: &InputState, edges: &Edges) -> SmallVec<[Request; 4]> {
         let (mut requests, mut held) = (SmallVec::<[Request; 4]>::new(), 0);
         for grant in self.own.grants.iter().filter(|grant| !grant.leaving) {
-            let def = grant.def;
-            let Some(input) = grant.input().filter(|_| self.player_may_start(def)) else {
-                continue;
-            };
+            let (def, Some(input)) = (grant.def, grant.input()) else { continue };
             let is_fresh = edges.pressed.contains(&input);
-            let request = || {
-                let id = GrantId { actor: self.actor, key: grant.key };
-                Request {
-                    grant: id,
-                    def,
-                    input,
-                    is_fresh,
-                    yields: self.yields_press(grant),
-                    is_later_stage: false,
+            let is_asked = match def.activation {
+                Activation::WhileInputActive => {
+                    grant.running == 0 && (is_fresh || state.is_held(input))
                 }
+                Activation::OnInputTriggered => {
+                    is_fresh || state.buffered_until(grant.key).is_some()
+                }
+                Activation::OnSpawn => false,
             };
-            match def.activation {
-                Activation::WhileInputActive
-                    if grant.running == 0 && (is_fresh || state.is_held(input)) =>
-                {
-                    requests.insert(held, request());
-                    held += 1;
-                }
-                Activation::OnInputTriggered
-                    if is_fresh || state.buffered_until(grant.key).is_some() =>
-                {
-                    requests.push(request());
-                }
-                _ => {}
+            if is_asked && self.player_may_start(def) {
+                let (yields, grant) =
+                    (self.yields_press(grant), GrantId { actor: self.actor, key: grant.key });
+                let is_held = def.activation == Activation::WhileInputActive;
+                let at = if is_held { held } else { requests.len() };
+                requests.insert(
+                    at,
+                    Request { grant, def, input, is_fresh, yields, is_later_stage: false },
+                );
+                held += usize::from(is_held);
             }
         }
         for at in 1..requests.len() {

@@ -115,11 +115,16 @@ impl Abilities {
         }
     }
 
+    /// A quick test that is true whenever [`Self::is_listening`] is.
+    #[inline]
+    pub(crate) fn may_listen(&self, topic: Topic) -> bool {
+        self.subscriptions.0 & EventMask::bit(topic) != 0 && !self.runs.is_empty()
+    }
+
     /// Whether any run listens to `topic` on `about`.
     #[inline]
     pub(crate) fn is_listening(&self, about: ActorId, topic: Topic) -> bool {
-        self.subscriptions.0 & EventMask::bit(topic) != 0
-            && self.runs.iter().any(|run| run.listens(about, topic))
+        self.may_listen(topic) && self.runs.iter().any(|run| run.listens(about, topic))
     }
 }
 

@@ -128,7 +128,7 @@ impl<R: Record> Caster<'_, R> {
             Clock::Ticks => self.own.cooldowns.due_by(self.world.tick),
             Clock::Turns => self.own.cooldowns.keys_where(|cooldown| cooldown.length.is_turns()),
         };
-        due.into_iter().for_each(|key| self.change_cooldown(key, Cooldown::recover));
+        due.iter().for_each(|&key| self.change_cooldown(key, Cooldown::recover));
     }
 
     /// Brings running cooldowns up to their attributes' present rates.

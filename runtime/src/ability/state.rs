@@ -77,6 +77,7 @@ impl Abilities {
         found
     }
 
+    #[inline]
     pub(crate) fn grant_of(&self, run: Key) -> Option<&Granted> {
         self.grants.get(self.runs.get(run.0)?.grant.0)
     }

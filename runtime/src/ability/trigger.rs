@@ -14,11 +14,6 @@ use crate::tag::Tag;
 use crate::trigger::GameplayEvent;
 
 impl Abilities {
-    /// Whether tags or events start or cancel any of the grants.
-    pub(crate) fn has_triggers(&self) -> bool {
-        !self.reactive.is_empty()
-    }
-
     /// Whether gaining or losing `tag` starts or cancels any of the grants.
     pub(crate) fn reacts_to(&self, tag: Tag) -> bool {
         let starts = |on: &StartOn| matches!(*on, StartOn::TagAdded(it) | StartOn::TagPresent(it) if it == tag);

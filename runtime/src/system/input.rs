@@ -185,6 +185,9 @@ impl AbilitySystem {
             return;
         };
         let requests = caster.requests(&record.input, edges);
+        if requests.is_empty() {
+            return;
+        }
         let mut closed = SmallVec::<[_; 4]>::new();
         for request in &requests {
             let check = || self.check(request.grant, None, game, &mut Err).err();

@@ -107,9 +107,7 @@ impl AbilitySystem {
     /// Reacts to the `index`th unread event.
     #[inline]
     fn dispatch(&mut self, index: usize, followers: &mut Followers) {
-        let event = &self.world.events.unread[index];
-        let (dealer, topic) = (event.dealer(), event.topic());
-        match *event {
+        match self.world.events.unread[index] {
             Event::TagChanged { actor, tag, old, new } if old == 0 || new == 0 => {
                 self.on_tag(actor, tag, new > 0, followers);
             }
@@ -134,18 +132,17 @@ impl AbilitySystem {
             }
             _ => {}
         }
-        if let Some(dealer) = dealer {
+        if let Some(dealer) = self.world.events.unread[index].dealer() {
             self.publish(dealer, Topic::EffectsDealt, index);
         }
-        if let Some((about, topic)) = topic {
+        if let Some((about, topic)) = self.world.events.unread[index].topic() {
             self.publish(about, topic, index);
         }
     }
 
     fn on_tag(&mut self, actor: ActorId, tag: Tag, gained: bool, followers: &mut Followers) {
         let Ok(record) = self.world.actors.get(actor) else { return };
-        let has_triggers = record.abilities.has_triggers();
-        if has_triggers || record.body.derived.has(EffectIndex::FollowsTags) {
+        if record.body.derived.has(EffectIndex::FollowsTags) {
             followers.push((actor, Follow::Tags));
         }
         if record.abilities.reacts_to(tag)
@@ -176,18 +173,19 @@ impl AbilitySystem {
     }
 
     /// Shows the `index`th unread event to the runs that listen to `topic` on `about`.
-    #[inline]
+    #[inline(always)] // Most events have no listener.
     fn publish(&mut self, about: ActorId, topic: Topic, index: usize) {
-        let show = |system: &mut Self, listener| {
-            if system.world.abilities(listener).is_listening(about, topic) {
-                system.deliver(listener, about, topic, index);
-            }
-        };
-        show(self, about);
-        self.for_watchers(about, show);
+        if self.world.abilities(about).may_listen(topic) {
+            self.deliver(about, about, topic, index);
+        }
+        self.for_watchers(about, |system, watcher| system.deliver(watcher, about, topic, index));
     }
 
+    #[inline(never)]
     fn deliver(&mut self, listener: ActorId, about: ActorId, topic: Topic, index: usize) {
+        if !self.world.abilities(listener).is_listening(about, topic) {
+            return;
+        }
         let event = self.world.events.unread[index].clone();
         let full = self.lend(listener, |caster| caster.deliver(about, topic, &event));
         for run in full.unwrap_or_default() {
@@ -204,6 +202,7 @@ impl AbilitySystem {
     }
 
     /// Also forgets the watchers that have lost interest.
+    #[inline(never)]
     fn visit_watchers(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, ActorId)) {
         let Some(mut watchers) = self.world.watchers.get_mut(&slot).map(std::mem::take) else {
             return;

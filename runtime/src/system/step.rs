@@ -71,7 +71,7 @@ impl AbilitySystem {
             &mut visits,
             |due| due.runs,
             |system, actor| {
-                for key in system.world.abilities(actor).runs.due_by(system.world.tick) {
+                for &key in &system.world.abilities(actor).runs.due_by(system.world.tick) {
                     system.resume(RunId { actor, key: Key(key) }, game);
                 }
             },

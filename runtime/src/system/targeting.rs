@@ -145,8 +145,9 @@ impl AbilitySystem {
     /// What the actor aimed at in the last step, less any actor despawned since. If several of its
     /// runs are aiming, it is the oldest one's.
     pub fn preview(&self, actor: ActorId) -> Option<Preview> {
-        let mut preview =
-            self.open_runs(actor).find_map(|run| run.extras.aiming.preview.clone())?;
+        let aiming =
+            self.open_runs(actor).map(|run| &run.extras.aiming).find(|it| it.has_preview)?;
+        let mut preview = Preview::clone(&aiming.preview);
         preview.targets.retain_actors(|target| self.contains(target));
         Some(preview)
     }

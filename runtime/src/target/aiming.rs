@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::claim::require;
 use super::{Confirmation, MAX_CLAIMED, SupplyError, TargetData};
 use crate::id::ActorId;
+use crate::store::Sparse;
 use crate::time::Moment;
 
 /// The most results and confirms that can wait for one run to take them.
@@ -24,6 +25,7 @@ pub struct Preview {
 }
 
 clone_in_place!(Preview { targets, can_confirm });
+blank!(Preview);
 
 /// Of two answers to one wait the greater counts, so a cancel beats a confirm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -85,7 +87,7 @@ impl Series {
     }
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Aiming {
     /// Oldest first. Each is taken once.
     pub(crate) orders: VecDeque<Order>,
@@ -98,10 +100,13 @@ pub(crate) struct Aiming {
     pub(crate) finished: u32,
     /// Not saved: it depends on the world, and differs from machine to machine.
     #[serde(skip)]
-    pub(crate) preview: Option<Preview>,
+    pub(crate) preview: Sparse<Preview>,
+    /// Whether `preview` is that of an open wait. Its box is kept either way.
+    #[serde(skip)]
+    pub(crate) has_preview: bool,
 }
 
-clone_in_place!(Aiming { orders, player, game, series, finished, preview });
+clone_in_place!(Aiming { orders, player, game, series, finished, preview, has_preview });
 
 impl Aiming {
     /// Begins a wait, forgetting answers meant for an earlier one. Says when its targeting began.
@@ -119,7 +124,7 @@ impl Aiming {
     /// Ends a wait for targets. Only a result of the series keeps the series going.
     pub(crate) fn finish(&mut self, of_series: Option<&TargetData>) {
         self.finished = self.finished.wrapping_add(1);
-        (self.player, self.game, self.preview) = (None, None, None);
+        (self.player, self.game, self.has_preview) = (None, None, false);
         match (&mut self.series, of_series) {
             (Some(Series { targeted, .. }), Some(result)) => {
                 targeted.extend(result.actors());
@@ -173,6 +178,8 @@ impl Aiming {
 
     /// Makes it ready for another run, keeping its buffers.
     pub(crate) fn clear(&mut self) {
-        self.clone_from(&Self::default());
+        self.orders.clear();
+        (self.player, self.game, self.series) = (None, None, None);
+        (self.finished, self.has_preview) = (0, false);
     }
 }

@@ -255,3 +255,36 @@ fn waiting_for_an_invalid_span_is_a_fault() {
         assert_eq!(rig.running(), NOTHING);
     }
 }
+
+#[ability]
+struct Stillborn;
+
+lasting!(Stillborn);
+
+fn stillborn() -> Stillborn {
+    panic!("a bug")
+}
+
+#[effect(infinite, abilities = [stillborn()])]
+struct Bequest;
+
+#[ability]
+struct Inherit;
+
+#[script]
+impl Ability for Inherit {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        cx.apply_to_self(Bequest);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_panic_in_the_making_of_a_granted_ability_loses_no_other() {
+    let (mut rig, hero) = rig![Idle, Inherit];
+    rig.start(Idle).unwrap();
+    rig.start(Inherit).unwrap();
+    assert!(rig.story().iter().any(|line| line == "Faulted Inherit"));
+    assert_eq!(rig.running(), ["Idle"]);
+    assert_eq!(rig.system.abilities(hero).count(), 2);
+}

@@ -322,3 +322,14 @@ proptest! {
         prop_assert_eq!(play(&mut rig, &after), first);
     }
 }
+
+#[test]
+fn a_held_key_whose_ability_is_refused_does_not_mark_its_actor_as_changed() {
+    let mut rig = rig!(Fire);
+    rig.set_tag(Stunned, true);
+    rig.press(Input::Fire);
+    rig.step(1);
+    let mark = rig.system.mark();
+    rig.step(5);
+    assert_eq!(rig.system.changed_since(mark).count(), 0);
+}

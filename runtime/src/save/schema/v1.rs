@@ -123,7 +123,7 @@ structs! {
     Aiming = target::Aiming {
         orders: Vec<Order>, player: Option<Answer>, game: Option<Answer>, series: Option<Series>,
         finished: u32,
-    } without [preview];
+    } without [preview, has_preview];
     Series = target::Series { started: Moment, targeted: Targeted, confirms: u32, cancelled: bool };
     Cooldown = ability::Cooldown { subject: Subject, spent: u32, length: Length, recharge: Recharge };
     Set = ability::GrantedSet {

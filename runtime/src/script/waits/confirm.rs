@@ -128,7 +128,7 @@ impl AbilityContext<'_> {
     /// [`TargetError::Cancelled`].
     pub fn wait_confirm(&mut self) -> WaitConfirm {
         // A wait for targets that lost a race has left its preview behind.
-        self.extras().aiming.preview = None;
+        self.extras().aiming.has_preview = false;
         WaitConfirm { opening: Opening::default() }
     }
 }

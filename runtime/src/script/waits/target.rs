@@ -1,6 +1,7 @@
 //! The wait for targets. Every result is made by `produce` and leaves through `deliver`.
 
 use std::cell::Cell;
+use std::mem::take;
 use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use crate::script::context::AbilityContext;
 use crate::script::wait::Wait;
 use crate::system::Supply;
 use crate::target::{
-    Answer, Confirmation, Order, Scene, Series, TargetData, TargetError, Targeter, Verdict,
+    Answer, Confirmation, Order, Preview, Scene, Series, TargetData, TargetError, Targeter, Verdict,
 };
 use crate::time::{Moment, Span, ticks};
 
@@ -73,9 +74,11 @@ impl<T: Targeter> WaitTarget<T> {
     ) -> Poll<Targeted> {
         let is_series = self.confirmation == Confirmation::CustomMulti;
         let started = self.opening.open(cx, is_series);
-        let timed_out = self.opening.has_timed_out(cx).then_some(Err(TargetError::TimedOut));
-        if let Some(result) = self.produce(cx, started, mode).or(timed_out) {
+        if let Some(result) = self.produce(cx, started, mode) {
             return Poll::Ready(deliver(cx, result, is_series));
+        }
+        if self.opening.has_timed_out(cx) {
+            return Poll::Ready(deliver(cx, Err(TargetError::TimedOut), is_series));
         }
         // The world changes without telling the system, so the targeter looks on every tick.
         let next_tick = cx.after(ticks(1));
@@ -127,27 +130,28 @@ impl<T: Targeter> WaitTarget<T> {
         started: Moment,
         mode: SelectMode,
     ) -> Option<Targeted> {
-        let mut preview = cx.extras().aiming.preview.take().unwrap_or_default();
-        preview.targets.clear();
+        let mut kept = take(&mut cx.extras().aiming.preview);
+        let Preview { targets, can_confirm } = kept.edit();
+        targets.clear();
         let scene = Scene { confirming: mode != SelectMode::Preview, ..scene(cx, started) };
-        let selected = self.targeter.select(&scene, &mut preview.targets);
-        match (selected, mode) {
-            (Err(error), _) => return Some(Err(error)),
-            _ if !preview.targets.is_finite() => return Some(Err(TargetError::InvalidNumber)),
+        let selected = self.targeter.select(&scene, targets);
+        *can_confirm = selected == Ok(Verdict::Ready);
+        let outcome = match (selected, mode) {
+            (Err(error), _) => Some(Err(error)),
+            _ if !targets.is_finite() => Some(Err(TargetError::InvalidNumber)),
             (Ok(Verdict::Confirm), _)
-            | (Ok(Verdict::Ready), SelectMode::Confirm | SelectMode::Force) => {
-                return Some(Ok(preview.targets));
-            }
-            (Ok(Verdict::Refuse), SelectMode::Force) => return Some(Err(TargetError::Refused)),
+            | (Ok(Verdict::Ready), SelectMode::Confirm | SelectMode::Force) => Some(Ok(())),
+            (Ok(Verdict::Refuse), SelectMode::Force) => Some(Err(TargetError::Refused)),
             (Ok(Verdict::Refuse), SelectMode::Confirm) => {
                 let (ability, run) = (cx.def.ability, cx.run());
                 cx.system.emit(Event::ConfirmRefused { actor: run.actor, ability, run });
-                preview.can_confirm = false;
+                None
             }
-            (Ok(verdict), _) => preview.can_confirm = verdict == Verdict::Ready,
-        }
-        cx.extras().aiming.preview = Some(preview);
-        None
+            (Ok(_), _) => None,
+        };
+        let aiming = &mut cx.extras().aiming;
+        (aiming.preview, aiming.has_preview) = (kept, outcome.is_none());
+        Some(outcome?.map(|()| take(&mut aiming.preview.targets)))
     }
 
     fn validate(

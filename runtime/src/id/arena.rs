@@ -114,9 +114,19 @@ impl<T> Arena<T> {
     /// Marks the actor as changed.
     #[inline]
     pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
-        self.get(actor)?;
-        self.touch(actor.index());
-        self.slots[actor.index()].record.as_mut().ok_or(StaleActor { actor })
+        let (index, stale) = (actor.index(), StaleActor { actor });
+        let slot = self.slots.get(index).filter(|slot| actor.is_of(slot.generation));
+        if slot.ok_or(stale)?.changed != self.epoch {
+            return self.touch_and_edit(index).ok_or(stale);
+        }
+        self.slots[index].record.as_mut().ok_or(stale)
+    }
+
+    #[cold]
+    fn touch_and_edit(&mut self, index: usize) -> Option<&mut T> {
+        self.slots[index].record.as_ref()?;
+        self.move_to_front(index);
+        self.slots[index].record.as_mut()
     }
 
     /// The actor that lives in a slot.

@@ -29,8 +29,8 @@ use crate::id::Saveable;
 pub trait Script<A>: Saveable {
     /// Runs until the script ends or must wait.
     ///
-    /// Before it returns [`Poll::Pending`], it polls the [`Wait`] that should wake it. It may be
-    /// resumed before that wait is over.
+    /// Before it returns [`Poll::Pending`], it polls the [`Wait`](wait::Wait) that should wake it.
+    /// It may be resumed before that wait is over.
     fn resume(&mut self, ability: &mut A, cx: &mut AbilityContext<'_>) -> Poll<Outcome>;
 
     /// Identifies this version of the script, whatever position it is at.

@@ -103,9 +103,9 @@ impl AbilitySystem {
         Self { seed, ..self }
     }
 
-    /// Sets the seed of [`RunContext::secret_random`]. A server that is given one uses it for all
-    /// its secret draws, in place of one of its own, so a match can be played again. Whoever knows
-    /// or guesses it can foresee them.
+    /// Sets the seed of [`secret_random`](crate::RunContext::secret_random). A server that is given
+    /// one uses it for all its secret draws, in place of one of its own, so a match can be played
+    /// again. Whoever knows or guesses it can foresee them.
     #[must_use]
     pub fn with_secret(mut self, secret: u64) -> Self {
         self.secret = mix(secret, 0);

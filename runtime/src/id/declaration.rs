@@ -103,13 +103,9 @@ impl Declaration {
         (self.definition)().downcast_ref().expect("each kind has one type of definition")
     }
 
-    /// Reads a name and finds its declaration.
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        kind: DeclarationKind,
-        deserializer: D,
-    ) -> Result<&'static Self, D::Error> {
-        let name = String::deserialize(deserializer)?;
-        registry::find(kind, &name).map_err(|error| super::lookup::failed(&name, error))
+    /// Its name, and then those that it was renamed from.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.name).chain(self.renamed_from.iter().copied())
     }
 }
 
@@ -229,7 +225,8 @@ macro_rules! references {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Declaration::deserialize(DeclarationKind::$kind, deserializer).map(Self)
+                let name = String::deserialize(deserializer)?;
+                Self::find(&name).map_err(|error| super::lookup::failed(&name, error))
             }
         }
     )*};

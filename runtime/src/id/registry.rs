@@ -52,16 +52,12 @@ pub enum NameError {
 }
 
 type Names = BTreeMap<&'static str, Vec<&'static Declaration>>;
-
-#[derive(Default)]
-struct Registry {
-    kinds: BTreeMap<DeclarationKind, Names>,
-}
+type Registry = BTreeMap<DeclarationKind, Names>;
 
 static REGISTRY: Lazy<RwLock<Registry>> = Lazy::new(|| {
     let mut registry = Registry::default();
     for Registration(declaration) in inventory::iter::<Registration> {
-        registry.insert(declaration);
+        insert(&mut registry, declaration);
     }
     RwLock::new(registry)
 });
@@ -70,19 +66,13 @@ fn read() -> RwLockReadGuard<'static, Registry> {
     REGISTRY.read().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn names_of(declaration: &Declaration) -> impl Iterator<Item = &'static str> {
-    declaration.renamed_from.iter().copied().chain([declaration.name])
-}
-
-impl Registry {
-    fn insert(&mut self, declaration: &'static Declaration) {
-        let names = self.kinds.entry(declaration.kind).or_default();
-        for name in names_of(declaration) {
-            let holders = names.entry(name).or_default();
-            // Sorted, so that results do not depend on link order.
-            if let Err(place) = holders.binary_search_by_key(&declaration.origin, |d| d.origin) {
-                holders.insert(place, declaration);
-            }
+fn insert(registry: &mut Registry, declaration: &'static Declaration) {
+    let names = registry.entry(declaration.kind).or_default();
+    for name in declaration.names() {
+        let holders = names.entry(name).or_default();
+        // Sorted, so that results do not depend on link order.
+        if let Err(place) = holders.binary_search_by_key(&declaration.origin, |d| d.origin) {
+            holders.insert(place, declaration);
         }
     }
 }
@@ -109,19 +99,19 @@ fn only(
 pub fn register<T: Declared>() -> Result<(), NameClash> {
     let new = T::DECLARATION;
     let mut registry = REGISTRY.write().unwrap_or_else(PoisonError::into_inner);
-    for name in names_of(new) {
-        let holders = registry.kinds.get(&new.kind).and_then(|names| names.get(name));
+    for name in new.names() {
+        let holders = registry.get(&new.kind).and_then(|names| names.get(name));
         if let Some(other) = holders.into_iter().flatten().find(|d| d.identity != new.identity) {
             only(name, &[other, new])?;
         }
     }
-    registry.insert(new);
+    insert(&mut registry, new);
     Ok(())
 }
 
 pub(crate) fn find(kind: DeclarationKind, name: &str) -> Result<&'static Declaration, NameError> {
     let registry = read();
-    let names = registry.kinds.get(&kind);
+    let names = registry.get(&kind);
     match names.and_then(|names| names.get_key_value(name)) {
         Some((name, holders)) => Ok(only(name, holders)?),
         None => Err(NameError::Unknown {
@@ -135,13 +125,13 @@ pub(crate) fn find(kind: DeclarationKind, name: &str) -> Result<&'static Declara
 /// Every registered declaration of a kind, sorted by name.
 pub(crate) fn all(kind: DeclarationKind) -> Vec<&'static Declaration> {
     let registry = read();
-    let names = registry.kinds.get(&kind).into_iter().flatten();
+    let names = registry.get(&kind).into_iter().flatten();
     names.flat_map(|(name, holders)| holders.iter().copied().filter(|d| d.name == *name)).collect()
 }
 
 pub(crate) fn clashes() -> Vec<NameClash> {
     let registry = read();
-    let names = registry.kinds.values().flatten();
+    let names = registry.values().flatten();
     names.filter_map(|(name, holders)| only(name, holders).err()).collect()
 }
 

@@ -1,6 +1,7 @@
 //! Reads typed values from the tree, and tells the [`Recovery`] which parts could be dropped.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
 use serde::de::{
     self, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor,
@@ -18,6 +19,8 @@ pub(super) enum Problem {
     #[error("{0}")]
     Custom(String),
 }
+
+pub(super) type Decoded<T> = Result<T, Problem>;
 
 impl de::Error for Problem {
     fn custom<T: Display>(message: T) -> Self {
@@ -89,14 +92,8 @@ pub(super) struct Reader<'a, 't> {
 
 impl<'a, 't> Reader<'a, 't> {
     pub(super) fn root(node: &'t Node<'t>, recovery: &'a Recovery<'t>) -> Self {
-        Self {
-            node,
-            recovery,
-            place: Place::ROOT,
-            is_atomic: false,
-            is_required: false,
-            is_partial: false,
-        }
+        let (is_atomic, is_required, is_partial) = Default::default();
+        Self { node, recovery, place: Place::ROOT, is_atomic, is_required, is_partial }
     }
 
     /// Reads only the fields that the type has, and drops nothing.
@@ -105,7 +102,7 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// Reads a `Salvaged` item, as the variant that its status calls for.
-    fn salvage<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn salvage<V: Visitor<'t>>(self, visitor: V) -> Decoded<V::Value> {
         let name = match self.node.status.get() {
             Status::Stub => {
                 return visitor.visit_enum(Variant { name: "Lost", value: self.partial() });
@@ -126,7 +123,7 @@ impl<'a, 't> Reader<'a, 't> {
         Reader { place, ..self.item(node) }
     }
 
-    fn read<S: DeserializeSeed<'t>>(self, seed: S) -> Result<S::Value, Problem> {
+    fn read<S: DeserializeSeed<'t>>(self, seed: S) -> Decoded<S::Value> {
         self.recovery.watch(seed.deserialize(self), &self.place)
     }
 
@@ -137,7 +134,19 @@ impl<'a, 't> Reader<'a, 't> {
         }
     }
 
-    fn visit<V: Visitor<'t>>(self, form: Form, visitor: V) -> Result<V::Value, Problem> {
+    /// A number that 64 bits do not hold is written as text.
+    fn wide_number<N: FromStr, V: Visitor<'t>>(
+        self,
+        visitor: V,
+        visit: fn(V, N) -> Decoded<V::Value>,
+    ) -> Decoded<V::Value> {
+        match self.node.text().map(str::parse) {
+            Some(Ok(number)) => visit(visitor, number),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn visit<V: Visitor<'t>>(self, form: Form, visitor: V) -> Decoded<V::Value> {
         let mut parts = Parts { whole: self, form, rest: self.node.parts(), entry: None };
         let value = match self.node.value {
             // It was a unit struct, which a patch has given fields.
@@ -174,25 +183,11 @@ enum Form {
     },
 }
 
-macro_rules! forms {
-    ($($method:ident($($argument:tt: $kind:ty),*) => $form:expr;)*) => {$(
-        fn $method<V: Visitor<'de>>(
-            self,
-            $($argument: $kind,)*
-            visitor: V,
-        ) -> Result<V::Value, Problem> {
-            self.visit($form, visitor)
-        }
-    )*};
-}
-
-macro_rules! wide_numbers {
-    ($($method:ident => $visit:ident;)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-            match self.node.text().map(str::parse) {
-                Some(Ok(number)) => visitor.$visit(number),
-                _ => self.deserialize_any(visitor),
-            }
+/// Writes a deserializer's methods, each as `name(arguments) => body`.
+macro_rules! methods {
+    (|$this:ident, $visitor:ident| $($name:ident($($argument:tt: $kind:ty),*) => $body:expr;)*) => {$(
+        fn $name<V: Visitor<'de>>($this, $($argument: $kind,)* $visitor: V) -> Decoded<V::Value> {
+            $body
         }
     )*};
 }
@@ -206,29 +201,28 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char str string bytes byte_buf unit identifier
     }
 
-    forms! {
-        deserialize_seq() => Form::Collection;
-        deserialize_map() => Form::Collection;
-        deserialize_tuple(_: usize) => Form::Tuple;
-        deserialize_tuple_struct(_: Name, _: usize) => Form::Tuple;
-        // A query that lost a condition would match more, and an effect needs each of its fields.
-        deserialize_struct(name: Name, fields: &'static [Name]) =>
-            Form::Struct { requires_all: name == "EffectQuery" || fields.contains(&EFFECT) };
+    methods! { |self, visitor|
+        deserialize_u128() => self.wide_number(visitor, V::visit_u128);
+        deserialize_i128() => self.wide_number(visitor, V::visit_i128);
+        deserialize_seq() => self.visit(Form::Collection, visitor);
+        deserialize_map() => self.visit(Form::Collection, visitor);
+        deserialize_tuple(_: usize) => self.visit(Form::Tuple, visitor);
+        deserialize_tuple_struct(_: Name, _: usize) => self.visit(Form::Tuple, visitor);
+        deserialize_struct(name: Name, fields: &[Name]) => {
+            // A query that lost a condition would match more, and an effect needs each of its fields.
+            let requires_all = name == "EffectQuery" || fields.contains(&EFFECT);
+            self.visit(Form::Struct { requires_all }, visitor)
+        };
     }
 
-    wide_numbers! {
-        deserialize_u128 => visit_u128;
-        deserialize_i128 => visit_i128;
-    }
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
         match self.node.only_entry() {
             Some((SOME, _)) => self.deserialize_option(visitor),
             _ => self.visit(Form::Tuple, visitor),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
         if self.node.is_null() || self.node.is_lost() {
             return visitor.visit_none();
         }
@@ -236,16 +230,11 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         let node = marked.map_or(self.node, |(_, inner)| inner);
         let is_atomic = self.is_atomic || self.node.status.get() == Status::Script;
         let result = visitor.visit_some(Reader { node, is_atomic, ..self });
-        self.recovery
-            .watch(result, &self.place)
-            .inspect_err(|_| self.propose_drop(self.node, Status::Cleared))
+        let result = self.recovery.watch(result, &self.place);
+        result.inspect_err(|_| self.propose_drop(self.node, Status::Cleared))
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(
-        self,
-        _: Name,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: Name, visitor: V) -> Decoded<V::Value> {
         if !matches!(self.node.value, Value::Map(_)) {
             return self.deserialize_any(visitor);
         }
@@ -259,7 +248,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         mut self,
         name: Name,
         visitor: V,
-    ) -> Result<V::Value, Problem> {
+    ) -> Decoded<V::Value> {
         match (name, self.place.parent) {
             ("$deferred", _) => {
                 return visitor
@@ -276,9 +265,9 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         name: Name,
-        _: &'static [Name],
+        _: &[Name],
         visitor: V,
-    ) -> Result<V::Value, Problem> {
+    ) -> Decoded<V::Value> {
         match (self.node.unescaped(), self.node.entries()) {
             _ if name == "$salvaged" => self.salvage(visitor),
             (Some(name), _) => visitor.visit_enum(name.into_deserializer()),
@@ -289,7 +278,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         }
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
         if !self.is_partial {
             self.recovery.ignore(&self.place);
         }
@@ -297,7 +286,7 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     }
 
     fn is_human_readable(&self) -> bool {
-        self.recovery.is_human_readable
+        self.recovery.human_readable
     }
 }
 
@@ -327,18 +316,11 @@ impl<'t> Parts<'_, 't> {
 impl<'de> de::SeqAccess<'de> for Parts<'_, 'de> {
     type Error = Problem;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Problem> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
         while let Some(item) = self.rest.split_off_first() {
             if self.whole.recovery.keeps(item) {
-                return self
-                    .whole
-                    .item(item)
-                    .read(seed)
-                    .map(Some)
-                    .inspect_err(|_| self.propose_drop(item));
+                let result = self.whole.item(item).read(seed);
+                return result.map(Some).inspect_err(|_| self.propose_drop(item));
             }
         }
         Ok(None)
@@ -348,10 +330,7 @@ impl<'de> de::SeqAccess<'de> for Parts<'_, 'de> {
 impl<'de> de::MapAccess<'de> for Parts<'_, 'de> {
     type Error = Problem;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Problem> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
         while let Some((entry @ [key, value], rest)) = self.rest.split_first_chunk() {
             (self.rest, self.entry) = (rest, Some(entry));
             if self.whole.recovery.keeps(value) {
@@ -362,7 +341,7 @@ impl<'de> de::MapAccess<'de> for Parts<'_, 'de> {
         Ok(None)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Problem> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Decoded<S::Value> {
         let [key, value] = self.entry.take().ok_or(Problem::Custom(String::new()))?;
         let mut field = self.whole.field(key, value);
         field.is_required = self.form == Form::Struct { requires_all: true };
@@ -383,7 +362,7 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
     type Error = Problem;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Problem> {
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Decoded<(S::Value, Self)> {
         let variant = seed.deserialize(self.name.into_deserializer());
         Ok((self.value.recovery.watch(variant, &self.value.place)?, self))
     }
@@ -392,23 +371,19 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
 impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     type Error = Problem;
 
-    fn unit_variant(self) -> Result<(), Problem> {
+    fn unit_variant(self) -> Decoded<()> {
         Err(Problem::Misfit("the variant no longer has data".into()))
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Problem> {
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Decoded<S::Value> {
         self.value.read(seed)
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Problem> {
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Decoded<V::Value> {
         self.value.visit(Form::Tuple, visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        _: &'static [Name],
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
+    fn struct_variant<V: Visitor<'de>>(self, _: &[Name], visitor: V) -> Decoded<V::Value> {
         self.value.visit(Form::Struct { requires_all: false }, visitor)
     }
 }

@@ -182,7 +182,7 @@ impl AbilitySystem {
             world.tuning = save.tuning.clone();
             save.actors.iter().for_each(|entry| _ = world.actors.put(entry.id, None));
         });
-        self.resume_loaded(records, &[], &save.edits, &mut report);
+        self.batch(|system| system.resume_loaded(records, &[], &save.edits, &mut report));
         self.patch_sets(&options.sets, &mut report);
         Ok(report)
     }
@@ -219,7 +219,7 @@ impl AbilitySystem {
         save.tuning = self.tuning().clone();
         let records = save.records(translation, options, &mut report)?;
 
-        self.resume_loaded(records, &borrowed, &save.edits, &mut report);
+        self.batch(|system| system.resume_loaded(records, &borrowed, &save.edits, &mut report));
         self.patch_sets(&options.sets, &mut report);
         report.ids.values().for_each(|&actor| self.wake_waits_on_missing(actor));
         Ok((report.ids[&save.actors[0].id], report))

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use serde::de::DeserializeOwned;
 
-use super::decode::{Place, Problem, Reader};
+use super::decode::{Decoded, Place, Problem, Reader};
 use super::manifest::Edits;
 use super::tree::{Node, Status};
 use super::{LoadError, LoadOptions};
@@ -21,18 +21,11 @@ const WORK_PER_BYTE: u64 = 16;
 /// What a failed look-up counts as, since it searches for a name to suggest.
 const WORK_PER_RETRY: u64 = 256;
 
-enum Cause {
-    Tag(TagError),
-    Name(NameError),
-    /// A type has another form than it had.
-    Misfit,
-    Other,
-}
-
 struct Failure<'t> {
-    place: String,
-    message: String,
-    cause: Cause,
+    /// What the load fails with, unless something is dropped.
+    error: LoadError,
+    /// Whether a type has another form than it had.
+    is_misfit: bool,
     /// The unknown name, if the options allow dropping what uses it.
     removed: Option<String>,
     /// The node to drop, its new status and its place.
@@ -51,7 +44,7 @@ pub(super) struct Losses {
 pub(super) struct Recovery<'t> {
     options: &'t LoadOptions,
     /// Which form the save has of the types that have two.
-    pub(super) is_human_readable: bool,
+    pub(super) human_readable: bool,
     /// With `None`, a script's state that does not fit is an error.
     edits: Option<&'t Edits>,
     work_left: Cell<u64>,
@@ -67,21 +60,12 @@ impl<'t> Recovery<'t> {
     pub(super) fn new(
         options: &'t LoadOptions,
         bytes: usize,
-        is_human_readable: bool,
+        human_readable: bool,
         edits: Option<&'t Edits>,
     ) -> Self {
         let work_left = Cell::new(BASE_WORK + WORK_PER_BYTE * bytes as u64);
         let (failure, ignored, deferred, unknown_name) = Default::default();
-        Self {
-            options,
-            is_human_readable,
-            edits,
-            work_left,
-            failure,
-            ignored,
-            deferred,
-            unknown_name,
-        }
+        Self { options, human_readable, edits, work_left, failure, ignored, deferred, unknown_name }
     }
 
     /// Gives `node` a type, leaving out what may be dropped.
@@ -104,17 +88,9 @@ impl<'t> Recovery<'t> {
                 }
                 Err(problem) => problem,
             };
-            let failure = self.failure.take();
-            let Failure { place, message, cause, removed, dropped } =
-                failure.unwrap_or_else(|| self.diagnose(&problem, &Place::ROOT));
-            let Some((part, status, part_place)) = dropped else {
-                return Err(match cause {
-                    Cause::Tag(error) => LoadError::UnknownTag { place, error },
-                    Cause::Name(NameError::Clash(clash)) => LoadError::NameClash(clash),
-                    Cause::Name(error) => LoadError::UnknownName { place, error },
-                    _ => LoadError::Malformed { place, problem: message },
-                });
-            };
+            let Failure { error, removed, dropped, .. } =
+                self.failure.take().unwrap_or_else(|| self.diagnose(&problem, &Place::ROOT));
+            let (part, status, part_place) = dropped.ok_or(error)?;
             salvaged.extend((part.status.replace(status) == Status::Damaged).then_some(part));
             names.extend(removed.map(|name| (name, part_place)));
             let left = self.work_left.get().checked_sub(WORK_PER_RETRY);
@@ -153,11 +129,7 @@ impl<'t> Recovery<'t> {
     }
 
     /// Notes the outcome of reading a value. The innermost value gives a failure its place.
-    pub(super) fn watch<T>(
-        &self,
-        result: Result<T, Problem>,
-        place: &Place<'_>,
-    ) -> Result<T, Problem> {
+    pub(super) fn watch<T>(&self, result: Decoded<T>, place: &Place<'_>) -> Decoded<T> {
         match &result {
             Ok(_) => self.forget_failure(),
             Err(problem) => {
@@ -170,40 +142,29 @@ impl<'t> Recovery<'t> {
     /// Chooses to drop `node`, if the current failure allows a drop and no inner node was chosen.
     pub(super) fn propose_drop(&self, node: &'t Node<'t>, status: Status, place: &Place<'_>) {
         if let Some(failure) = self.failure.borrow_mut().as_mut().filter(|f| f.dropped.is_none()) {
-            let is_stale_script =
-                node.status.get() == Status::Script && matches!(failure.cause, Cause::Misfit);
+            let is_stale_script = node.status.get() == Status::Script && failure.is_misfit;
             if failure.removed.is_some() || is_stale_script {
                 failure.dropped = Some((node, status, place.to_string()));
             }
         }
     }
 
-    #[cold]
     fn diagnose(&self, problem: &Problem, place: &Place<'_>) -> Failure<'t> {
-        let (name, error) = lookup::take_failure().unzip();
-        let cause = match (problem, &error) {
-            (Problem::Misfit(_), _) => Cause::Misfit,
-            (_, Some(error))
-                if let Some(
-                    error @ (TagError::Unknown { .. } | TagError::BrokenRedirect { .. }),
-                ) = error.downcast_ref() =>
-            {
-                Cause::Tag(error.clone())
+        let (place, is_misfit) = (place.to_string(), matches!(problem, Problem::Misfit(_)));
+        let (name, cause) = lookup::take_failure().filter(|_| !is_misfit).unzip();
+        let causes = cause.map(|it| (it.downcast_ref().cloned(), it.downcast_ref().cloned()));
+        let error = match causes.unwrap_or_default() {
+            (Some(error @ (TagError::Unknown { .. } | TagError::BrokenRedirect { .. })), _) => {
+                LoadError::UnknownTag { place, error }
             }
-            (_, Some(error)) if let Some(error) = error.downcast_ref::<NameError>() => {
-                Cause::Name(error.clone())
-            }
-            _ => Cause::Other,
+            (_, Some(NameError::Clash(clash))) => LoadError::NameClash(clash),
+            (_, Some(error)) => LoadError::UnknownName { place, error },
+            _ => LoadError::Malformed { place, problem: problem.to_string() },
         };
         self.unknown_name.replace(name.clone().unwrap_or_default());
-        let is_unknown = matches!(cause, Cause::Tag(_) | Cause::Name(NameError::Unknown { .. }));
+        let is_unknown =
+            matches!(error, LoadError::UnknownTag { .. } | LoadError::UnknownName { .. });
         let removed = name.filter(|name| is_unknown && self.options.may_drop(name));
-        Failure {
-            place: place.to_string(),
-            message: problem.to_string(),
-            cause,
-            removed,
-            dropped: None,
-        }
+        Failure { error, is_misfit, removed, dropped: None }
     }
 }

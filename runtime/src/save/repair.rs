@@ -10,11 +10,11 @@ use super::manifest::Edits;
 use super::recovery::{Losses, Recovery};
 use super::schema::Salvaged::{Damaged, Lost, Whole};
 use super::schema::latest;
+use super::sets::members;
 use super::tree::{EFFECT, Node};
 use crate::ability::{Instance, Run, Subject};
 use crate::actor::Actor;
 use crate::actor::validate::{Contradiction, require};
-use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, Cause, Reading, Writer};
 use crate::effect::EffectDef;
 use crate::id::{ActorId, DeclarationKind, EffectId, Key, registry};
@@ -136,17 +136,31 @@ pub(super) fn repair(
 ) -> Result<Repaired, Contradiction> {
     let Losses { names, fields } = std::mem::take(&mut damage.losses);
     let is_patched = !names.is_empty();
-    changes.extend(names.into_iter().map(|(name, place)| LoadChange::Dropped {
-        actor: id,
-        name,
-        place,
-    }));
+    for (name, place) in names {
+        changes.push(LoadChange::Dropped { actor: id, name, place });
+    }
     changes.extend(fields.into_iter().map(|place| LoadChange::FieldDropped { actor: id, place }));
 
     let mut repairer =
         Repairer { id, record, cleanup: Cleanup::default(), edits, tuning, changes, is_patched };
-    repairer.run(&damage)?;
-    Ok(Repaired { id, record: repairer.record, cleanup: repairer.cleanup })
+    repairer.repair_attributes()?;
+    repairer.repair_effects(&damage)?;
+    repairer.repair_grants()?;
+    repairer.repair_runs(&damage)?;
+    repairer.repair_sets(&damage);
+    repairer.count_tags()?;
+    let Repairer { mut record, cleanup, .. } = repairer;
+    record.body.choose_counted(|effect, modifier| {
+        edits.of_effect(effect).is_ok_and(|edit| edit.refit.is_new(modifier))
+    });
+    record.rebuild()?;
+    if cleanup.edited_effects.is_empty() {
+        // Clamps and recomputes the values, since ranges and formulas may have been edited.
+        let (attributes, tags) = (&mut record.body.attributes, &record.body.tags);
+        let cause = Cause::default();
+        Writer { actor: id, attributes, tags, cause, report: &mut |_| {} }.refresh_all();
+    }
+    Ok(Repaired { id, record, cleanup })
 }
 
 struct Repairer<'a> {
@@ -161,32 +175,13 @@ struct Repairer<'a> {
 }
 
 impl Repairer<'_> {
-    fn run(&mut self, damage: &Damage) -> Result<(), Contradiction> {
-        self.repair_attributes()?;
-        self.repair_effects(damage)?;
-        self.repair_grants()?;
-        self.repair_runs(damage)?;
-        self.repair_sets(damage);
-        self.count_tags()?;
-        let edits = self.edits;
-        self.record.body.choose_counted(|effect, modifier| {
-            edits.of_effect(effect).is_ok_and(|edit| edit.refit.is_new(modifier))
-        });
-        self.record.rebuild()?;
-        if self.cleanup.edited_effects.is_empty() {
-            self.refresh_attributes();
-        }
-        Ok(())
-    }
-
     /// Lays each set out as it is declared now, with its new attributes at their defaults.
     fn repair_attributes(&mut self) -> Result<(), Contradiction> {
         let (actor, saved) = (self.id, &self.record.body.attributes);
         let mut declared = Vec::new();
         for (member, _) in saved.iter() {
             if !declared.contains(&member) {
-                let set = member.set().definition::<AttributeSetDef>();
-                declared.extend(set.attributes.iter().map(|def| def.attribute));
+                declared.extend(members(member.set()));
             }
         }
         let added = declared.iter().filter(|&&attribute| saved.position(attribute).is_none());
@@ -288,8 +283,7 @@ impl Repairer<'_> {
             set.effects.retain(|key| !dropped.contains(key));
             set.attributes.extend(lost.iter().filter_map(|name| {
                 let name = name.rsplit_once('.')?.0;
-                let declaration = registry::find(DeclarationKind::Attributes, name).ok()?;
-                Some(declaration.definition::<AttributeSetDef>().attributes.first()?.attribute)
+                members(registry::find(DeclarationKind::Attributes, name).ok()?).next()
             }));
         }
     }
@@ -313,12 +307,5 @@ impl Repairer<'_> {
         require(self.is_patched || counts == body.tags, "tag counts do not match their holders")?;
         body.tags = counts;
         Ok(())
-    }
-
-    /// Clamps and recomputes the values, since ranges and formulas may have been edited.
-    fn refresh_attributes(&mut self) {
-        let (actor, body, cause) = (self.id, &mut self.record.body, Cause::default());
-        let (attributes, tags) = (&mut body.attributes, &body.tags);
-        Writer { actor, attributes, tags, cause, report: &mut |_| {} }.refresh_all();
     }
 }

@@ -19,18 +19,8 @@ struct Resumption<'a> {
 }
 
 impl AbilitySystem {
-    /// `borrowed` are effects on the loaded actors that no run will ever release.
+    /// Call it in a batch. `borrowed` are effects on the loaded actors that no run will ever release.
     pub(super) fn resume_loaded(
-        &mut self,
-        records: Vec<Repaired>,
-        borrowed: &[EffectId],
-        edits: &Edits,
-        report: &mut LoadReport,
-    ) {
-        self.batch(|system| system.install_all(records, borrowed, edits, report));
-    }
-
-    fn install_all(
         &mut self,
         records: Vec<Repaired>,
         borrowed: &[EffectId],
@@ -48,16 +38,11 @@ impl AbilitySystem {
         for (actor, cleanup) in &pending {
             work.refit_effects(*actor, &cleanup.edited_effects, edits);
         }
-        for (actor, Cleanup { readings, .. }) in &pending {
-            let Ok(body) = work.system.world().body(*actor) else { continue };
+        for &(actor, Cleanup { ref readings, .. }) in &pending {
+            let Ok(body) = work.system.world().body(actor) else { continue };
             work.changes.extend(readings.iter().filter_map(|&(attribute, old)| {
                 let new = body.attributes.read(attribute).filter(|&new| new != old)?.current;
-                Some(LoadChange::AttributeChanged {
-                    actor: *actor,
-                    attribute,
-                    old: old.current,
-                    new,
-                })
+                Some(LoadChange::AttributeChanged { actor, attribute, old: old.current, new })
             }));
         }
         work.release(borrowed);
@@ -66,13 +51,9 @@ impl AbilitySystem {
             work.update_effect_grants(*actor, &cleanup.givers);
             work.end_runs(*actor, cleanup);
         }
-        let is_patched = |change: &LoadChange| {
-            !matches!(
-                change,
-                LoadChange::TickRateConverted { .. } | LoadChange::PastShortened { .. }
-            )
-        };
-        let is_patched = report.changes.iter().any(is_patched);
+        let is_patched = report.changes.iter().any(|it| {
+            !matches!(it, LoadChange::TickRateConverted { .. } | LoadChange::PastShortened { .. })
+        });
         for &(actor, _) in &pending {
             self.change_world(|world| world.follow_tags(actor));
             if is_patched {
@@ -148,10 +129,7 @@ impl Resumption<'_> {
     /// Revokes the abilities that these effects no longer grant, and grants their new ones.
     fn update_effect_grants(&mut self, actor: ActorId, givers: &[Key]) {
         let system = &mut *self.system;
-        let Some(record) = system.world().actors.get(actor).ok().filter(|_| !givers.is_empty())
-        else {
-            return;
-        };
+        let (Ok(record), [_, ..]) = (system.world().actors.get(actor), givers) else { return };
         let givers: BTreeSet<_> = givers.iter().copied().collect();
         let mut unwanted = Vec::new();
         for grant in record.abilities.grants.iter() {
@@ -185,11 +163,8 @@ impl Resumption<'_> {
             cleanup.interrupted.iter().map(|&key| (key, None)).chain(stale).collect();
         for (key, run) in ended {
             let grant = GrantId { actor, key };
-            let Some((def, leaving)) =
-                self.system.world().granted(grant).map(|it| (it.def, it.leaving))
-            else {
-                continue;
-            };
+            let Some(granted) = self.system.world().granted(grant) else { continue };
+            let (def, leaving) = (granted.def, granted.leaving);
             match run {
                 Some(run) => self.system.stop(run, EndReason::Cancelled),
                 None if leaving => drop(self.system.revoke_when_ended(grant)),

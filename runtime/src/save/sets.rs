@@ -19,11 +19,8 @@ use crate::system::AbilitySystem;
 
 impl Actor {
     pub(super) fn listings(&self) -> Vec<(Key, latest::Listing)> {
-        self.abilities
-            .sets
-            .iter()
-            .filter_map(|set| Some((set.key, Stores::store(set.listing.as_deref()?))))
-            .collect()
+        let sets = self.abilities.sets.iter();
+        sets.filter_map(|set| Some((set.key, Stores::store(set.listing.as_deref()?)))).collect()
     }
 
     pub(super) fn restore_listings(&mut self, listings: &[(Key, latest::Listing)]) {
@@ -33,10 +30,8 @@ impl Actor {
         // The listings were saved in the order of the sets.
         let mut listings = listings.iter().peekable();
         for set in sets {
-            set.listing = listings
-                .next_if(|(key, _)| *key == set.key)
-                .and_then(|(_, it)| it.clone().restore().ok())
-                .map(Arc::new);
+            let listing = listings.next_if(|(key, _)| *key == set.key);
+            set.listing = listing.and_then(|(_, it)| it.clone().restore().ok()).map(Arc::new);
         }
     }
 }
@@ -61,7 +56,7 @@ fn pair_off<A, B>(new: &mut Vec<A>, old: &mut Vec<B>, fit: impl Fn(&A, &B) -> bo
 }
 
 fn is_named(declaration: &Declaration, name: &str) -> bool {
-    declaration.name == name || declaration.renamed_from.contains(&name)
+    declaration.names().any(|known| known == name)
 }
 
 impl<'a> Patch<'a> {
@@ -144,23 +139,18 @@ impl<'a> Patch<'a> {
     }
 }
 
-fn members(set: &Declaration) -> impl Iterator<Item = Attribute> {
+pub(super) fn members(set: &Declaration) -> impl Iterator<Item = Attribute> {
     set.definition::<AttributeSetDef>().attributes.iter().map(|def| def.attribute)
 }
 
 impl AbilitySystem {
     pub(super) fn patch_sets(&mut self, sets: &[AbilitySet], report: &mut LoadReport) {
         for &actor in report.ids.values() {
-            self.batch(|system| system.patch_sets_of(actor, sets, &mut report.changes));
+            self.batch(|system| system.patch_actor(actor, sets, &mut report.changes));
         }
     }
 
-    fn patch_sets_of(
-        &mut self,
-        actor: ActorId,
-        sets: &[AbilitySet],
-        changes: &mut Vec<LoadChange>,
-    ) {
+    fn patch_actor(&mut self, actor: ActorId, sets: &[AbilitySet], changes: &mut Vec<LoadChange>) {
         let Ok(record) = self.world().actors.get(actor) else { return };
         let patches = record.abilities.sets.iter().filter_map(|given| {
             let set = sets.iter().find(|set| set.name == given.name)?;
@@ -185,14 +175,11 @@ impl AbilitySystem {
     }
 
     fn give_new_attributes(&mut self, patch: &Patch<'_>, changes: &mut Vec<LoadChange>) {
-        let actor = patch.id.actor;
+        let SetId { actor, key } = patch.id;
         for (set, bases) in &patch.new_attributes {
-            if self.cast(actor, |caster| caster.give_attributes(patch.id.key, set, bases))
-                == Ok(true)
-            {
-                changes.extend(
-                    members(set).map(|attribute| LoadChange::AttributeAdded { actor, attribute }),
-                );
+            if self.cast(actor, |caster| caster.give_attributes(key, set, bases)) == Ok(true) {
+                let change = |attribute| LoadChange::AttributeAdded { actor, attribute };
+                changes.extend(members(set).map(change));
             }
         }
     }
@@ -246,10 +233,8 @@ impl AbilitySystem {
         }
         for &member in &patch.old_attributes {
             if self.cast(actor, |caster| caster.take_attributes(member)) == Ok(true) {
-                changes.extend(
-                    members(member.set())
-                        .map(|attribute| LoadChange::AttributeRemoved { actor, attribute }),
-                );
+                let change = |attribute| LoadChange::AttributeRemoved { actor, attribute };
+                changes.extend(members(member.set()).map(change));
             }
         }
     }

@@ -29,11 +29,8 @@ impl Serialize for Record<'_> {
 
 impl<'a> Entry<Record<'a>> {
     fn new(id: ActorId, record: Option<&'a Actor>) -> Self {
-        Self {
-            id,
-            record: record.map(Record),
-            sets: record.map(Actor::listings).unwrap_or_default(),
-        }
+        let sets = record.map(Actor::listings).unwrap_or_default();
+        Self { id, record: record.map(Record), sets }
     }
 }
 

@@ -58,11 +58,14 @@ impl<T, const N: usize> Iterator for ListCursor<T, N> {
     }
 }
 
-/// Implements [`IntoCursor`] for each `[generics] type => |value| cursor`.
+/// Implements [`IntoCursor`] for each `[generics] type where bounds => |value| cursor`.
 macro_rules! cursors {
-    ($([$($generics:tt)*] $items:ty $(where $range:ty)? => |$value:pat_param| $cursor:expr;)*) => {$(
+    ($(
+        [$($generics:tt)*] $items:ty $(where $($range:ty: $bound:ident),+)?
+            => |$value:pat_param| $cursor:expr;
+    )*) => {$(
         impl<T: Saveable, $($generics)*> IntoCursor for $items
-        $(where $range: DoubleEndedIterator<Item = T>)?
+        $(where $($range: $bound<Item = T>),+)?
         {
             fn into_cursor(self) -> impl Iterator<Item = <Self as IntoIterator>::Item> + Saveable {
                 let $value = self;
@@ -80,44 +83,13 @@ cursors! {
     [] Option<T> => |item| ListCursor::<T, 1>::from_iter(item);
     [] BTreeSet<T> => |items| ListCursor::<T>::from_iter(items);
     [V: Saveable] BTreeMap<T, V> => |items| ListCursor::<(T, V)>::from_iter(items);
-    [] RangeInclusive<T> where RangeInclusive<T> => |range| Ends::<T, false>::of(range);
-}
-
-impl<T: Saveable> IntoCursor for Range<T>
-where
-    Self: Iterator<Item = T>,
-{
-    fn into_cursor(self) -> impl Iterator<Item = Self::Item> + Saveable {
-        self
-    }
-}
-
-impl<T: Saveable> IntoCursor for RangeFrom<T>
-where
-    Self: Iterator<Item = T>,
-{
-    fn into_cursor(self) -> impl Iterator<Item = Self::Item> + Saveable {
-        self
-    }
-}
-
-impl<T: Saveable> IntoCursor for Rev<Range<T>>
-where
-    Range<T>: DoubleEndedIterator<Item = T>,
-    RangeInclusive<T>: DoubleEndedIterator<Item = T>,
-{
-    fn into_cursor(self) -> impl Iterator<Item = Self::Item> + Saveable {
-        Ends::<T, true>::of(self.rev())
-    }
-}
-
-impl<T: Saveable> IntoCursor for Rev<RangeInclusive<T>>
-where
-    RangeInclusive<T>: DoubleEndedIterator<Item = T>,
-{
-    fn into_cursor(self) -> impl Iterator<Item = Self::Item> + Saveable {
-        Ends::<T, true>::of(self.rev())
-    }
+    [] Range<T> where Self: Iterator => |range| range;
+    [] RangeFrom<T> where Self: Iterator => |range| range;
+    [] RangeInclusive<T> where Self: DoubleEndedIterator => |range| Ends::<T, false>::of(range);
+    [] Rev<Range<T>> where Range<T>: DoubleEndedIterator, RangeInclusive<T>: DoubleEndedIterator
+        => |range| Ends::<T, true>::of(range.rev());
+    [] Rev<RangeInclusive<T>> where RangeInclusive<T>: DoubleEndedIterator
+        => |range| Ends::<T, true>::of(range.rev());
 }
 
 /// What is left of a range. A bare `RangeInclusive` will not do: serde forgets that it is used up.

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use std::sync::OnceLock;
 use std::task::Poll;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::state::{Progress, State, Unreachable};
 use super::version::Version;
@@ -153,6 +153,8 @@ pub fn helper<M: Source<Host = ()>, B: 'static>(
     Machine::<M, _, B>::new(Some(M::lower().start(arguments)))
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(transparent, bound = "S: State")]
 pub(super) struct Machine<M, S, B> {
     progress: Progress<S>,
     source: PhantomData<fn() -> (M, B)>,
@@ -188,17 +190,11 @@ impl<M: AbilitySource, S: State, B: 'static> Script<M> for Machine<M, S, B> {
     }
 
     fn fingerprint(&self) -> u64 {
-        Self::version().fingerprint()
+        M::version().get_or_init(Version::of::<B, S>).fingerprint()
     }
 
     fn __version() -> Option<&'static Version> {
-        Some(Self::version())
-    }
-}
-
-impl<M: AbilitySource, S, B> Machine<M, S, B> {
-    fn version() -> &'static Version {
-        M::version().get_or_init(Version::of::<B, S>)
+        Some(M::version().get_or_init(Version::of::<B, S>))
     }
 }
 
@@ -218,18 +214,6 @@ impl<M: Source, S: State, B: 'static> Clone for Machine<M, S, B> {
 
     fn clone_from(&mut self, source: &Self) {
         self.progress.0.clone_from(&source.progress.0);
-    }
-}
-
-impl<M, S: State, B: 'static> Serialize for Machine<M, S, B> {
-    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        self.progress.serialize(serializer)
-    }
-}
-
-impl<'de, M, S: State, B: 'static> Deserialize<'de> for Machine<M, S, B> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { progress: Progress::deserialize(deserializer)?, source: PhantomData })
     }
 }
 

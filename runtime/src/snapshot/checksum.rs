@@ -33,26 +33,14 @@ impl Serialize for Compared<'_> {
         out.serialize_field("exists", &self.1.is_some())?;
         out.serialize_field("generation", &self.0.generation())?;
         // The role and the controller are this machine's view, so peers in step differ in them.
-        if let Some(record) = self.1 {
-            let Actor {
-                body,
-                abilities,
-                state,
-                input,
-                init,
-                calls,
-                deaths,
-                role: _,
-                controller: _,
-            } = record;
-            out.serialize_field("body", body)?;
-            out.serialize_field("abilities", abilities)?;
-            out.serialize_field("state", state)?;
-            out.serialize_field("input", input)?;
-            out.serialize_field("init", init)?;
-            out.serialize_field("calls", calls)?;
-            out.serialize_field("deaths", deaths)?;
+        macro_rules! write_fields {
+            ($($field:ident),*) => {
+                if let Some(Actor { $($field,)* role: _, controller: _ }) = self.1 {
+                    $(out.serialize_field(stringify!($field), $field)?;)*
+                }
+            };
         }
+        write_fields!(body, abilities, state, input, init, calls, deaths);
         out.end()
     }
 }
@@ -81,13 +69,11 @@ struct OpenMap {
 }
 
 /// Cheaper than `mix`, and enough for the names and shapes between the values.
-#[inline]
 fn fast_mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Hasher {
-    #[inline]
     fn mark(&mut self, kind: u64) {
         self.hash = fast_mix(self.hash, kind);
     }
@@ -101,12 +87,10 @@ impl Hasher {
         self.mark(fast_mix(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))));
     }
 
-    #[inline]
     fn add(&mut self, word: u64) {
         self.hash = mix(self.hash, word);
     }
 
-    #[inline]
     fn add_bytes(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.word = self.word << 8 | u64::from(byte);
@@ -135,7 +119,6 @@ impl Hasher {
         self.add(length);
     }
 
-    #[inline]
     fn add_wide(&mut self, value: u128) {
         self.add(value as u64);
         if value >> 64 != 0 {

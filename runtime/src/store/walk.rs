@@ -56,7 +56,6 @@ pub(crate) trait Sink: Sized {
     fn take(&mut self, step: Step<'_>);
 
     /// Whether it has no use for further values.
-    #[inline]
     fn is_done(&self) -> bool {
         false
     }
@@ -106,7 +105,6 @@ type Opened<'a, S> = Result<Parts<'a, S>, Refusal>;
 type Name = &'static str;
 
 impl<'a, S: Sink> Walker<'a, S> {
-    #[inline]
     fn of_type(self, name: Name) -> Self {
         self.0.take(Step::Type(name));
         self
@@ -116,6 +114,11 @@ impl<'a, S: Sink> Walker<'a, S> {
     fn only(self, step: Step<'_>) -> Done {
         self.0.take(step);
         Ok(())
+    }
+
+    #[inline]
+    fn leaf(self, name: Name, leaf: Leaf<'_>) -> Done {
+        self.of_type(name).only(Step::Leaf(leaf))
     }
 
     #[inline]
@@ -129,13 +132,22 @@ impl<'a, S: Sink> Walker<'a, S> {
     }
 }
 
-macro_rules! leaves {
-    ($($method:ident($kind:ty) => $name:literal $leaf:ident;)*) => {$(
+/// Writes a serializer's methods, each as `name(arguments) -> Result = body`.
+macro_rules! methods {
+    ($this:ident: $(
+        $name:ident $(<$T:ident: $bound:ident>)? ($($argument:tt: $kind:ty),*) -> $result:ty = $body:expr;
+    )*) => {$(
         #[inline]
-        fn $method(self, value: $kind) -> Done {
-            self.of_type($name).only(Step::Leaf(Leaf::$leaf(value.into())))
+        fn $name $(<$T: $bound + ?Sized>)? ($this, $($argument: $kind),*) -> $result {
+            $body
         }
     )*};
+}
+
+macro_rules! leaves {
+    ($($method:ident($kind:ty) => $name:literal $leaf:ident;)*) => {
+        methods!(self: $($method(value: $kind) -> Done = self.leaf($name, Leaf::$leaf(value.into()));)*);
+    };
 }
 
 impl<'a, S: Sink> ser::Serializer for Walker<'a, S> {
@@ -167,95 +179,36 @@ impl<'a, S: Sink> ser::Serializer for Walker<'a, S> {
         serialize_bytes(&[u8]) => "bytes" Bytes;
     }
 
-    fn serialize_char(self, value: char) -> Done {
-        self.of_type("char").only(Step::Leaf(Leaf::Shown(&value)))
-    }
-
-    fn collect_str<T: Display + ?Sized>(self, value: &T) -> Done {
-        self.of_type("str").only(Step::Leaf(Leaf::Shown(&value)))
-    }
-
-    #[inline]
-    fn serialize_none(self) -> Done {
-        self.only(Step::Leaf(Leaf::Null))
-    }
-
-    #[inline]
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
-        self.0.take(Step::Some);
-        self.0.walk(value);
-        Ok(())
-    }
-
-    fn serialize_unit(self) -> Done {
-        self.serialize_unit_struct("unit")
-    }
-
-    fn serialize_unit_struct(self, name: Name) -> Done {
-        self.of_type(name).serialize_none()
-    }
-
-    #[inline]
-    fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Done {
-        self.of_type(name).only(Step::Variant(variant))
-    }
-
-    #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Done {
-        value.serialize(self.of_type(name))
-    }
-
-    #[inline]
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        name: Name,
-        _: u32,
-        variant: Name,
-        value: &T,
-    ) -> Done {
-        self.of_type(name).begin(None, Step::BeginVariant(variant))?.sink.walk(value);
-        Ok(())
-    }
-
-    #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Opened<'a, S> {
-        self.begin(None, Step::BeginList)
-    }
-
-    #[inline]
-    fn serialize_tuple(self, length: usize) -> Opened<'a, S> {
-        self.serialize_tuple_struct("tuple", length)
-    }
-
-    #[inline]
-    fn serialize_tuple_struct(self, name: Name, _: usize) -> Opened<'a, S> {
-        self.of_type(name).begin(None, Step::BeginList)
-    }
-
-    #[inline]
-    fn serialize_tuple_variant(self, name: Name, _: u32, variant: Name, _: usize) -> Opened<'a, S> {
-        self.of_type(name).begin(Some(variant), Step::BeginList)
-    }
-
-    #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Opened<'a, S> {
-        self.begin(None, Step::BeginMap)
-    }
-
-    #[inline]
-    fn serialize_struct(self, name: Name, _: usize) -> Opened<'a, S> {
-        self.of_type(name).begin(None, Step::BeginStruct)
-    }
-
-    #[inline]
-    fn serialize_struct_variant(
-        self,
-        name: Name,
-        _: u32,
-        variant: Name,
-        _: usize,
-    ) -> Opened<'a, S> {
-        self.of_type(name).begin(Some(variant), Step::BeginStruct)
+    methods! { self:
+        serialize_char(value: char) -> Done = self.leaf("char", Leaf::Shown(&value));
+        collect_str<T: Display>(value: &T) -> Done = self.leaf("str", Leaf::Shown(&value));
+        serialize_none() -> Done = self.only(Step::Leaf(Leaf::Null));
+        serialize_some<T: Serialize>(value: &T) -> Done = {
+            self.0.take(Step::Some);
+            self.0.walk(value);
+            Ok(())
+        };
+        serialize_unit() -> Done = self.leaf("unit", Leaf::Null);
+        serialize_unit_struct(name: Name) -> Done = self.leaf(name, Leaf::Null);
+        serialize_unit_variant(name: Name, _: u32, variant: Name) -> Done =
+            self.of_type(name).only(Step::Variant(variant));
+        serialize_newtype_struct<T: Serialize>(name: Name, value: &T) -> Done =
+            value.serialize(self.of_type(name));
+        serialize_newtype_variant<T: Serialize>(name: Name, _: u32, variant: Name, value: &T) -> Done = {
+            self.of_type(name).begin(None, Step::BeginVariant(variant))?.sink.walk(value);
+            Ok(())
+        };
+        serialize_seq(_: Option<usize>) -> Opened<'a, S> = self.begin(None, Step::BeginList);
+        serialize_tuple(length: usize) -> Opened<'a, S> = self.serialize_tuple_struct("tuple", length);
+        serialize_tuple_struct(name: Name, _: usize) -> Opened<'a, S> =
+            self.of_type(name).begin(None, Step::BeginList);
+        serialize_tuple_variant(name: Name, _: u32, variant: Name, _: usize) -> Opened<'a, S> =
+            self.of_type(name).begin(Some(variant), Step::BeginList);
+        serialize_map(_: Option<usize>) -> Opened<'a, S> = self.begin(None, Step::BeginMap);
+        serialize_struct(name: Name, _: usize) -> Opened<'a, S> =
+            self.of_type(name).begin(None, Step::BeginStruct);
+        serialize_struct_variant(name: Name, _: u32, variant: Name, _: usize) -> Opened<'a, S> =
+            self.of_type(name).begin(Some(variant), Step::BeginStruct);
     }
 
     fn is_human_readable(&self) -> bool {
@@ -279,7 +232,6 @@ macro_rules! compounds {
                 }
             )*
 
-            #[inline]
             fn end(self) -> Done {
                 Ok(())
             }

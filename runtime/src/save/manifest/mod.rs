@@ -140,9 +140,9 @@ fn compare<S, D: 'static, E>(
 ) -> BTreeMap<&'static str, E> {
     let mut edits = BTreeMap::new();
     for declaration in registry::all(kind) {
-        let names = || std::iter::once(&declaration.name).chain(declaration.renamed_from);
-        if let Some(saved) = names().find_map(|&name| saved.get(name)) {
-            edits.extend(names().map(|&name| (name, edit(saved, declaration.definition()))));
+        if let Some(saved) = declaration.names().find_map(|name| saved.get(name)) {
+            let def = declaration.definition();
+            edits.extend(declaration.names().map(|name| (name, edit(saved, def))));
         }
     }
     edits

@@ -81,20 +81,10 @@ macro_rules! enums {
 
 /// Lists the types that are stored in the form that their own `Serialize` gives.
 macro_rules! as_they_are {
-    ($($kind:ty),* $(,)?) => {$(
-        impl Stores<$kind> for $kind {
-            fn store(value: &Self) -> Self {
-                Clone::clone(value)
-            }
-
-            fn restore(self) -> Restored<Self> {
-                Ok(self)
-            }
-        }
-    )*};
+    ($($kind:ty),* $(,)?) => {
+        conversions!($([] $kind = $kind, |it| Clone::clone(it), |it| Ok(it);)*);
+    };
 }
-
-pub(super) use {as_they_are, enums, structs};
 
 /// Implements [`Stores`] from its two conversions.
 macro_rules! conversions {
@@ -112,7 +102,7 @@ macro_rules! conversions {
     )*};
 }
 
-pub(super) use conversions;
+pub(super) use {as_they_are, conversions, enums, structs};
 
 conversions! {
     [T, S: Stores<T>] Option<S> = Option<T>, |it| it.as_ref().map(S::store), |it| it.map(S::restore).transpose();

@@ -45,7 +45,7 @@ impl<H> CueRouter<H> {
     /// The handlers of a cue, most specific first.
     pub fn route(&self, cue: Tag) -> impl Iterator<Item = &H> {
         let mut overridden = false;
-        std::iter::successors(Some(cue), |tag| tag.parent())
+        cue.lineage()
             .filter_map(|tag| self.routes.get(&tag))
             .take_while(move |route| !std::mem::replace(&mut overridden, route.overrides))
             .map(|route| &route.handler)

@@ -8,24 +8,21 @@ use super::feature::InitPlan;
 use super::wait::Condition;
 use crate::id::FeatureRef;
 use crate::id::message::ConstMessage;
-use crate::tag::Tag;
 
-const fn position(plans: &[&InitPlan], feature: FeatureRef) -> Option<usize> {
-    let mut index = 0;
-    while index < plans.len() {
-        if plans[index].is(feature) {
-            return Some(index);
+const fn contains(plans: &[&InitPlan], feature: FeatureRef) -> bool {
+    for_each!(plan in plans => {
+        if plan.is(feature) {
+            return true;
         }
-        index += 1;
-    }
-    None
+    });
+    false
 }
 
 /// A feature that `plan` waits for and `plans` lacks.
 const fn absent(plans: &[&InitPlan], plan: &InitPlan) -> Option<FeatureRef> {
     for_each!(rule in plan.rules => {
         if let Condition::Feature(feature, _) = rule.condition
-            && position(plans, feature).is_none()
+            && !contains(plans, feature)
         {
             return Some(feature);
         }
@@ -43,31 +40,22 @@ impl DryRun<'_> {
     /// The feature that keeps `waiter` from its next state, and the state that it must reach.
     const fn blocker(&self, waiter: usize) -> Option<(usize, usize)> {
         let plan = self.plans[waiter];
-        let mut index = 0;
-        while index < plan.rules.len() {
-            let rule = &plan.rules[index];
+        for_each!(rule in plan.rules => {
             let mut other = 0;
             while rule.before == self.entered[waiter] && other < self.plans.len() {
-                let awaited = match rule.condition {
-                    Condition::Feature(feature, state) if self.plans[other].is(feature) => {
-                        Some(state)
+                let (is_awaited, state) = match rule.condition {
+                    Condition::Feature(feature, state) => (self.plans[other].is(feature), state),
+                    Condition::AllFeatures(state) => {
+                        (other != waiter && self.plans[other].chain.is(plan.chain), state)
                     }
-                    Condition::AllFeatures(state)
-                        if other != waiter && self.plans[other].chain.is(plan.chain) =>
-                    {
-                        Some(state)
-                    }
-                    _ => None,
+                    _ => break,
                 };
-                if let Some(state) = awaited
-                    && self.entered[other] <= state
-                {
+                if is_awaited && self.entered[other] <= state {
                     return Some((other, state));
                 }
                 other += 1;
             }
-            index += 1;
-        }
+        });
         None
     }
 
@@ -99,7 +87,7 @@ impl DryRun<'_> {
         let count = self.plans.len();
         let (mut first, mut steps) = (usize::MAX, 0);
         while steps < 2 * count {
-            feature = self.link(feature).other;
+            feature = self.link(feature).0;
             steps += 1;
             // No path is longer than the list, so from here on the walk stays on the cycle.
             if steps > count && feature < first {
@@ -109,17 +97,10 @@ impl DryRun<'_> {
         first
     }
 
-    const fn link(&self, waiter: usize) -> Link {
-        let (other, state) = self.blocker(waiter).expect("only stuck features block for good");
-        let states = self.plans[waiter].chain.states;
-        Link { entering: states[self.entered[waiter]], other, awaited: states[state] }
+    /// The [blocker](Self::blocker) of a feature that is stuck.
+    const fn link(&self, waiter: usize) -> (usize, usize) {
+        self.blocker(waiter).expect("only stuck features block for good")
     }
-}
-
-struct Link {
-    entering: Tag,
-    other: usize,
-    awaited: Tag,
 }
 
 /// Fails the constant if the group lists a feature twice, lacks one, or has a cycle.
@@ -149,7 +130,8 @@ pub const fn check_init_group<const N: usize>(group: &str, plans: &[&InitPlan; N
     let mut message = ConstMessage::new(&["`", group, "` has a wait cycle; remove one of these:"]);
     let mut waiter = first;
     loop {
-        let Link { entering, other, awaited } = dry_run.link(waiter);
+        let ((other, state), states) = (dry_run.link(waiter), plans[waiter].chain.states);
+        let (entering, awaited) = (states[dry_run.entered[waiter]], states[state]);
         let (name, other_name) = (plans[waiter].feature.name(), plans[other].feature.name());
         message.push(&["\n`", name, "` enters `", entering.name(), "` after `", other_name]);
         message.push(&["` reaches `", awaited.name(), "`"]);
@@ -171,7 +153,7 @@ pub(crate) fn check_addition(plans: &[&InitPlan], added: &[&InitPlan]) -> Result
     }
     let mut dry_run = DryRun { plans, entered: &mut vec![0; plans.len()] };
     let Some(first) = dry_run.run() else { return Ok(()) };
-    let next = |&waiter: &usize| Some(dry_run.link(waiter).other).filter(|&next| next != first);
+    let next = |&waiter: &usize| Some(dry_run.link(waiter).0).filter(|&next| next != first);
     let cycle = std::iter::successors(Some(first), next);
     Err(InitError::Cycle { features: cycle.map(|index| plans[index].feature).collect() })
 }

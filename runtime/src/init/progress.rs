@@ -67,7 +67,6 @@ clone_in_place!(InitProgress { members, facts, woken });
 blank!(InitProgress);
 
 impl InitProgress {
-    #[inline]
     pub(crate) fn is_woken(&self) -> bool {
         self.woken
     }

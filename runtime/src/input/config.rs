@@ -78,10 +78,6 @@ impl InputConfig {
     pub fn action_for(&self, input: Tag) -> Option<Tag> {
         self.bindings.iter().find(|bound| bound.route.tag() == input).map(|bound| bound.action)
     }
-
-    pub(crate) fn bindings(&self) -> &[Binding] {
-        &self.bindings
-    }
 }
 
 /// One actor's configs, in the order in which they are asked.
@@ -94,10 +90,6 @@ pub(crate) struct Configs {
 clone_in_place!(Configs { stack });
 
 impl Configs {
-    pub(crate) fn all(&self) -> &[InputConfig] {
-        &self.stack
-    }
-
     pub(crate) fn add(&mut self, config: InputConfig) {
         self.remove(config.name);
         let place = self.stack.partition_point(|other| other.priority > config.priority);
@@ -108,14 +100,10 @@ impl Configs {
         self.stack.retain(|config| config.name != name);
     }
 
-    /// The bindings that hear `action`.
-    pub(crate) fn resolve(&self, action: Tag) -> impl Iterator<Item = Binding> {
+    /// Where `action` goes.
+    pub(crate) fn resolve(&self, action: Tag) -> impl Iterator<Item = Route> {
         let binds = move |binding: &&Binding| binding.action == action;
         let winner = self.stack.iter().find(|config| config.bindings.iter().any(|b| binds(&b)));
-        winner.map_or(&[][..], InputConfig::bindings).iter().filter(binds).copied()
-    }
-
-    pub(crate) fn is_live(&self, binding: Binding) -> bool {
-        self.resolve(binding.action).any(|live| live == binding)
+        winner.into_iter().flat_map(|config| &*config.bindings).filter(binds).map(|it| it.route)
     }
 }

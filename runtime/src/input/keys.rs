@@ -56,10 +56,4 @@ impl Keys {
         });
         &mut self.keys[place].1
     }
-
-    pub(crate) fn release_all(&mut self) {
-        for (_, key) in &mut self.keys {
-            key.release();
-        }
-    }
 }

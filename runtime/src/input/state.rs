@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::config::{Binding, Configs, InputConfig, Route};
+use super::config::{Configs, InputConfig, Route};
 use super::keys::{KeyState, Keys};
 use super::value::{AxisValue, InputPhase};
 use crate::id::Key;
@@ -36,16 +36,6 @@ pub(crate) struct Hold {
     /// `None` if the game pressed the input tag itself.
     pub(crate) action: Option<Tag>,
     pub(crate) route: Route,
-}
-
-impl Hold {
-    fn through(binding: Binding) -> Self {
-        Self { action: Some(binding.action), route: binding.route }
-    }
-
-    fn binding(self) -> Option<Binding> {
-        self.action.map(|action| Binding { action, route: self.route })
-    }
 }
 
 /// A press that came too early for its grant.
@@ -92,13 +82,11 @@ fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
 
 impl InputState {
     /// Whether the next input pass has anything to do.
-    #[inline]
     pub(crate) fn needs_pass(&self) -> bool {
         self.has_pending() || self.held.iter().any(|hold| matches!(hold.route, Route::Ability(_)))
     }
 
     /// Whether a press or a release is still to be dealt with.
-    #[inline]
     pub(crate) fn has_pending(&self) -> bool {
         !(self.pressed.is_empty() && self.released.is_empty() && self.buffer.is_empty())
     }
@@ -112,7 +100,7 @@ impl InputState {
     }
 
     pub(crate) fn configs(&self) -> &[InputConfig] {
-        self.configs.all()
+        &self.configs.stack
     }
 
     pub(crate) fn apply(&mut self, command: InputCommand) -> Natives {
@@ -136,9 +124,9 @@ impl InputState {
             return self.release_where(|_, hold| hold.action == Some(action));
         }
         let mut natives = Natives::new();
-        for binding in self.configs.resolve(action) {
-            let new = add_once(&mut self.held, Hold::through(binding));
-            match binding.route {
+        for route in self.configs.resolve(action) {
+            let new = add_once(&mut self.held, Hold { action: Some(action), route });
+            match route {
                 Route::Native(tag) => {
                     let phase = if new { InputPhase::Pressed } else { InputPhase::Held };
                     natives.push(Native { tag, phase, value });
@@ -162,7 +150,7 @@ impl InputState {
 
     fn release_unbound(&mut self) -> Natives {
         self.release_where(|configs, hold| {
-            hold.binding().is_some_and(|bound| !configs.is_live(bound))
+            hold.action.is_some_and(|action| configs.resolve(action).all(|live| live != hold.route))
         })
     }
 
@@ -188,7 +176,7 @@ impl InputState {
         self.pressed.clear();
         self.released.clear();
         self.buffer.clear();
-        self.keys.release_all();
+        self.keys.keys.iter_mut().for_each(|(_, key)| key.release());
         natives
     }
 

@@ -105,14 +105,8 @@ fn draw_features(
                     .map(|other| state_of(other, place))
                     .collect(),
             };
-            for node in awaited {
-                writeln!(
-                    f,
-                    "  {node} -.->{} {}",
-                    condition_label(rule),
-                    state_of(owner, rule.before)
-                )?;
-            }
+            let (label, held) = (condition_label(rule), state_of(owner, rule.before));
+            awaited.iter().try_for_each(|node| writeln!(f, "  {node} -.->{label} {held}"))?;
         }
     }
 

@@ -86,10 +86,10 @@ impl Traffic {
         self.bytes_sent += datagram.len() as u64;
     }
 
-    pub(super) fn count_received(&mut self, datagram: &[u8], outcome: Result<(), PacketError>) {
+    pub(super) fn count_received(&mut self, datagram: &[u8], is_dropped: bool) {
         self.received += 1;
         self.bytes_received += datagram.len() as u64;
-        self.dropped += u64::from(outcome.is_err());
+        self.dropped += u64::from(is_dropped);
     }
 }
 
@@ -192,12 +192,13 @@ pub(super) struct Delta {
 
 impl Delta {
     pub(super) fn pack(slot: u32, state: &[u8], base: &[u8]) -> Self {
-        Self {
-            slot,
-            base_age: 0,
-            length: state.len() as u32,
-            bytes: block::compress_with_dict(state, base),
-        }
+        let bytes = block::compress_with_dict(state, base);
+        Self { slot, base_age: 0, length: state.len() as u32, bytes }
+    }
+
+    /// Dates the base, which the datagram `base` carried, from the datagram `number`.
+    pub(super) fn carried_by(self, number: u32, base: Option<u32>) -> Self {
+        Self { base_age: base.map_or(0, |base| number - base), ..self }
     }
 
     pub(super) fn unpack(&self, base: &[u8]) -> Result<Vec<u8>, PacketError> {
@@ -231,13 +232,18 @@ pub(super) enum Message {
         tick: u64,
         delta: Delta,
     },
-    Refusal {
-        actor: ActorId,
-        ability: AbilityRef,
-        tick: u64,
-        activations: Vec<(Key, u32)>,
-        reason: Reason,
-    },
+    Refusal(ServerRefusal),
+}
+
+/// An activation that the server refused.
+#[derive(Serialize, Deserialize)]
+pub(super) struct ServerRefusal {
+    pub(super) actor: ActorId,
+    pub(super) ability: AbilityRef,
+    pub(super) tick: u64,
+    /// How often each grant of the ability had been activated by then.
+    pub(super) activations: Vec<(Key, u32)>,
+    pub(super) reason: Reason,
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {

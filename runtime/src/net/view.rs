@@ -11,6 +11,7 @@ use crate::cue::Cue;
 use crate::effect::CaptureFilter;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
+use crate::input::Activation;
 use crate::store::{Row, Table};
 use crate::trigger::GameplayEvent;
 
@@ -201,35 +202,22 @@ pub(super) fn merge_local_abilities(record: &mut Actor, previous: Option<&Actor>
             (grant.activations, grant.instance) = (old.activations, old.instance.clone());
         }
         let goes_on = old.is_some() && (!respawned || grant.def.survives_death);
-        for run in previous
-            .into_iter()
-            .flat_map(local_runs)
-            .filter(|run| goes_on && run.grant == grant.key)
-        {
+        let runs = previous.into_iter().flat_map(local_runs);
+        for run in runs.filter(|run| goes_on && run.grant == grant.key) {
             if own.runs.get(run.key.0).is_none() {
                 run.held_tags().for_each(|tag| record.body.tags.add(tag, |_, _, _| {}));
                 own.runs.push(run.clone());
             }
         }
-        if !goes_on
-            && record.body.has_avatar
-            && grant.def.activation == crate::input::Activation::OnSpawn
-        {
+        if !goes_on && record.body.has_avatar && grant.def.activation == Activation::OnSpawn {
             own.tasks.push_back(Task::Start { grant: grant.key, event: None });
         }
     }
     let Some(old) = previous else { return };
-    own.tasks.extend(
-        old.abilities
-            .tasks
-            .iter()
-            .filter(|task| policy_of(task, old) == Some(NetPolicy::Local))
-            .cloned(),
-    );
-    for cooldown in
-        old.abilities.cooldowns.iter().filter(|cooldown| is_local_cooldown(cooldown.subject))
-    {
-        if own.cooldowns.get(cooldown.key()).is_none() {
+    let is_local_task = |task: &&Task| policy_of(task, old) == Some(NetPolicy::Local);
+    own.tasks.extend(old.abilities.tasks.iter().filter(is_local_task).cloned());
+    for cooldown in old.abilities.cooldowns.iter() {
+        if is_local_cooldown(cooldown.subject) && own.cooldowns.get(cooldown.key()).is_none() {
             own.cooldowns.push(cooldown.clone());
         }
     }

@@ -111,17 +111,7 @@ pub trait Tagged {
 impl Ord for Tag {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        // The order of `str`, a word at a time: for short names, calling `memcmp` is most of the cost.
-        let (mut left, mut right) = (self.name().as_bytes(), other.name().as_bytes());
-        while let (Some((a, more)), Some((b, rest))) =
-            (left.split_first_chunk(), right.split_first_chunk())
-        {
-            if a != b {
-                return u64::from_be_bytes(*a).cmp(&u64::from_be_bytes(*b));
-            }
-            (left, right) = (more, rest);
-        }
-        left.iter().cmp(right)
+        self.name().cmp(other.name())
     }
 }
 

@@ -123,7 +123,6 @@ impl TagSet {
         &self.tags
     }
 
-    #[inline]
     pub(crate) fn reserve(&mut self, total: usize) {
         self.tags.reserve(total.saturating_sub(self.tags.len()));
     }

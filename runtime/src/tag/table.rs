@@ -57,15 +57,13 @@ impl TagTable {
         if let Ok(place) = self.search(name) {
             return Some(self.tags[place]);
         }
-        let mut rest = self.redirects;
-        while let [(old, new), others @ ..] = rest {
-            if old.eq_ignore_ascii_case(name)
-                && let Ok(place) = self.search(new)
+        for_each!(redirect in self.redirects => {
+            if redirect.0.eq_ignore_ascii_case(name)
+                && let Ok(place) = self.search(redirect.1)
             {
                 return Some(self.tags[place]);
             }
-            rest = others;
-        }
+        });
         None
     }
 

@@ -74,7 +74,7 @@ impl<'a> ClaimCheck<'a> {
         let origin = self.origin.or_else(|| scene.eye().ok()).ok_or(Rejection::Implausible)?;
         let reach = self.range + self.tolerance;
         require(claim.count() <= self.at_most, Rejection::TooMany)?;
-        require(self.allows_custom || !claim.has_custom(), Rejection::Implausible)?;
+        require(self.allows_custom || claim.custom.is_empty(), Rejection::Implausible)?;
         for actor in claim.actors() {
             require(self.filter.accepts(scene, actor), Rejection::Filtered(actor))?;
         }

@@ -204,10 +204,6 @@ impl TargetData {
     pub(super) fn longest_list(&self) -> usize {
         self.actors.len().max(self.impacts.len()).max(self.points.len()).max(self.custom.len())
     }
-
-    pub(super) fn has_custom(&self) -> bool {
-        !self.custom.is_empty()
-    }
 }
 
 impl PartialEq for TargetData {

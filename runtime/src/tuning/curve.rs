@@ -23,7 +23,6 @@ pub enum Interpolation {
 
 impl Interpolation {
     /// The value at `level`, or 0 if there are no `keys`. They must be sorted by level.
-    #[inline]
     pub(crate) fn value(self, keys: &[(f32, f32)], level: f32) -> f32 {
         let reached = keys.partition_point(|&(key, _)| key <= level);
         match (keys[..reached].last(), keys.get(reached)) {

@@ -23,17 +23,21 @@ pub(super) const INTERPOLATIONS: &str = "#interpolation";
 /// assert_eq!(tuning.value(row("Dash.Distance"), 3.0)?, 6.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Tuning(Arc<Table>);
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 struct Table {
+    /// First, so that tables which differ are told apart at once.
+    hash: u64,
     /// Sorted by name.
     entries: Vec<Entry>,
     /// Each entry's id and place, sorted by id.
     index: Vec<(u64, usize)>,
-    hash: u64,
 }
+
+/// Every key is finite. This also lets `Arc` compare clones by their address alone.
+impl Eq for Table {}
 
 #[derive(Clone, PartialEq)]
 struct Entry {
@@ -123,12 +127,12 @@ impl Tuning {
     ///
     /// # Errors
     /// If there is no such row.
-    #[inline]
     pub fn value(&self, row: Row, level: f32) -> Result<f32, MissingRow> {
-        match self.find(row.id) {
-            Some(entry) => Ok(entry.interpolation.value(&entry.keys, level)),
-            None => Err(self.missing(row)),
-        }
+        let entry = self.find(row.id).ok_or_else(|| {
+            let nearest = nearest(row.name(), self.rows().map(|(name, _)| name));
+            MissingRow { row: row.name(), nearest: nearest.map(Box::from) }
+        })?;
+        Ok(entry.interpolation.value(&entry.keys, level))
     }
 
     /// The `(level, value)` keys of the row with this name, sorted by level.
@@ -157,28 +161,12 @@ impl Tuning {
         self.0.hash
     }
 
-    #[inline]
     fn find(&self, id: u64) -> Option<&Entry> {
         let Table { entries, index, .. } = &*self.0;
         let place = index.binary_search_by_key(&id, |&(id, _)| id).ok()?;
         Some(&entries[index[place].1])
     }
-
-    #[cold]
-    fn missing(&self, row: Row) -> MissingRow {
-        let nearest = nearest(row.name(), self.rows().map(|(name, _)| name));
-        MissingRow { row: row.name(), nearest: nearest.map(Box::from) }
-    }
 }
-
-impl PartialEq for Tuning {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.0.hash == other.0.hash && self.0.entries == other.0.entries)
-    }
-}
-
-impl Eq for Tuning {}
 
 impl fmt::Debug for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,20 +3,11 @@
 use super::{Client, ClientEvent};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
 use crate::event::Event;
-use crate::id::{AbilityRef, ActorId, Key};
+use crate::id::Key;
 use crate::net::config::in_ticks;
+use crate::net::packet::ServerRefusal;
 use crate::system::{AbilitySystem, Start};
 use crate::time::secs;
-
-/// A refusal of the server's.
-pub(super) struct ServerRefusal {
-    pub(super) actor: ActorId,
-    pub(super) ability: AbilityRef,
-    pub(super) tick: u64,
-    /// How often each grant of the ability had been activated by then.
-    pub(super) activations: Vec<(Key, u32)>,
-    pub(super) refusal: Refusal,
-}
 
 #[derive(Default)]
 pub(super) struct PredictedStarts {
@@ -25,26 +16,18 @@ pub(super) struct PredictedStarts {
     /// Those already confirmed (`true`) or rejected, kept for as long as a replay may begin them
     /// again.
     resolved: Vec<(Start, bool)>,
-    refusals: Vec<ServerRefusal>,
+    pub(super) refusals: Vec<ServerRefusal>,
 }
 
 impl PredictedStarts {
     pub(super) fn track(&mut self, starts: Vec<Start>) {
         for start in starts {
             let is_repeat = |old: &Start| old.run == start.run && old.tick >= start.tick;
-            if !self
-                .open
-                .iter()
-                .chain(self.resolved.iter().map(|resolved| &resolved.0))
-                .any(is_repeat)
-            {
+            let resolved = self.resolved.iter().map(|resolved| &resolved.0);
+            if !self.open.iter().chain(resolved).any(is_repeat) {
                 self.open.push(start);
             }
         }
-    }
-
-    pub(super) fn receive(&mut self, refusal: ServerRefusal) {
-        self.refusals.push(refusal);
     }
 }
 
@@ -52,23 +35,18 @@ impl Client {
     /// Confirms the runs that the server's state on `tick` has counted, and gives up on old ones.
     pub(super) fn confirm_starts(&mut self, system: &mut AbilitySystem, tick: u64) {
         let overdue = tick.saturating_sub(in_ticks(secs(1.0), self.rate));
-        let awaited = self.uplink.pending.front().map_or(u64::MAX, |pending| pending.stamp);
         self.starts.resolved.retain(|(start, _)| start.tick >= overdue);
         for start in std::mem::take(&mut self.starts.open) {
             let Start { run, ability, .. } = start;
-            let view = self
-                .replica
-                .own
-                .get(&(run.actor.index() as u32))
-                .filter(|view| view.id == run.actor);
-            let grant = view.and_then(|view| view.record.abilities.grants.get(start.grant.0));
+            let record = self.replica.own_record(run.actor);
+            let grant = record.and_then(|record| record.abilities.grants.get(start.grant.0));
             if grant.is_some_and(|grant| grant.activations >= start.count) {
                 if !self.starts.resolved.iter().any(|&(old, confirmed)| confirmed && old.run == run)
                 {
                     self.report(ClientEvent::Confirmed { run, ability });
                 }
                 self.starts.resolved.push((start, true));
-            } else if start.tick < overdue.min(awaited) {
+            } else if start.tick < overdue.min(self.uplink.awaited()) {
                 let refusal = if grant.is_some() { Refusal::Network } else { Refusal::NotGranted };
                 self.reject(system, start, refusal);
             } else {
@@ -78,9 +56,11 @@ impl Client {
     }
 
     pub(super) fn handle_refusals(&mut self, system: &mut AbilitySystem) {
-        for ServerRefusal { actor, ability, tick, activations, refusal } in
+        for ServerRefusal { actor, ability, tick, activations, reason } in
             std::mem::take(&mut self.starts.refusals)
         {
+            let def: &AbilityDef = ability.0.definition();
+            let refusal = reason.into_refusal(def);
             let is_refused = |start: &Start| {
                 let is_uncounted =
                     |&(grant, count): &(Key, u32)| grant == start.grant && count < start.count;
@@ -91,7 +71,7 @@ impl Client {
             if let Some(at) = self.starts.open.iter().position(is_refused) {
                 let start = self.starts.open.remove(at);
                 self.reject(system, start, refusal);
-            } else if ability.0.definition::<AbilityDef>().net == NetPolicy::Server {
+            } else if def.net == NetPolicy::Server {
                 // Only the server checks this ability. The client reports a predicted one's refusal
                 // itself.
                 system.relay(Event::AbilityRefused { actor, ability, refusal });
@@ -106,10 +86,9 @@ impl Client {
             self.cues.retract_run(system, run);
             if let Some((remote, _)) = system.remote_mut() {
                 remote.claims.forget(run.actor, Some(run.key));
-                remote
-                    .predicting
-                    .iter_mut()
-                    .for_each(|client| client.posted.retain(|(from, _), _| *from != run));
+            }
+            if let Some(client) = system.predicting_mut() {
+                client.posted.retain(|(from, _), _| *from != run);
             }
         }
         self.starts.resolved.push((start, false));

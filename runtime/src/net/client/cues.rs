@@ -55,10 +55,8 @@ fn emit(system: &mut AbilitySystem, cue: Cue, phase: CuePhase) {
 }
 
 fn is_shown(system: &AbilitySystem, rules: &Rules, cue: &Cue) -> bool {
-    rules.shows_tag(
-        cue.tag,
-        if system.predicts(cue.actor) { Audience::Owner } else { Audience::Everyone },
-    )
+    let audience = if system.predicts(cue.actor) { Audience::Owner } else { Audience::Everyone };
+    rules.shows_tag(cue.tag, audience)
 }
 
 impl CueHistory {

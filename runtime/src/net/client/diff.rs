@@ -8,20 +8,19 @@ use crate::event::{EndReason, Event};
 use crate::id::{ActorId, EffectId, GrantId};
 use crate::store::{Row, Table};
 use crate::system::AbilitySystem;
+use crate::time::Now;
 
 /// Tells the game how the actor differs from `old`.
 pub(super) fn emit_events(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
     let Ok(new) = system.world().actors.get(actor) else { return };
     let mut events = Vec::new();
     let has_died = new.deaths != old.deaths;
-    events.extend(
-        (old.body.has_avatar && (has_died || !new.body.has_avatar))
-            .then_some(Event::Detached { actor }),
-    );
-    events.extend(
-        (new.body.has_avatar && (has_died || !old.body.has_avatar))
-            .then_some(Event::Attached { actor }),
-    );
+    if old.body.has_avatar && (has_died || !new.body.has_avatar) {
+        events.push(Event::Detached { actor });
+    }
+    if new.body.has_avatar && (has_died || !old.body.has_avatar) {
+        events.push(Event::Attached { actor });
+    }
     values(actor, old, new, &mut events);
     effects(actor, old, new, system.world().now(actor), &mut events);
     abilities(actor, old, new, &mut events);
@@ -36,39 +35,20 @@ fn values(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>
         let (old, new) = (before.tags.count(tag), after.tags.count(tag));
         events.extend((old != new).then_some(Event::TagChanged { actor, tag, old, new }));
     }
-    for (attribute, new) in after.attributes.iter() {
-        if let Some(old) = before.attributes.value(attribute).ok().filter(|&old| old != new.current)
-        {
-            events.push(Event::AttributeChanged {
-                actor,
-                attribute,
-                old,
-                new: new.current,
-                source: None,
-            });
+    for (attribute, value) in after.attributes.iter() {
+        let new = value.current;
+        if let Some(old) = before.attributes.value(attribute).ok().filter(|&old| old != new) {
+            events.push(Event::AttributeChanged { actor, attribute, old, new, source: None });
         }
     }
 }
 
-fn effects(
-    actor: ActorId,
-    before: &Actor,
-    after: &Actor,
-    now: crate::time::Now,
-    events: &mut Vec<Event>,
-) {
+fn effects(actor: ActorId, before: &Actor, after: &Actor, now: Now, events: &mut Vec<Event>) {
     for gone in only_in(&before.body.effects, &after.body.effects) {
-        let reason = if gone.end.is_some_and(|end| now.has_reached(end.at)) {
-            RemovalReason::Expired
-        } else {
-            RemovalReason::Early
-        };
-        events.push(Event::EffectRemoved {
-            actor,
-            effect: gone.spec.effect(),
-            id: EffectId { actor, key: gone.key },
-            reason,
-        });
+        let (effect, id) = (gone.spec.effect(), EffectId { actor, key: gone.key });
+        let has_expired = gone.end.is_some_and(|end| now.has_reached(end.at));
+        let reason = if has_expired { RemovalReason::Expired } else { RemovalReason::Early };
+        events.push(Event::EffectRemoved { actor, effect, id, reason });
     }
     for new in after.body.effects.iter() {
         let (effect, id) = (new.spec.effect(), EffectId { actor, key: new.key });

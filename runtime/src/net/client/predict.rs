@@ -40,14 +40,10 @@ pub(super) struct Prediction {
     /// The tick of the latest state that was checked. `None` until the clock has been set.
     checked: Option<u64>,
     /// Each holds from the step that makes its tick.
-    tunings: BTreeMap<u64, Tuning>,
+    pub(super) tunings: BTreeMap<u64, Tuning>,
 }
 
 impl Prediction {
-    pub(super) fn plan_tuning(&mut self, tick: u64, tuning: Tuning) {
-        self.tunings.insert(tick, tuning);
-    }
-
     fn tuning_on(&self, tick: u64) -> Option<(&u64, &Tuning)> {
         self.tunings.range(..=tick).next_back()
     }
@@ -56,14 +52,11 @@ impl Prediction {
         let changed: BTreeSet<ActorId> = system.changed_since(self.mark).collect();
         let last = self.history.back().map(|(_, frame)| frame);
         let records = self.owned.iter().filter_map(|&actor| {
-            let same = last
-                .and_then(|frame| frame.get(&actor))
-                .filter(|_| !changed.contains(&actor))
-                .cloned();
-            Some((
-                actor,
-                same.or_else(|| Some(Arc::new(system.world().actors.get(actor).ok()?.clone())))?,
-            ))
+            let record = match last.and_then(|frame| frame.get(&actor)) {
+                Some(same) if !changed.contains(&actor) => Arc::clone(same),
+                _ => Arc::new(system.world().actors.get(actor).ok()?.clone()),
+            };
+            Some((actor, record))
         });
         self.history.push_back((system.tick(), records.collect()));
         self.mark = system.mark();
@@ -94,9 +87,8 @@ impl Client {
         self.collect(system);
         if self.prediction.replay.is_none() {
             let timeout = in_ticks(self.rules.timeout, self.rate) as f64 / f64::from(self.rate);
-            if self.last_received.is_some_and(|last_received| {
-                now.saturating_sub(last_received).as_secs_f64() > timeout
-            }) {
+            let silence = now.saturating_sub(self.last_received.unwrap_or(now));
+            if silence.as_secs_f64() > timeout {
                 self.end(ClientEvent::Lost { reason: Departure::TimedOut });
             }
             if self.stage != Stage::Playing {
@@ -125,16 +117,19 @@ impl Client {
         let (journal, starts) =
             (std::mem::take(&mut client.journal), std::mem::take(&mut client.starts));
         self.starts.track(starts);
-        self.send(journal);
+        for (stamp, actor, command) in journal {
+            if let Err(error) = self.uplink.push(stamp, actor, command) {
+                self.report(ClientEvent::Unsendable { actor, error });
+            }
+        }
     }
 
     fn apply_server_state(&mut self, system: &mut AbilitySystem) {
         if let Some((remote, _)) = system.remote_mut() {
             remote.patience = Some(self.rules.patience);
-            remote
-                .predicting
-                .iter_mut()
-                .for_each(|client| client.seen = self.seen.unwrap_or(self.replica.tick));
+        }
+        if let Some(client) = system.predicting_mut() {
+            client.seen = self.seen.unwrap_or(self.replica.tick);
         }
         for (slot, view) in std::mem::take(&mut self.replica.arrived) {
             self.mirror_other(system, slot, view);
@@ -144,12 +139,8 @@ impl Client {
             self.check(system, checkpoint);
         }
         // Checkpoints may fail to come for a long time, as while a large state is on its way.
-        let excess = self
-            .prediction
-            .history
-            .len()
-            .saturating_sub(2 * in_ticks(MAX_LEAD, self.rate) as usize);
-        self.prediction.history.drain(..excess);
+        let (history, kept) = (&mut self.prediction.history, 2 * in_ticks(MAX_LEAD, self.rate));
+        history.drain(..history.len().saturating_sub(kept as usize));
     }
 
     fn check(&mut self, system: &mut AbilitySystem, Checkpoint { tick, performed }: Checkpoint) {
@@ -157,13 +148,9 @@ impl Client {
         self.uplink.forget(performed);
         // Skip a state that lacks a late command: it is about to change, and would cause two
         // corrections.
-        let awaits_command =
-            self.uplink.pending.front().is_some_and(|pending| pending.stamp <= tick);
-        if self
-            .prediction
-            .checked
-            .is_some_and(|checked| tick <= checked || awaits_command && tick < checked + grace)
-        {
+        let awaits_command = self.uplink.awaited() <= tick;
+        let is_skipped = |checked| tick <= checked || awaits_command && tick < checked + grace;
+        if self.prediction.checked.is_some_and(is_skipped) {
             return;
         }
         let was_running = self.prediction.checked.replace(tick).is_some();
@@ -198,21 +185,12 @@ impl Client {
             prediction.tunings = prediction.tunings.split_off(&current);
         }
         let Some((remote, _)) = system.remote_mut() else { return };
-        let own = |actor: ActorId| {
-            self.replica.own.get(&(actor.index() as u32)).filter(|view| view.id == actor)
-        };
-        let since = self
-            .uplink
-            .pending
-            .front()
-            .map_or(tick, |pending| pending.stamp.min(tick))
-            .saturating_sub(grace);
-        remote.claims.prune(since, |actor| own(actor).map(|view| &view.record));
+        let since = self.uplink.awaited().min(tick).saturating_sub(grace);
+        remote.claims.prune(since, |actor| self.replica.own_record(actor));
         let long_ago = tick.saturating_sub(in_ticks(MAX_LEAD, self.rate));
-        remote
-            .predicting
-            .iter_mut()
-            .for_each(|client| client.posted.retain(|_, posted| *posted >= long_ago));
+        if let Some(client) = &mut remote.predicting {
+            client.posted.retain(|_, posted| *posted >= long_ago);
+        }
     }
 
     /// Puts the client's own actors back to the server's state on `tick`.
@@ -227,16 +205,12 @@ impl Client {
         });
         let mut before = BTreeMap::new();
         for mut view in views {
-            let present = system
-                .world()
-                .actors
-                .get(view.id)
-                .ok()
-                .filter(|_| self.prediction.owned.contains(&view.id));
+            let is_owned = self.prediction.owned.contains(&view.id);
+            let present = system.world().actors.get(view.id).ok().filter(|_| is_owned);
             let plain = view.record.clone();
             merge_local_abilities(
                 &mut view.record,
-                frame.get(&view.id).map(|record| &**record).or(present),
+                frame.get(&view.id).map(Arc::as_ref).or(present),
             );
             let record = if view.record.rebuild().is_ok() { view.record } else { plain };
             before.extend(self.install(system, view.id, record).map(|old| (view.id, old)));
@@ -290,10 +264,8 @@ impl Client {
     }
 
     fn apply_tuning(&self, system: &mut AbilitySystem) {
-        if let Some((_, tuning)) = self
-            .prediction
-            .tuning_on(system.tick() + 1)
-            .filter(|(_, tuning)| *tuning != system.tuning())
+        if let Some((_, tuning)) = self.prediction.tuning_on(system.tick() + 1)
+            && tuning != system.tuning()
         {
             system.install_tuning(tuning.clone());
         }
@@ -301,8 +273,7 @@ impl Client {
 
     fn show(&mut self, system: &mut AbilitySystem) {
         self.stats.lead = system.tick().saturating_sub(self.replica.tick);
-        let awaited = self.uplink.pending.front().map_or(u64::MAX, |pending| pending.stamp);
-        let confirmed_up_to = self.prediction.checked.unwrap_or(0).min(awaited);
+        let confirmed_up_to = self.prediction.checked.unwrap_or(0).min(self.uplink.awaited());
         let settled = confirmed_up_to.saturating_sub(2 * in_ticks(GRACE, self.rate));
         self.cues.show(system, &self.rules, settled);
     }

@@ -15,7 +15,7 @@ impl Client {
     /// If it was dropped. A game can ignore this.
     pub fn receive(&mut self, now: Duration, datagram: &[u8]) -> Result<(), PacketError> {
         let outcome = self.read_datagram(now, datagram);
-        self.stats.traffic.count_received(datagram, outcome);
+        self.stats.traffic.count_received(datagram, outcome.is_err());
         outcome
     }
 
@@ -74,25 +74,18 @@ impl Client {
                 }
                 Message::Welcome { rules, tuning } if self.stage == Stage::Connecting => {
                     (self.stage, self.rules) = (Stage::Playing, rules);
-                    self.prediction.plan_tuning(0, tuning);
+                    self.prediction.tunings.insert(0, tuning);
                     self.report(ClientEvent::Joined);
                 }
                 Message::Welcome { .. } => return Err(PacketError::Malformed),
-                Message::Tuning { tick, tuning } => self.prediction.plan_tuning(tick, tuning),
+                Message::Tuning { tick, tuning } => {
+                    _ = self.prediction.tunings.insert(tick, tuning)
+                }
                 Message::Large { number, tick, delta } => {
                     let state = self.replica.unpack(number, &delta)?;
                     self.store(number, tick, &delta, state);
                 }
-                Message::Refusal { actor, ability, tick, activations, reason } => {
-                    let refusal = reason.into_refusal(ability.0.definition());
-                    self.starts.receive(super::confirm::ServerRefusal {
-                        actor,
-                        ability,
-                        tick,
-                        activations,
-                        refusal,
-                    });
-                }
+                Message::Refusal(refusal) => self.starts.refusals.push(refusal),
             }
         }
         Ok(())

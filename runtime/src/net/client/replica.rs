@@ -48,6 +48,11 @@ pub(super) struct Replica {
 }
 
 impl Replica {
+    pub(super) fn own_record(&self, actor: ActorId) -> Option<&Actor> {
+        let view = self.own.get(&(actor.index() as u32))?;
+        (view.id == actor).then_some(&view.record)
+    }
+
     /// The state that `delta` stands for. Nothing changes.
     pub(super) fn unpack(&self, number: u32, delta: &Delta) -> Result<Vec<u8>, PacketError> {
         let base = number
@@ -57,12 +62,8 @@ impl Replica {
         if delta.base_age == 0 {
             return delta.unpack(&[]);
         }
-        delta.unpack(
-            self.slots
-                .get(&delta.slot)
-                .and_then(|slot| slot.states.get(&base))
-                .ok_or(PacketError::Stale)?,
-        )
+        let base = self.slots.get(&delta.slot).and_then(|slot| slot.states.get(&base));
+        delta.unpack(base.ok_or(PacketError::Stale)?)
     }
 
     /// Keeps an unpacked state. Says whether it could be read.

@@ -14,6 +14,7 @@ const MAX_SENT: usize = 1024;
 /// The share of its speed that the clock gives up while it is too far ahead.
 const SLOWDOWN: f64 = 0.02;
 
+#[derive(Default)]
 pub(super) struct TimeSync {
     rate: f64,
     sent: VecDeque<(u32, Duration)>,
@@ -27,14 +28,7 @@ pub(super) struct TimeSync {
 
 impl TimeSync {
     pub(super) fn new(rate: u32) -> Self {
-        Self {
-            rate: rate.into(),
-            sent: VecDeque::new(),
-            offsets: VecDeque::new(),
-            slowest: None,
-            offset: None,
-            round_trip: Duration::ZERO,
-        }
+        Self { rate: rate.into(), ..Self::default() }
     }
 
     pub(super) fn note_sent(&mut self, number: u32, now: Duration) {

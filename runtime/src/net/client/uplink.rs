@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Client, ClientEvent, Stage};
+use super::{Client, Stage};
 use crate::id::ActorId;
 use crate::net::codec::{self, EncodeError};
 use crate::net::packet::{
@@ -78,17 +78,18 @@ impl Uplink {
         };
         let mut parts = bytes.chunks(MAX_FRAGMENT).peekable();
         while let Some(part) = parts.next() {
-            let fragment = Fragment {
-                number: self.fragments,
-                stamp,
-                is_last: parts.peek().is_none(),
-                bytes: part.to_vec(),
-            };
+            let (number, is_last) = (self.fragments, parts.peek().is_none());
+            let fragment = Fragment { number, stamp, is_last, bytes: part.to_vec() };
             self.unacked.push_back(Unacked { fragment, gap, next_send: 0 });
             self.fragments += 1;
         }
         self.pending.push_back(Pending { stamp, actor, command, end: self.fragments });
         Ok(())
+    }
+
+    /// The stamp of the oldest command that the server's state lacks, or `u64::MAX` if none.
+    pub(super) fn awaited(&self) -> u64 {
+        self.pending.front().map_or(u64::MAX, |pending| pending.stamp)
     }
 
     pub(super) fn has_sent(&self, fragments: u64) -> bool {
@@ -97,11 +98,7 @@ impl Uplink {
 
     pub(super) fn acknowledge(&mut self, performed: u32, waiting: u32) {
         self.performed = self.performed.max(performed);
-        while self
-            .unacked
-            .pop_front_if(|unacked| unacked.fragment.number < performed + waiting)
-            .is_some()
-        {}
+        self.unacked.retain(|unacked| unacked.fragment.number >= performed + waiting);
     }
 
     /// Forgets the commands that the server's state already includes.
@@ -156,21 +153,10 @@ impl Client {
             uplink.number += 1;
             self.time_sync.note_sent(uplink.number, now);
             let names = (self.stage == Stage::Playing).then_some(&self.names[..]);
-            packet::write(
-                &ClientPacket { number: uplink.number, acks: self.acks, fragments },
-                self.epoch,
-                names,
-            )
+            let packet = ClientPacket { number: uplink.number, acks: self.acks, fragments };
+            packet::write(&packet, self.epoch, names)
         };
         self.stats.traffic.count_sent(&datagram);
         Some(datagram)
-    }
-
-    pub(super) fn send(&mut self, journal: Vec<(u64, ActorId, Command)>) {
-        for (stamp, actor, command) in journal {
-            if let Err(error) = self.uplink.push(stamp, actor, command) {
-                self.report(ClientEvent::Unsendable { actor, error });
-            }
-        }
     }
 }

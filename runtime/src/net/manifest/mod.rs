@@ -89,24 +89,16 @@ impl Manifest {
 impl Digest {
     /// What the server's build, which is this one, and the client's do not share.
     pub(super) fn compare(self, client: Self) -> Mismatch {
-        let all = [
-            (
-                self.protocol != client.protocol,
-                BuildDifference::Protocol { server: self.protocol, client: client.protocol },
-            ),
-            (
-                self.tick_rate != client.tick_rate,
-                BuildDifference::TickRate { server: self.tick_rate, client: client.tick_rate },
-            ),
-            (self.declarations != client.declarations, BuildDifference::Declarations),
-        ];
-        Mismatch {
-            differences: all
-                .into_iter()
-                .filter(|(differs, _)| *differs)
-                .map(|(_, what)| what)
-                .collect(),
+        use BuildDifference::{Declarations, Protocol, TickRate};
+        let mut differences = Vec::new();
+        if self.protocol != client.protocol {
+            differences.push(Protocol { server: self.protocol, client: client.protocol });
         }
+        if self.tick_rate != client.tick_rate {
+            differences.push(TickRate { server: self.tick_rate, client: client.tick_rate });
+        }
+        differences.extend((self.declarations != client.declarations).then_some(Declarations));
+        Mismatch { differences }
     }
 }
 

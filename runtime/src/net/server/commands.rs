@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{ClientId, Server};
+use crate::id::ActorId;
 use crate::id::data::Data;
-use crate::id::{ActorId, GameData};
 use crate::net::config::{GRACE, in_ticks};
-use crate::net::packet::{Departure, PacketError, Request, decode};
+use crate::net::packet::{Departure, PacketError, Request};
 use crate::store::guard;
 use crate::system::{AbilitySystem, Command};
 use crate::target::{Game, TargetError};
@@ -21,15 +21,6 @@ const MAX_VIOLATIONS: u32 = 64;
 const MAX_BACKLOG: usize = 32 << 10;
 
 pub(super) type InputCheck = Box<dyn Fn(&[u8]) -> Option<Data> + Send + Sync>;
-
-pub(super) fn input_check<T: GameData>(
-    check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
-) -> InputCheck {
-    Box::new(move |bytes| {
-        let mut value = decode::<T>(bytes).ok()?;
-        check(&mut value).then(|| Data::new(value))
-    })
-}
 
 impl Server {
     /// Performs the commands that are for the coming tick, or late. Call it before the game moves

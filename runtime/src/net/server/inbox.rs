@@ -7,6 +7,9 @@ use crate::net::packet::{
 };
 use crate::store::guard;
 
+/// The most fragments in one command.
+const MAX_PARTS: usize = MAX_COMMAND / MAX_FRAGMENT;
+
 #[derive(Default)]
 pub(super) struct Inbox {
     fragments: BTreeMap<u32, Fragment>,
@@ -31,11 +34,7 @@ impl Inbox {
     }
 
     fn contiguous(&self) -> impl Iterator<Item = &Fragment> {
-        self.fragments
-            .values()
-            .zip(self.performed..)
-            .take_while(|(fragment, number)| fragment.number == *number)
-            .map(|(fragment, _)| fragment)
+        (self.performed..).map_while(|number| self.fragments.get(&number))
     }
 
     /// How many fragments have come without a gap and not been taken.
@@ -45,15 +44,9 @@ impl Inbox {
 
     /// The next command and its stamp, if it is whole and is for `tick` or earlier.
     pub(super) fn take(&mut self, tick: u64) -> Option<(u64, Result<Request, PacketError>)> {
-        let stamp = self
-            .contiguous()
-            .next()
-            .map(|fragment| fragment.stamp)
-            .filter(|&stamp| stamp <= tick)?;
-        let mut fragments = self.contiguous().zip(1..);
-        let (_, count) = fragments
-            .find(|&(fragment, count)| fragment.is_last || count == MAX_COMMAND / MAX_FRAGMENT)?;
-        drop(fragments);
+        let stamp = self.contiguous().next().filter(|first| first.stamp <= tick)?.stamp;
+        let ends = |&(part, count): &(&Fragment, usize)| part.is_last || count == MAX_PARTS;
+        let (_, count) = self.contiguous().zip(1..).find(ends)?;
         let taken = (0..count).filter_map(|_| self.fragments.pop_first());
         let bytes: Vec<u8> = taken.flat_map(|(_, fragment)| fragment.bytes).collect();
         self.performed += count as u32;

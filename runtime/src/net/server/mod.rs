@@ -10,13 +10,14 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 
 use commands::InputCheck;
-use peer::Peer;
+use peer::{Peer, Stage};
 use serde::{Deserialize, Serialize};
 
 use super::codec::EncodeError;
 use super::config::{ServerConfig, in_ticks};
 use super::manifest::{Manifest, Mismatch};
-use super::packet::{Departure, Message, PacketError, Traffic};
+use super::packet::{Departure, Message, PacketError, Traffic, decode};
+use crate::id::data::Data;
 use crate::id::{ActorId, GameData, StaleActor};
 use crate::init::Controller;
 use crate::random::Secret;
@@ -161,7 +162,11 @@ impl Server {
         &mut self,
         check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
     ) {
-        self.inputs.insert(T::NAME, commands::input_check(check));
+        let read = move |bytes: &[u8]| {
+            let mut value = decode::<T>(bytes).ok()?;
+            check(&mut value).then(|| Data::new(value))
+        };
+        self.inputs.insert(T::NAME, Box::new(read));
     }
 
     /// Expects a handshake from a client that the transport has let in. One that is connected
@@ -311,13 +316,12 @@ impl Server {
     pub fn receive(&mut self, client: ClientId, datagram: &[u8]) -> Result<(), PacketError> {
         let peer = self.peers.get_mut(&client).ok_or(PacketError::NotConnected)?;
         let outcome = peer.receive(datagram, self.tick, self.rate, &self.names);
-        peer.stats
-            .traffic
-            .count_received(datagram, outcome.as_ref().map(drop).map_err(|error| *error));
+        peer.stats.traffic.count_received(datagram, outcome.is_err());
         let Some(hello) = outcome? else { return Ok(()) };
 
         let matches = hello.digest == self.manifest.digest;
-        peer.finish_handshake(hello.epoch, matches);
+        peer.epoch = hello.epoch;
+        peer.stage = if matches { Stage::Joining } else { Stage::Refused };
         if !matches {
             peer.outbox.stream.push(&Message::Refused(self.manifest.clone()));
             let mismatch = self.manifest.digest.compare(hello.digest);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use crate::net::packet::{Acks, Delta};
+use crate::net::packet::{Acks, Delta, ServerPacket};
 use crate::net::stream::Sender;
 
 /// A slot's encoded view. An empty one means that the client should have nothing there.
@@ -65,10 +65,6 @@ impl Outbox {
         self.dirty.entry(slot).or_default();
     }
 
-    pub(super) fn has_sent(&self, number: u32) -> bool {
-        number <= self.number
-    }
-
     pub(super) fn send_state(&mut self, slot: u32, state: &State) -> SendState {
         let Some(known) = self.known.get_mut(&slot) else {
             return if state.is_empty() { SendState::Acked } else { SendState::Unsent };
@@ -95,11 +91,10 @@ impl Outbox {
     /// The delta, and the number of the datagram that carried its base.
     pub(super) fn pack(&self, slot: u32, state: &State) -> (Delta, Option<u32>) {
         let known = self.known.get(&slot).filter(|known| known.unacked < MAX_UNACKED);
-        let base = known.and_then(|known| known.base.as_ref()).filter(|(_, base)| !base.is_empty());
-        (
-            Delta::pack(slot, state, base.map_or(&[], |(_, base)| base)),
-            base.map(|(number, _)| *number),
-        )
+        match known.and_then(|known| known.base.as_ref()).filter(|(_, base)| !base.is_empty()) {
+            Some((number, base)) => (Delta::pack(slot, state, base), Some(*number)),
+            None => (Delta::pack(slot, state, &[]), None),
+        }
     }
 
     pub(super) fn note_sent(
@@ -118,13 +113,9 @@ impl Outbox {
         self.dirty.insert(slot, 0);
     }
 
-    pub(super) fn record_packet(
-        &mut self,
-        number: u32,
-        tick: u64,
-        states: Vec<(u32, State)>,
-        chunks: Vec<u32>,
-    ) {
+    pub(super) fn record_packet(&mut self, packet: &ServerPacket, states: Vec<(u32, State)>) {
+        let ServerPacket { number, tick, .. } = *packet;
+        let chunks: Vec<u32> = packet.chunks.iter().map(|chunk| chunk.0).collect();
         chunks.iter().for_each(|&chunk| self.stream.set_in_flight(chunk, true));
         states.iter().for_each(|(slot, state)| self.note_sent(*slot, state.clone(), number, None));
         self.in_flight.push_back(SentPacket { number, tick, states, chunks, is_lost: false });
@@ -135,32 +126,20 @@ impl Outbox {
     }
 
     pub(super) fn acknowledge(&mut self, acks: Acks, tick: u64) {
-        let mut index = 0;
-        while let Some(packet) =
-            self.in_flight.get(index).filter(|packet| packet.number <= acks.latest)
-        {
-            if !acks.has(packet.number) {
-                index += 1;
-                continue;
-            }
-            let Some(SentPacket { number, tick: sent, states, chunks, .. }) =
-                self.in_flight.remove(index)
-            else {
-                break;
-            };
-            let sample = tick.saturating_sub(sent);
+        for packet in self.in_flight.iter().filter(|packet| acks.has(packet.number)) {
+            let sample = tick.saturating_sub(packet.tick);
             self.round_trip =
                 Some(self.round_trip.map_or(sample, |usual| (usual * 3 + sample).div_ceil(4)));
-            chunks.into_iter().for_each(|chunk| self.stream.acknowledge(chunk));
-            for (slot, state) in states {
-                let known = self.known.get_mut(&slot);
-                if let Some(known) =
-                    known.filter(|known| known.base.as_ref().is_none_or(|(base, _)| *base < number))
+            packet.chunks.iter().for_each(|&chunk| self.stream.acknowledge(chunk));
+            for (slot, state) in &packet.states {
+                if let Some(known) = self.known.get_mut(slot)
+                    && known.base.as_ref().is_none_or(|(base, _)| *base < packet.number)
                 {
-                    (known.base, known.unacked) = (Some((number, state)), 0);
+                    (known.base, known.unacked) = (Some((packet.number, state.clone())), 0);
                 }
             }
         }
+        self.in_flight.retain(|packet| !acks.has(packet.number));
     }
 
     /// Takes what should have been acknowledged by now as lost, so that it is sent again. A late
@@ -173,11 +152,8 @@ impl Outbox {
             }
         }
         let forgotten = tick.saturating_sub(u64::from(rate) * 3);
-        while self
-            .in_flight
-            .pop_front_if(|packet| packet.is_lost && packet.tick < forgotten)
-            .is_some()
-        {}
+        let is_forgotten = |packet: &mut SentPacket| packet.is_lost && packet.tick < forgotten;
+        while self.in_flight.pop_front_if(is_forgotten).is_some() {}
     }
 
     fn mark_lost(&mut self, index: usize) {

@@ -13,8 +13,9 @@ use crate::tag::TagSet;
 /// How many datagrams a client may send within one of the server's ticks.
 const MAX_PER_TICK: u32 = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Stage {
+    #[default]
     Expected,
     Refused,
     /// Welcomed, but not yet told of any actor.
@@ -22,6 +23,7 @@ pub(super) enum Stage {
     Playing,
 }
 
+#[derive(Default)]
 pub(super) struct Peer {
     pub(super) stage: Stage,
     pub(super) epoch: u32,
@@ -46,29 +48,11 @@ pub(super) struct Peer {
 
 impl Peer {
     pub(super) fn new(tick: u64) -> Self {
-        Self {
-            stage: Stage::Expected,
-            epoch: 0,
-            last_received: tick,
-            burst: (tick, 0),
-            acks: Acks::default(),
-            echo: None,
-            inbox: Inbox::default(),
-            outbox: Outbox::default(),
-            owned: BTreeSet::new(),
-            exceptions: BTreeSet::new(),
-            pressed: TagSet::default(),
-            violations: 0,
-            stats: PeerStats::default(),
-        }
+        Self { last_received: tick, ..Self::default() }
     }
 
     pub(super) fn is_playing(&self) -> bool {
         matches!(self.stage, Stage::Joining | Stage::Playing)
-    }
-
-    pub(super) fn finish_handshake(&mut self, epoch: u32, matches: bool) {
-        (self.epoch, self.stage) = (epoch, if matches { Stage::Joining } else { Stage::Refused });
     }
 
     pub(super) fn sees(&self, actor: ActorId, by_default: bool) -> bool {
@@ -97,7 +81,7 @@ impl Peer {
         if !self.acks.is_new(incoming.number) {
             return Err(PacketError::Stale);
         }
-        if !self.outbox.has_sent(incoming.acks.latest)
+        if incoming.acks.latest > self.outbox.number
             || !incoming.fragments.iter().all(|fragment| self.inbox.accepts(fragment))
         {
             return Err(PacketError::Malformed);

@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::outbox::{SendState, State};
 use super::peer::{Peer, Stage};
 use super::{Server, ServerEvent};
+use crate::ability::NetPolicy;
 use crate::cue::{Cue, CuePhase};
 use crate::id::ActorId;
-use crate::net::config::{Audience, GRACE, Rules, ServerConfig, in_ticks};
-use crate::net::packet::{self, Delta, MAX_FRAGMENT, MAX_PAYLOAD, Message, ServerPacket, encode};
+use crate::net::config::{Audience, GRACE, ServerConfig, in_ticks};
+use crate::net::packet::{
+    self, MAX_FRAGMENT, MAX_PAYLOAD, Message, ServerPacket, ServerRefusal, encode,
+};
 use crate::net::reason::Reason;
 use crate::net::view::View;
 use crate::system::AbilitySystem;
@@ -19,28 +22,7 @@ const MAX_REFUSAL_BACKLOG: usize = 256;
 const OVERHEAD: usize = 16;
 
 /// Each slot's view for each audience, encoded once for all clients until it next changes.
-#[derive(Default)]
-pub(super) struct Views(BTreeMap<(u32, Audience), Option<State>>);
-
-impl Views {
-    fn get(
-        &mut self,
-        system: &AbilitySystem,
-        actor: ActorId,
-        audience: Audience,
-        rules: &Rules,
-        events: &mut VecDeque<ServerEvent>,
-    ) -> Option<State> {
-        let cached = self.0.entry((actor.index() as u32, audience)).or_insert_with(|| {
-            let view = View::of(actor, system.world().actors.get(actor).ok()?, audience, rules);
-            let state = view.encode_checked(rules).map(State::from);
-            let event = state.as_ref().err().map(|&error| ServerEvent::Unsendable { actor, error });
-            events.extend(event.filter(|event| !events.contains(event)));
-            state.ok()
-        });
-        cached.clone()
-    }
-}
+pub(super) type Views = BTreeMap<(u32, Audience), Option<State>>;
 
 /// One tick's datagrams for one client, as they fill.
 struct Batch {
@@ -58,26 +40,16 @@ struct OpenPacket {
 impl Batch {
     /// Reserves `size` bytes in the first datagram with room. `None` if the batch is full.
     fn reserve(&mut self, size: usize) -> Option<&mut OpenPacket> {
-        let at =
-            self.packets.iter().position(|open| open.size + size <= MAX_PAYLOAD).or_else(|| {
-                let at = self.packets.len();
-                let packet =
-                    ServerPacket { number: self.header.number + at as u32, ..self.header.clone() };
-                (at < self.limit)
-                    .then(|| self.packets.push(OpenPacket { packet, states: Vec::new(), size: 0 }))
-                    .map(|()| at)
-            })?;
-        self.packets[at].size += size;
-        Some(&mut self.packets[at])
-    }
-
-    fn add_delta(&mut self, (delta, base): (Delta, Option<u32>), state: State) -> bool {
-        let Some(open) = self.reserve(delta.bytes.len() + OVERHEAD) else { return false };
-        open.states.push((delta.slot, state));
-        open.packet
-            .deltas
-            .push(Delta { base_age: base.map_or(0, |base| open.packet.number - base), ..delta });
-        true
+        let roomy = self.packets.iter().position(|open| open.size + size <= MAX_PAYLOAD);
+        let at = roomy.unwrap_or(self.packets.len());
+        if roomy.is_none() && at < self.limit {
+            let number = self.header.number + at as u32;
+            let packet = ServerPacket { number, ..self.header.clone() };
+            self.packets.push(OpenPacket { packet, states: Vec::new(), size: 0 });
+        }
+        let open = self.packets.get_mut(at)?;
+        open.size += size;
+        Some(open)
     }
 }
 
@@ -124,23 +96,13 @@ impl Server {
             }) else {
                 continue;
             };
-            let grants = system
-                .world()
-                .abilities(actor)
-                .select(actor, ability.into())
-                .into_iter()
-                .filter_map(|grant| system.world().granted(grant));
-            let predicted =
-                grants.filter(|grant| grant.def.net == crate::ability::NetPolicy::Predicted);
+            let grants = system.world().abilities(actor).select(actor, ability.into()).into_iter();
+            let grants = grants.filter_map(|grant| system.world().granted(grant));
+            let predicted = grants.filter(|grant| grant.def.net == NetPolicy::Predicted);
             let activations = predicted.map(|grant| (grant.key, grant.activations)).collect();
             let reason = Reason::of(&refusal, ability.0.definition(), &self.config.rules);
-            peer.outbox.stream.push(&Message::Refusal {
-                actor,
-                ability,
-                tick: self.tick,
-                activations,
-                reason,
-            });
+            let refusal = ServerRefusal { actor, ability, tick: self.tick, activations, reason };
+            peer.outbox.stream.push(&Message::Refusal(refusal));
         }
     }
 
@@ -149,8 +111,8 @@ impl Server {
             system.world().actors.changed_since(self.mark.0).map(|slot| slot as u32).collect();
         self.mark = system.mark();
         for &slot in &changed {
-            self.views.0.remove(&(slot, Audience::Owner));
-            self.views.0.remove(&(slot, Audience::Everyone));
+            self.views.remove(&(slot, Audience::Owner));
+            self.views.remove(&(slot, Audience::Everyone));
         }
         let is_there =
             |actor: &ActorId| !changed.contains(&(actor.index() as u32)) || system.contains(*actor);
@@ -217,15 +179,22 @@ impl Publisher<'_> {
 
         peer.outbox.number += batch.packets.len() as u32;
         let packets = batch.packets.into_iter().map(|OpenPacket { packet, states, .. }| {
-            peer.outbox.record_packet(
-                packet.number,
-                tick,
-                states,
-                packet.chunks.iter().map(|chunk| chunk.0).collect(),
-            );
+            peer.outbox.record_packet(&packet, states);
             ServerPacket { own, cues_dropped, ..packet }
         });
         packets.collect()
+    }
+
+    fn view(&mut self, actor: ActorId, audience: Audience) -> Option<State> {
+        let (actors, rules) = (&self.system.world().actors, &self.config.rules);
+        let cached = self.views.entry((actor.index() as u32, audience)).or_insert_with(|| {
+            let view = View::of(actor, actors.get(actor).ok()?, audience, rules);
+            let state = view.encode_checked(rules).map(State::from);
+            let event = state.as_ref().err().map(|&error| ServerEvent::Unsendable { actor, error });
+            self.events.extend(event.filter(|event| !self.events.contains(event)));
+            state.ok()
+        });
+        cached.clone()
     }
 
     fn note_changes(&self, peer: &mut Peer) {
@@ -239,10 +208,8 @@ impl Publisher<'_> {
         peer.exceptions.retain(|&actor| self.system.contains(actor));
         if self.config.relevant_by_default {
             let all = is_new.then(|| self.system.actors().map(|actor| actor.index() as u32));
-            all.into_iter()
-                .flatten()
-                .chain(self.changed.iter().copied())
-                .for_each(|slot| peer.outbox.mark_dirty(slot));
+            let slots = all.into_iter().flatten().chain(self.changed.iter().copied());
+            slots.for_each(|slot| peer.outbox.mark_dirty(slot));
         }
     }
 
@@ -254,9 +221,7 @@ impl Publisher<'_> {
             let actor = self.system.world().actors.id_at(slot as usize);
             if actor.is_some_and(|actor| peer.owned.contains(&actor)) == own {
                 *waited = waited.saturating_add(1);
-                let priority = actor
-                    .and_then(|actor| self.priorities.get(&actor))
-                    .map_or(1.0, |&priority| priority);
+                let priority = actor.and_then(|actor| self.priorities.get(&actor)).unwrap_or(&1.0);
                 due.push((*waited as f32 * priority, slot, actor));
             }
         }
@@ -265,14 +230,9 @@ impl Publisher<'_> {
         let (mut count, mut whole) = (0, true);
         let audience = if own { Audience::Owner } else { Audience::Everyone };
         for (_, slot, actor) in due {
-            let state = match actor
-                .filter(|&actor| peer.sees(actor, self.config.relevant_by_default))
-            {
-                Some(actor) => {
-                    self.views.get(self.system, actor, audience, &self.config.rules, self.events)
-                }
-                None => Some(State::default()),
-            };
+            let seen = actor.filter(|&actor| peer.sees(actor, self.config.relevant_by_default));
+            let state =
+                seen.map_or_else(|| Some(State::default()), |actor| self.view(actor, audience));
             let Some(state) = state else {
                 whole = false;
                 continue;
@@ -287,15 +247,15 @@ impl Publisher<'_> {
                     let (delta, base) = peer.outbox.pack(slot, &state);
                     if delta.bytes.len() > MAX_FRAGMENT {
                         let (number, tick) = (batch.header.number, batch.header.tick);
-                        let delta =
-                            Delta { base_age: base.map_or(0, |base| number - base), ..delta };
+                        let delta = delta.carried_by(number, base);
                         let end = peer.outbox.stream.push(&Message::Large { number, tick, delta });
                         peer.outbox.note_sent(slot, state, number, Some(end));
                         whole = false;
-                    } else if batch.add_delta((delta, base), state) {
-                        count += 1;
                     } else {
-                        return None;
+                        let open = batch.reserve(delta.bytes.len() + OVERHEAD)?;
+                        open.states.push((slot, state));
+                        open.packet.deltas.push(delta.carried_by(open.packet.number, base));
+                        count += 1;
                     }
                 }
             }

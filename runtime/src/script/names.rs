@@ -7,7 +7,8 @@ use std::any::type_name;
 use super::cursor::{Ends, ListCursor};
 use super::machine::Machine;
 use super::state::{Slot, Unreachable};
-use crate::{target, wait};
+use super::{wait, waits};
+use crate::target;
 
 macro_rules! stable_names {
     ($($name:literal = $kind:ty;)*) => {
@@ -16,28 +17,28 @@ macro_rules! stable_names {
 }
 
 stable_names! {
-    "ConfirmWhen" = wait::ConfirmWhen<(), ()>;
-    "Delay" = wait::Delay;
-    "Every" = wait::Every;
-    "Playback" = wait::Playback;
+    "ConfirmWhen" = waits::ConfirmWhen<(), ()>;
+    "Delay" = waits::Delay;
+    "Every" = waits::Every;
+    "Playback" = waits::Playback;
     "Race" = wait::Race<(), ()>;
-    "WaitAbility" = wait::WaitAbility;
-    "WaitApplied" = wait::WaitApplied;
-    "WaitBlocked" = wait::WaitBlocked;
-    "WaitChange" = wait::WaitChange;
-    "WaitConfirm" = wait::WaitConfirm;
-    "WaitEnded" = wait::WaitEnded;
-    "WaitEvent" = wait::WaitEvent;
-    "WaitMarker" = wait::WaitMarker;
-    "WaitPress" = wait::WaitPress;
-    "WaitRelease" = wait::WaitRelease;
-    "WaitStacks" = wait::WaitStacks;
-    "WaitTag" = wait::WaitTag;
-    "WaitTagCount" = wait::WaitTagCount;
-    "WaitTagQuery" = wait::WaitTagQuery;
-    "WaitTarget" = wait::WaitTarget<()>;
-    "WaitThreshold" = wait::WaitThreshold;
-    "Watching" = wait::Watching<()>;
+    "WaitAbility" = waits::WaitAbility;
+    "WaitApplied" = waits::WaitApplied;
+    "WaitBlocked" = waits::WaitBlocked;
+    "WaitChange" = waits::WaitChange;
+    "WaitConfirm" = waits::WaitConfirm;
+    "WaitEnded" = waits::WaitEnded;
+    "WaitEvent" = waits::WaitEvent;
+    "WaitMarker" = waits::WaitMarker;
+    "WaitPress" = waits::WaitPress;
+    "WaitRelease" = waits::WaitRelease;
+    "WaitStacks" = waits::WaitStacks;
+    "WaitTag" = waits::WaitTag;
+    "WaitTagCount" = waits::WaitTagCount;
+    "WaitTagQuery" = waits::WaitTagQuery;
+    "WaitTarget" = waits::WaitTarget<()>;
+    "WaitThreshold" = waits::WaitThreshold;
+    "Watching" = waits::Watching<()>;
 
     "ConeOverlap" = target::ConeOverlap;
     "GroundPoint" = target::GroundPoint;

@@ -61,27 +61,33 @@ impl std::fmt::Debug for Length {
 impl Length {
     pub(crate) const ZERO: Self = Self(SPARE_BIT);
 
+    #[inline]
     fn new(parts: u64, in_turns: bool) -> Self {
         Self(SPARE_BIT | parts.min(FOREVER) | if in_turns { TURN_BIT } else { 0 })
     }
 
+    #[inline]
     fn parts(self) -> u64 {
         self.0.get() & FOREVER
     }
 
+    #[inline]
     fn with_parts(self, parts: u64) -> Self {
         Self::new(parts, self.is_turns())
     }
 
+    #[inline]
     pub(crate) fn is_turns(self) -> bool {
         self.0.get() & TURN_BIT != 0
     }
 
+    #[inline]
     pub(crate) fn is_zero(self) -> bool {
         self.parts() == 0
     }
 
     /// Whether it would come more than a thousand times a tick.
+    #[inline]
     pub(crate) fn is_too_short_to_repeat(self) -> bool {
         self.parts() < PARTS / 1000
     }
@@ -120,11 +126,13 @@ impl From<MarkedMoment> for Moment {
 }
 
 impl Moment {
+    #[inline]
     pub(crate) fn at_tick(tick: u64) -> Self {
         Self(Length::new(tick.saturating_mul(PARTS), false))
     }
 
     /// `length` must be on this moment's clock.
+    #[inline]
     pub(crate) fn plus(self, length: Length) -> Self {
         Self(self.0.with_parts(self.0.parts() + length.parts()))
     }
@@ -138,18 +146,25 @@ impl Moment {
         self.0.minus(earlier.0)
     }
 
+    #[inline]
     pub(crate) fn is_turns(self) -> bool {
         self.0.is_turns()
     }
 
     /// The tick on which it comes, or [`NEVER`] if it counts turns.
+    #[inline]
+    #[allow(
+        clippy::manual_div_ceil,
+        reason = "the sum cannot overflow, and this takes half the instructions"
+    )]
     pub(crate) fn tick(self) -> u64 {
-        if self.is_turns() { NEVER } else { self.0.parts().div_ceil(PARTS) }
+        if self.is_turns() { NEVER } else { (self.0.parts() + (PARTS - 1)) / PARTS }
     }
 }
 
 impl Span {
     /// At `rate` ticks a second.
+    #[inline]
     pub(crate) fn length(self, rate: u32) -> Result<Length, InvalidSpan> {
         match self.0 {
             Unit::Micros(count) => Ok(Length::new(count.saturating_mul(rate.into()), false)),
@@ -169,20 +184,24 @@ pub(crate) struct Now {
 }
 
 impl Now {
+    #[inline]
     pub(crate) fn length(self, span: Span) -> Result<Length, InvalidSpan> {
         span.length(self.rate)
     }
 
     /// The present on the turn clock, or else on the tick clock.
+    #[inline]
     pub(crate) fn on(self, turn_clock: bool) -> Moment {
         let count = if turn_clock { self.turn } else { self.tick };
         Moment(Length::new(count.saturating_mul(PARTS), turn_clock))
     }
 
+    #[inline]
     pub(crate) fn after(self, length: Length) -> Moment {
         self.on(length.is_turns()).plus(length)
     }
 
+    #[inline]
     pub(crate) fn has_reached(self, moment: Moment) -> bool {
         moment <= self.on(moment.is_turns())
     }

@@ -52,7 +52,7 @@ impl TagCounts {
     /// Whether `tag` or one of its descendants is held.
     #[inline]
     pub fn has(&self, tag: Tag) -> bool {
-        self.filter & filter_bit(tag) != 0 && self.totals.contains(tag.hash_bits())
+        self.filter & filter_bit(tag) != 0 && self.count(tag) > 0
     }
 
     /// How many times `tag` and its descendants are held.
@@ -224,7 +224,7 @@ impl HasTags for TagCounts {
 
     #[inline]
     fn has_any(&self, tags: &[Tag]) -> bool {
-        !self.totals.is_empty() && tags.iter().any(|&tag| self.has(tag))
+        self.filter != 0 && tags.iter().any(|&tag| self.has(tag))
     }
 
     #[inline]

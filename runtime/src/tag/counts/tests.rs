@@ -64,7 +64,7 @@ fn counts_and_changes_agree_with_a_plain_map_through_growth_and_copies() {
 }
 
 #[test]
-fn a_copy_into_a_larger_table_forgets_what_was_there() {
+fn a_copy_into_a_larger_list_forgets_what_was_there() {
     let tags = pool(100);
     let (mut large, mut small) = (TagCounts::default(), TagCounts::default());
     tags.iter().for_each(|&tag| large.add(tag, ignore));

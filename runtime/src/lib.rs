@@ -70,6 +70,9 @@ mod system;
 
 pub mod snapshot;
 
+#[cfg(feature = "net")]
+mod replica;
+
 #[cfg(feature = "files")]
 pub mod files;
 pub mod inspect;

@@ -6,24 +6,17 @@
 //!
 //! A [`Rig`] joins a server and its clients over simulated [`Link`]s, for tests.
 
-mod bounded;
-mod client;
-mod codec;
-mod config;
 mod link;
-mod manifest;
-mod packet;
-mod reason;
+pub(crate) mod packet;
 mod rig;
 mod server;
-mod stream;
-mod view;
+pub(crate) mod stream;
 
-pub use client::{Client, ClientEvent, ClientStats, Tick};
-pub use codec::EncodeError;
-pub use config::ServerConfig;
+pub use crate::replica::client::{ClientEvent, ClientStats, ReplicaClient as Client, Tick};
+pub use crate::replica::codec::EncodeError;
+pub use crate::replica::manifest::{BuildDifference, Mismatch};
+pub use crate::replica::rules::ServerConfig;
 pub use link::{InvalidConditions, Link, LinkConditions, LinkStats};
-pub use manifest::{BuildDifference, Mismatch};
 pub use packet::{Departure, MAX_DATAGRAM, PacketError, Traffic};
 pub use rig::{Machine, Rig, Seat};
 pub use server::{ClientId, PeerStats, Server, ServerEvent};

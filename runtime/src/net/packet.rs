@@ -4,28 +4,27 @@ use lz4_flex::block;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::bounded::Limits;
-use super::codec;
-use super::config::Rules;
-use super::manifest::{Digest, Manifest};
-use super::reason::Reason;
-use crate::cue::Cue;
 use crate::id::{AbilityRef, ActorId, Key};
+use crate::replica::codec;
+use crate::replica::codec::bounded::Limits;
+use crate::replica::manifest::{Digest, Manifest};
+use crate::replica::reason::Reason;
+use crate::replica::rules::Rules;
 use crate::system::Command;
 use crate::tuning::Tuning;
 
 /// The most bytes in a datagram.
 pub const MAX_DATAGRAM: usize = 1200;
 /// What a datagram has room for besides its header.
-pub(super) const MAX_PAYLOAD: usize = 1100;
+pub(crate) const MAX_PAYLOAD: usize = 1100;
 /// The most bytes in a fragment of a command or a chunk of the stream.
-pub(super) const MAX_FRAGMENT: usize = 1000;
+pub(crate) const MAX_FRAGMENT: usize = 1000;
 /// The most bytes in one command.
-pub(super) const MAX_COMMAND: usize = 8 * MAX_FRAGMENT;
+pub(crate) const MAX_COMMAND: usize = 8 * MAX_FRAGMENT;
 /// How many fragments of commands may be on their way or waiting for their tick.
-pub(super) const COMMAND_WINDOW: u32 = 1024;
+pub(crate) const COMMAND_WINDOW: u32 = 1024;
 /// The most bytes in one actor's state, or in any other message from the server.
-pub(super) const MAX_MESSAGE: usize = 16 << 20;
+pub(crate) const MAX_MESSAGE: usize = 16 << 20;
 
 const HELLO: u8 = 0;
 const PLAIN: u8 = 1;
@@ -81,12 +80,12 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub(super) fn count_sent(&mut self, datagram: &[u8]) {
+    pub(crate) fn count_sent(&mut self, datagram: &[u8]) {
         self.sent += 1;
         self.bytes_sent += datagram.len() as u64;
     }
 
-    pub(super) fn count_received(&mut self, datagram: &[u8], is_dropped: bool) {
+    pub(crate) fn count_received(&mut self, datagram: &[u8], is_dropped: bool) {
         self.received += 1;
         self.bytes_received += datagram.len() as u64;
         self.dropped += u64::from(is_dropped);
@@ -96,21 +95,21 @@ impl Traffic {
 /// A client's first datagram. Its layout never changes, so that any two builds can tell that they
 /// differ.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Hello {
-    pub(super) epoch: u32,
-    pub(super) digest: Digest,
+pub(crate) struct Hello {
+    pub(crate) epoch: u32,
+    pub(crate) digest: Digest,
 }
 
 /// Which of the other side's datagrams have come. They are numbered from 1.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Acks {
-    pub(super) latest: u32,
+pub(crate) struct Acks {
+    pub(crate) latest: u32,
     /// Bit `n` is set if `latest - 1 - n` has not come, so that a good link costs one byte.
     missing: u64,
 }
 
 impl Acks {
-    pub(super) fn has(self, number: u32) -> bool {
+    pub(crate) fn has(self, number: u32) -> bool {
         match self.latest.checked_sub(number) {
             Some(0) => true,
             Some(age @ 1..=64) => self.missing >> (age - 1) & 1 == 0,
@@ -118,11 +117,11 @@ impl Acks {
         }
     }
 
-    pub(super) fn is_new(self, number: u32) -> bool {
+    pub(crate) fn is_new(self, number: u32) -> bool {
         number > self.latest || self.latest - number <= 64 && !self.has(number)
     }
 
-    pub(super) fn note(&mut self, number: u32) {
+    pub(crate) fn note(&mut self, number: u32) {
         match number.checked_sub(self.latest) {
             Some(gap @ 1..=64) => {
                 self.missing = self.missing.unbounded_shl(gap) | ((1 << (gap - 1)) - 1)
@@ -136,25 +135,25 @@ impl Acks {
 
 /// From a client.
 #[derive(Serialize, Deserialize)]
-pub(super) struct ClientPacket {
-    pub(super) number: u32,
-    pub(super) acks: Acks,
-    pub(super) fragments: Vec<Fragment>,
+pub(crate) struct ClientPacket {
+    pub(crate) number: u32,
+    pub(crate) acks: Acks,
+    pub(crate) fragments: Vec<Fragment>,
 }
 
 /// A command, or part of a long one. They are numbered from 0, and performed in that order.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Fragment {
-    pub(super) number: u32,
+pub(crate) struct Fragment {
+    pub(crate) number: u32,
     /// The tick that it is for.
-    pub(super) stamp: u64,
-    pub(super) is_last: bool,
-    pub(super) bytes: Vec<u8>,
+    pub(crate) stamp: u64,
+    pub(crate) is_last: bool,
+    pub(crate) bytes: Vec<u8>,
 }
 
 /// What the fragments of a command join into.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Request {
+pub(crate) enum Request {
     Command(ActorId, Command),
     /// The game's own input: a type's name, and a value that is decoded only if it is accepted.
     Input(ActorId, String, Vec<u8>),
@@ -162,46 +161,46 @@ pub(super) enum Request {
 
 /// From the server.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct ServerPacket {
-    pub(super) number: u32,
-    pub(super) tick: u64,
+pub(crate) struct ServerPacket {
+    pub(crate) number: u32,
+    pub(crate) tick: u64,
     /// How many fragments have been performed, and how many more have come without a gap.
-    pub(super) performed: u32,
-    pub(super) waiting: u32,
+    pub(crate) performed: u32,
+    pub(crate) waiting: u32,
     /// The client's latest datagram, and how many ticks ago it came.
-    pub(super) echo: Option<(u32, u32)>,
+    pub(crate) echo: Option<(u32, u32)>,
     /// How many of the client's own actors this tick's datagrams carry. It is `None` unless the
     /// client has acknowledged the current state of all the rest.
-    pub(super) own: Option<u32>,
-    pub(super) cues_dropped: bool,
-    pub(super) chunks: Vec<(u32, Vec<u8>)>,
-    pub(super) deltas: Vec<Delta>,
-    pub(super) cues: Vec<Cue>,
+    pub(crate) own: Option<u32>,
+    pub(crate) cues_dropped: bool,
+    pub(crate) chunks: Vec<(u32, Vec<u8>)>,
+    pub(crate) deltas: Vec<Delta>,
+    pub(crate) cues: Vec<(ActorId, Vec<u8>)>,
 }
 
 /// What a slot holds now, packed against what the client has acknowledged of it.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Delta {
-    pub(super) slot: u32,
+pub(crate) struct Delta {
+    pub(crate) slot: u32,
     /// How many datagrams ago the base was sent, or 0 for none.
-    pub(super) base_age: u32,
+    pub(crate) base_age: u32,
     /// The length when unpacked. An empty slot has none.
-    pub(super) length: u32,
-    pub(super) bytes: Vec<u8>,
+    pub(crate) length: u32,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl Delta {
-    pub(super) fn pack(slot: u32, state: &[u8], base: &[u8]) -> Self {
+    pub(crate) fn pack(slot: u32, state: &[u8], base: &[u8]) -> Self {
         let bytes = block::compress_with_dict(state, base);
         Self { slot, base_age: 0, length: state.len() as u32, bytes }
     }
 
     /// Dates the base, which the datagram `base` carried, from the datagram `number`.
-    pub(super) fn carried_by(self, number: u32, base: Option<u32>) -> Self {
+    pub(crate) fn carried_by(self, number: u32, base: Option<u32>) -> Self {
         Self { base_age: base.map_or(0, |base| number - base), ..self }
     }
 
-    pub(super) fn unpack(&self, base: &[u8]) -> Result<Vec<u8>, PacketError> {
+    pub(crate) fn unpack(&self, base: &[u8]) -> Result<Vec<u8>, PacketError> {
         let length = self.length as usize;
         // No byte of LZ4 stands for more than 255, so a false length cannot make us allocate much.
         if length > MAX_MESSAGE.min(self.bytes.len() * 255) {
@@ -215,7 +214,7 @@ impl Delta {
 /// A reliable, ordered message. `Refused` must stay first and unchanged, so that any build can read
 /// it.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Message {
+pub(crate) enum Message {
     Refused(Manifest),
     Welcome {
         rules: Rules,
@@ -237,20 +236,20 @@ pub(super) enum Message {
 
 /// An activation that the server refused.
 #[derive(Serialize, Deserialize)]
-pub(super) struct ServerRefusal {
-    pub(super) actor: ActorId,
-    pub(super) ability: AbilityRef,
-    pub(super) tick: u64,
+pub(crate) struct ServerRefusal {
+    pub(crate) actor: ActorId,
+    pub(crate) ability: AbilityRef,
+    pub(crate) tick: u64,
     /// How often each grant of the ability had been activated by then.
-    pub(super) activations: Vec<(Key, u32)>,
-    pub(super) reason: Reason,
+    pub(crate) activations: Vec<(Key, u32)>,
+    pub(crate) reason: Reason,
 }
 
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("the protocol's own types always encode")
 }
 
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
     codec::decode(bytes, Limits::RECEIVED).ok_or(PacketError::Malformed)
 }
 
@@ -279,18 +278,18 @@ fn unseal(datagram: &[u8], epoch: u32) -> Result<(u8, &[u8]), PacketError> {
 }
 
 impl Hello {
-    pub(super) fn write(&self) -> Vec<u8> {
+    pub(crate) fn write(&self) -> Vec<u8> {
         seal(HELLO, &encode(self), 0)
     }
 
     /// `None` if the datagram is of another form.
-    pub(super) fn read(datagram: &[u8]) -> Option<Result<Self, PacketError>> {
+    pub(crate) fn read(datagram: &[u8]) -> Option<Result<Self, PacketError>> {
         (datagram.first() == Some(&HELLO)).then(|| decode(unseal(datagram, 0)?.1))
     }
 }
 
 /// Packs the body against the declared `names`, if there are any and that makes it shorter.
-pub(super) fn write(packet: &impl Serialize, epoch: u32, names: Option<&[u8]>) -> Vec<u8> {
+pub(crate) fn write(packet: &impl Serialize, epoch: u32, names: Option<&[u8]>) -> Vec<u8> {
     const WORTH_PACKING: usize = 24;
     let body = encode(packet);
     let packed = names
@@ -302,7 +301,7 @@ pub(super) fn write(packet: &impl Serialize, epoch: u32, names: Option<&[u8]>) -
     }
 }
 
-pub(super) fn read<T: DeserializeOwned>(
+pub(crate) fn read<T: DeserializeOwned>(
     datagram: &[u8],
     epoch: u32,
     names: &[u8],

@@ -13,7 +13,7 @@ struct Chunk {
 }
 
 #[derive(Default)]
-pub(super) struct Sender {
+pub(crate) struct Sender {
     /// Those that have not been acknowledged.
     chunks: BTreeMap<u32, Chunk>,
     next: u32,
@@ -21,7 +21,7 @@ pub(super) struct Sender {
 
 impl Sender {
     /// Returns how many chunks must be acknowledged before the message is complete.
-    pub(super) fn push(&mut self, message: &Message) -> u32 {
+    pub(crate) fn push(&mut self, message: &Message) -> u32 {
         let body = encode(message);
         for bytes in [&(body.len() as u32).to_le_bytes(), &body[..]].concat().chunks(MAX_FRAGMENT) {
             self.chunks.insert(self.next, Chunk { bytes: bytes.to_vec(), in_flight: false });
@@ -31,46 +31,46 @@ impl Sender {
     }
 
     /// How many chunks have been acknowledged without a gap.
-    pub(super) fn through(&self) -> u32 {
+    pub(crate) fn through(&self) -> u32 {
         self.chunks.keys().next().copied().unwrap_or(self.next)
     }
 
-    pub(super) fn backlog(&self) -> usize {
+    pub(crate) fn backlog(&self) -> usize {
         self.chunks.len()
     }
 
     /// The chunks that are neither acknowledged nor in flight.
-    pub(super) fn unsent(&self) -> impl Iterator<Item = (u32, &[u8])> {
+    pub(crate) fn unsent(&self) -> impl Iterator<Item = (u32, &[u8])> {
         let window = self.chunks.range(..self.through().saturating_add(WINDOW));
         window
             .filter(|(_, chunk)| !chunk.in_flight)
             .map(|(&number, chunk)| (number, &chunk.bytes[..]))
     }
 
-    pub(super) fn set_in_flight(&mut self, number: u32, in_flight: bool) {
+    pub(crate) fn set_in_flight(&mut self, number: u32, in_flight: bool) {
         if let Some(chunk) = self.chunks.get_mut(&number) {
             chunk.in_flight = in_flight;
         }
     }
 
-    pub(super) fn acknowledge(&mut self, number: u32) {
+    pub(crate) fn acknowledge(&mut self, number: u32) {
         self.chunks.remove(&number);
     }
 }
 
 #[derive(Default)]
-pub(super) struct Receiver {
+pub(crate) struct Receiver {
     early: BTreeMap<u32, Vec<u8>>,
     next: u32,
     bytes: Vec<u8>,
 }
 
 impl Receiver {
-    pub(super) fn accepts(&self, number: u32) -> bool {
+    pub(crate) fn accepts(&self, number: u32) -> bool {
         number < self.next.saturating_add(WINDOW)
     }
 
-    pub(super) fn insert(&mut self, number: u32, bytes: Vec<u8>) {
+    pub(crate) fn insert(&mut self, number: u32, bytes: Vec<u8>) {
         if number >= self.next {
             self.early.insert(number, bytes);
         }
@@ -80,7 +80,7 @@ impl Receiver {
         }
     }
 
-    pub(super) fn next_message(&mut self) -> Result<Option<Message>, PacketError> {
+    pub(crate) fn next_message(&mut self) -> Result<Option<Message>, PacketError> {
         let Some((&length, rest)) = self.bytes.split_first_chunk() else { return Ok(None) };
         let length = u32::from_le_bytes(length) as usize;
         if length > MAX_MESSAGE {

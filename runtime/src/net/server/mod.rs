@@ -13,14 +13,14 @@ use commands::InputCheck;
 use peer::{Peer, Stage};
 use serde::{Deserialize, Serialize};
 
-use super::codec::EncodeError;
-use super::config::{ServerConfig, in_ticks};
-use super::manifest::{Manifest, Mismatch};
 use super::packet::{Departure, Message, PacketError, Traffic, decode};
 use crate::id::data::Data;
 use crate::id::{ActorId, GameData, StaleActor};
 use crate::init::Controller;
 use crate::random::Secret;
+use crate::replica::codec::EncodeError;
+use crate::replica::manifest::{Manifest, Mismatch};
+use crate::replica::rules::{ServerConfig, in_ticks};
 use crate::system::{AbilitySystem, ChangeMark, MissingRows, Remote, Serving};
 use crate::time::secs;
 use crate::tuning::Tuning;

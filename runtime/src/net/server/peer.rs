@@ -6,8 +6,8 @@ use super::PeerStats;
 use super::inbox::Inbox;
 use super::outbox::Outbox;
 use crate::id::ActorId;
-use crate::net::config::{MAX_LEAD, in_ticks};
 use crate::net::packet::{self, Acks, ClientPacket, Hello, PacketError};
+use crate::replica::rules::{MAX_LEAD, in_ticks};
 use crate::tag::TagSet;
 
 /// How many datagrams a client may send within one of the server's ticks.

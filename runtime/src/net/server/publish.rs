@@ -6,14 +6,12 @@ use super::outbox::{SendState, State};
 use super::peer::{Peer, Stage};
 use super::{Server, ServerEvent};
 use crate::ability::NetPolicy;
-use crate::cue::{Cue, CuePhase};
 use crate::id::ActorId;
-use crate::net::config::{Audience, GRACE, ServerConfig, in_ticks};
-use crate::net::packet::{
-    self, MAX_FRAGMENT, MAX_PAYLOAD, Message, ServerPacket, ServerRefusal, encode,
-};
-use crate::net::reason::Reason;
-use crate::net::view::View;
+use crate::net::packet::{self, MAX_FRAGMENT, MAX_PAYLOAD, Message, ServerPacket, ServerRefusal};
+use crate::replica::happening::Noted;
+use crate::replica::reason::Reason;
+use crate::replica::rules::{Audience, GRACE, ServerConfig, in_ticks};
+use crate::replica::view::View;
 use crate::system::AbilitySystem;
 
 /// Refusals are dropped for a client that has this many chunks waiting.
@@ -59,7 +57,7 @@ struct Publisher<'a> {
     config: &'a ServerConfig,
     priorities: &'a BTreeMap<ActorId, f32>,
     changed: &'a BTreeSet<u32>,
-    cues: &'a BTreeMap<ActorId, Vec<Cue>>,
+    cues: &'a BTreeMap<ActorId, Vec<Noted>>,
     views: &'a mut Views,
     events: &'a mut VecDeque<ServerEvent>,
 }
@@ -124,12 +122,9 @@ impl Server {
             serving.owners.retain(|actor, _| self.owners.contains_key(actor));
         }
 
-        system.copy_cues();
-        let mut cues: BTreeMap<ActorId, Vec<Cue>> = BTreeMap::new();
-        for cue in system.serving_mut().into_iter().flat_map(|serving| serving.cues.drain(..)) {
-            if cue.phase == CuePhase::Executed {
-                cues.entry(cue.actor).or_default().push(cue);
-            }
+        let mut cues: BTreeMap<ActorId, Vec<Noted>> = BTreeMap::new();
+        for noted in Noted::take_all(system) {
+            cues.entry(noted.actor()).or_default().push(noted);
         }
         let Self { config, priorities, views, events, .. } = self;
         let mut publisher =
@@ -271,10 +266,16 @@ impl Publisher<'_> {
             peer.owned.union(&peer.exceptions).copied().collect()
         };
         seen.into_iter().filter_map(|actor| self.cues.get(&actor)).flatten().all(|cue| {
-            let audience =
-                if peer.owned.contains(&cue.actor) { Audience::Owner } else { Audience::Everyone };
-            self.config.rules.show_cue(*cue, audience).is_none_or(|cue| {
-                batch.reserve(encode(&cue).len()).map(|open| open.packet.cues.push(cue)).is_some()
+            let audience = if peer.owned.contains(&cue.actor()) {
+                Audience::Owner
+            } else {
+                Audience::Everyone
+            };
+            cue.encode(audience, &self.config.rules).ok().flatten().is_none_or(|bytes| {
+                batch
+                    .reserve(bytes.len() + 8)
+                    .map(|open| open.packet.cues.push((cue.actor(), bytes)))
+                    .is_some()
             })
         })
     }

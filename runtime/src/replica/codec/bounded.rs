@@ -14,7 +14,7 @@ use serde::de::{
 const PARTS_PER_BYTE: usize = 16;
 
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     depth: u32,
     /// How many parts are allowed on top of `PARTS_PER_BYTE`.
     spare_parts: usize,
@@ -22,25 +22,25 @@ pub(super) struct Limits {
 
 impl Limits {
     /// For one value of the game's, as its sender checks it.
-    pub(super) const SENT: Self = Self { depth: 128, spare_parts: 256 };
+    pub(crate) const SENT: Self = Self { depth: 128, spare_parts: 256 };
     /// Leaves room for the record or the command around such a value.
-    pub(super) const RECEIVED: Self = Self { depth: 160, spare_parts: 1024 };
+    pub(crate) const RECEIVED: Self = Self { depth: 160, spare_parts: 1024 };
 }
 
 /// What one decoding has left.
-pub(super) struct Budget {
+pub(crate) struct Budget {
     bytes: usize,
     depth: Cell<u32>,
     parts: Cell<usize>,
 }
 
 impl Budget {
-    pub(super) fn new(bytes: usize, limits: Limits) -> Self {
+    pub(crate) fn new(bytes: usize, limits: Limits) -> Self {
         let parts = bytes.saturating_mul(PARTS_PER_BYTE).saturating_add(limits.spare_parts);
         Self { bytes, depth: limits.depth.into(), parts: parts.into() }
     }
 
-    pub(super) fn bound<T>(&self, inner: T) -> Bounded<'_, T> {
+    pub(crate) fn bound<T>(&self, inner: T) -> Bounded<'_, T> {
         Bounded { inner, budget: self }
     }
 
@@ -59,7 +59,7 @@ impl Budget {
 }
 
 /// A deserializer, or anything that passes between one and a type, which draws on a [`Budget`].
-pub(super) struct Bounded<'a, T> {
+pub(crate) struct Bounded<'a, T> {
     inner: T,
     budget: &'a Budget,
 }

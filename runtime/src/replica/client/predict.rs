@@ -4,30 +4,19 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::replica::Checkpoint;
-use super::{Client, ClientEvent, Stage, Tick, diff, mirror};
+use super::received::Checkpoint;
+use super::replay::Replay;
+use super::{ClientEvent, ReplicaClient, Stage, Tick, mirror};
 use crate::actor::Actor;
-use crate::effect::World;
-use crate::event::Event;
 use crate::id::ActorId;
-use crate::net::config::{GRACE, MAX_LEAD, in_ticks};
 use crate::net::packet::Departure;
-use crate::net::view::merge_local_abilities;
+use crate::replica::rules::{GRACE, MAX_LEAD, in_ticks};
 use crate::system::{AbilitySystem, ChangeMark};
 use crate::target::Game;
 use crate::tuning::Tuning;
 
 /// The client's own actors on one tick. Ticks share a record that has not changed.
-type Frame = BTreeMap<ActorId, Arc<Actor>>;
-
-struct Replay {
-    until: u64,
-    /// The first pending command that has not been performed again.
-    next_command: usize,
-    /// The actors as the game last saw them, and the events that it had not taken.
-    before: BTreeMap<ActorId, Actor>,
-    unread: Vec<Event>,
-}
+pub(super) type Frame = BTreeMap<ActorId, Arc<Actor>>;
 
 #[derive(Default)]
 pub(super) struct Prediction {
@@ -36,7 +25,7 @@ pub(super) struct Prediction {
     mark: ChangeMark,
     /// The tick that was handed out and has not been recorded.
     open: Option<u64>,
-    replay: Option<Replay>,
+    pub(super) replay: Option<Replay>,
     /// The tick of the latest state that was checked. `None` until the clock has been set.
     checked: Option<u64>,
     /// Each holds from the step that makes its tick.
@@ -46,6 +35,22 @@ pub(super) struct Prediction {
 impl Prediction {
     fn tuning_on(&self, tick: u64) -> Option<(&u64, &Tuning)> {
         self.tunings.range(..=tick).next_back()
+    }
+
+    /// Sets the clock and the tuning back, or on, to `tick`.
+    pub(super) fn set_clock(&self, system: &mut AbilitySystem, tick: u64) {
+        system.change_world(|world| {
+            world.reset_clock(tick);
+            if let Some((_, tuning)) = self.tuning_on(tick) {
+                world.tuning = tuning.clone();
+            }
+        });
+    }
+
+    /// Makes the present the only frame.
+    pub(super) fn restart(&mut self, system: &mut AbilitySystem) {
+        self.history.clear();
+        self.record(system);
     }
 
     fn record(&mut self, system: &mut AbilitySystem) {
@@ -62,12 +67,12 @@ impl Prediction {
         self.mark = system.mark();
     }
 
-    fn frame(&self, tick: u64) -> Option<&Frame> {
+    pub(super) fn frame(&self, tick: u64) -> Option<&Frame> {
         self.history.iter().find(|(recorded, _)| *recorded == tick).map(|(_, frame)| frame)
     }
 }
 
-impl Client {
+impl ReplicaClient {
     /// The next tick to simulate, if one is due. Call it until it gives none, and for each tick
     /// move the world and then step the system exactly once.
     ///
@@ -102,7 +107,7 @@ impl Client {
             // The limit follows the last checkpoint, so that a false tick in a datagram cannot
             // force a long catch-up.
             let lead = in_ticks(MAX_LEAD, self.rate);
-            let furthest = self.replica.tick.min(self.prediction.checked? + 4 * lead) + lead;
+            let furthest = self.received.tick.min(self.prediction.checked? + 4 * lead) + lead;
             self.time_sync.target(now).filter(|&target| system.tick() < target.min(furthest))?;
             self.apply_tuning(system);
         }
@@ -111,14 +116,14 @@ impl Client {
     }
 
     /// Takes what the system has noted since the last call.
-    fn collect(&mut self, system: &mut AbilitySystem) {
+    pub(super) fn collect(&mut self, system: &mut AbilitySystem) {
         self.cues.take_predicted(system, &self.rules);
         let Some(client) = system.predicting_mut() else { return };
         let (journal, starts) =
             (std::mem::take(&mut client.journal), std::mem::take(&mut client.starts));
         self.starts.track(starts);
         for (stamp, actor, command) in journal {
-            if let Err(error) = self.uplink.push(stamp, actor, command) {
+            if let Err(error) = self.commands.push(stamp, actor, command) {
                 self.report(ClientEvent::Unsendable { actor, error });
             }
         }
@@ -129,13 +134,13 @@ impl Client {
             remote.patience = Some(self.rules.patience);
         }
         if let Some(client) = system.predicting_mut() {
-            client.seen = self.seen.unwrap_or(self.replica.tick);
+            client.seen = self.seen.unwrap_or(self.received.tick);
         }
-        for (slot, view) in std::mem::take(&mut self.replica.arrived) {
+        for (slot, view) in std::mem::take(&mut self.received.arrived) {
             self.mirror_other(system, slot, view);
         }
         self.handle_refusals(system);
-        if let Some(checkpoint) = self.replica.checkpoint.take() {
+        if let Some(checkpoint) = self.received.checkpoint.take() {
             self.check(system, checkpoint);
         }
         // Checkpoints may fail to come for a long time, as while a large state is on its way.
@@ -145,10 +150,10 @@ impl Client {
 
     fn check(&mut self, system: &mut AbilitySystem, Checkpoint { tick, performed }: Checkpoint) {
         let grace = in_ticks(GRACE, self.rate);
-        self.uplink.forget(performed);
+        self.commands.forget(performed);
         // Skip a state that lacks a late command: it is about to change, and would cause two
         // corrections.
-        let awaits_command = self.uplink.awaited() <= tick;
+        let awaits_command = self.commands.awaited() <= tick;
         let is_skipped = |checked| tick <= checked || awaits_command && tick < checked + grace;
         if self.prediction.checked.is_some_and(is_skipped) {
             return;
@@ -157,12 +162,12 @@ impl Client {
         self.confirm_starts(system, tick);
         self.forget_before(system, tick, grace);
 
-        let mut own = self.replica.own.values();
+        let mut own = self.received.own.values();
         if own.any(|view| view.record.check_clocks(tick, self.rate).is_err()) {
             return self.end(ClientEvent::Lost { reason: Departure::Misbehaved });
         }
         let frame = self.prediction.frame(tick);
-        match frame.and_then(|frame| self.replica.agrees_with(frame, &self.rules)) {
+        match frame.and_then(|frame| self.received.agrees_with(frame, &self.rules)) {
             Some(true) => self.stats.agreed_tick = tick,
             wrong => {
                 if wrong.is_some() {
@@ -172,7 +177,7 @@ impl Client {
                 self.rewind(system, tick, if was_running { system.tick().max(tick) } else { tick });
             }
         }
-        for view in self.replica.own.values() {
+        for view in self.received.own.values() {
             mirror::set_foreign_cues(system, view.id, &view.cues);
             self.cues.review(view.id, false);
         }
@@ -185,85 +190,15 @@ impl Client {
             prediction.tunings = prediction.tunings.split_off(&current);
         }
         let Some((remote, _)) = system.remote_mut() else { return };
-        let since = self.uplink.awaited().min(tick).saturating_sub(grace);
-        remote.claims.prune(since, |actor| self.replica.own_record(actor));
+        let since = self.commands.awaited().min(tick).saturating_sub(grace);
+        remote.claims.prune(since, |actor| self.received.own_record(actor));
         let long_ago = tick.saturating_sub(in_ticks(MAX_LEAD, self.rate));
         if let Some(client) = &mut remote.predicting {
             client.posted.retain(|_, posted| *posted >= long_ago);
         }
     }
 
-    /// Puts the client's own actors back to the server's state on `tick`.
-    fn rewind(&mut self, system: &mut AbilitySystem, tick: u64, until: u64) {
-        let views: Vec<_> = self.replica.own.values().cloned().collect();
-        let frame = self.prediction.frame(tick).cloned().unwrap_or_default();
-        system.change_world(|world| {
-            world.reset_clock(tick);
-            if let Some((_, tuning)) = self.prediction.tuning_on(tick) {
-                world.tuning = tuning.clone();
-            }
-        });
-        let mut before = BTreeMap::new();
-        for mut view in views {
-            let is_owned = self.prediction.owned.contains(&view.id);
-            let present = system.world().actors.get(view.id).ok().filter(|_| is_owned);
-            let plain = view.record.clone();
-            merge_local_abilities(
-                &mut view.record,
-                frame.get(&view.id).map(Arc::as_ref).or(present),
-            );
-            let record = if view.record.rebuild().is_ok() { view.record } else { plain };
-            before.extend(self.install(system, view.id, record).map(|old| (view.id, old)));
-        }
-        self.prediction.history.clear();
-        self.prediction.record(system);
-        self.cues.begin_replay(tick);
-        let unread = system.change_world(|world| std::mem::take(&mut world.events).unread);
-        self.prediction.replay = Some(Replay { until, next_command: 0, before, unread });
-        system.predicting_mut().into_iter().for_each(|client| client.replaying = true);
-    }
-
-    /// Performs the next tick's commands again. Says whether that tick is part of a replay.
-    fn continue_replay(&mut self, system: &mut AbilitySystem, game: &dyn Game) -> bool {
-        let Some(mut replay) = self.prediction.replay.take() else { return false };
-        let goes_on = system.tick() < replay.until;
-        if goes_on {
-            self.apply_tuning(system);
-        }
-        let (coming, grace) = (system.tick() + 1, in_ticks(GRACE, self.rate));
-        while let Some(pending) =
-            self.uplink.pending.get(replay.next_command).filter(|pending| pending.stamp <= coming)
-        {
-            replay.next_command += 1;
-            if system.predicts(pending.actor) {
-                system.perform_stamped(pending.actor, &pending.command, pending.stamp, grace, game);
-            }
-        }
-        if goes_on {
-            self.stats.replayed_ticks += 1;
-            self.prediction.replay = Some(replay);
-            return true;
-        }
-
-        self.collect(system);
-        // The game has already seen these ticks' events, so drop them and emit the difference
-        // instead. Init events are kept, since init is never replayed.
-        system.change_world(|World { events, .. }| {
-            let happened = std::mem::replace(&mut events.unread, replay.unread).into_iter();
-            events
-                .unread
-                .extend(happened.filter(|it| matches!(it, Event::InitStateChanged { .. })));
-            events.mark_handled();
-        });
-        for (actor, old) in &replay.before {
-            diff::emit_events(system, *actor, old);
-            self.cues.review(*actor, false);
-        }
-        system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
-        false
-    }
-
-    fn apply_tuning(&self, system: &mut AbilitySystem) {
+    pub(super) fn apply_tuning(&self, system: &mut AbilitySystem) {
         if let Some((_, tuning)) = self.prediction.tuning_on(system.tick() + 1)
             && tuning != system.tuning()
         {
@@ -272,9 +207,11 @@ impl Client {
     }
 
     fn show(&mut self, system: &mut AbilitySystem) {
-        self.stats.lead = system.tick().saturating_sub(self.replica.tick);
-        let confirmed_up_to = self.prediction.checked.unwrap_or(0).min(self.uplink.awaited());
+        self.stats.lead = system.tick().saturating_sub(self.received.tick);
+        let confirmed_up_to = self.prediction.checked.unwrap_or(0).min(self.commands.awaited());
         let settled = confirmed_up_to.saturating_sub(2 * in_ticks(GRACE, self.rate));
-        self.cues.show(system, &self.rules, settled);
+        self.cues.show(system, &self.rules);
+        self.hear_happenings(system);
+        self.cues.settle(system, settled, std::mem::take(&mut self.received.some_lost));
     }
 }

@@ -3,10 +3,12 @@
 //! Postcard writes no names, so a reader takes each field and variant by its position. Where a type
 //! leaves one out, the reader takes the next one's bytes for it, and may well find them valid.
 
+pub(crate) mod bounded;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::bounded::{Budget, Limits};
+use self::bounded::{Budget, Limits};
 use crate::id::data::Data;
 use crate::id::hash::hash_name;
 use crate::store::guard;
@@ -39,7 +41,7 @@ pub enum EncodeError {
 }
 
 /// `name` is what an error blames.
-pub(super) fn try_encode(
+pub(crate) fn try_encode(
     value: &(impl Serialize + ?Sized),
     name: &'static str,
 ) -> Result<Vec<u8>, EncodeError> {
@@ -48,14 +50,14 @@ pub(super) fn try_encode(
 }
 
 /// `None` unless the bytes are one whole value within the limits.
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8], limits: Limits) -> Option<T> {
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], limits: Limits) -> Option<T> {
     let mut input = postcard::Deserializer::from_bytes(bytes);
     let value = T::deserialize(Budget::new(bytes.len(), limits).bound(&mut input)).ok()?;
     input.finalize().ok()?.is_empty().then_some(value)
 }
 
 /// Reads a value back from its own bytes, and requires the same fields and variants.
-pub(super) fn check<T: Serialize + DeserializeOwned>(
+pub(crate) fn check<T: Serialize + DeserializeOwned>(
     value: &T,
     name: &'static str,
 ) -> Result<(), EncodeError> {
@@ -66,7 +68,7 @@ pub(super) fn check<T: Serialize + DeserializeOwned>(
     if guard(is_same) == Ok(true) { Ok(()) } else { Err(EncodeError::Unreadable { name }) }
 }
 
-pub(super) fn check_data(data: &Data) -> Result<(), EncodeError> {
+pub(crate) fn check_data(data: &Data) -> Result<(), EncodeError> {
     check(data, data.declaration.name)
 }
 

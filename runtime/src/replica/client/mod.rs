@@ -1,25 +1,28 @@
 //! A client: it runs ahead of the server, predicts its own actors, and replays when it was wrong.
 
+mod commands;
 mod confirm;
 mod cues;
 mod diff;
+mod happenings;
 mod mirror;
 mod predict;
 mod receive;
-mod replica;
+mod received;
+mod replay;
 mod time_sync;
-mod uplink;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::codec::EncodeError;
-use super::config::Rules;
-use super::manifest::{Manifest, Mismatch};
-use super::packet::{Acks, Departure, Traffic};
-use super::stream::Receiver;
 use crate::ability::Refusal;
 use crate::id::{AbilityRef, ActorId, RunId};
+use crate::net::packet::{Acks, Departure, Traffic};
+use crate::net::stream::Receiver;
+use crate::replica::codec::EncodeError;
+use crate::replica::happening::Happening;
+use crate::replica::manifest::{Manifest, Mismatch};
+use crate::replica::rules::Rules;
 use crate::system::{AbilitySystem, Predicting, Remote};
 
 /// Something that happened to a [`Client`].
@@ -151,7 +154,7 @@ enum Stage {
 /// gives. `now` is any clock that only goes forward.
 ///
 /// The game presses, activates and confirms on the system just as it does offline.
-pub struct Client {
+pub struct ReplicaClient {
     stage: Stage,
     epoch: u32,
     rate: u32,
@@ -162,17 +165,19 @@ pub struct Client {
     acks: Acks,
     stream: Receiver,
     time_sync: time_sync::TimeSync,
-    uplink: uplink::Uplink,
-    replica: replica::Replica,
+    commands: commands::Uplink,
+    received: received::Replica,
     prediction: predict::Prediction,
     starts: confirm::PredictedStarts,
     cues: cues::CueHistory,
+    /// What has happened on the server and has yet to be given to the game, with the ticks.
+    happenings: Vec<(u64, ActorId, Happening)>,
     seen: Option<u64>,
     events: VecDeque<ClientEvent>,
     stats: ClientStats,
 }
 
-impl Client {
+impl ReplicaClient {
     /// Makes `system` a mirror of a server's, despawning all that it holds. From now on only the
     /// server spawns actors. Pass the same system to every other call.
     ///
@@ -195,11 +200,12 @@ impl Client {
             acks: Acks::default(),
             stream: Receiver::default(),
             time_sync: time_sync::TimeSync::new(system.tick_rate()),
-            uplink: uplink::Uplink::default(),
-            replica: replica::Replica::default(),
+            commands: commands::Uplink::default(),
+            received: received::Replica::default(),
             prediction: predict::Prediction::default(),
             starts: confirm::PredictedStarts::default(),
             cues: cues::CueHistory::default(),
+            happenings: Vec::new(),
             seen: None,
             events: VecDeque::new(),
             stats: ClientStats::default(),
@@ -213,7 +219,7 @@ impl Client {
 
     /// The tick of the latest state that has come. Other actors are as they were then.
     pub fn server_tick(&self) -> u64 {
-        self.replica.tick
+        self.received.tick
     }
 
     /// The actors that this client predicts.
@@ -252,9 +258,9 @@ impl Client {
     }
 }
 
-impl std::fmt::Debug for Client {
+impl std::fmt::Debug for ReplicaClient {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Client")
+        f.debug_struct("ReplicaClient")
             .field("connected", &self.is_connected())
             .field("stats", &self.stats())
             .finish_non_exhaustive()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::cue::{Cue, CuePhase};
 use crate::id::{ActorId, Key, RunId};
-use crate::net::config::{Audience, Rules};
+use crate::replica::rules::{Audience, Rules};
 use crate::system::AbilitySystem;
 use crate::tag::Tag;
 
@@ -12,7 +12,6 @@ use crate::tag::Tag;
 const HISTORY_SECS: u64 = 8;
 /// How many of a rejected run's first keys are looked for.
 const FIRST_KEYS: u64 = 64;
-const MAX_WAITING: usize = 1 << 16;
 
 type Name = (ActorId, Key, Tag);
 
@@ -38,7 +37,6 @@ pub(super) struct CueHistory {
     showing: BTreeMap<ActorId, Vec<Cue>>,
     /// The actors whose lasting cues may differ from those, and whether each has just appeared.
     to_review: BTreeMap<ActorId, bool>,
-    from_server: Vec<Cue>,
     /// No cue of the server's since this tick has been lost.
     lossless_since: u64,
     pruned_at: u64,
@@ -60,21 +58,12 @@ fn is_shown(system: &AbilitySystem, rules: &Rules, cue: &Cue) -> bool {
 }
 
 impl CueHistory {
-    pub(super) fn receive(&mut self, cues: Vec<Cue>, tick: u64, some_lost: bool) {
-        let room = MAX_WAITING.saturating_sub(self.from_server.len());
-        if some_lost || cues.len() > room {
-            self.lossless_since = self.lossless_since.max(tick);
-        }
-        self.from_server
-            .extend(cues.into_iter().filter(|cue| cue.phase == CuePhase::Executed).take(room));
-    }
-
     pub(super) fn review(&mut self, actor: ActorId, has_appeared: bool) {
         *self.to_review.entry(actor).or_default() |= has_appeared;
     }
 
     /// Gives the game a one-off or a start, unless it has had it.
-    fn play(&mut self, system: &mut AbilitySystem, cue: Cue, unconfirmed: bool) {
+    pub(super) fn play(&mut self, system: &mut AbilitySystem, cue: Cue, unconfirmed: bool) {
         let key = (name(&cue), cue.phase == CuePhase::Executed);
         if let Some(played) = self.played.get_mut(&key) {
             played.missing = false;
@@ -147,9 +136,8 @@ impl CueHistory {
         }
     }
 
-    /// Brings the game up to date. Predictions from before the tick `settled` should be confirmed
-    /// by now.
-    pub(super) fn show(&mut self, system: &mut AbilitySystem, rules: &Rules, settled: u64) {
+    /// Brings the lasting cues that the game has on up to date.
+    pub(super) fn show(&mut self, system: &mut AbilitySystem, rules: &Rules) {
         for (actor, has_appeared) in std::mem::take(&mut self.to_review) {
             let active: Vec<Cue> =
                 system.active_cues(actor).filter(|cue| is_shown(system, rules, cue)).collect();
@@ -169,8 +157,13 @@ impl CueHistory {
                 self.showing.remove(&actor);
             }
         }
-        for cue in std::mem::take(&mut self.from_server) {
-            self.play(system, cue, false);
+    }
+
+    /// The server has had its say on what was predicted before the tick `settled`, unless some of
+    /// that was lost.
+    pub(super) fn settle(&mut self, system: &mut AbilitySystem, settled: u64, some_lost: bool) {
+        if some_lost {
+            self.lossless_since = system.tick();
         }
         if std::mem::replace(&mut self.pruned_at, settled) != settled {
             // If the server's cue may have been lost, retract only when a replay did not produce it

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::actor::Actor;
 use crate::id::ActorId;
-use crate::net::config::Rules;
 use crate::net::packet::{Delta, PacketError, decode};
-use crate::net::view::{View, comparable};
+use crate::replica::rules::Rules;
+use crate::replica::view::{View, comparable};
 
 /// The server may use slots below this.
 const MAX_SLOTS: u32 = 1 << 20;
@@ -45,6 +45,7 @@ pub(super) struct Replica {
     /// A tick, and how many of the client's own actors have come for it.
     counted: (u64, u32),
     pub(super) checkpoint: Option<Checkpoint>,
+    pub(super) some_lost: bool,
 }
 
 impl Replica {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Client, ClientEvent, Stage};
+use super::{ClientEvent, ReplicaClient, Stage};
 use crate::net::packet::{self, Delta, Departure, Message, PacketError, ServerPacket};
 
 /// Ticks past this would overflow the arithmetic of time.
 const MAX_TICK: u64 = 1 << 40;
 
-impl Client {
+impl ReplicaClient {
     /// Takes a datagram from the server.
     ///
     /// # Errors
@@ -29,7 +29,7 @@ impl Client {
         }
         let acked = u64::from(incoming.performed) + u64::from(incoming.waiting);
         if incoming.tick > MAX_TICK
-            || !self.uplink.has_sent(acked)
+            || !self.commands.has_sent(acked)
             || !incoming.chunks.iter().all(|chunk| self.stream.accepts(chunk.0))
         {
             return Err(PacketError::Malformed);
@@ -37,15 +37,19 @@ impl Client {
         let states: Vec<_> = incoming
             .deltas
             .iter()
-            .map(|delta| self.replica.unpack(incoming.number, delta))
+            .map(|delta| self.received.unpack(incoming.number, delta))
             .collect::<Result<_, _>>()?;
 
         let has_gap = self.acks.latest.checked_add(1) != Some(incoming.number);
-        self.cues.receive(incoming.cues, incoming.tick, has_gap || incoming.cues_dropped);
+        self.received.some_lost |= has_gap || incoming.cues_dropped;
+        for (actor, bytes) in incoming.cues {
+            self.happenings
+                .extend(packet::decode(&bytes).ok().map(|it| (incoming.tick, actor, it)));
+        }
         self.acks.note(incoming.number);
         self.last_received = Some(now);
-        self.uplink.owes_ack = true;
-        self.uplink.acknowledge(incoming.performed, incoming.waiting);
+        self.commands.owes_ack = true;
+        self.commands.acknowledge(incoming.performed, incoming.waiting);
         if let Some((number, held)) = incoming.echo {
             self.time_sync.note_echo(number, held, incoming.tick, now);
         }
@@ -56,12 +60,12 @@ impl Client {
         for (delta, state) in incoming.deltas.iter().zip(states) {
             self.store(incoming.number, incoming.tick, delta, state);
         }
-        self.replica.note_header(incoming.tick, incoming.own, incoming.performed);
+        self.received.note_header(incoming.tick, incoming.own, incoming.performed);
         Ok(())
     }
 
     fn store(&mut self, number: u32, tick: u64, delta: &Delta, state: Vec<u8>) {
-        if !self.replica.store(number, tick, delta, state) {
+        if !self.received.store(number, tick, delta, state) {
             self.report(ClientEvent::Unreadable { index: delta.slot as usize });
         }
     }
@@ -82,7 +86,7 @@ impl Client {
                     _ = self.prediction.tunings.insert(tick, tuning)
                 }
                 Message::Large { number, tick, delta } => {
-                    let state = self.replica.unpack(number, &delta)?;
+                    let state = self.received.unpack(number, &delta)?;
                     self.store(number, tick, &delta, state);
                 }
                 Message::Refusal(refusal) => self.starts.refusals.push(refusal),

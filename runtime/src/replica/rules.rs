@@ -12,19 +12,19 @@ use crate::tag::Tag;
 use crate::time::{Now, Span, millis, secs, ticks};
 
 /// How late a command may be and still have its cooldown dated from its stamp.
-pub(super) const GRACE: Span = millis(250);
+pub(crate) const GRACE: Span = millis(250);
 /// How far a client may run ahead of what it has heard from the server.
-pub(super) const MAX_LEAD: Span = secs(2.0);
+pub(crate) const MAX_LEAD: Span = secs(2.0);
 
 /// A span in whole ticks, at least 1.
-pub(super) fn in_ticks(span: Span, rate: u32) -> u64 {
+pub(crate) fn in_ticks(span: Span, rate: u32) -> u64 {
     let now = Now { tick: 0, turn: 0, rate };
     now.length(span).map_or(1, |length| now.elapsed(length).ticks().max(1))
 }
 
 /// Who is being sent something. Each audience sees all that the earlier ones see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Audience {
+pub(crate) enum Audience {
     Everyone,
     Owner,
     Server,
@@ -42,12 +42,12 @@ impl From<Replication> for Audience {
 
 /// The settings that both sides need.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     /// The least audience of each tag that has a rule, and of those under it.
     tags: Arc<BTreeMap<Tag, Audience>>,
     states: Arc<BTreeMap<String, Audience>>,
-    pub(super) patience: Span,
-    pub(super) timeout: Span,
+    pub(crate) patience: Span,
+    pub(crate) timeout: Span,
 }
 
 impl Default for Rules {
@@ -62,17 +62,17 @@ impl Default for Rules {
 }
 
 impl Rules {
-    pub(super) fn shows_tag(&self, tag: Tag, audience: Audience) -> bool {
+    pub(crate) fn shows_tag(&self, tag: Tag, audience: Audience) -> bool {
         tag.lineage().find_map(|tag| self.tags.get(&tag)).is_none_or(|&least| audience >= least)
     }
 
     /// The cue as an audience is sent it, if it is.
-    pub(super) fn show_cue(&self, cue: Cue, audience: Audience) -> Option<Cue> {
+    pub(crate) fn show_cue(&self, cue: Cue, audience: Audience) -> Option<Cue> {
         let magnitude = if audience >= cue.replication.into() { cue.magnitude } else { 0.0 };
         self.shows_tag(cue.tag, audience).then_some(Cue { magnitude, ..cue })
     }
 
-    pub(super) fn shows_state(&self, name: &str, audience: Audience) -> bool {
+    pub(crate) fn shows_state(&self, name: &str, audience: Audience) -> bool {
         audience >= self.states.get(name).copied().unwrap_or(Audience::Owner)
     }
 }
@@ -81,11 +81,11 @@ impl Rules {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ServerConfig {
-    pub(super) rules: Rules,
-    pub(super) send_interval: Span,
-    pub(super) datagrams_per_send: usize,
-    pub(super) max_rewind: Span,
-    pub(super) relevant_by_default: bool,
+    pub(crate) rules: Rules,
+    pub(crate) send_interval: Span,
+    pub(crate) datagrams_per_send: usize,
+    pub(crate) max_rewind: Span,
+    pub(crate) relevant_by_default: bool,
 }
 
 impl Default for ServerConfig {

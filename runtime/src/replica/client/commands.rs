@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Client, Stage};
+use super::{ReplicaClient, Stage};
 use crate::id::ActorId;
-use crate::net::codec::{self, EncodeError};
 use crate::net::packet::{
     self, COMMAND_WINDOW, ClientPacket, Fragment, Hello, MAX_COMMAND, MAX_FRAGMENT, MAX_PAYLOAD,
     Request,
 };
+use crate::replica::codec::{self, EncodeError};
 use crate::system::Command;
 
 /// Commands up to this size, such as presses and releases, are resent on every tick.
@@ -125,13 +125,13 @@ impl Uplink {
     }
 }
 
-impl Client {
+impl ReplicaClient {
     /// The next datagram to send.
     pub fn poll_transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
         // Rounded, so that with one frame a tick, jitter never puts two frames in the same tick.
         let tick = (now.as_secs_f64() * f64::from(self.rate) + 0.5) as u64;
         self.last_received.get_or_insert(now);
-        let uplink = &mut self.uplink;
+        let uplink = &mut self.commands;
         let (idle, count) = uplink
             .last_send
             .map_or((u64::MAX, 0), |(last, count)| (tick.saturating_sub(last), count));

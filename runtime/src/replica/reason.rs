@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::config::{Audience, Rules};
+use super::rules::{Audience, Rules};
 use crate::ability::{AbilityDef, Price, Refusal};
 use crate::tag::Tag;
 use crate::time::Elapsed;
@@ -10,7 +10,7 @@ use crate::time::Elapsed;
 macro_rules! reasons {
     (plain: $($plain:ident),*; tagged: $($tagged:ident),*;) => {
         #[derive(Serialize, Deserialize)]
-        pub(super) enum Reason {
+        pub(crate) enum Reason {
             $($plain,)*
             $($tagged(Tag),)*
             OnCooldown(Elapsed),
@@ -20,7 +20,7 @@ macro_rules! reasons {
 
         impl Reason {
             /// What would give away something that the owner is not sent becomes `Network`.
-            pub(super) fn of(refusal: &Refusal, def: &AbilityDef, rules: &Rules) -> Self {
+            pub(crate) fn of(refusal: &Refusal, def: &AbilityDef, rules: &Rules) -> Self {
                 match *refusal {
                     $(Refusal::$plain => Self::$plain,)*
                     $(Refusal::$tagged(tag) if rules.shows_tag(tag, Audience::Owner) => Self::$tagged(tag),)*
@@ -33,7 +33,7 @@ macro_rules! reasons {
                 }
             }
 
-            pub(super) fn into_refusal(self, def: &AbilityDef) -> Refusal {
+            pub(crate) fn into_refusal(self, def: &AbilityDef) -> Refusal {
                 match self {
                     $(Self::$plain => Refusal::$plain,)*
                     $(Self::$tagged(tag) => Refusal::$tagged(tag),)*

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::codec::{self, EncodeError};
-use super::config::{Audience, Rules};
-use super::packet::MAX_MESSAGE;
+use super::rules::{Audience, Rules};
 use crate::ability::{AbilityDef, NetPolicy, Run, Subject, Task};
 use crate::actor::Actor;
 use crate::cue::Cue;
@@ -12,19 +11,20 @@ use crate::effect::CaptureFilter;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
 use crate::input::Activation;
+use crate::net::packet::MAX_MESSAGE;
 use crate::store::{Row, Table};
 use crate::trigger::GameplayEvent;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct View {
-    pub(super) id: ActorId,
-    pub(super) record: Actor,
+pub(crate) struct View {
+    pub(crate) id: ActorId,
+    pub(crate) record: Actor,
     /// The lasting cues of effects and runs that are left out.
-    pub(super) cues: Vec<Cue>,
+    pub(crate) cues: Vec<Cue>,
 }
 
 impl View {
-    pub(super) fn of(id: ActorId, whole: &Actor, audience: Audience, rules: &Rules) -> Self {
+    pub(crate) fn of(id: ActorId, whole: &Actor, audience: Audience, rules: &Rules) -> Self {
         let mut record = Actor {
             body: whole.body.clone(),
             deaths: whole.deaths,
@@ -60,7 +60,7 @@ impl View {
     }
 
     /// Its bytes, unless the client would not read them back as they are.
-    pub(super) fn encode_checked(&self, rules: &Rules) -> Result<Vec<u8>, EncodeError> {
+    pub(crate) fn encode_checked(&self, rules: &Rules) -> Result<Vec<u8>, EncodeError> {
         let bytes = self.capture_filter(rules).scope(|| {
             self.check_game_data()?;
             codec::try_encode(self, "Actor")
@@ -98,7 +98,7 @@ impl View {
         })
     }
 
-    pub(super) fn is_owned(&self) -> bool {
+    pub(crate) fn is_owned(&self) -> bool {
         self.record.role == Role::Owner
     }
 }
@@ -179,7 +179,7 @@ fn keep_predicted(record: &mut Actor) {
 }
 
 /// The bytes by which a prediction and the server's state are compared.
-pub(super) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<Vec<u8>> {
+pub(crate) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<Vec<u8>> {
     let mut view = View { cues: Vec::new(), ..View::of(id, record, Audience::Owner, rules) };
     let grants = view.record.abilities.edit().grants.iter_mut();
     for grant in grants.filter(|grant| is_local(grant.def)) {
@@ -189,7 +189,7 @@ pub(super) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<V
 }
 
 /// Carries a client's local abilities over from its own record into the server's.
-pub(super) fn merge_local_abilities(record: &mut Actor, previous: Option<&Actor>) {
+pub(crate) fn merge_local_abilities(record: &mut Actor, previous: Option<&Actor>) {
     let respawned = previous.is_some_and(|old| {
         (old.deaths, old.body.has_avatar) != (record.deaths, record.body.has_avatar)
     });

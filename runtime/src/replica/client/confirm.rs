@@ -1,11 +1,11 @@
 //! Says of each predicted run whether the server began it too.
 
-use super::{Client, ClientEvent};
+use super::{ClientEvent, ReplicaClient};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
 use crate::event::Event;
 use crate::id::Key;
-use crate::net::config::in_ticks;
 use crate::net::packet::ServerRefusal;
+use crate::replica::rules::in_ticks;
 use crate::system::{AbilitySystem, Start};
 use crate::time::secs;
 
@@ -31,14 +31,14 @@ impl PredictedStarts {
     }
 }
 
-impl Client {
+impl ReplicaClient {
     /// Confirms the runs that the server's state on `tick` has counted, and gives up on old ones.
     pub(super) fn confirm_starts(&mut self, system: &mut AbilitySystem, tick: u64) {
         let overdue = tick.saturating_sub(in_ticks(secs(1.0), self.rate));
         self.starts.resolved.retain(|(start, _)| start.tick >= overdue);
         for start in std::mem::take(&mut self.starts.open) {
             let Start { run, ability, .. } = start;
-            let record = self.replica.own_record(run.actor);
+            let record = self.received.own_record(run.actor);
             let grant = record.and_then(|record| record.abilities.grants.get(start.grant.0));
             if grant.is_some_and(|grant| grant.activations >= start.count) {
                 if !self.starts.resolved.iter().any(|&(old, confirmed)| confirmed && old.run == run)
@@ -46,7 +46,7 @@ impl Client {
                     self.report(ClientEvent::Confirmed { run, ability });
                 }
                 self.starts.resolved.push((start, true));
-            } else if start.tick < overdue.min(self.uplink.awaited()) {
+            } else if start.tick < overdue.min(self.commands.awaited()) {
                 let refusal = if grant.is_some() { Refusal::Network } else { Refusal::NotGranted };
                 self.reject(system, start, refusal);
             } else {

@@ -1,12 +1,12 @@
 //! Puts the server's records into the client's system.
 
-use super::{Client, ClientEvent, diff};
+use super::{ClientEvent, ReplicaClient, diff};
 use crate::actor::Actor;
 use crate::cue::{Cue, CuePhase};
 use crate::event::Event;
 use crate::id::ActorId;
 use crate::init::Role;
-use crate::net::view::View;
+use crate::replica::view::View;
 use crate::system::AbilitySystem;
 
 /// Empties a system, and returns the cues that the game must still be given.
@@ -46,7 +46,7 @@ pub(super) fn set_foreign_cues(system: &mut AbilitySystem, actor: ActorId, cues:
     }
 }
 
-impl Client {
+impl ReplicaClient {
     /// Shows the latest state of a slot that the client does not own.
     pub(super) fn mirror_other(
         &mut self,

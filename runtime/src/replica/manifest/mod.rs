@@ -18,21 +18,21 @@ const MAX_NAMES: usize = 8 << 10;
 
 /// The summary of a manifest that the handshake compares.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Digest {
+pub(crate) struct Digest {
     protocol: u32,
     tick_rate: u32,
     declarations: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Manifest {
-    pub(super) digest: Digest,
+pub(crate) struct Manifest {
+    pub(crate) digest: Digest,
     /// The hash of each declaration, by its kind and name.
     declarations: BTreeMap<(String, String), u64>,
 }
 
 impl Manifest {
-    pub(super) fn of_this_build(tick_rate: u32) -> Self {
+    pub(crate) fn of_this_build(tick_rate: u32) -> Self {
         use DeclarationKind::{Ability, Attributes, Data, Effect};
         let mut declarations = BTreeMap::new();
         for kind in [Ability, Effect, Attributes, Data] {
@@ -58,16 +58,16 @@ impl Manifest {
     }
 
     /// The compression dictionary: declared names, as postcard writes them.
-    pub(super) fn names(&self) -> Vec<u8> {
+    pub(crate) fn names(&self) -> Vec<u8> {
         let sets = registry::all(DeclarationKind::Attributes);
         let attributes = sets.iter().flat_map(|set| set.definition::<AttributeSetDef>().attributes);
         let attributes = attributes.map(|def| def.attribute.to_string());
         let names = attributes.chain(self.declarations.keys().map(|(_, name)| name.clone()));
-        names.flat_map(|name| super::packet::encode(&name)).take(MAX_NAMES).collect()
+        names.flat_map(|name| crate::net::packet::encode(&name)).take(MAX_NAMES).collect()
     }
 
     /// What the client's build, which is this one, and the server's do not share.
-    pub(super) fn compare(&self, server: &Self) -> Mismatch {
+    pub(crate) fn compare(&self, server: &Self) -> Mismatch {
         let mut differences = server.digest.compare(self.digest).differences;
         differences.retain(|difference| *difference != BuildDifference::Declarations);
         for (key, hash) in &self.declarations {
@@ -88,7 +88,7 @@ impl Manifest {
 
 impl Digest {
     /// What the server's build, which is this one, and the client's do not share.
-    pub(super) fn compare(self, client: Self) -> Mismatch {
+    pub(crate) fn compare(self, client: Self) -> Mismatch {
         use BuildDifference::{Declarations, Protocol, TickRate};
         let mut differences = Vec::new();
         if self.protocol != client.protocol {

@@ -16,6 +16,13 @@ pub struct LinkConditions {
     repeat: f32,
     reorder: f32,
     held_for: Duration,
+    bandwidth: Option<Bandwidth>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Bandwidth {
+    bytes_per_second: u32,
+    queue: Duration,
 }
 
 impl LinkConditions {
@@ -49,10 +56,17 @@ impl LinkConditions {
         Self { reorder: share, held_for, ..self }
     }
 
+    /// Carries at most this many bytes a second. The rest wait their turn, and a datagram that would
+    /// wait for longer than `queue` is dropped, as a router with a full queue drops it.
+    pub fn bandwidth(self, bytes_per_second: u32, queue: Duration) -> Self {
+        Self { bandwidth: Some(Bandwidth { bytes_per_second, queue }), ..self }
+    }
+
     fn checked(self) -> Result<Self, InvalidConditions> {
         let shares = [self.loss, self.repeat, self.reorder];
         let sound = shares.iter().all(|share| (0.0..=1.0).contains(share))
-            && (0.0..f32::INFINITY).contains(&self.burst);
+            && (0.0..f32::INFINITY).contains(&self.burst)
+            && self.bandwidth.is_none_or(|limit| limit.bytes_per_second > 0);
         if sound { Ok(self) } else { Err(InvalidConditions) }
     }
 
@@ -70,9 +84,12 @@ impl LinkConditions {
     }
 }
 
-/// A share was outside 0 to 1, or a burst length was negative or not finite.
+/// A share was outside 0 to 1, a burst length was negative or not finite, or a bandwidth was 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a link's shares must be from 0 to 1, and its burst length finite and not negative")]
+#[error(
+    "a link's shares must be from 0 to 1, its burst length finite and not negative, and its \
+     bandwidth above 0"
+)]
 #[non_exhaustive]
 pub struct InvalidConditions;
 
@@ -88,7 +105,8 @@ pub struct LinkStats {
     pub largest: usize,
     /// Datagrams lost by chance.
     pub lost: u64,
-    /// Datagrams dropped because [`Link::CAPACITY`] was reached.
+    /// Datagrams dropped because the [queue](LinkConditions::bandwidth) was full, or
+    /// [`Link::CAPACITY`] was reached.
     pub overflowed: u64,
     /// Extra copies made.
     pub repeated: u64,
@@ -106,6 +124,8 @@ pub struct Link {
     seed: u64,
     conditions: LinkConditions,
     lost_last: bool,
+    /// When the last byte in the queue leaves it.
+    busy_until: Duration,
     /// By arrival, then by the order sent, then by copy.
     in_flight: BTreeMap<(Duration, u64, u64), Vec<u8>>,
     bytes_in_flight: usize,
@@ -114,8 +134,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// The most memory that datagrams on their way may take, in bytes. Past it they are dropped,
-    /// as a router with a full queue drops them.
+    /// The most memory that datagrams on their way may take, in bytes. Past it they are dropped.
     pub const CAPACITY: usize = 16 << 20;
 
     /// Charged for each datagram besides its bytes, so that empty ones are bounded too.
@@ -130,6 +149,7 @@ impl Link {
             seed,
             conditions: conditions.checked()?,
             lost_last: false,
+            busy_until: Duration::ZERO,
             in_flight: BTreeMap::new(),
             bytes_in_flight: 0,
             newest_delivered: 0,
@@ -155,6 +175,10 @@ impl Link {
         self.stats.bytes_sent += datagram.len() as u64;
         self.stats.largest = self.stats.largest.max(datagram.len());
 
+        let Some(departure) = self.enqueue(now, datagram.len()) else {
+            self.stats.overflowed += 1;
+            return;
+        };
         let LinkConditions { delay, jitter, repeat, reorder, held_for, .. } = self.conditions;
         self.lost_last = roll(0) < self.conditions.chance_of_loss(self.lost_last);
         if self.lost_last {
@@ -167,7 +191,8 @@ impl Link {
             let swing = 2.0 * f64::from(roll(2 + copy)) * jitter.as_nanos() as f64;
             let delay = delay.saturating_add(Duration::from_nanos(swing as u64));
             let held = if roll(4 + copy) < reorder { held_for } else { Duration::ZERO };
-            let arrival = now.saturating_add(delay.saturating_sub(jitter)).saturating_add(held);
+            let arrival =
+                departure.saturating_add(delay.saturating_sub(jitter)).saturating_add(held);
             let size = datagram.len() + Self::OVERHEAD;
             if self.bytes_in_flight + size > Self::CAPACITY {
                 self.stats.overflowed += 1;
@@ -176,6 +201,19 @@ impl Link {
                 self.in_flight.insert((arrival, number, copy), datagram.to_vec());
             }
         }
+    }
+
+    /// When a datagram's last byte leaves the queue, or `None` if the queue is full.
+    fn enqueue(&mut self, now: Duration, bytes: usize) -> Option<Duration> {
+        let Some(Bandwidth { bytes_per_second, queue }) = self.conditions.bandwidth else {
+            return Some(now);
+        };
+        let start = self.busy_until.max(now);
+        (start - now <= queue).then(|| {
+            self.busy_until =
+                start.saturating_add(Duration::from_secs(bytes as u64) / bytes_per_second);
+            self.busy_until
+        })
     }
 
     /// The next datagram that has arrived by `now`. Call it until it gives `None`.
@@ -270,6 +308,40 @@ mod tests {
     }
 
     #[test]
+    fn a_datagram_takes_as_long_as_its_bytes_and_those_before_it() {
+        let mut link = Link::new(perfect().delay(ms(5), ms(0)).bandwidth(1000, ms(99)), 1).unwrap();
+        for (now, bytes) in [(0, 10), (0, 20), (500, 10)] {
+            link.send(ms(now), &vec![0; bytes]);
+        }
+        let arrivals: Vec<_> = (0..600).filter(|&now| link.receive(ms(now)).is_some()).collect();
+        assert_eq!(arrivals, [15, 35, 515]);
+    }
+
+    #[test]
+    fn a_load_within_the_bandwidth_loses_nothing() {
+        let (deliveries, _) = play(1, perfect().bandwidth(8000, ms(0)));
+        assert!(deliveries.into_iter().eq((0..COUNT).map(|number| (number, ms(1)))));
+    }
+
+    #[test]
+    fn a_load_past_the_bandwidth_fills_the_queue_and_the_rest_is_dropped() {
+        let (deliveries, stats) = play(1, perfect().bandwidth(2000, ms(100)));
+        assert_eq!(deliveries.iter().map(|&(_, delay)| delay).max(), Some(ms(104)));
+        assert_eq!(stats.delivered, (COUNT + 100) / 4);
+        assert_eq!(
+            (stats.overflowed, stats.lost, stats.reordered),
+            (COUNT - stats.delivered, 0, 0)
+        );
+    }
+
+    #[test]
+    fn a_datagram_that_is_lost_still_takes_its_bandwidth() {
+        let (_, stats) = play(1, perfect().bandwidth(2000, ms(0)).loss(0.5));
+        assert_eq!(stats.delivered + stats.lost, COUNT / 4);
+        assert_share(stats.lost, COUNT / 4, 0.5);
+    }
+
+    #[test]
     fn the_seed_decides_everything() {
         let conditions = perfect().delay(ms(50), ms(20)).loss(0.1).bursts(3.0).repeats(0.1);
         assert_eq!(play(5, conditions), play(5, conditions));
@@ -294,6 +366,7 @@ mod tests {
         for bad in [perfect().loss(1.5), perfect().repeats(f32::NAN), perfect().bursts(-1.0)] {
             assert_eq!(link.set_conditions(bad), Err(InvalidConditions));
         }
+        assert_eq!(link.set_conditions(perfect().bandwidth(0, ms(9))), Err(InvalidConditions));
         assert_eq!(link.conditions, perfect());
     }
 

@@ -6,25 +6,27 @@ use std::time::{Duration, Instant};
 use prowess::net::{ClientEvent, ClientId, LinkConditions, Machine, Rig, ServerConfig};
 use prowess::prelude::*;
 
-use super::{TICK_RATE, lossless, lossy};
+use super::{TICK_RATE, Traffic, lossless, lossy};
 use crate::Fallible;
-use crate::shooter::kit::tags::{Input, Stock};
+use crate::shooter::kit::tags::{Fx, Input, Stock};
 use crate::shooter::kit::{Gun, Motion, Offence, Vitals};
 use crate::shooter::world::{self, Side};
 
-const WARM_UP: u64 = 180;
+pub(super) const WARM_UP: u64 = 180;
 
 /// The game's own input: which way the player faces.
 #[game_data]
 #[derive(Copy, PartialEq)]
-struct Facing([f32; 3]);
+pub(super) struct Facing(pub(super) [f32; 3]);
 
-struct Battle {
-    rig: Rig,
+pub(super) struct Battle {
+    pub(super) rig: Rig,
     /// Each client's hero, and the way to its enemies.
-    heroes: Vec<(ActorId, f32)>,
+    pub(super) heroes: Vec<(ActorId, f32)>,
     /// Whether the heroes also dash and throw grenades.
     roams: bool,
+    /// The blows that the server has landed.
+    pub(super) hits: usize,
 }
 
 impl Battle {
@@ -39,7 +41,7 @@ impl Battle {
             seed,
         );
         rig.server.accept_input::<Facing>(|Facing(way)| way.iter().all(|part| part.abs() <= 1.0));
-        Self { rig, heroes: Vec::new(), roams }
+        Self { rig, heroes: Vec::new(), roams, hits: 0 }
     }
 
     fn spawn(&mut self, side: u32, position: [f32; 3], lifesteal: f32) -> Fallible<ActorId> {
@@ -78,21 +80,48 @@ impl Battle {
         Ok(battle)
     }
 
+    /// Two rows of players, ten metres apart, on the lossy link.
+    pub(super) fn of_two_sides(players_a_side: u32) -> Fallible<Self> {
+        let mut battle = Self::new(9, false, ServerConfig::default());
+        for seat in 0..players_a_side * 2 {
+            battle.add_player(1 + seat % 2, (seat / 2) as f32 * 2.0, 0.1, lossy())?;
+        }
+        Ok(battle)
+    }
+
     fn play(&mut self, ticks: u64) -> Fallible {
-        let (mut events, mut cues) = (Vec::new(), Vec::new());
         for _ in 0..ticks {
             self.rig.step_with(|machine| simulate(machine, &self.heroes, self.roams));
-            let system = &mut self.rig.system;
-            world::spawn_grenades(system)?;
-            system.take_events(&mut events);
-            system.take_cues(&mut cues);
-            cues.clear();
-            events.drain(..).try_for_each(|event| world::respond(system, &event))?;
-            self.rig.seats.iter_mut().for_each(|seat| seat.system.take_events(&mut events));
+            self.respond()?;
+        }
+        Ok(())
+    }
+
+    /// What the game does after each step.
+    pub(super) fn respond(&mut self) -> Fallible {
+        let (system, mut events) = (&mut self.rig.system, Vec::new());
+        world::spawn_grenades(system)?;
+        system.take_events(&mut events);
+        self.hits += take_hits(system);
+        events.drain(..).try_for_each(|event| world::respond(system, &event))?;
+        for seat in &mut self.rig.seats {
+            seat.system.take_events(&mut events);
             events.clear();
         }
         Ok(())
     }
+
+    /// For each player, if the hits were counted for `ticks`.
+    pub(super) fn hits_per_s(&self, ticks: u64) -> f64 {
+        self.hits as f64 / self.heroes.len() as f64 * f64::from(TICK_RATE) / ticks as f64
+    }
+}
+
+/// Takes the cues, and counts those of blows.
+pub(super) fn take_hits(system: &mut AbilitySystem) -> usize {
+    let mut cues = Vec::new();
+    system.take_cues(&mut cues);
+    cues.iter().filter(|cue| cue.tag == Fx::Hit && cue.phase == CuePhase::Executed).count()
 }
 
 /// What the game does before each step, on any machine.
@@ -112,8 +141,12 @@ fn simulate(machine: Machine<'_, Sandbox>, heroes: &[(ActorId, f32)], roams: boo
     *machine.game = world::scene(system);
 }
 
-/// A round of ten seconds, in which each hero is at another point.
-fn give_input(system: &mut AbilitySystem, hero: ActorId, way: f32, roams: bool) -> Fallible {
+/// The tick within a round of ten seconds, in which each hero is at another point.
+pub(super) fn beat(system: &AbilitySystem, hero: ActorId) -> u64 {
+    (system.tick() + hero.index() as u64 * 37) % 600
+}
+
+pub(super) fn press_buttons(system: &mut AbilitySystem, hero: ActorId, roams: bool) -> Fallible {
     let holds = [
         (Input::Fire, 0..110),
         (Input::Reload, 112..114),
@@ -125,7 +158,7 @@ fn give_input(system: &mut AbilitySystem, hero: ActorId, way: f32, roams: bool) 
         (Input::Melee, 492..494),
     ];
     let roaming = [(Input::Throw, 120..122), (Input::Dash, 330..332), (Input::Dash, 360..362)];
-    let beat = (system.tick() + hero.index() as u64 * 37) % 600;
+    let beat = beat(system, hero);
     for (input, hold) in holds.into_iter().chain(roaming.into_iter().filter(|_| roams)) {
         if beat == hold.start {
             system.press(hero, input)?;
@@ -133,7 +166,12 @@ fn give_input(system: &mut AbilitySystem, hero: ActorId, way: f32, roams: bool) 
             system.release(hero, input)?;
         }
     }
-    let facing = match beat {
+    Ok(())
+}
+
+fn give_input(system: &mut AbilitySystem, hero: ActorId, way: f32, roams: bool) -> Fallible {
+    press_buttons(system, hero, roams)?;
+    let facing = match beat(system, hero) {
         330..350 if roams => [0.0, 0.0, 1.0],
         360..380 if roams => [0.0, 0.0, -1.0],
         _ => [way, 0.0, 0.0],
@@ -197,6 +235,8 @@ pub struct Melee {
     pub up_kb_per_s: f64,
     /// The cues that any player was given twice.
     pub repeated_cues: usize,
+    /// The blows that the server lands for each player in a second.
+    pub hits_per_s: f64,
 }
 
 /// Eight a side stand and fight for `ticks`.
@@ -204,24 +244,11 @@ pub struct Melee {
 /// # Errors
 /// If the scene reports a fault.
 pub fn sixteen_players(ticks: u64) -> Fallible<Melee> {
-    let mut battle = Battle::new(9, false, ServerConfig::default());
-    for seat in 0..16 {
-        battle.add_player(1 + seat % 2, (seat / 2) as f32 * 2.0, 0.1, lossy())?;
-    }
+    let mut battle = Battle::of_two_sides(8)?;
     battle.play(WARM_UP)?;
-    let bytes = |rig: &Rig| -> Vec<_> {
-        rig.seats
-            .iter()
-            .map(|seat| [seat.down.stats().bytes_sent, seat.up.stats().bytes_sent])
-            .collect()
-    };
-    let before = bytes(&battle.rig);
+    let traffic = Traffic::since(&battle.rig);
     battle.play(ticks)?;
-    let after = bytes(&battle.rig);
-    let [down_kb_per_s, up_kb_per_s] = [0, 1].map(|way| {
-        let most = before.iter().zip(&after).map(|(before, after)| after[way] - before[way]).max();
-        most.unwrap_or(0) as f64 / 1000.0 * f64::from(TICK_RATE) / ticks as f64
-    });
+    let [down_kb_per_s, up_kb_per_s] = traffic.most_kb_per_s(&battle.rig);
 
     let mut repeated_cues = 0;
     for seat in &mut battle.rig.seats {
@@ -233,7 +260,7 @@ pub fn sixteen_players(ticks: u64) -> Fallible<Melee> {
             .filter(|cue| !played.insert((cue.actor, cue.key, cue.tag, cue.phase)))
             .count();
     }
-    Ok(Melee { down_kb_per_s, up_kb_per_s, repeated_cues })
+    Ok(Melee { down_kb_per_s, up_kb_per_s, repeated_cues, hits_per_s: battle.hits_per_s(ticks) })
 }
 
 /// The server's time for a tick, with `clients` who fight in groups of ten and see their own group.

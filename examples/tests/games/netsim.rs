@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use prowess_examples::netsim::{aiming, battle, fairness, joining};
+use prowess_examples::netsim::{aiming, battle, fairness, joining, running};
 
 #[test]
 fn lag_and_loss_cost_no_shots() {
@@ -27,6 +27,11 @@ fn the_owner_agrees_with_the_server_soon_after_loss_ends() {
 #[test]
 fn a_crowded_fight_repeats_no_cue() {
     assert_eq!(battle::sixteen_players(120).unwrap().repeated_cues, 0);
+}
+
+#[test]
+fn players_who_run_land_their_blows() {
+    assert!(running::fight(2, 1).unwrap().hits_per_s > 2.0);
 }
 
 #[test]

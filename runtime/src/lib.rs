@@ -98,6 +98,7 @@ pub use event::{EndReason, Event, Fault, SendError};
 pub use id::{
     AbilityRef, ActorId, DeclarationKind, Declared, EffectId, EffectRef, FeatureRef, GameData,
     GrantId, Key, NameClash, NameError, Names, RunId, Saveable, StaleActor, register,
+    register_packed_ids,
 };
 pub use prowess_macros::{
     ability, attributes, effect, game_data, gameplay_tags, init_feature, init_group, init_states,

@@ -114,6 +114,11 @@ impl Data {
         &*self.value
     }
 
+    #[cfg(feature = "save")]
+    pub(crate) fn value_type(&self) -> std::any::TypeId {
+        (&*self.value as &dyn Any).type_id()
+    }
+
     pub(crate) fn get_mut<T: GameData>(&mut self) -> Option<&mut T> {
         (&mut *self.value as &mut dyn Any).downcast_mut()
     }

@@ -8,10 +8,12 @@ pub(crate) mod hash;
 pub(crate) mod lookup;
 pub(crate) mod message;
 pub(crate) mod order;
+mod packed;
 pub(crate) mod registry;
 pub(crate) mod replication;
 
 pub use data::{GameData, Saveable};
 pub use declaration::{AbilityRef, DeclarationKind, Declared, EffectRef, FeatureRef, Names};
 pub use handle::{ActorId, EffectId, GrantId, Key, RunId, StaleActor};
+pub use packed::register_packed_ids;
 pub use registry::{NameClash, NameError, register};

@@ -129,7 +129,8 @@ impl<'t> Opened<'t> {
         let recovery = self.recovery(options, Some(&self.edits));
         let mut records = Vec::new();
         for (entry, node) in self.untyped() {
-            let (decoded, id) = (self.decode(entry, node, &recovery)?, report.ids[&entry.id]);
+            let (mut decoded, id) = (self.decode(entry, node, &recovery)?, report.ids[&entry.id]);
+            translation.apply_to_packed_ids(&mut decoded.0);
             records.push(self.admit(entry, decoded, (id, to), &mut report.changes)?);
         }
         Ok(records)

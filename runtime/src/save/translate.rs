@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use super::tree::Node;
+use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::time::PARTS;
 
@@ -42,6 +43,14 @@ impl Translation {
         }
     }
 
+    /// Renumbers the ids in a decoded record that were saved as plain numbers.
+    pub(super) fn apply_to_packed_ids(&mut self, record: &mut Actor) {
+        let (Some(ids), Some(state)) = (&mut self.ids, record.state.used_mut()) else { return };
+        for data in &mut state.values {
+            data.renumber_packed_ids(&mut |saved| renumber(ids, saved));
+        }
+    }
+
     /// Rescales `time` so that it is as many seconds from the tick `to` as it was from `from`.
     fn convert(&mut self, time: &Node<'_>, from: u64, to: u64) {
         let Some(parts) = time.number() else { return };
@@ -58,11 +67,15 @@ impl Translation {
         let (slot, generation) = (slot.number()?, generation.number()?);
         let narrow = |number: u64| u32::try_from(number).ok();
         let saved = ActorId::new(narrow(slot.get())?, NonZeroU32::new(narrow(generation.get())?)?);
-        // No actor ever has the last generation. Those left behind stay distinct from each other.
-        let stale = ActorId::new(ids.len() as u32, NonZeroU32::MAX);
-        let new = *ids.entry(saved).or_insert(stale);
+        let new = renumber(ids, saved);
         slot.set(new.index() as u64);
         generation.set(new.generation().get().into());
         Some(())
     }
+}
+
+fn renumber(ids: &mut BTreeMap<ActorId, ActorId>, saved: ActorId) -> ActorId {
+    // No actor ever has the last generation. Those left behind stay distinct from each other.
+    let stale = ActorId::new(ids.len() as u32, NonZeroU32::MAX);
+    *ids.entry(saved).or_insert(stale)
 }

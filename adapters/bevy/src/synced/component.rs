@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::entity::{EntityHashMap, EntityMapper};
 use bevy_ecs::prelude::*;
-use prowess::GameData;
+use prowess::{ActorId, GameData};
 
 use super::{ChangeTracker, SyncRule, keep};
 use crate::stand_in::StandIn;
@@ -126,10 +126,20 @@ pub(crate) fn keep_component<C: Synced>(world: &mut World) {
     }
     world.insert_resource(Referrers::<C>(EntityHashMap::new(), PhantomData));
     keep::<PlainComponent<C>>(world);
+    prowess::register_packed_ids(renumber_stand_ins::<C>);
     world.add_observer(|removed: On<Remove, C>, mut referrers: ResMut<Referrers<C>>| {
         referrers.0.remove(&removed.entity);
     });
     world.add_observer(map_new_actor::<C>);
+}
+
+/// An actor that is loaded alone gets a new id, as do those that come with it.
+fn renumber_stand_ins<C: Synced>(state: &mut C, renumber: &mut dyn FnMut(ActorId) -> ActorId) {
+    let mut mapper = Mapper(|id| match StandIn::decode(id) {
+        Some(StandIn::Actor(saved)) => StandIn::Actor(renumber(saved)).encode(),
+        _ => id,
+    });
+    C::map_entities(state, &mut mapper);
 }
 
 /// An entity that was named has become an actor, so other apps can now be told which it is.

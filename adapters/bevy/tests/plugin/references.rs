@@ -116,6 +116,32 @@ fn a_load_finds_the_new_entity_of_an_actor() {
 }
 
 #[test]
+fn an_actor_that_is_loaded_alone_names_those_that_came_along_or_were_linked_and_no_other() {
+    let mut old = app();
+    let (hero, foe) = (old.fighter(HERO), old.fighter(FOE));
+    old.world_mut().entity_mut(hero).insert(Quarry::new(foe));
+    old.frames(1);
+    let [hero, foe] = [hero, foe].map(|entity| old.prowess().actor(entity).unwrap());
+
+    for (party, is_linked, expected) in
+        [(&[foe][..], false, Some(FOE)), (&[], true, Some(Skin(7))), (&[], false, None)]
+    {
+        let bytes = old.prowess().system().save_actor_with(hero, party).unwrap();
+        let mut new = app();
+        // These have the ids that the hero and the foe had.
+        let [native, _] = [7, 8].map(|skin| new.fighter(Skin(skin)));
+        let mut options = LoadOptions::new();
+        if is_linked {
+            options = options.with_link(foe, new.prowess().actor(native).unwrap());
+        }
+        new.prowess().system_mut().load_actor(&bytes, &options).unwrap();
+        new.frames(1);
+        let named = quarry(new.world_mut());
+        assert_eq!(new.world().get::<Skin>(named), expected.as_ref());
+    }
+}
+
+#[test]
 fn an_entity_that_is_no_actor_is_loaded_only_in_its_own_app() {
     let mut old = app();
     let [door, gate] = [(); 2].map(|()| old.world_mut().spawn_empty().id());

@@ -159,6 +159,12 @@ impl Attributes {
         self.slots.iter_mut().for_each(|slot| slot.base = slot.current.into());
     }
 
+    /// Makes the bases cost no bytes, for a reader that will [forget](Self::forget_bases) them.
+    #[cfg(feature = "net")]
+    pub(crate) fn zero_bases(&mut self) {
+        self.slots.iter_mut().for_each(|slot| slot.base = 0.0);
+    }
+
     #[inline]
     pub(crate) fn position(&self, attribute: Attribute) -> Option<usize> {
         self.layout.find(attribute).map(|(at, _)| at)

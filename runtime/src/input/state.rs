@@ -99,6 +99,15 @@ impl InputState {
         self.held.iter().any(|hold| hold.route == Route::Ability(tag))
     }
 
+    /// The ability inputs that are down.
+    #[cfg(feature = "net")]
+    pub(crate) fn keys_down(&self) -> impl Iterator<Item = Tag> {
+        self.held.iter().filter_map(|hold| match hold.route {
+            Route::Ability(tag) => Some(tag),
+            Route::Native(_) => None,
+        })
+    }
+
     pub(crate) fn configs(&self) -> &[InputConfig] {
         &self.configs.stack
     }

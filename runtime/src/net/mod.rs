@@ -6,17 +6,22 @@
 //!
 //! A [`Rig`] joins a server and its clients over simulated [`Link`]s, for tests.
 
+mod client;
+mod config;
 mod link;
-pub(crate) mod packet;
+mod packet;
 mod rig;
 mod server;
-pub(crate) mod stream;
 
-pub use crate::replica::client::{ClientEvent, ClientStats, ReplicaClient as Client, Tick};
+pub use client::{Client, ClientStats};
+pub use config::ServerConfig;
+pub use link::{InvalidConditions, Link, LinkConditions, LinkStats};
+pub use packet::{MAX_DATAGRAM, MIN_DATAGRAM, PacketError, Traffic};
+pub use rig::{Machine, Rig, Seat};
+pub use server::{PeerStats, Server};
+
+pub use crate::replica::client::{ClientEvent, Tick};
 pub use crate::replica::codec::EncodeError;
 pub use crate::replica::manifest::{BuildDifference, Mismatch};
-pub use crate::replica::rules::ServerConfig;
-pub use link::{InvalidConditions, Link, LinkConditions, LinkStats};
-pub use packet::{Departure, MAX_DATAGRAM, PacketError, Traffic};
-pub use rig::{Machine, Rig, Seat};
-pub use server::{ClientId, PeerStats, Server, ServerEvent};
+pub use crate::replica::message::Departure;
+pub use crate::replica::server::{ClientId, ServerEvent};

@@ -1,34 +1,37 @@
-//! The datagrams: a form byte, a body in postcard, and a CRC-32 of the epoch and both.
+//! The datagrams: a form byte, a body in postcard, and a CRC-32 of a key and both.
+//!
+//! The key is the session's number, which the server chooses. So no datagram of an earlier
+//! connection is taken for one of this.
 
-use lz4_flex::block;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::id::{AbilityRef, ActorId, Key};
-use crate::replica::codec;
-use crate::replica::codec::bounded::Limits;
-use crate::replica::manifest::{Digest, Manifest};
-use crate::replica::reason::Reason;
-use crate::replica::rules::Rules;
-use crate::system::Command;
-use crate::tuning::Tuning;
+use crate::replica::manifest::Digest;
 
 /// The most bytes in a datagram.
 pub const MAX_DATAGRAM: usize = 1200;
-/// What a datagram has room for besides its header.
-pub(crate) const MAX_PAYLOAD: usize = 1100;
-/// The most bytes in a fragment of a command or a chunk of the stream.
-pub(crate) const MAX_FRAGMENT: usize = 1000;
-/// The most bytes in one command.
-pub(crate) const MAX_COMMAND: usize = 8 * MAX_FRAGMENT;
+/// The least that [`with_datagram_size`](super::ServerConfig::with_datagram_size) takes.
+pub const MIN_DATAGRAM: usize = 256;
+/// The most that a datagram takes besides its chunks or fragments.
+pub(super) const HEADER: usize = 48;
+/// The most that a chunk or a fragment takes besides its bytes.
+pub(super) const OVERHEAD: usize = 20;
 /// How many fragments of commands may be on their way or waiting for their tick.
-pub(crate) const COMMAND_WINDOW: u32 = 1024;
-/// The most bytes in one actor's state, or in any other message from the server.
-pub(crate) const MAX_MESSAGE: usize = 16 << 20;
+pub(super) const COMMAND_WINDOW: u32 = 1024;
 
 const HELLO: u8 = 0;
-const PLAIN: u8 = 1;
-const PACKED: u8 = 2;
+const OTHER_PROTOCOL: u8 = 1;
+const GREETING: u8 = 2;
+const PLAIN: u8 = 3;
+
+/// The most bytes in a chunk of a message, for datagrams of this size.
+pub(super) fn chunk_size(datagram: u16) -> usize {
+    usize::from(datagram).clamp(MIN_DATAGRAM, MAX_DATAGRAM) - HEADER - OVERHEAD
+}
+
+/// The most bytes in a fragment of a command, for datagrams of this size.
+pub(super) fn fragment_size(datagram: u16) -> usize {
+    chunk_size(datagram).min(1000)
+}
 
 /// Why a datagram was dropped. Nothing changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,18 +54,6 @@ pub enum PacketError {
     TooFast,
 }
 
-/// Why a connection is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Departure {
-    /// The game disconnected the client, or connected it anew.
-    Closed,
-    /// The other side fell silent, or stopped taking what it was sent.
-    TimedOut,
-    /// The other side sent what no honest one sends.
-    Misbehaved,
-}
-
 /// What has crossed one connection, as one side counts it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -80,12 +71,12 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub(crate) fn count_sent(&mut self, datagram: &[u8]) {
+    pub(super) fn count_sent(&mut self, datagram: &[u8]) {
         self.sent += 1;
         self.bytes_sent += datagram.len() as u64;
     }
 
-    pub(crate) fn count_received(&mut self, datagram: &[u8], is_dropped: bool) {
+    pub(super) fn count_received(&mut self, datagram: &[u8], is_dropped: bool) {
         self.received += 1;
         self.bytes_received += datagram.len() as u64;
         self.dropped += u64::from(is_dropped);
@@ -94,22 +85,22 @@ impl Traffic {
 
 /// A client's first datagram. Its layout never changes, so that any two builds can tell that they
 /// differ.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Hello {
-    pub(crate) epoch: u32,
-    pub(crate) digest: Digest,
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub(super) epoch: u32,
+    pub(super) digest: Digest,
 }
 
 /// Which of the other side's datagrams have come. They are numbered from 1.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Acks {
-    pub(crate) latest: u32,
+pub(super) struct Acks {
+    pub(super) latest: u32,
     /// Bit `n` is set if `latest - 1 - n` has not come, so that a good link costs one byte.
     missing: u64,
 }
 
 impl Acks {
-    pub(crate) fn has(self, number: u32) -> bool {
+    pub(super) fn has(self, number: u32) -> bool {
         match self.latest.checked_sub(number) {
             Some(0) => true,
             Some(age @ 1..=64) => self.missing >> (age - 1) & 1 == 0,
@@ -117,11 +108,11 @@ impl Acks {
         }
     }
 
-    pub(crate) fn is_new(self, number: u32) -> bool {
+    pub(super) fn is_new(self, number: u32) -> bool {
         number > self.latest || self.latest - number <= 64 && !self.has(number)
     }
 
-    pub(crate) fn note(&mut self, number: u32) {
+    pub(super) fn note(&mut self, number: u32) {
         match number.checked_sub(self.latest) {
             Some(gap @ 1..=64) => {
                 self.missing = self.missing.unbounded_shl(gap) | ((1 << (gap - 1)) - 1)
@@ -135,185 +126,148 @@ impl Acks {
 
 /// From a client.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct ClientPacket {
-    pub(crate) number: u32,
-    pub(crate) acks: Acks,
-    pub(crate) fragments: Vec<Fragment>,
+pub(super) struct ClientPacket {
+    pub(super) number: u32,
+    pub(super) acks: Acks,
+    pub(super) fragments: Vec<Fragment>,
 }
 
 /// A command, or part of a long one. They are numbered from 0, and performed in that order.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Fragment {
-    pub(crate) number: u32,
+pub(super) struct Fragment {
+    pub(super) number: u32,
     /// The tick that it is for.
-    pub(crate) stamp: u64,
-    pub(crate) is_last: bool,
-    pub(crate) bytes: Vec<u8>,
-}
-
-/// What the fragments of a command join into.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Request {
-    Command(ActorId, Command),
-    /// The game's own input: a type's name, and a value that is decoded only if it is accepted.
-    Input(ActorId, String, Vec<u8>),
+    pub(super) stamp: u64,
+    pub(super) is_last: bool,
+    #[serde(serialize_with = "at_once")]
+    pub(super) bytes: Vec<u8>,
 }
 
 /// From the server.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct ServerPacket {
-    pub(crate) number: u32,
-    pub(crate) tick: u64,
+pub(super) struct ServerPacket<'a> {
+    pub(super) number: u32,
+    pub(super) tick: u64,
     /// How many fragments have been performed, and how many more have come without a gap.
-    pub(crate) performed: u32,
-    pub(crate) waiting: u32,
+    pub(super) performed: u32,
+    pub(super) waiting: u32,
     /// The client's latest datagram, and how many ticks ago it came.
-    pub(crate) echo: Option<(u32, u32)>,
-    /// How many of the client's own actors this tick's datagrams carry. It is `None` unless the
-    /// client has acknowledged the current state of all the rest.
-    pub(crate) own: Option<u32>,
-    pub(crate) cues_dropped: bool,
-    pub(crate) chunks: Vec<(u32, Vec<u8>)>,
-    pub(crate) deltas: Vec<Delta>,
-    pub(crate) cues: Vec<(ActorId, Vec<u8>)>,
+    pub(super) echo: Option<(u32, u32)>,
+    pub(super) is_congested: bool,
+    #[serde(borrow)]
+    pub(super) chunks: Vec<Chunk<'a>>,
 }
 
-/// What a slot holds now, packed against what the client has acknowledged of it.
+/// A message, or part of a long one.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Delta {
-    pub(crate) slot: u32,
-    /// How many datagrams ago the base was sent, or 0 for none.
-    pub(crate) base_age: u32,
-    /// The length when unpacked. An empty slot has none.
-    pub(crate) length: u32,
-    pub(crate) bytes: Vec<u8>,
+pub(super) struct Chunk<'a> {
+    /// Its message's number, less that of the chunk before it. Messages are numbered from 0.
+    pub(super) message: i64,
+    /// How many ticks ago the message was made.
+    pub(super) age: u32,
+    /// Twice its position in the message, and 1 more for the last.
+    pub(super) position: u32,
+    #[serde(serialize_with = "at_once")]
+    pub(super) bytes: &'a [u8],
 }
 
-impl Delta {
-    pub(crate) fn pack(slot: u32, state: &[u8], base: &[u8]) -> Self {
-        let bytes = block::compress_with_dict(state, base);
-        Self { slot, base_age: 0, length: state.len() as u32, bytes }
-    }
-
-    /// Dates the base, which the datagram `base` carried, from the datagram `number`.
-    pub(crate) fn carried_by(self, number: u32, base: Option<u32>) -> Self {
-        Self { base_age: base.map_or(0, |base| number - base), ..self }
-    }
-
-    pub(crate) fn unpack(&self, base: &[u8]) -> Result<Vec<u8>, PacketError> {
-        let length = self.length as usize;
-        // No byte of LZ4 stands for more than 255, so a false length cannot make us allocate much.
-        if length > MAX_MESSAGE.min(self.bytes.len() * 255) {
-            return Err(PacketError::Malformed);
-        }
-        let state = block::decompress_with_dict(&self.bytes, length, base).ok();
-        state.filter(|state| state.len() == length).ok_or(PacketError::Malformed)
-    }
+/// Serde would otherwise write a slice byte by byte.
+fn at_once<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
-/// A reliable, ordered message. `Refused` must stay first and unchanged, so that any build can read
-/// it.
-#[derive(Serialize, Deserialize)]
-pub(crate) enum Message {
-    Refused(Manifest),
-    Welcome {
-        rules: Rules,
-        tuning: Tuning,
-    },
-    /// It holds from the step that makes `tick`.
-    Tuning {
-        tick: u64,
-        tuning: Tuning,
-    },
-    /// A state too large for a datagram, as if the datagram `number` had carried it.
-    Large {
-        number: u32,
-        tick: u64,
-        delta: Delta,
-    },
-    Refusal(ServerRefusal),
+/// What a server says until it has heard from the client under the session's number.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Greeting {
+    /// That of the latest [`Hello`].
+    pub(super) epoch: u32,
+    pub(super) session: u32,
 }
 
-/// An activation that the server refused.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct ServerRefusal {
-    pub(crate) actor: ActorId,
-    pub(crate) ability: AbilityRef,
-    pub(crate) tick: u64,
-    /// How often each grant of the ability had been activated by then.
-    pub(crate) activations: Vec<(Key, u32)>,
-    pub(crate) reason: Reason,
-}
-
-pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("the protocol's own types always encode")
-}
-
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, PacketError> {
-    codec::decode(bytes, Limits::RECEIVED).ok_or(PacketError::Malformed)
-}
-
-fn checksum(epoch: u32, bytes: &[u8]) -> [u8; 4] {
+fn checksum(key: u32, bytes: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&epoch.to_le_bytes());
+    hasher.update(&key.to_le_bytes());
     hasher.update(bytes);
     hasher.finalize().to_le_bytes()
 }
 
-fn seal(form: u8, body: &[u8], epoch: u32) -> Vec<u8> {
-    let mut datagram = [&[form], body].concat();
-    datagram.extend(checksum(epoch, &datagram));
-    datagram
+fn seal(form: u8, body: &impl Serialize, key: u32) -> Vec<u8> {
+    let mut buffer = [0; MAX_DATAGRAM];
+    let sealed = postcard::to_slice(&(form, body), &mut buffer).expect("a datagram fits");
+    [sealed, &checksum(key, sealed)[..]].concat()
 }
 
-fn unseal(datagram: &[u8], epoch: u32) -> Result<(u8, &[u8]), PacketError> {
+fn unseal<'a, T: Deserialize<'a>>(datagram: &'a [u8], key: u32) -> Result<T, PacketError> {
     match datagram.split_last_chunk() {
-        Some((sealed @ [form, body @ ..], sum))
-            if datagram.len() <= MAX_DATAGRAM && *sum == checksum(epoch, sealed) =>
+        Some((sealed @ [_, body @ ..], sum))
+            if datagram.len() <= MAX_DATAGRAM && *sum == checksum(key, sealed) =>
         {
-            Ok((*form, body))
+            let whole = postcard::take_from_bytes(body).ok().filter(|(_, rest)| rest.is_empty());
+            whole.map(|(value, _)| value).ok_or(PacketError::Malformed)
         }
         _ => Err(PacketError::Corrupt),
     }
 }
 
-impl Hello {
-    pub(crate) fn write(&self) -> Vec<u8> {
-        seal(HELLO, &encode(self), 0)
-    }
-
-    /// `None` if the datagram is of another form.
-    pub(crate) fn read(datagram: &[u8]) -> Option<Result<Self, PacketError>> {
-        (datagram.first() == Some(&HELLO)).then(|| decode(unseal(datagram, 0)?.1))
-    }
+/// A datagram from a client.
+pub(super) enum Up {
+    Hello(Hello),
+    Packet(ClientPacket),
 }
 
-/// Packs the body against the declared `names`, if there are any and that makes it shorter.
-pub(crate) fn write(packet: &impl Serialize, epoch: u32, names: Option<&[u8]>) -> Vec<u8> {
-    const WORTH_PACKING: usize = 24;
-    let body = encode(packet);
-    let packed = names
-        .filter(|_| body.len() > WORTH_PACKING)
-        .map(|names| block::compress_with_dict(&body, names));
-    match packed.filter(|packed| packed.len() < body.len()) {
-        Some(packed) => seal(PACKED, &packed, epoch),
-        None => seal(PLAIN, &body, epoch),
-    }
-}
-
-pub(crate) fn read<T: DeserializeOwned>(
-    datagram: &[u8],
-    epoch: u32,
-    names: &[u8],
-) -> Result<T, PacketError> {
-    match unseal(datagram, epoch)? {
-        (PLAIN, body) => decode(body),
-        (PACKED, packed) => {
-            let mut body = [0; MAX_DATAGRAM];
-            let length = block::decompress_into_with_dict(packed, &mut body, names)
-                .map_err(|_| PacketError::Malformed)?;
-            decode(&body[..length])
+impl Up {
+    pub(super) fn write(&self, session: u32) -> Vec<u8> {
+        match self {
+            Self::Hello(hello) => seal(HELLO, hello, 0),
+            Self::Packet(packet) => seal(PLAIN, packet, session),
         }
-        _ => Err(PacketError::Malformed),
+    }
+
+    pub(super) fn read(datagram: &[u8], session: Option<u32>) -> Result<Self, PacketError> {
+        match (datagram.first(), session) {
+            (Some(&HELLO), _) => unseal(datagram, 0).map(Self::Hello),
+            (_, None) => Err(PacketError::NotConnected),
+            (Some(&PLAIN), Some(session)) => unseal(datagram, session).map(Self::Packet),
+            _ => Err(PacketError::Corrupt),
+        }
+    }
+}
+
+/// A datagram from a server.
+pub(super) enum Down<'a> {
+    /// The server's own [`Hello`] with the client's epoch, for a client that could read nothing
+    /// else. Its layout never changes.
+    OtherProtocol(Hello),
+    Packet(Option<Greeting>, ServerPacket<'a>),
+}
+
+impl<'a> Down<'a> {
+    pub(super) fn write(&self, session: u32) -> Vec<u8> {
+        match self {
+            Self::OtherProtocol(hello) => seal(OTHER_PROTOCOL, hello, 0),
+            Self::Packet(Some(greeting), packet) => seal(GREETING, &(greeting, packet), 0),
+            Self::Packet(None, packet) => seal(PLAIN, packet, session),
+        }
+    }
+
+    pub(super) fn read(
+        datagram: &'a [u8],
+        epoch: u32,
+        session: Option<u32>,
+    ) -> Result<Self, PacketError> {
+        let (down, is_ours) = match (datagram.first(), session) {
+            (Some(&OTHER_PROTOCOL), None) => {
+                let hello: Hello = unseal(datagram, 0)?;
+                (Self::OtherProtocol(hello), hello.epoch == epoch)
+            }
+            (Some(&GREETING), _) => {
+                let (greeting, packet): (Greeting, _) = unseal(datagram, 0)?;
+                let is_ours = session.map_or(greeting.epoch == epoch, |it| it == greeting.session);
+                (Self::Packet(Some(greeting), packet), is_ours)
+            }
+            (Some(&PLAIN), Some(session)) => (Self::Packet(None, unseal(datagram, session)?), true),
+            _ => return Err(PacketError::Corrupt),
+        };
+        if is_ours { Ok(down) } else { Err(PacketError::Corrupt) }
     }
 }

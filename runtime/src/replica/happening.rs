@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::codec::{self, EncodeError};
+use super::codec::EncodeError;
 use super::rules::{Audience, Rules};
 use crate::cue::{Cue, CuePhase};
 use crate::id::{ActorId, Key};
@@ -61,6 +61,6 @@ impl Noted {
                 Happening::Cue { tag, source, magnitude, place, key }
             }),
         };
-        shown.map(|shown| codec::try_encode(&shown, "Cue")).transpose()
+        shown.map(|shown| rules.codec.encode(&shown, "Cue")).transpose()
     }
 }

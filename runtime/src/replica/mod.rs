@@ -1,9 +1,17 @@
 //! What one machine shows another: views, deltas, commands and prediction. It knows no datagrams.
+//!
+//! A server makes a [`View`](view::View) of each changed actor for each audience, splits it into
+//! [`parts`], and keeps their bytes for all its clients. Each client is sent the [`delta`] since
+//! what it has acknowledged, in [`message`]s.
 
 pub(crate) mod client;
 pub(crate) mod codec;
-pub(crate) mod happening;
+mod delta;
+mod happening;
 pub(crate) mod manifest;
-pub(crate) mod reason;
+pub(crate) mod message;
+mod parts;
+mod reason;
 pub(crate) mod rules;
-pub(crate) mod view;
+pub(crate) mod server;
+mod view;

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::codec::{self, EncodeError};
 use super::rules::{Audience, Rules};
 use crate::ability::{AbilityDef, NetPolicy, Run, Subject, Task};
 use crate::actor::Actor;
@@ -11,9 +10,8 @@ use crate::effect::CaptureFilter;
 use crate::id::ActorId;
 use crate::init::{Controller, Role};
 use crate::input::Activation;
-use crate::net::packet::MAX_MESSAGE;
-use crate::store::{Row, Table};
-use crate::trigger::GameplayEvent;
+use crate::snapshot::checksum_of;
+use crate::store::{Row, Table, guard};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct View {
@@ -59,17 +57,8 @@ impl View {
         Self { id, record, cues }
     }
 
-    /// Its bytes, unless the client would not read them back as they are.
-    pub(crate) fn encode_checked(&self, rules: &Rules) -> Result<Vec<u8>, EncodeError> {
-        let bytes = self.capture_filter(rules).scope(|| {
-            self.check_game_data()?;
-            codec::try_encode(self, "Actor")
-        })?;
-        if bytes.len() < MAX_MESSAGE / 2 { Ok(bytes) } else { Err(EncodeError::TooLarge) }
-    }
-
     /// Shows only what specs captured of the owner's own actor, and of that only what it may see.
-    fn capture_filter(&self, rules: &Rules) -> CaptureFilter {
+    pub(crate) fn capture_filter(&self, rules: &Rules) -> CaptureFilter {
         let rules = rules.clone();
         let audience = if self.is_owned() { Audience::Owner } else { Audience::Everyone };
         CaptureFilter {
@@ -77,25 +66,6 @@ impl View {
             shows_tag: Box::new(move |tag| rules.shows_tag(tag, audience)),
             shows_attribute: Box::new(move |it| audience >= it.replication().into()),
         }
-    }
-
-    /// Checks each part that may hold a type of the game's.
-    fn check_game_data(&self) -> Result<(), EncodeError> {
-        let own = &self.record.abilities;
-        let triggers = own.runs.iter().filter_map(|run| run.extras.trigger.as_ref());
-        let starts = own.tasks.iter().filter_map(|task| match task {
-            Task::Start { event, .. } => event.as_ref(),
-            Task::Resume { .. } => None,
-        });
-        let payloads = triggers.chain(starts).filter_map(GameplayEvent::data);
-        self.record.state.values.iter().chain(payloads).try_for_each(codec::check_data)?;
-        for grant in own.grants.iter() {
-            grant.instance.iter().try_for_each(|it| codec::check(it, grant.def.ability.name()))?;
-        }
-        own.runs.iter().try_for_each(|run| {
-            run.instance.iter().try_for_each(|it| codec::check(it, run.def.ability.name()))?;
-            run.extras.used().map_or(Ok(()), |it| codec::check(it, run.def.ability.name()))
-        })
     }
 
     pub(crate) fn is_owned(&self) -> bool {
@@ -178,14 +148,14 @@ fn keep_predicted(record: &mut Actor) {
     }
 }
 
-/// The bytes by which a prediction and the server's state are compared.
-pub(crate) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<Vec<u8>> {
+/// The hash by which a prediction and the server's state are compared. It ignores the order of maps.
+pub(crate) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<u64> {
     let mut view = View { cues: Vec::new(), ..View::of(id, record, Audience::Owner, rules) };
     let grants = view.record.abilities.edit().grants.iter_mut();
     for grant in grants.filter(|grant| is_local(grant.def)) {
         grant.instance = None;
     }
-    view.capture_filter(rules).scope(|| codec::try_encode(&view, "Actor").ok())
+    view.capture_filter(rules).scope(|| guard(|| checksum_of(&view)).ok())
 }
 
 /// Carries a client's local abilities over from its own record into the server's.

@@ -84,6 +84,12 @@ impl<T: Row> Table<T> {
         self.rows.iter_mut().filter_map(Option::as_mut)
     }
 
+    /// Oldest first.
+    #[cfg(feature = "net")]
+    pub(crate) fn into_rows(self) -> impl Iterator<Item = T> {
+        self.rows.into_iter().flatten()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }

@@ -45,6 +45,7 @@ impl AbilitySystem {
     }
 
     pub(crate) fn restore_globals(&mut self, tick: u64, copy: &Globals) {
+        self.serving_mut().into_iter().for_each(|server| server.stamp = None);
         (self.world.tick, self.world.rate) = (tick, copy.rate);
         (self.seed, self.secret) = (copy.seed, copy.secret);
         self.world.tuning.clone_from(&copy.tuning);
@@ -60,6 +61,7 @@ impl AbilitySystem {
     /// secret leaves the game's.
     #[cfg(feature = "save")]
     pub(crate) fn clear(&mut self, tick: u64, seed: u64, secret: u64) {
+        self.serving_mut().into_iter().for_each(|server| server.stamp = None);
         self.world.actors.forget_from(0);
         self.world.reset_clock(tick);
         (self.world.watchers, self.agenda, self.messages) = Default::default();
@@ -78,6 +80,7 @@ impl AbilitySystem {
 
     /// Enters an actor whose record was overwritten in every queue and index that needs it.
     pub(crate) fn reindex(&mut self, id: ActorId) {
+        self.serving_mut().into_iter().for_each(|server| server.replaced.push(id));
         let Ok(record) = self.world.actors.get(id) else { return };
         record.next_due().into_iter().for_each(|due| self.world.timers.schedule(id.index(), due));
         if record.is_woken() {

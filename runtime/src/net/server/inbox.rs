@@ -2,24 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use crate::net::packet::{
-    COMMAND_WINDOW, Fragment, MAX_COMMAND, MAX_FRAGMENT, PacketError, Request, decode,
-};
-use crate::store::guard;
+use crate::net::packet::{COMMAND_WINDOW, Fragment};
+use crate::replica::message::MAX_COMMAND;
 
-/// The most fragments in one command.
-const MAX_PARTS: usize = MAX_COMMAND / MAX_FRAGMENT;
-
-#[derive(Default)]
 pub(super) struct Inbox {
+    fragment_size: usize,
     fragments: BTreeMap<u32, Fragment>,
     /// How many fragments have been taken.
     pub(super) performed: u32,
 }
 
 impl Inbox {
+    pub(super) fn new(fragment_size: usize) -> Self {
+        Self { fragment_size, fragments: BTreeMap::new(), performed: 0 }
+    }
+
     pub(super) fn accepts(&self, fragment: &Fragment) -> bool {
-        fragment.bytes.len() <= MAX_FRAGMENT
+        fragment.bytes.len() <= self.fragment_size
             && fragment.number < self.performed.saturating_add(COMMAND_WINDOW)
     }
 
@@ -43,14 +42,14 @@ impl Inbox {
     }
 
     /// The next command and its stamp, if it is whole and is for `tick` or earlier.
-    pub(super) fn take(&mut self, tick: u64) -> Option<(u64, Result<Request, PacketError>)> {
+    pub(super) fn take(&mut self, tick: u64) -> Option<(u64, Vec<u8>)> {
+        let most = MAX_COMMAND.div_ceil(self.fragment_size);
         let stamp = self.contiguous().next().filter(|first| first.stamp <= tick)?.stamp;
-        let ends = |&(part, count): &(&Fragment, usize)| part.is_last || count == MAX_PARTS;
+        let ends = |&(part, count): &(&Fragment, usize)| part.is_last || count == most;
         let (_, count) = self.contiguous().zip(1..).find(ends)?;
         let taken = (0..count).filter_map(|_| self.fragments.pop_first());
         let bytes: Vec<u8> = taken.flat_map(|(_, fragment)| fragment.bytes).collect();
         self.performed += count as u32;
-        // It may hold a type of the game's, whose `Deserialize` may panic.
-        Some((stamp, guard(|| decode(&bytes)).unwrap_or(Err(PacketError::Malformed))))
+        Some((stamp, bytes))
     }
 }

@@ -1,75 +1,29 @@
-//! The authority: it performs clients' commands and sends them what has changed.
+//! The server's end of every connection.
 
-mod commands;
+mod congestion;
+mod connection;
 mod inbox;
-mod outbox;
-mod peer;
-mod publish;
+mod sender;
+mod traffic;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
+use std::sync::Arc;
 
-use commands::InputCheck;
-use peer::{Peer, Stage};
-use serde::{Deserialize, Serialize};
+use connection::Connection;
+use inbox::Inbox;
+use sender::Sender;
 
-use super::packet::{Departure, Message, PacketError, Traffic, decode};
-use crate::id::data::Data;
+use super::config::ServerConfig;
+use super::packet::{Traffic, chunk_size, fragment_size};
 use crate::id::{ActorId, GameData, StaleActor};
-use crate::init::Controller;
 use crate::random::Secret;
-use crate::replica::codec::EncodeError;
-use crate::replica::manifest::{Manifest, Mismatch};
-use crate::replica::rules::{ServerConfig, in_ticks};
-use crate::system::{AbilitySystem, ChangeMark, MissingRows, Remote, Serving};
-use crate::time::secs;
+use crate::replica::manifest::Manifest;
+use crate::replica::message::Departure;
+use crate::replica::rules::Rules;
+use crate::replica::server::{Arrears, ClientId, ReplicaServer, ServerEvent};
+use crate::system::{AbilitySystem, MissingRows};
 use crate::tuning::Tuning;
-
-/// The transport's name for a client. It must not be one that the client can choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ClientId(pub u64);
-
-impl fmt::Display for ClientId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "client {}", self.0)
-    }
-}
-
-/// Something that happened to a [`Server`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ServerEvent {
-    /// A client's build matches, and it is being sent the world.
-    #[non_exhaustive]
-    Joined {
-        /// Which.
-        client: ClientId,
-    },
-    /// A client's build does not match. It is told how, and then times out.
-    #[non_exhaustive]
-    Refused {
-        /// Which.
-        client: ClientId,
-        /// What differs.
-        mismatch: Mismatch,
-    },
-    /// A client is gone and its input is released. It still owns its actors, should it come back.
-    #[non_exhaustive]
-    Left {
-        /// Which.
-        client: ClientId,
-        /// Why.
-        reason: Departure,
-    },
-    /// An actor's state cannot be sent.
-    #[non_exhaustive]
-    Unsendable {
-        /// Which.
-        actor: ActorId,
-        /// Why.
-        error: EncodeError,
-    },
-}
 
 /// How one client's connection is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,6 +39,18 @@ pub struct PeerStats {
     pub late_commands: u64,
     /// Commands that were unreadable or not its to give.
     pub refused_commands: u64,
+    /// Whether its link cannot carry all that it should be sent. See [`ServerEvent::Congested`].
+    pub is_congested: bool,
+    /// How many bytes each send may carry at present.
+    pub allowance: usize,
+    /// How many bytes are waiting to be sent, or sent again.
+    pub backlog: usize,
+    /// How many ticks old the latest checkpoint is that it has acknowledged.
+    pub checkpoint_age: u64,
+    /// How many of the actors that it watches have changes waiting for room.
+    pub waiting_actors: usize,
+    /// The one-off cues and hits that were dropped for lack of room.
+    pub dropped_happenings: u64,
 }
 
 /// The server's side of every connection.
@@ -93,25 +59,13 @@ pub struct PeerStats {
 /// move the world, step the system, call [`after_step`](Self::after_step), then send what
 /// [`poll_transmit`](Self::poll_transmit) gives.
 pub struct Server {
-    config: ServerConfig,
+    replica: ReplicaServer,
     manifest: Manifest,
-    names: Vec<u8>,
-    tick: u64,
-    rate: u32,
-    peers: BTreeMap<ClientId, Peer>,
-    owners: BTreeMap<ActorId, ClientId>,
-    /// For an actor, the clients to which its relevance is not the default, connected or not.
-    exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
-    priorities: BTreeMap<ActorId, f32>,
-    inputs: BTreeMap<&'static str, InputCheck>,
-    views: publish::Views,
-    mark: ChangeMark,
-    next_send: u64,
-    /// The tuning that clients have, and those that they have been told are coming.
-    tuning: Tuning,
-    planned: VecDeque<(u64, Tuning)>,
+    datagrams_per_send: usize,
+    connections: BTreeMap<ClientId, Connection>,
+    /// How many sessions there have been.
+    sessions: u64,
     datagrams: VecDeque<(ClientId, Vec<u8>)>,
-    events: VecDeque<ServerEvent>,
 }
 
 impl Server {
@@ -129,28 +83,16 @@ impl Server {
             "this platform gives a server no randomness; \
              pass a random number to `AbilitySystem::with_secret`",
         );
-        system.change_world(|world| world.secret = Some(secret));
-        let (patience, serving) = (Some(config.rules.patience), Some(Serving::default()));
-        system.set_remote(Remote { patience, serving, ..Remote::default() });
         let manifest = Manifest::of_this_build(system.tick_rate());
+        let ServerConfig { rules, datagrams_per_send, max_rewind, relevant_by_default } = config;
+        let rules = Rules { codec: Arc::new(manifest.codec()), ..rules };
         Self {
-            config,
-            names: manifest.names(),
+            replica: ReplicaServer::new(system, secret, rules, relevant_by_default, max_rewind),
             manifest,
-            tick: system.tick(),
-            rate: system.tick_rate(),
-            peers: BTreeMap::new(),
-            owners: BTreeMap::new(),
-            exceptions: BTreeMap::new(),
-            priorities: BTreeMap::new(),
-            inputs: BTreeMap::new(),
-            views: publish::Views::default(),
-            mark: ChangeMark::default(),
-            next_send: 0,
-            tuning: system.tuning().clone(),
-            planned: VecDeque::new(),
+            datagrams_per_send,
+            connections: BTreeMap::new(),
+            sessions: 0,
             datagrams: VecDeque::new(),
-            events: VecDeque::new(),
         }
     }
 
@@ -162,54 +104,37 @@ impl Server {
         &mut self,
         check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
     ) {
-        let read = move |bytes: &[u8]| {
-            let mut value = decode::<T>(bytes).ok()?;
-            check(&mut value).then(|| Data::new(value))
-        };
-        self.inputs.insert(T::NAME, Box::new(read));
+        self.replica.accept_input(check);
     }
 
     /// Expects a handshake from a client that the transport has let in. One that is connected
     /// already starts afresh.
     pub fn connect(&mut self, system: &mut AbilitySystem, client: ClientId) {
         self.disconnect(system, client);
-        let mut peer = Peer::new(self.tick);
-        peer.owned.extend(
-            self.owners.iter().filter(|(_, owner)| **owner == client).map(|(&actor, _)| actor),
-        );
-        peer.exceptions.extend(self.exceptions_for(client));
-        self.peers.insert(client, peer);
+        self.open(client);
+    }
+
+    fn open(&mut self, client: ClientId) {
+        let ReplicaServer { tick, rate, rules: Rules { datagram_size, .. }, .. } = self.replica;
+        let inbox = Inbox::new(fragment_size(datagram_size));
+        let sender = Sender::new(tick, rate, chunk_size(datagram_size), self.datagrams_per_send);
+        self.connections.insert(client, Connection::new(tick, inbox, sender));
+        self.replica.add(client);
     }
 
     /// Forgets a client's connection and releases its input.
     pub fn disconnect(&mut self, system: &mut AbilitySystem, client: ClientId) {
-        self.drop_peer(system, client, Departure::Closed);
+        self.close(system, client, Departure::Closed);
     }
 
-    fn drop_peer(&mut self, system: &mut AbilitySystem, client: ClientId, reason: Departure) {
-        if let Some(peer) = self.peers.remove(&client) {
-            peer.owned.iter().for_each(|&actor| self.release_input(system, actor));
-            self.events.push_back(ServerEvent::Left { client, reason });
-        }
-    }
-
-    /// Releases the buttons, targeting and input values that a client set on an actor.
-    fn release_input(&self, system: &mut AbilitySystem, actor: ActorId) {
-        system.release_all(actor).ok();
-        system.cancel_targeting(actor).ok();
-        system.change_world(|world| {
-            if let Some(state) = world.actors.edit(actor).ok().and_then(|it| it.state.used_mut()) {
-                state.values.retain(|data| !self.inputs.contains_key(data.declaration.name));
-            }
-        });
-        if let Some((remote, _)) = system.remote_mut() {
-            remote.claims.forget(actor, None);
-        }
+    fn close(&mut self, system: &mut AbilitySystem, client: ClientId, reason: Departure) {
+        self.connections.remove(&client);
+        self.replica.remove(system, client, reason);
     }
 
     /// The clients that are connected.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
-        self.peers.keys().copied()
+        self.connections.keys().copied()
     }
 
     /// Gives an actor to a client, which then commands and predicts it, or takes it back. Give a
@@ -223,34 +148,12 @@ impl Server {
         actor: ActorId,
         owner: impl Into<Option<ClientId>>,
     ) -> Result<(), StaleActor> {
-        let owner = owner.into();
-        system.controller(actor)?;
-        if self.owner(actor) == owner {
-            return Ok(());
-        }
-        self.release_input(system, actor);
-        if let Some(peer) = self.owners.remove(&actor).and_then(|old| self.peers.get_mut(&old)) {
-            peer.owned.remove(&actor);
-            peer.outbox.mark_dirty(actor.index() as u32);
-        }
-        self.owners.extend(owner.map(|owner| (actor, owner)));
-        if let Some(serving) = system.serving_mut() {
-            serving.owners.remove(&actor);
-            serving.owners.extend(owner.map(|owner| (actor, owner.0)));
-        }
-        if let Some(peer) = owner.and_then(|owner| self.peers.get_mut(&owner)) {
-            peer.owned.insert(actor);
-            peer.outbox.mark_dirty(actor.index() as u32);
-        }
-        system.set_controller(
-            actor,
-            if owner.is_some() { Controller::RemotePlayer } else { Controller::None },
-        )
+        self.replica.set_owner(system, actor, owner.into())
     }
 
     /// The client that owns an actor.
     pub fn owner(&self, actor: ActorId) -> Option<ClientId> {
-        self.owners.get(&actor).copied()
+        self.replica.owner(actor)
     }
 
     /// Says whether a client is sent an actor. It is always sent its own. One that stops being
@@ -258,36 +161,19 @@ impl Server {
     ///
     /// Like ownership, this can be set before the client connects, and outlasts its connection.
     pub fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
-        let is_exception = relevant != self.config.relevant_by_default;
-        if is_exception {
-            self.exceptions.entry(actor).or_default().insert(client);
-        } else if let Some(clients) = self.exceptions.get_mut(&actor) {
-            clients.remove(&client);
-        }
-        let Some(peer) = self.peers.get_mut(&client) else { return };
-        if if is_exception { peer.exceptions.insert(actor) } else { peer.exceptions.remove(&actor) }
-        {
-            peer.outbox.mark_dirty(actor.index() as u32);
-        }
+        self.replica.set_relevant(actor, client, relevant);
     }
 
     /// Forgets all that [`set_relevant`](Self::set_relevant) has said about a client, such as one
     /// that will not come back.
     pub fn reset_relevance(&mut self, client: ClientId) {
-        for actor in self.exceptions_for(client).collect::<Vec<_>>() {
-            self.set_relevant(actor, client, self.config.relevant_by_default);
-        }
-    }
-
-    fn exceptions_for(&self, client: ClientId) -> impl Iterator<Item = ActorId> {
-        let named = self.exceptions.iter().filter(move |(_, clients)| clients.contains(&client));
-        named.map(|(&actor, _)| actor)
+        self.replica.reset_relevance(client);
     }
 
     /// Says how soon an actor's changes are sent when not all fit. The default is 1; one at 2 waits
     /// half as long. A client's own actors always go first.
     pub fn set_priority(&mut self, actor: ActorId, priority: f32) {
-        self.priorities.insert(actor, priority.max(f32::MIN_POSITIVE));
+        self.replica.set_priority(actor, priority);
     }
 
     /// Replaces the tuning a second from now, here and on every client, on the same tick. Returns
@@ -296,47 +182,7 @@ impl Server {
     /// # Errors
     /// If a declaration names a row that `tuning` lacks. Nothing changes.
     pub fn plan_tuning(&mut self, tuning: Tuning) -> Result<u64, MissingRows> {
-        MissingRows::check(&tuning)?;
-        let tick = self.tick + in_ticks(secs(1.0), self.rate);
-        self.broadcast(&Message::Tuning { tick, tuning: tuning.clone() });
-        self.planned.push_back((tick, tuning));
-        Ok(tick)
-    }
-
-    fn broadcast(&mut self, message: &Message) {
-        for peer in self.peers.values_mut().filter(|peer| peer.is_playing()) {
-            peer.outbox.stream.push(message);
-        }
-    }
-
-    /// Takes a datagram from a client.
-    ///
-    /// # Errors
-    /// If it was dropped. A game can ignore this.
-    pub fn receive(&mut self, client: ClientId, datagram: &[u8]) -> Result<(), PacketError> {
-        let peer = self.peers.get_mut(&client).ok_or(PacketError::NotConnected)?;
-        let outcome = peer.receive(datagram, self.tick, self.rate, &self.names);
-        peer.stats.traffic.count_received(datagram, outcome.is_err());
-        let Some(hello) = outcome? else { return Ok(()) };
-
-        let matches = hello.digest == self.manifest.digest;
-        peer.epoch = hello.epoch;
-        peer.stage = if matches { Stage::Joining } else { Stage::Refused };
-        if !matches {
-            peer.outbox.stream.push(&Message::Refused(self.manifest.clone()));
-            let mismatch = self.manifest.digest.compare(hello.digest);
-            self.events.push_back(ServerEvent::Refused { client, mismatch });
-            return Ok(());
-        }
-        peer.outbox.stream.push(&Message::Welcome {
-            rules: self.config.rules.clone(),
-            tuning: self.tuning.clone(),
-        });
-        for (tick, tuning) in self.planned.iter().cloned() {
-            peer.outbox.stream.push(&Message::Tuning { tick, tuning });
-        }
-        self.events.push_back(ServerEvent::Joined { client });
-        Ok(())
+        self.replica.plan_tuning(tuning)
     }
 
     /// The next datagram to send, and to whom.
@@ -346,20 +192,31 @@ impl Server {
 
     /// The next thing that has happened.
     pub fn poll_event(&mut self) -> Option<ServerEvent> {
-        self.events.pop_front()
+        self.replica.events.pop_front()
     }
 
     /// How a client's connection is doing, if it is connected.
     pub fn stats(&self, client: ClientId) -> Option<PeerStats> {
-        self.peers.get(&client).map(|peer| PeerStats { lost: peer.outbox.lost, ..peer.stats })
+        let Connection { stats, sender, pressure, .. } = self.connections.get(&client)?;
+        let Arrears { checkpoint_age, waiting_actors, dropped } = self.replica.arrears(client);
+        Some(PeerStats {
+            lost: sender.lost,
+            is_congested: pressure.is_congested,
+            allowance: sender.allowance(),
+            backlog: sender.backlog(),
+            checkpoint_age,
+            waiting_actors,
+            dropped_happenings: dropped,
+            ..*stats
+        })
     }
 }
 
 impl fmt::Debug for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Server")
-            .field("tick", &self.tick)
-            .field("clients", &self.peers.len())
+            .field("tick", &self.replica.tick)
+            .field("clients", &self.connections.len())
             .finish_non_exhaustive()
     }
 }

@@ -4,7 +4,7 @@ use super::{ClientEvent, ReplicaClient};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
 use crate::event::Event;
 use crate::id::Key;
-use crate::net::packet::ServerRefusal;
+use crate::replica::message::ServerRefusal;
 use crate::replica::rules::in_ticks;
 use crate::system::{AbilitySystem, Start};
 use crate::time::secs;

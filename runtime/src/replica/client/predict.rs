@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::received::Checkpoint;
 use super::replay::Replay;
 use super::{ClientEvent, ReplicaClient, Stage, Tick, mirror};
 use crate::actor::Actor;
 use crate::id::ActorId;
-use crate::net::packet::Departure;
+use crate::replica::message::{Checkpoint, Departure, Timeline};
 use crate::replica::rules::{GRACE, MAX_LEAD, in_ticks};
 use crate::system::{AbilitySystem, ChangeMark};
 use crate::target::Game;
@@ -28,13 +26,16 @@ pub(super) struct Prediction {
     pub(super) replay: Option<Replay>,
     /// The tick of the latest state that was checked. `None` until the clock has been set.
     checked: Option<u64>,
-    /// Each holds from the step that makes its tick.
+    pub(super) timeline: Timeline,
+    /// How many new ticks have been handed out since none was due.
+    caught_up: u64,
+    /// Each holds from the step that makes its tick, which is the connection's.
     pub(super) tunings: BTreeMap<u64, Tuning>,
 }
 
 impl Prediction {
     fn tuning_on(&self, tick: u64) -> Option<(&u64, &Tuning)> {
-        self.tunings.range(..=tick).next_back()
+        self.tunings.range(..=self.timeline.connection_tick(tick)).next_back()
     }
 
     /// Sets the clock and the tuning back, or on, to `tick`.
@@ -73,29 +74,23 @@ impl Prediction {
 }
 
 impl ReplicaClient {
-    /// The next tick to simulate, if one is due. Call it until it gives none, and for each tick
-    /// move the world and then step the system exactly once.
-    ///
-    /// This is where the server's state reaches the system. After a wrong prediction it restores
-    /// the client's own actors and hands out the ticks since then again, so movement that keeps its
-    /// state in the system is replayed too.
-    pub fn next_tick(
+    /// The next tick to simulate. `target` is the connection's tick to have simulated by now.
+    pub(crate) fn next_tick(
         &mut self,
-        now: Duration,
         system: &mut AbilitySystem,
         game: &dyn Game,
+        target: Option<u64>,
     ) -> Option<Tick> {
         if self.prediction.open.take() == Some(system.tick()) {
-            self.prediction.record(system);
+            // Checkpoints are made only on the ticks that the interval divides.
+            let tick = self.prediction.timeline.connection_tick(system.tick());
+            if tick.is_multiple_of(in_ticks(self.rules.send_interval, self.rate)) {
+                self.prediction.record(system);
+            }
             system.remote_mut().into_iter().for_each(|(remote, _)| remote.backdating.late.clear());
         }
         self.collect(system);
         if self.prediction.replay.is_none() {
-            let timeout = in_ticks(self.rules.timeout, self.rate) as f64 / f64::from(self.rate);
-            let silence = now.saturating_sub(self.last_received.unwrap_or(now));
-            if silence.as_secs_f64() > timeout {
-                self.end(ClientEvent::Lost { reason: Departure::TimedOut });
-            }
             if self.stage != Stage::Playing {
                 return None;
             }
@@ -104,15 +99,23 @@ impl ReplicaClient {
         let replay = self.continue_replay(system, game);
         if !replay {
             self.show(system);
-            // The limit follows the last checkpoint, so that a false tick in a datagram cannot
-            // force a long catch-up.
-            let lead = in_ticks(MAX_LEAD, self.rate);
-            let furthest = self.received.tick.min(self.prediction.checked? + 4 * lead) + lead;
-            self.time_sync.target(now).filter(|&target| system.tick() < target.min(furthest))?;
+            if !self.is_behind(system, target) {
+                self.prediction.caught_up = 0;
+                return None;
+            }
+            self.prediction.caught_up += 1;
             self.apply_tuning(system);
         }
         self.prediction.open = Some(system.tick() + 1);
         self.prediction.open.map(|number| Tick { number, replay })
+    }
+
+    /// However far away a false tick in a datagram is, one frame catches up only so much.
+    fn is_behind(&self, system: &AbilitySystem, target: Option<u64>) -> bool {
+        let Prediction { checked, caught_up, timeline, .. } = self.prediction;
+        let lead = in_ticks(MAX_LEAD, self.rate);
+        let target = target.map(|target| timeline.system_tick(target.min(self.inbox.tick + lead)));
+        checked.is_some() && caught_up < 4 * lead && target.is_some_and(|it| system.tick() < it)
     }
 
     /// Takes what the system has noted since the last call.
@@ -123,9 +126,7 @@ impl ReplicaClient {
             (std::mem::take(&mut client.journal), std::mem::take(&mut client.starts));
         self.starts.track(starts);
         for (stamp, actor, command) in journal {
-            if let Err(error) = self.commands.push(stamp, actor, command) {
-                self.report(ClientEvent::Unsendable { actor, error });
-            }
+            self.command(stamp, actor, command);
         }
     }
 
@@ -133,24 +134,46 @@ impl ReplicaClient {
         if let Some((remote, _)) = system.remote_mut() {
             remote.patience = Some(self.rules.patience);
         }
-        if let Some(client) = system.predicting_mut() {
-            client.seen = self.seen.unwrap_or(self.received.tick);
+        for slot in self.received.decode(&self.rules.codec) {
+            self.report(ClientEvent::Unreadable { index: slot as usize });
         }
         for (slot, view) in std::mem::take(&mut self.received.arrived) {
             self.mirror_other(system, slot, view);
         }
         self.handle_refusals(system);
-        if let Some(checkpoint) = self.received.checkpoint.take() {
-            self.check(system, checkpoint);
+        if let Some((tick, checkpoint)) = self.inbox.take_checkpoint() {
+            self.check(system, tick, checkpoint);
         }
-        // Checkpoints may fail to come for a long time, as while a large state is on its way.
-        let (history, kept) = (&mut self.prediction.history, 2 * in_ticks(MAX_LEAD, self.rate));
-        history.drain(..history.len().saturating_sub(kept as usize));
+        if let Some(client) = system.predicting_mut() {
+            client.seen = self.seen.unwrap_or(self.server_tick());
+        }
+        // A checkpoint that takes longer than this to come is replayed from, without a comparison.
+        let oldest = system.tick().saturating_sub(2 * in_ticks(MAX_LEAD, self.rate));
+        while self.prediction.history.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
     }
 
-    fn check(&mut self, system: &mut AbilitySystem, Checkpoint { tick, performed }: Checkpoint) {
-        let grace = in_ticks(GRACE, self.rate);
-        self.commands.forget(performed);
+    /// Moves all that is counted in the system's ticks to the server's new timeline. Returns what
+    /// the present tick is there.
+    fn change_timeline(&mut self, system: &mut AbilitySystem, new: Timeline) -> u64 {
+        let old = std::mem::replace(&mut self.prediction.timeline, new);
+        let moved = |tick: u64| new.system_tick(old.connection_tick(tick));
+        self.commands.pending.iter_mut().for_each(|pending| pending.stamp = moved(pending.stamp));
+        self.prediction.history.clear();
+        if self.prediction.checked.take().is_some() {
+            self.forget_timeline(system);
+            self.report(ClientEvent::Restored);
+        }
+        moved(system.tick())
+    }
+
+    fn check(&mut self, system: &mut AbilitySystem, tick: u64, checkpoint: Checkpoint) {
+        let (grace, was_running) = (in_ticks(GRACE, self.rate), self.prediction.checked.is_some());
+        let tick = checkpoint.timeline.system_tick(tick);
+        let present = match checkpoint.timeline == self.prediction.timeline {
+            true => system.tick(),
+            false => self.change_timeline(system, checkpoint.timeline),
+        };
+        self.commands.forget(checkpoint.performed);
         // Skip a state that lacks a late command: it is about to change, and would cause two
         // corrections.
         let awaits_command = self.commands.awaited() <= tick;
@@ -158,7 +181,7 @@ impl ReplicaClient {
         if self.prediction.checked.is_some_and(is_skipped) {
             return;
         }
-        let was_running = self.prediction.checked.replace(tick).is_some();
+        self.prediction.checked = Some(tick);
         self.confirm_starts(system, tick);
         self.forget_before(system, tick, grace);
 
@@ -174,7 +197,7 @@ impl ReplicaClient {
                     self.stats.corrections += 1;
                     self.report(ClientEvent::Corrected { tick });
                 }
-                self.rewind(system, tick, if was_running { system.tick().max(tick) } else { tick });
+                self.rewind(system, tick, if was_running { present.max(tick) } else { tick });
             }
         }
         for view in self.received.own.values() {
@@ -207,11 +230,13 @@ impl ReplicaClient {
     }
 
     fn show(&mut self, system: &mut AbilitySystem) {
-        self.stats.lead = system.tick().saturating_sub(self.received.tick);
+        self.stats.lead = system.tick().saturating_sub(self.server_tick());
         let confirmed_up_to = self.prediction.checked.unwrap_or(0).min(self.commands.awaited());
+        let confirmed_up_to =
+            confirmed_up_to.min(self.prediction.timeline.system_tick(self.inbox.heard_through));
         let settled = confirmed_up_to.saturating_sub(2 * in_ticks(GRACE, self.rate));
         self.cues.show(system, &self.rules);
         self.hear_happenings(system);
-        self.cues.settle(system, settled, std::mem::take(&mut self.received.some_lost));
+        self.cues.settle(system, settled, std::mem::take(&mut self.inbox.some_dropped));
     }
 }

@@ -1,105 +1,116 @@
 //! What the server has sent of each slot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::actor::Actor;
 use crate::id::ActorId;
-use crate::net::packet::{Delta, PacketError, decode};
+use crate::replica::codec::{Codec, take_number};
+use crate::replica::delta::{self, Copies};
+use crate::replica::message::Entry;
+use crate::replica::parts::{self, Part};
 use crate::replica::rules::Rules;
 use crate::replica::view::{View, comparable};
 
-/// The server may use slots below this.
-const MAX_SLOTS: u32 = 1 << 20;
-/// How many states of a slot are kept for the server to pack against.
-const MAX_KEPT: usize = 128;
-/// How many are kept from before the latest base, for datagrams that were overtaken.
-const LEEWAY: usize = 4;
-
 #[derive(Default)]
 struct Slot {
-    /// By the number of the datagram that carried them.
-    states: BTreeMap<u32, Vec<u8>>,
-    /// The newest of those that the server has packed against.
-    base: u32,
+    /// The connection's tick of the message that it is up to date with.
+    tick: u64,
+    copies: Copies,
+    /// Kept so that only the parts which change are decoded again.
+    decoded: BTreeMap<u32, Part>,
 }
 
-/// A tick for which all of the client's own actors are known.
-#[derive(Clone, Copy)]
-pub(super) struct Checkpoint {
-    pub(super) tick: u64,
-    pub(super) performed: u32,
+impl Slot {
+    /// Says whether every changed part could be read. One that could not stays as it was.
+    fn decode(&mut self, codec: &Codec) -> bool {
+        let mut is_readable = true;
+        self.copies.retain(|_, (bytes, _)| !bytes.is_empty());
+        self.decoded.retain(|index, part| {
+            self.copies.get(index).is_some_and(|(bytes, _)| part.is_kind_of(bytes))
+        });
+        for (&index, (bytes, is_changed)) in self.copies.range_mut(1..) {
+            if std::mem::take(is_changed) {
+                let part = codec.decode(bytes);
+                is_readable &= part.is_some();
+                self.decoded.extend(part.map(|part| (index, part)));
+            }
+        }
+        is_readable
+    }
+
+    fn view(&self) -> Option<View> {
+        let mut list = &self.copies.get(&0)?.0[..];
+        // An index that is listed twice is skipped, or a short list could make a huge record.
+        let mut listed = BTreeSet::new();
+        let indexes = std::iter::from_fn(|| take_number(&mut list)).filter(|&it| listed.insert(it));
+        parts::join(indexes.filter_map(|index| self.decoded.get(&(index as u32))).cloned())
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Replica {
+pub(super) struct Received {
     slots: BTreeMap<u32, Slot>,
-    /// The latest tick that has been heard of.
-    pub(super) tick: u64,
+    /// The slots whose bytes are newer than their views.
+    changed: BTreeSet<u32>,
     /// Slots whose latest state the system has yet to be given. `None` is an empty one.
     pub(super) arrived: BTreeMap<u32, Option<View>>,
     /// The server's latest state of each of the client's own actors.
     pub(super) own: BTreeMap<u32, View>,
     /// For each of those, the predicted record that it was last found to equal.
     matched: BTreeMap<u32, Arc<Actor>>,
-    /// A tick, and how many of the client's own actors have come for it.
-    counted: (u64, u32),
-    pub(super) checkpoint: Option<Checkpoint>,
-    pub(super) some_lost: bool,
 }
 
-impl Replica {
+impl Received {
     pub(super) fn own_record(&self, actor: ActorId) -> Option<&Actor> {
         let view = self.own.get(&(actor.index() as u32))?;
         (view.id == actor).then_some(&view.record)
     }
 
-    /// The state that `delta` stands for. Nothing changes.
-    pub(super) fn unpack(&self, number: u32, delta: &Delta) -> Result<Vec<u8>, PacketError> {
-        let base = number
-            .checked_sub(delta.base_age)
-            .filter(|_| delta.slot < MAX_SLOTS)
-            .ok_or(PacketError::Malformed)?;
-        if delta.base_age == 0 {
-            return delta.unpack(&[]);
+    /// Takes an entry's delta off the front of `input`, and applies it unless a later one has come.
+    pub(super) fn apply(
+        &mut self,
+        tick: u64,
+        index: u32,
+        entry: Entry,
+        input: &mut &[u8],
+    ) -> Option<()> {
+        let slot = self.slots.entry(index).or_default();
+        let mut copies = (tick > slot.tick).then_some(&mut slot.copies);
+        if let Some(copies) = &mut copies {
+            slot.tick = tick;
+            self.changed.insert(index);
+            if entry != Entry::Delta {
+                copies.clear();
+                slot.decoded.clear();
+            }
         }
-        let base = self.slots.get(&delta.slot).and_then(|slot| slot.states.get(&base));
-        delta.unpack(base.ok_or(PacketError::Stale)?)
+        if entry == Entry::Gone { Some(()) } else { delta::apply(input, copies) }
     }
 
-    /// Keeps an unpacked state. Says whether it could be read.
-    pub(super) fn store(&mut self, number: u32, tick: u64, delta: &Delta, state: Vec<u8>) -> bool {
-        let slot = self.slots.entry(delta.slot).or_default();
-        let is_latest = slot.states.last_key_value().is_none_or(|(&latest, _)| latest < number);
-        let view = (is_latest && !state.is_empty()).then(|| read(delta.slot, &state));
-        slot.states.insert(number, state);
-        if delta.base_age > 0 {
-            slot.base = slot.base.max(number - delta.base_age);
-        }
-        while slot.states.range(..slot.base).count() > LEEWAY {
-            slot.states.pop_first();
-        }
-        if slot.states.len() > MAX_KEPT
-            && let Some(&oldest) = slot.states.keys().find(|&&kept| kept != slot.base)
-        {
-            slot.states.remove(&oldest);
-        }
-        self.matched.remove(&delta.slot);
-        match view {
-            _ if !is_latest => {}
-            Some(None) => return false,
-            Some(Some(view)) if view.is_owned() => {
-                self.checkpoint.take_if(|checkpoint| checkpoint.tick < tick);
-                self.count(tick, 1);
-                self.arrived.remove(&delta.slot);
-                self.own.insert(delta.slot, view);
-            }
-            other => {
-                self.own.remove(&delta.slot);
-                self.arrived.insert(delta.slot, other.flatten());
+    /// Makes views of the slots that have changed. Returns those that could not be read whole.
+    pub(super) fn decode(&mut self, codec: &Codec) -> Vec<u32> {
+        let mut unreadable = Vec::new();
+        for index in std::mem::take(&mut self.changed) {
+            let Some(slot) = self.slots.get_mut(&index) else { continue };
+            let is_readable = slot.decode(codec);
+            let view = slot.view().filter(|view| view.id.index() == index as usize);
+            let is_lost = view.is_none() && !slot.copies.is_empty();
+            unreadable.extend((is_lost || !is_readable).then_some(index));
+            self.matched.remove(&index);
+            match view {
+                None if is_lost => {}
+                Some(view) if view.is_owned() => {
+                    self.arrived.remove(&index);
+                    self.own.insert(index, view);
+                }
+                other => {
+                    self.own.remove(&index);
+                    self.arrived.insert(index, other);
+                }
             }
         }
-        true
+        unreadable
     }
 
     /// Whether the client's own actors were predicted as the server has them, or `None` if the
@@ -123,27 +134,4 @@ impl Replica {
         }
         Some(true)
     }
-
-    fn count(&mut self, tick: u64, more: u32) {
-        if tick > self.counted.0 {
-            self.counted = (tick, 0);
-        }
-        self.counted.1 += if tick == self.counted.0 { more } else { 0 };
-    }
-
-    /// Notes a datagram's header, after its deltas.
-    pub(super) fn note_header(&mut self, tick: u64, own: Option<u32>, performed: u32) {
-        self.tick = self.tick.max(tick);
-        self.count(tick, 0);
-        if own.is_some_and(|own| self.counted == (tick, own)) {
-            self.checkpoint = Some(Checkpoint { tick, performed });
-        }
-    }
-}
-
-fn read(slot: u32, state: &[u8]) -> Option<View> {
-    let mut view: View = decode(state).ok()?;
-    let is_sound =
-        view.id.index() == slot as usize && view.record.role != crate::init::Role::Authority;
-    (is_sound && view.record.rebuild().is_ok()).then_some(view)
 }

@@ -89,7 +89,6 @@ impl ReplicaClient {
 
     /// The server has loaded or restored, so nothing that was predicted will be confirmed, and keys
     /// may come again. A [`rewind`](Self::rewind) to the server's new tick follows.
-    #[expect(dead_code)]
     pub(super) fn forget_timeline(&mut self, system: &mut AbilitySystem) {
         self.starts = Default::default();
         if let Some((remote, _)) = system.remote_mut() {

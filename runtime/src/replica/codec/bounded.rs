@@ -14,7 +14,7 @@ use serde::de::{
 const PARTS_PER_BYTE: usize = 16;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Limits {
+pub(super) struct Limits {
     depth: u32,
     /// How many parts are allowed on top of `PARTS_PER_BYTE`.
     spare_parts: usize,
@@ -22,25 +22,27 @@ pub(crate) struct Limits {
 
 impl Limits {
     /// For one value of the game's, as its sender checks it.
-    pub(crate) const SENT: Self = Self { depth: 128, spare_parts: 256 };
+    pub(super) const SENT: Self = Self { depth: 128, spare_parts: 256 };
     /// Leaves room for the record or the command around such a value.
-    pub(crate) const RECEIVED: Self = Self { depth: 160, spare_parts: 1024 };
+    pub(super) const RECEIVED: Self = Self { depth: 160, spare_parts: 1024 };
 }
 
 /// What one decoding has left.
-pub(crate) struct Budget {
+pub(super) struct Budget<'a> {
+    /// What the numbers that stand for texts mean.
+    names: &'a [Box<str>],
     bytes: usize,
     depth: Cell<u32>,
     parts: Cell<usize>,
 }
 
-impl Budget {
-    pub(crate) fn new(bytes: usize, limits: Limits) -> Self {
+impl<'a> Budget<'a> {
+    pub(super) fn new(bytes: usize, limits: Limits, names: &'a [Box<str>]) -> Self {
         let parts = bytes.saturating_mul(PARTS_PER_BYTE).saturating_add(limits.spare_parts);
-        Self { bytes, depth: limits.depth.into(), parts: parts.into() }
+        Self { names, bytes, depth: limits.depth.into(), parts: parts.into() }
     }
 
-    pub(crate) fn bound<T>(&self, inner: T) -> Bounded<'_, T> {
+    pub(super) fn bound<T>(&self, inner: T) -> Bounded<'_, T> {
         Bounded { inner, budget: self }
     }
 
@@ -59,9 +61,9 @@ impl Budget {
 }
 
 /// A deserializer, or anything that passes between one and a type, which draws on a [`Budget`].
-pub(crate) struct Bounded<'a, T> {
+pub(super) struct Bounded<'a, T> {
     inner: T,
-    budget: &'a Budget,
+    budget: &'a Budget<'a>,
 }
 
 macro_rules! requests {
@@ -79,7 +81,7 @@ macro_rules! requests {
 type Name = &'static str;
 type Names = &'static [&'static str];
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Bounded<'_, D> {
+impl<'a: 'de, 'de, D: Deserializer<'de>> Deserializer<'de> for Bounded<'a, D> {
     type Error = D::Error;
 
     requests! {
@@ -87,7 +89,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Bounded<'_, D> {
         deserialize_bool() deserialize_char() deserialize_f32() deserialize_f64()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
-        deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
+        deserialize_bytes() deserialize_byte_buf()
         deserialize_unit() deserialize_option() deserialize_seq() deserialize_map()
         deserialize_unit_struct(name: Name)
         deserialize_newtype_struct(name: Name)
@@ -97,8 +99,35 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Bounded<'_, D> {
         deserialize_enum(name: Name, variants: Names)
     }
 
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+        self.inner.deserialize_enum("", &[], Text(visitor, self.budget.names))
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+        self.deserialize_str(visitor)
+    }
+
     fn is_human_readable(&self) -> bool {
         self.inner.is_human_readable()
+    }
+}
+
+/// Reads a text as `Interned` wrote it.
+struct Text<'de, V>(V, &'de [Box<str>]);
+
+impl<'de, V: Visitor<'de>> Visitor<'de> for Text<'de, V> {
+    type Value = V::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expecting(f)
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, text: A) -> Result<V::Value, A::Error> {
+        let (number, rest) = text.variant::<u32>()?;
+        self.0.visit_borrowed_str(match number.checked_sub(1) {
+            Some(at) => self.1.get(at as usize).ok_or_else(|| Error::custom("no such name"))?,
+            None => rest.newtype_variant()?,
+        })
     }
 }
 
@@ -119,7 +148,7 @@ macro_rules! compounds {
     )*};
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Bounded<'_, V> {
+impl<'a: 'de, 'de, V: Visitor<'de>> Visitor<'de> for Bounded<'a, V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -141,7 +170,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Bounded<'_, V> {
 }
 
 /// Every field, item, key and variant is read through a seed, so this is where they are counted.
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Bounded<'_, S> {
+impl<'a: 'de, 'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Bounded<'a, S> {
     type Value = S::Value;
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<S::Value, D::Error> {
@@ -151,7 +180,7 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Bounded<'_, S> {
     }
 }
 
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Bounded<'_, A> {
+impl<'a: 'de, 'de, A: SeqAccess<'de>> SeqAccess<'de> for Bounded<'a, A> {
     type Error = A::Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
@@ -166,7 +195,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Bounded<'_, A> {
     }
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Bounded<'_, A> {
+impl<'a: 'de, 'de, A: MapAccess<'de>> MapAccess<'de> for Bounded<'a, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -185,7 +214,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Bounded<'_, A> {
     }
 }
 
-impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Bounded<'a, A> {
+impl<'a: 'de, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Bounded<'a, A> {
     type Error = A::Error;
     type Variant = Bounded<'a, A::Variant>;
 
@@ -198,7 +227,7 @@ impl<'a, 'de, A: EnumAccess<'de>> EnumAccess<'de> for Bounded<'a, A> {
     }
 }
 
-impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Bounded<'_, A> {
+impl<'a: 'de, 'de, A: VariantAccess<'de>> VariantAccess<'de> for Bounded<'a, A> {
     type Error = A::Error;
 
     fn unit_variant(self) -> Result<(), A::Error> {

@@ -3,12 +3,17 @@
 //! Postcard writes no names, so a reader takes each field and variant by its position. Where a type
 //! leaves one out, the reader takes the next one's bytes for it, and may well find them valid.
 
-pub(crate) mod bounded;
+mod bounded;
+mod interned;
+
+use std::collections::HashMap;
+use std::fmt;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::bounded::{Budget, Limits};
+use self::interned::Interned;
 use crate::id::data::Data;
 use crate::id::hash::hash_name;
 use crate::store::guard;
@@ -40,36 +45,102 @@ pub enum EncodeError {
     },
 }
 
-/// `name` is what an error blames.
-pub(crate) fn try_encode(
-    value: &(impl Serialize + ?Sized),
-    name: &'static str,
-) -> Result<Vec<u8>, EncodeError> {
-    let bytes = guard(|| postcard::to_stdvec(value).ok());
-    bytes.ok().flatten().ok_or(EncodeError::Unserializable { name })
+/// Writes declared names as numbers. The default knows no name, so any build reads its bytes.
+#[derive(Default)]
+pub(crate) struct Codec {
+    names: Vec<Box<str>>,
+    numbers: HashMap<Box<str>, u32>,
 }
 
-/// `None` unless the bytes are one whole value within the limits.
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], limits: Limits) -> Option<T> {
-    let mut input = postcard::Deserializer::from_bytes(bytes);
-    let value = T::deserialize(Budget::new(bytes.len(), limits).bound(&mut input)).ok()?;
-    input.finalize().ok()?.is_empty().then_some(value)
+impl Codec {
+    pub(crate) fn new(names: impl Iterator<Item = String>) -> Self {
+        let mut codec = Self::default();
+        for name in names.map(String::into_boxed_str) {
+            codec.numbers.entry(name).or_insert_with_key(|name| {
+                codec.names.push(name.clone());
+                codec.names.len() as u32 - 1
+            });
+        }
+        codec
+    }
+
+    /// Adds a value to `bytes`. `name` is what an error blames.
+    pub(crate) fn append(
+        &self,
+        bytes: &mut Vec<u8>,
+        value: &(impl Serialize + ?Sized),
+        name: &'static str,
+    ) -> Result<(), EncodeError> {
+        let written = guard(|| postcard::to_io(&Interned(value, self), bytes).is_ok());
+        if written == Ok(true) { Ok(()) } else { Err(EncodeError::Unserializable { name }) }
+    }
+
+    /// `name` is what an error blames.
+    pub(crate) fn encode(
+        &self,
+        value: &(impl Serialize + ?Sized),
+        name: &'static str,
+    ) -> Result<Vec<u8>, EncodeError> {
+        let mut bytes = Vec::new();
+        self.append(&mut bytes, value, name).map(|()| bytes)
+    }
+
+    /// Takes one value off the front of `bytes`.
+    pub(crate) fn take<T: DeserializeOwned>(&self, bytes: &mut &[u8]) -> Option<T> {
+        self.take_within(bytes, Limits::RECEIVED)
+    }
+
+    fn take_within<T: DeserializeOwned>(&self, bytes: &mut &[u8], limits: Limits) -> Option<T> {
+        let budget = Budget::new(bytes.len(), limits, &self.names);
+        let mut input = postcard::Deserializer::from_bytes(bytes);
+        // A `Deserialize` of the game's may panic.
+        let value = guard(|| T::deserialize(budget.bound(&mut input)).ok()).ok()??;
+        let left = input.finalize().ok()?.len();
+        *bytes = &bytes[bytes.len() - left..];
+        Some(value)
+    }
+
+    /// `None` unless the bytes are one whole value.
+    pub(crate) fn decode<T: DeserializeOwned>(&self, mut bytes: &[u8]) -> Option<T> {
+        self.take(&mut bytes).filter(|_| bytes.is_empty())
+    }
+
+    /// Reads a value back from its own bytes, and requires the same fields and variants.
+    pub(crate) fn check<T: Serialize + DeserializeOwned>(
+        &self,
+        value: &T,
+        name: &'static str,
+    ) -> Result<(), EncodeError> {
+        let bytes = self.encode(value, name)?;
+        let mut rest = &bytes[..];
+        let copy = self.take_within::<T>(&mut rest, Limits::SENT).filter(|_| rest.is_empty());
+        let is_same = guard(|| copy.is_some_and(|copy| Shape::of(&copy) == Shape::of(value)));
+        if is_same == Ok(true) { Ok(()) } else { Err(EncodeError::Unreadable { name }) }
+    }
+
+    pub(crate) fn check_data(&self, data: &Data) -> Result<(), EncodeError> {
+        self.check(data, data.declaration.name)
+    }
 }
 
-/// Reads a value back from its own bytes, and requires the same fields and variants.
-pub(crate) fn check<T: Serialize + DeserializeOwned>(
-    value: &T,
-    name: &'static str,
-) -> Result<(), EncodeError> {
-    let bytes = try_encode(value, name)?;
-    let is_same = || {
-        decode::<T>(&bytes, Limits::SENT).is_some_and(|copy| Shape::of(&copy) == Shape::of(value))
-    };
-    if guard(is_same) == Ok(true) { Ok(()) } else { Err(EncodeError::Unreadable { name }) }
+impl fmt::Debug for Codec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Codec").finish_non_exhaustive()
+    }
 }
 
-pub(crate) fn check_data(data: &Data) -> Result<(), EncodeError> {
-    check(data, data.declaration.name)
+/// Adds a number to `bytes`, in as few as it needs.
+#[inline]
+pub(crate) fn put(bytes: &mut Vec<u8>, number: usize) {
+    postcard::to_io(&(number as u64), bytes).expect("a `Vec` takes any bytes");
+}
+
+/// Takes a number that [`put`] wrote off the front of `bytes`.
+#[inline]
+pub(crate) fn take_number(bytes: &mut &[u8]) -> Option<usize> {
+    let (number, rest) = postcard::take_from_bytes::<u32>(bytes).ok()?;
+    *bytes = rest;
+    Some(number as usize)
 }
 
 /// A hash of a value's parts and their names. It ignores their order, which a `HashMap` does not

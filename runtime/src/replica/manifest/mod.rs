@@ -7,14 +7,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::codec::Codec;
 use crate::attribute::support::AttributeSetDef;
+use crate::effect::EffectDef;
 use crate::id::hash::{hash_name, mix};
 use crate::id::{DeclarationKind, registry};
 use crate::script::code::AbilityCode;
 
-const PROTOCOL: u32 = 1;
-/// The size limit of the compression dictionary of names. A larger one slows every datagram.
-const MAX_NAMES: usize = 8 << 10;
+const PROTOCOL: u32 = 2;
 
 /// The summary of a manifest that the handshake compares.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,13 +57,15 @@ impl Manifest {
         }
     }
 
-    /// The compression dictionary: declared names, as postcard writes them.
-    pub(crate) fn names(&self) -> Vec<u8> {
+    /// Numbers every name that a build with this manifest declares.
+    pub(crate) fn codec(&self) -> Codec {
         let sets = registry::all(DeclarationKind::Attributes);
         let attributes = sets.iter().flat_map(|set| set.definition::<AttributeSetDef>().attributes);
         let attributes = attributes.map(|def| def.attribute.to_string());
-        let names = attributes.chain(self.declarations.keys().map(|(_, name)| name.clone()));
-        names.flat_map(|name| crate::net::packet::encode(&name)).take(MAX_NAMES).collect()
+        let effects = registry::all(DeclarationKind::Effect);
+        let fields = effects.iter().flat_map(|effect| effect.definition::<EffectDef>().fields);
+        let declared = self.declarations.keys().map(|(_, name)| name.clone());
+        Codec::new(attributes.chain(declared).chain(fields.map(|field| field.name.to_owned())))
     }
 
     /// What the client's build, which is this one, and the server's do not share.
@@ -87,6 +89,11 @@ impl Manifest {
 }
 
 impl Digest {
+    /// Whether the two builds can read each other's datagrams.
+    pub(crate) fn shares_protocol(self, other: Self) -> bool {
+        self.protocol == other.protocol
+    }
+
     /// What the server's build, which is this one, and the client's do not share.
     pub(crate) fn compare(self, client: Self) -> Mismatch {
         use BuildDifference::{Declarations, Protocol, TickRate};

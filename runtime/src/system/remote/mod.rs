@@ -40,7 +40,12 @@ pub(crate) struct Serving {
     pub(crate) refusals: Vec<(ActorId, AbilityRef, Refusal)>,
     /// The number of the client that owns each actor.
     pub(crate) owners: BTreeMap<ActorId, u64>,
-    calls: secrecy::Calls,
+    /// What the server last wrote here, so that it notices a copy of the system. A load or a
+    /// restore takes it away.
+    pub(crate) stamp: Option<u64>,
+    /// The actors whose records have been loaded or restored since the server last looked.
+    pub(crate) replaced: Vec<ActorId>,
+    pub(crate) calls: secrecy::Calls,
 }
 
 #[derive(Clone, Default)]

@@ -9,7 +9,7 @@ use crate::system::AbilitySystem;
 
 /// How often the game has given each thing to each actor on one tick.
 #[derive(Clone, Default)]
-pub(super) struct Calls {
+pub(crate) struct Calls {
     tick: u64,
     counts: BTreeMap<(ActorId, u64), u64>,
 }

@@ -1,0 +1,195 @@
+//! The bytes of an actor's parts, and deltas between them.
+//!
+//! A server stamps each block with the tick on which it last changed. A delta since some tick holds
+//! the present bytes of every block with a later stamp. So it is right for any copy of that tick or
+//! a later one, and neither side keeps old states.
+//!
+//! A delta is a series of parts. Each is `index << 2 | is_resized << 1 | is_last`, its new length
+//! if it is resized, and a series of runs. Each of those is `skipped << 4 | length << 1 | is_last`,
+//! the rest of a length of 7 or more, and the bytes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::codec::{put, take_number};
+
+/// A part up to this long is stamped byte by byte, and a longer one in blocks.
+const SMALL: usize = 256;
+const BLOCK: usize = 16;
+/// The longest run whose length fits in its first number.
+const SHORT_RUN: usize = 7;
+
+fn block_size(length: usize) -> usize {
+    if length <= SMALL { 1 } else { BLOCK }
+}
+
+/// One part on a server. An index that is not in use has no bytes.
+#[derive(Default)]
+pub(crate) struct Stamped {
+    bytes: Vec<u8>,
+    stamps: Vec<u64>,
+    resized: u64,
+    changed: u64,
+}
+
+impl Stamped {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn changed(&self) -> u64 {
+        self.changed
+    }
+
+    pub(crate) fn set(&mut self, bytes: &[u8], tick: u64) {
+        if self.bytes == bytes {
+            return;
+        }
+        let size = block_size(bytes.len());
+        if size != block_size(self.bytes.len()) {
+            self.stamps.clear();
+        }
+        self.stamps.resize(bytes.len().div_ceil(size), tick);
+        let blocks = bytes.chunks(size).zip(self.bytes.chunks(size));
+        for ((new, old), stamp) in blocks.zip(&mut self.stamps) {
+            if new != old {
+                *stamp = tick;
+            }
+        }
+        if bytes.len() != self.bytes.len() {
+            self.resized = tick;
+        }
+        self.changed = tick;
+        bytes.clone_into(&mut self.bytes);
+        if self.bytes.capacity() > 2 * self.bytes.len().max(SMALL) {
+            self.bytes.shrink_to_fit();
+            self.stamps.shrink_to_fit();
+        }
+    }
+
+    /// The bytes that have changed after the tick `since`.
+    fn runs(&self, since: u64) -> impl Iterator<Item = Range<usize>> {
+        let (size, mut at) = (block_size(self.bytes.len()), 0);
+        std::iter::from_fn(move || {
+            let start = at + self.stamps[at..].iter().position(|&stamp| stamp > since)?;
+            at = start + self.stamps[start..].iter().take_while(|&&stamp| stamp > since).count();
+            Some(start * size..self.bytes.len().min(at * size))
+        })
+    }
+}
+
+/// Writes what has changed after the tick `since`, or else all that there is. Either must be
+/// something.
+pub(crate) fn write(parts: &[Stamped], since: Option<u64>, out: &mut Vec<u8>) {
+    let is_due =
+        |part: &Stamped| since.map_or(!part.bytes.is_empty(), |since| part.changed > since);
+    let since = since.unwrap_or(0);
+    let mut due = parts.iter().enumerate().filter(|(_, part)| is_due(part)).peekable();
+    while let Some((index, part)) = due.next() {
+        let is_resized = part.resized > since;
+        put(out, index << 2 | usize::from(is_resized) << 1 | usize::from(due.peek().is_none()));
+        if is_resized {
+            put(out, part.bytes.len());
+        }
+        let (mut runs, mut at) = (part.runs(since), 0);
+        let mut next = runs.next().or(Some(0..0));
+        while let Some(run) = next {
+            next = runs.next();
+            let (skipped, length) = (run.start - at, run.len());
+            put(out, skipped << 4 | length.min(SHORT_RUN) << 1 | usize::from(next.is_none()));
+            if let Some(more) = length.checked_sub(SHORT_RUN) {
+                put(out, more);
+            }
+            at = run.end;
+            out.extend_from_slice(&part.bytes[run]);
+        }
+    }
+}
+
+/// An actor's parts on a client, by index. Each says whether it has changed since it was decoded.
+pub(crate) type Copies = BTreeMap<u32, (Vec<u8>, bool)>;
+
+/// Takes a delta off the front of `input`, and applies it to `copies` if there are any. `None` if
+/// it is malformed.
+pub(crate) fn apply(input: &mut &[u8], mut copies: Option<&mut Copies>) -> Option<()> {
+    loop {
+        let head = take_number(input)?;
+        let length = if head & 2 != 0 { Some(take_number(input)?) } else { None };
+        let mut part = copies.as_deref_mut().map(|copies| {
+            let (bytes, is_changed) = copies.entry(head as u32 >> 2).or_default();
+            *is_changed = true;
+            bytes
+        });
+        // A part grows only by the bytes that come with it, so a false length allocates nothing.
+        if let (Some(bytes), Some(length)) = (&mut part, length) {
+            bytes.truncate(length);
+        }
+        let mut at = 0_usize;
+        loop {
+            let run = take_number(input)?;
+            let short = run >> 1 & SHORT_RUN;
+            let more = if short == SHORT_RUN { take_number(input)? } else { 0 };
+            let new = input.split_off(..more.checked_add(short)?)?;
+            at = at.checked_add(run >> 4)?;
+            if let Some(bytes) = &mut part {
+                let old = bytes.get_mut(at..)?;
+                let (over, beyond) = new.split_at(old.len().min(new.len()));
+                old[..over.len()].copy_from_slice(over);
+                bytes.extend_from_slice(beyond);
+            }
+            at = at.checked_add(new.len())?;
+            if run & 1 != 0 {
+                break;
+            }
+        }
+        if head & 1 != 0 {
+            return Some(());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::id::hash::mix;
+
+    #[test]
+    fn a_delta_brings_any_copy_of_its_base_or_a_later_tick_up_to_date() {
+        for seed in 0..40 {
+            let mut draws = (0..).map(|count| mix(seed, count) as usize);
+            let mut below = |limit: usize| draws.next().unwrap() % limit;
+            let mut parts: [Stamped; 3] = Default::default();
+            let mut history = Vec::<Copies>::new();
+            for tick in 1..=24 {
+                for (index, part) in parts.iter_mut().enumerate() {
+                    let mut bytes = part.bytes.clone();
+                    if below(3) == 0 {
+                        bytes.resize([0, below(20), below(600)][below(3)], 7);
+                    }
+                    if index == 0 {
+                        bytes.push(tick as u8);
+                    }
+                    for _ in 0..below(4).min(bytes.len()) {
+                        let at = below(bytes.len());
+                        bytes[at] ^= 1;
+                    }
+                    part.set(&bytes, tick);
+                }
+                let wanted: Vec<_> = parts.iter().map(|part| part.bytes.clone()).collect();
+                let applied = |since: Option<usize>, mut copies: Copies| {
+                    let mut delta = Vec::new();
+                    write(&parts, since.map(|since| since as u64), &mut delta);
+                    let mut rest = &delta[..];
+                    assert!(delta.is_empty() || apply(&mut rest, Some(&mut copies)).is_some());
+                    let got = (0..3).map(|at| copies.get(&at).cloned().unwrap_or_default().0);
+                    assert_eq!((got.collect::<Vec<_>>(), rest.len()), (wanted.clone(), 0));
+                    copies
+                };
+                for since in 1..=history.len() {
+                    history[since - 1..].iter().for_each(|it| _ = applied(Some(since), it.clone()));
+                }
+                history.push(applied(None, Copies::new()));
+            }
+        }
+    }
+}

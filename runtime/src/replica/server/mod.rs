@@ -1,0 +1,315 @@
+//! The authority: who owns and sees each actor, what each client is sent, and what it may do.
+
+mod commands;
+mod compose;
+mod event;
+mod feed;
+mod images;
+mod publish;
+mod restore;
+mod subscriber;
+mod updates;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use commands::InputCheck;
+pub(crate) use commands::Verdict;
+pub(crate) use compose::{Lane, Outgoing, Receipt, Room};
+pub use event::{ClientId, ServerEvent};
+use subscriber::Subscriber;
+
+use super::codec::Codec;
+use super::manifest::Manifest;
+use super::message::{Departure, Notice, Timeline};
+use super::rules::{Rules, in_ticks};
+use crate::id::data::Data;
+use crate::id::{ActorId, GameData, StaleActor};
+use crate::init::Controller;
+use crate::random::Secret;
+use crate::system::{AbilitySystem, ChangeMark, MissingRows};
+use crate::time::{Span, secs};
+use crate::tuning::Tuning;
+
+const MAX_UNREAD: usize = 1 << 20;
+
+pub(crate) struct ReplicaServer {
+    pub(crate) rules: Rules,
+    relevant_by_default: bool,
+    max_rewind: Span,
+    secret: Secret,
+    pub(crate) rate: u32,
+    /// The connections' clock. It counts the system's steps, and no load moves it.
+    pub(crate) tick: u64,
+    last_send: u64,
+    timeline: Timeline,
+    /// How many calls it has been given the system for.
+    stamp: u64,
+    mark: ChangeMark,
+    subscribers: BTreeMap<ClientId, Subscriber>,
+    owners: BTreeMap<ActorId, ClientId>,
+    /// For an actor, the clients to which its relevance is not the default, connected or not.
+    exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
+    priorities: BTreeMap<ActorId, f32>,
+    inputs: BTreeMap<&'static str, InputCheck>,
+    /// Loaded actors that may hold an absent player's input, of types that are not yet accepted.
+    orphans: Vec<ActorId>,
+    images: images::Images,
+    feed: feed::Feed,
+    /// The tuning that clients have, and those that they have been told are coming.
+    tuning: Tuning,
+    planned: VecDeque<(u64, Tuning)>,
+    pub(crate) events: VecDeque<ServerEvent>,
+}
+
+/// How far a client is behind.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Arrears {
+    pub(crate) checkpoint_age: u64,
+    pub(crate) waiting_actors: usize,
+    pub(crate) dropped: u64,
+}
+
+impl ReplicaServer {
+    pub(crate) fn new(
+        system: &mut AbilitySystem,
+        secret: Secret,
+        rules: Rules,
+        relevant_by_default: bool,
+        max_rewind: Span,
+    ) -> Self {
+        let mut server = Self {
+            rules,
+            relevant_by_default,
+            max_rewind,
+            secret,
+            rate: system.tick_rate(),
+            tick: system.tick(),
+            last_send: system.tick(),
+            timeline: Timeline::default(),
+            stamp: 0,
+            mark: ChangeMark::default(),
+            subscribers: BTreeMap::new(),
+            owners: BTreeMap::new(),
+            exceptions: BTreeMap::new(),
+            priorities: BTreeMap::new(),
+            inputs: BTreeMap::new(),
+            orphans: Vec::new(),
+            images: images::Images::default(),
+            feed: feed::Feed::default(),
+            tuning: system.tuning().clone(),
+            planned: VecDeque::new(),
+            events: VecDeque::new(),
+        };
+        server.adopt(system);
+        server.follow(system);
+        server
+    }
+
+    pub(crate) fn report(&mut self, event: ServerEvent) {
+        if self.events.len() == MAX_UNREAD {
+            self.events.pop_front();
+        }
+        self.events.push_back(event);
+    }
+
+    pub(crate) fn accept_input<T: GameData>(
+        &mut self,
+        check: impl Fn(&mut T) -> bool + Send + Sync + 'static,
+    ) {
+        let read = move |codec: &Codec, bytes: &[u8]| {
+            let mut value = codec.decode::<T>(bytes)?;
+            check(&mut value).then(|| Data::new(value))
+        };
+        self.inputs.insert(T::NAME, Box::new(read));
+    }
+
+    /// Call it before any of the coming tick's requests is performed.
+    pub(crate) fn before_step(&mut self, system: &mut AbilitySystem) {
+        self.follow(system);
+        for actor in std::mem::take(&mut self.orphans) {
+            self.remove_input_values(system, actor);
+        }
+        let coming = self.tick + 1;
+        while let Some((_, tuning)) = self.planned.pop_front_if(|(tick, _)| *tick <= coming) {
+            if system.set_tuning(tuning.clone()).is_ok() {
+                self.tuning = tuning;
+            }
+        }
+    }
+
+    /// Begins to keep track of a client, which is sent nothing until it is welcomed or refused.
+    pub(crate) fn add(&mut self, client: ClientId) {
+        let mut subscriber = Subscriber::default();
+        let owned = self.owners.iter().filter(|(_, owner)| **owner == client);
+        subscriber.owned.extend(owned.map(|(&actor, _)| actor));
+        subscriber.exceptions.extend(self.exceptions_for(client));
+        self.subscribers.insert(client, subscriber);
+    }
+
+    pub(crate) fn welcome(&mut self, client: ClientId) {
+        let Some(subscriber) = self.subscribers.get_mut(&client) else { return };
+        (subscriber.is_welcome, subscriber.is_new, subscriber.checkpoint) = (true, true, self.tick);
+        let (rules, tuning) = (self.rules.clone(), self.tuning.clone());
+        subscriber.notify(&Notice::Welcome { rules, tuning }, &self.rules.codec);
+        for (tick, tuning) in self.planned.iter().cloned() {
+            subscriber.notify(&Notice::Tuning { tick, tuning }, &self.rules.codec);
+        }
+        self.report(ServerEvent::Joined { client });
+    }
+
+    /// Tells a client of another build what this one declares.
+    pub(crate) fn refuse(&mut self, client: ClientId, manifest: Manifest) {
+        if let Some(subscriber) = self.subscribers.get_mut(&client) {
+            subscriber.notify(&Notice::Refused(manifest), &Codec::default());
+        }
+    }
+
+    pub(crate) fn remove(
+        &mut self,
+        system: &mut AbilitySystem,
+        client: ClientId,
+        reason: Departure,
+    ) {
+        self.follow(system);
+        if let Some(subscriber) = self.subscribers.remove(&client) {
+            subscriber.owned.iter().for_each(|&actor| self.release_input(system, actor));
+            self.report(ServerEvent::Left { client, reason });
+        }
+    }
+
+    /// The client has the whole of a message.
+    pub(crate) fn acknowledge(&mut self, client: ClientId, receipt: Receipt) {
+        if let Some(subscriber) = self.subscribers.get_mut(&client) {
+            subscriber.acknowledge(receipt);
+        }
+    }
+
+    /// Whether a client has left too much unacknowledged.
+    pub(crate) fn is_overrun(&self, client: ClientId) -> bool {
+        self.subscribers.get(&client).is_some_and(Subscriber::is_overrun)
+    }
+
+    pub(crate) fn arrears(&self, client: ClientId) -> Arrears {
+        let Some(it) = self.subscribers.get(&client).filter(|it| it.is_welcome) else {
+            return Arrears::default();
+        };
+        let is_waiting = |slot: &&u32| it.slots.get(slot).is_some_and(|it| it.due_since.is_some());
+        let waiting_actors = it.dirty.iter().filter(is_waiting).count();
+        Arrears { checkpoint_age: self.tick - it.checkpoint, waiting_actors, dropped: it.dropped }
+    }
+
+    /// Releases the buttons, targeting and input values that a client set on an actor.
+    fn release_input(&self, system: &mut AbilitySystem, actor: ActorId) {
+        system.release_all(actor).ok();
+        system.cancel_targeting(actor).ok();
+        self.remove_input_values(system, actor);
+        if let Some((remote, _)) = system.remote_mut() {
+            remote.claims.forget(actor, None);
+        }
+    }
+
+    fn remove_input_values(&self, system: &mut AbilitySystem, actor: ActorId) {
+        system.change_world(|world| {
+            if let Some(state) = world.actors.edit(actor).ok().and_then(|it| it.state.used_mut()) {
+                state.values.retain(|data| !self.inputs.contains_key(data.declaration.name));
+            }
+        });
+    }
+
+    pub(crate) fn set_owner(
+        &mut self,
+        system: &mut AbilitySystem,
+        actor: ActorId,
+        owner: Option<ClientId>,
+    ) -> Result<(), StaleActor> {
+        self.follow(system);
+        system.controller(actor)?;
+        if self.owner(actor) == owner {
+            return Ok(());
+        }
+        self.release_input(system, actor);
+        if let Some(old) = self.owners.remove(&actor).and_then(|it| self.subscribers.get_mut(&it)) {
+            old.owned.remove(&actor);
+            old.controls.held.remove(&actor);
+            old.reconsider(actor, self.relevant_by_default);
+        }
+        self.owners.extend(owner.map(|owner| (actor, owner)));
+        if let Some(serving) = system.serving_mut() {
+            serving.owners.remove(&actor);
+            serving.owners.extend(owner.map(|owner| (actor, owner.0)));
+        }
+        if let Some(new) = owner.and_then(|owner| self.subscribers.get_mut(&owner)) {
+            new.owned.insert(actor);
+            new.reconsider(actor, self.relevant_by_default);
+        }
+        let controller = if owner.is_some() { Controller::RemotePlayer } else { Controller::None };
+        system.set_controller(actor, controller)
+    }
+
+    pub(crate) fn owner(&self, actor: ActorId) -> Option<ClientId> {
+        self.owners.get(&actor).copied()
+    }
+
+    pub(crate) fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
+        let is_exception = relevant != self.relevant_by_default;
+        if is_exception {
+            self.exceptions.entry(actor).or_default().insert(client);
+        } else if let Some(clients) = self.exceptions.get_mut(&actor) {
+            clients.remove(&client);
+        }
+        let Some(it) = self.subscribers.get_mut(&client) else { return };
+        if if is_exception { it.exceptions.insert(actor) } else { it.exceptions.remove(&actor) } {
+            it.reconsider(actor, self.relevant_by_default);
+        }
+    }
+
+    pub(crate) fn reset_relevance(&mut self, client: ClientId) {
+        for actor in self.exceptions_for(client).collect::<Vec<_>>() {
+            self.set_relevant(actor, client, self.relevant_by_default);
+        }
+    }
+
+    fn exceptions_for(&self, client: ClientId) -> impl Iterator<Item = ActorId> {
+        let named = self.exceptions.iter().filter(move |(_, clients)| clients.contains(&client));
+        named.map(|(&actor, _)| actor)
+    }
+
+    pub(crate) fn set_priority(&mut self, actor: ActorId, priority: f32) {
+        self.priorities.insert(actor, priority.max(f32::MIN_POSITIVE));
+    }
+
+    /// Forgets the owners, relevance and priorities of the actors that are gone.
+    fn forget_missing(&mut self, system: &mut AbilitySystem) {
+        self.priorities.retain(|&actor, _| system.contains(actor));
+        for (actor, clients) in self.exceptions.extract_if(.., |&actor, _| !system.contains(actor))
+        {
+            for client in clients {
+                self.subscribers.entry(client).and_modify(|it| _ = it.exceptions.remove(&actor));
+            }
+        }
+        let gone: Vec<_> =
+            self.owners.extract_if(.., |&actor, _| !system.contains(actor)).collect();
+        for (actor, owner) in gone {
+            system.serving_mut().map(|serving| serving.owners.remove(&actor));
+            if let Some(owner) = self.subscribers.get_mut(&owner) {
+                owner.owned.remove(&actor);
+                owner.controls.held.remove(&actor);
+            }
+        }
+    }
+
+    /// Returns the system's tick from which the tuning holds.
+    pub(crate) fn plan_tuning(&mut self, tuning: Tuning) -> Result<u64, MissingRows> {
+        MissingRows::check(&tuning)?;
+        let tick = self.tick + in_ticks(secs(1.0), self.rate);
+        self.broadcast(&Notice::Tuning { tick, tuning: tuning.clone() });
+        self.planned.push_back((tick, tuning));
+        Ok(self.timeline.system_tick(tick))
+    }
+
+    fn broadcast(&mut self, notice: &Notice) {
+        for subscriber in self.subscribers.values_mut().filter(|it| it.is_welcome) {
+            subscriber.notify(notice, &self.rules.codec);
+        }
+    }
+}

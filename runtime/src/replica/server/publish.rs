@@ -1,0 +1,201 @@
+//! Notes, once for all clients, what has changed and what has happened since the last send.
+
+use super::compose::{Composer, Outgoing, Room};
+use super::feed::{self, Batch, Shared};
+use super::{ClientId, ReplicaServer, ServerEvent};
+use crate::ability::NetPolicy;
+use crate::id::ActorId;
+use crate::replica::codec::EncodeError;
+use crate::replica::happening::Noted;
+use crate::replica::message::{Notice, ServerRefusal};
+use crate::replica::reason::Reason;
+use crate::replica::rules::{Audience, GRACE, in_ticks};
+use crate::system::AbilitySystem;
+use crate::time::{Span, secs};
+
+/// How long a happening waits for room before it is dropped.
+const SHELF_LIFE: Span = secs(1.0);
+
+impl ReplicaServer {
+    /// Notes what the tick did. Says whether it is time to send, and if so gets ready to
+    /// [`compose`](Self::compose).
+    pub(crate) fn after_step(&mut self, system: &mut AbilitySystem) -> bool {
+        self.follow(system);
+        if *system.tuning() != self.tuning {
+            self.tuning = system.tuning().clone();
+            self.broadcast(&Notice::Tuning { tick: self.tick, tuning: self.tuning.clone() });
+        }
+        self.route_refusals(system);
+        let since = system.tick().saturating_sub(in_ticks(GRACE, self.rate));
+        if let Some((remote, world)) = system.remote_mut() {
+            remote.backdating.late.clear();
+            remote.claims.prune(since, |actor| world.actors.get(actor).ok());
+            remote.backdating.recovered.retain(|_, at| at.tick() >= since);
+        }
+        // Clients keep their predictions for the ticks that the interval divides.
+        let interval = in_ticks(self.rules.send_interval, self.rate);
+        let is_due = self.tick / interval > self.last_send / interval;
+        if is_due {
+            self.last_send = self.tick;
+            self.route_happenings(system);
+            self.note_changes(system);
+        }
+        is_due
+    }
+
+    fn route_refusals(&mut self, system: &mut AbilitySystem) {
+        let refusals = system.serving_mut().map(|serving| std::mem::take(&mut serving.refusals));
+        for (actor, ability, refusal) in refusals.unwrap_or_default() {
+            let owner = self.owners.get(&actor).and_then(|owner| self.subscribers.get_mut(owner));
+            let Some(owner) = owner.filter(|owner| owner.is_welcome) else { continue };
+            let grants = system.world().abilities(actor).select(actor, ability.into()).into_iter();
+            let grants = grants.filter_map(|grant| system.world().granted(grant));
+            let predicted = grants.filter(|grant| grant.def.net == NetPolicy::Predicted);
+            let activations = predicted.map(|grant| (grant.key, grant.activations)).collect();
+            let reason = Reason::of(&refusal, ability.0.definition(), &self.rules);
+            let refusal =
+                ServerRefusal { actor, ability, tick: system.tick(), activations, reason };
+            owner.notify_if_room(&Notice::Refusal(refusal), &self.rules.codec);
+        }
+    }
+
+    /// Sends each happening as a notice to those who must have it first or in order, and puts the
+    /// rest in the feed.
+    fn route_happenings(&mut self, system: &mut AbilitySystem) {
+        let mut batch = Batch::new();
+        for noted in Noted::take_all(system) {
+            let actor = noted.actor();
+            let owners = [Some(actor), noted.source()].map(|it| self.owner(it?));
+            if let Some(owner) = owners[0]
+                && let Some(bytes) = self.encode(&noted, Audience::Owner)
+            {
+                self.tell(owner, &noted, bytes);
+            }
+            let Some(bytes) = self.encode(&noted, Audience::Everyone) else { continue };
+            let others: Vec<ClientId> = match noted.is_ordered() {
+                true => self.subscribers.keys().copied().collect(),
+                false => owners[1].into_iter().collect(),
+            };
+            for client in others.into_iter().filter(|&client| Some(client) != owners[0]) {
+                self.tell(client, &noted, bytes.clone());
+            }
+            if !noted.is_ordered() {
+                batch.entry(actor).or_default().push(Shared { owners, bytes });
+            }
+        }
+        self.add_to_feed(batch);
+    }
+
+    fn encode(&mut self, noted: &Noted, audience: Audience) -> Option<Vec<u8>> {
+        let encoded = noted.encode(audience, &self.rules);
+        encoded.inspect_err(|&error| self.report_unsendable(noted.actor(), error)).ok()?
+    }
+
+    fn tell(&mut self, client: ClientId, noted: &Noted, bytes: Vec<u8>) {
+        let (actor, codec) = (noted.actor(), &self.rules.codec);
+        let subscriber = self.subscribers.get_mut(&client);
+        let Some(subscriber) =
+            subscriber.filter(|it| it.is_welcome && it.sees(actor, self.relevant_by_default))
+        else {
+            return;
+        };
+        let notice = Notice::Happening(actor, bytes);
+        if noted.is_ordered() {
+            subscriber.notify(&notice, codec);
+        } else if !subscriber.notify_if_room(&notice, codec) {
+            subscriber.drop_own_happening(codec);
+        }
+    }
+
+    fn add_to_feed(&mut self, batch: Batch) {
+        let oldest = self.tick.saturating_sub(in_ticks(SHELF_LIFE, self.rate));
+        let expired: Vec<_> =
+            std::iter::from_fn(|| self.feed.0.pop_front_if(|(tick, _)| *tick < oldest)).collect();
+        for (&client, subscriber) in self.subscribers.iter_mut().filter(|(_, it)| it.is_welcome) {
+            for (tick, batch) in &expired {
+                for (&actor, _) in subscriber.unheard.iter().filter(|(_, since)| *since <= tick) {
+                    subscriber.dropped += feed::for_client(batch, actor, client).count() as u64;
+                }
+            }
+            // Only one of the two lists can be long for every client.
+            let candidates: Vec<ActorId> = match self.relevant_by_default {
+                true => batch.keys().copied().collect(),
+                false => subscriber.exceptions.union(&subscriber.owned).copied().collect(),
+            };
+            for actor in candidates {
+                if subscriber.sees(actor, self.relevant_by_default)
+                    && feed::for_client(&batch, actor, client).next().is_some()
+                {
+                    subscriber.unheard.entry(actor).or_insert(self.tick);
+                }
+            }
+        }
+        self.feed.0.push_back((self.tick, batch));
+    }
+
+    fn note_changes(&mut self, system: &mut AbilitySystem) {
+        let actors = &system.world().actors;
+        let mut changed: Vec<u32> = actors.changed_since(self.mark.0).map(|it| it as u32).collect();
+        changed.sort_unstable();
+        for &slot in &changed {
+            let actor = actors.id_at(slot as usize);
+            let is_owned = actor.is_some_and(|actor| self.owners.contains_key(&actor));
+            self.images.invalidate(slot as usize, actor.is_some(), is_owned);
+        }
+        for subscriber in self.subscribers.values_mut().filter(|it| it.is_welcome) {
+            let is_new = std::mem::take(&mut subscriber.is_new);
+            if self.relevant_by_default {
+                subscriber.dirty.extend(&changed);
+                let all = is_new.then(|| actors.ids()).into_iter().flatten();
+                subscriber.dirty.extend(all.map(|actor| actor.index() as u32));
+            } else {
+                let seen = subscriber.owned.iter().chain(&subscriber.exceptions);
+                let slots = seen.map(|actor| actor.index() as u32);
+                subscriber
+                    .dirty
+                    .extend(slots.filter(|it| is_new || changed.binary_search(it).is_ok()));
+            }
+            subscriber.dirty.sort();
+            subscriber.dirty.dedup();
+        }
+        self.mark = system.mark();
+        self.forget_missing(system);
+    }
+
+    /// Adds a client's messages for this send to `out`. Says whether anything had to wait.
+    pub(crate) fn compose(
+        &mut self,
+        system: &AbilitySystem,
+        client: ClientId,
+        room: Room,
+        out: &mut Vec<Outgoing>,
+    ) -> bool {
+        let Some(subscriber) = self.subscribers.get_mut(&client) else { return false };
+        let mut composer = Composer {
+            system,
+            rules: &self.rules,
+            relevant_by_default: self.relevant_by_default,
+            priorities: &self.priorities,
+            images: &mut self.images,
+            feed: &self.feed,
+            tick: self.tick,
+            timeline: self.timeline,
+        };
+        composer.compose((client, subscriber), room, out)
+    }
+
+    /// Call it when every client's messages are made.
+    pub(crate) fn end_send(&mut self) {
+        self.images.end_send();
+        for (actor, error) in std::mem::take(&mut self.images.errors) {
+            self.report_unsendable(actor, error);
+        }
+    }
+
+    fn report_unsendable(&mut self, actor: ActorId, error: EncodeError) {
+        let event = ServerEvent::Unsendable { actor, error };
+        if self.events.back() != Some(&event) {
+            self.report(event);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Takes a server's clients along when the game loads or restores its system.
+
+use super::{ReplicaServer, ServerEvent};
+use crate::id::ActorId;
+use crate::init::Controller;
+use crate::replica::happening::Noted;
+use crate::system::{AbilitySystem, ChangeMark, Remote, Serving};
+
+impl ReplicaServer {
+    /// Catches up with all that the game has done to the system. Every call that is given the
+    /// system begins with this.
+    pub(super) fn follow(&mut self, system: &mut AbilitySystem) {
+        let stamp = system.serving_mut().map(|serving| serving.stamp);
+        let tick = self.timeline.connection_tick(system.tick());
+        if stamp == Some(Some(self.stamp)) && tick >= self.tick {
+            self.tick = tick;
+        } else {
+            // A copy of the system has the queues that it had then, and those were sent.
+            if stamp != Some(None) {
+                Noted::take_all(system);
+            }
+            self.timeline.restores += 1;
+            self.timeline.offset = system.tick().wrapping_sub(self.tick).cast_signed();
+            self.adopt(system);
+            self.report(ServerEvent::Restored);
+        }
+        self.stamp += 1;
+        let Some(serving) = system.serving_mut() else { return };
+        serving.stamp = Some(self.stamp);
+        for actor in std::mem::take(&mut serving.replaced) {
+            self.reconcile(system, actor);
+        }
+    }
+
+    /// Makes a system whose actors may all be new to this server its authority.
+    pub(super) fn adopt(&mut self, system: &mut AbilitySystem) {
+        system.change_world(|world| world.secret = Some(self.secret));
+        let mut serving = system.serving_mut().map(std::mem::take).unwrap_or_default();
+        serving.owners = self.owners.iter().map(|(&actor, owner)| (actor, owner.0)).collect();
+        serving.refusals.clear();
+        serving.replaced = system.actors().collect();
+        let serving = Some(Serving { stamp: Some(self.stamp), ..serving });
+        system.set_remote(Remote {
+            patience: Some(self.rules.patience),
+            serving,
+            ..Remote::default()
+        });
+        self.mark = ChangeMark::default();
+        self.images.invalidate_all();
+        for subscriber in self.subscribers.values_mut() {
+            subscriber.is_new = true;
+            subscriber.dirty.extend(subscriber.slots.keys());
+        }
+        self.forget_missing(system);
+    }
+
+    /// Gives a record that came from a save or a snapshot the controller and the input that its
+    /// present owner has, if it has one.
+    fn reconcile(&mut self, system: &mut AbilitySystem, actor: ActorId) {
+        let owner = self.owner(actor);
+        if owner.is_none() && system.controller(actor) != Ok(Controller::RemotePlayer) {
+            return;
+        }
+        let controller = if owner.is_some() { Controller::RemotePlayer } else { Controller::None };
+        if system.controller(actor) != Ok(controller) {
+            system.set_controller(actor, controller).ok();
+        }
+        self.remove_input_values(system, actor);
+        match owner.and_then(|owner| self.subscribers.get(&owner)?.controls.held.get(&actor)) {
+            Some(held) => held.impose(system, actor),
+            None => {
+                system.clear_input(actor);
+                self.orphans.push(actor);
+            }
+        }
+    }
+}

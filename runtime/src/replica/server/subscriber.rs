@@ -1,0 +1,133 @@
+//! What a server knows of one client: which actors it sees, and which tick it has of each.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::commands::Controls;
+use super::compose::{Lane, Receipt};
+use crate::id::ActorId;
+use crate::replica::codec::Codec;
+use crate::replica::message::Notice;
+use crate::replica::rules::Audience;
+
+/// Past this many bytes of notices that a client has not acknowledged, it is sent no more refusals,
+/// cues or hits.
+const MAX_OPTIONAL_NOTICES: usize = 192 << 10;
+/// Past this many, it has stopped taking what it must be sent.
+const MAX_NOTICES: usize = 32 << 20;
+
+/// What a client has of one slot.
+#[derive(Default)]
+pub(super) struct Tracked {
+    /// Whose image it is being sent. `None` if it should have no actor there.
+    pub(super) audience: Option<Audience>,
+    /// The ticks of the first and the latest message since the audience last changed.
+    pub(super) sent: Option<(u64, u64)>,
+    /// The latest of those messages that it has acknowledged.
+    pub(super) acked: Option<u64>,
+    /// Whether the slot goes in checkpoints: while the client owns it, and until it knows that it
+    /// no longer does.
+    pub(super) is_checked: bool,
+    /// The tick since which a change has waited for room.
+    pub(super) due_since: Option<u64>,
+    /// Whether its latest delta was too large for an update.
+    pub(super) is_bulky: bool,
+}
+
+impl Tracked {
+    pub(super) fn note_sent(&mut self, tick: u64) {
+        self.sent = Some((self.sent.map_or(tick, |(first, _)| first), tick));
+        self.due_since = None;
+    }
+
+    pub(super) fn is_in_flight(&self) -> bool {
+        self.sent.map(|(_, latest)| latest) != self.acked
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Subscriber {
+    /// Whether its build matches, and it is being sent the world.
+    pub(super) is_welcome: bool,
+    pub(super) owned: BTreeSet<ActorId>,
+    /// The actors whose relevance is not the default.
+    pub(super) exceptions: BTreeSet<ActorId>,
+    pub(super) controls: Controls,
+    pub(super) slots: BTreeMap<u32, Tracked>,
+    /// The slots that it may not have as they are, in any order and with repeats.
+    pub(super) dirty: Vec<u32>,
+    /// Whether every slot is dirty.
+    pub(super) is_new: bool,
+    /// The actors that have happenings for it in the feed, each with the tick of the first.
+    pub(super) unheard: BTreeMap<ActorId, u64>,
+    /// The tick of a checkpoint that is too large to be repeated before it is acknowledged.
+    pub(super) large_checkpoint: Option<u64>,
+    /// The tick of the latest checkpoint that it has acknowledged.
+    pub(super) checkpoint: u64,
+    /// The notices for the next message, and how many messages of notices there have been.
+    pub(super) notices: Vec<u8>,
+    pub(super) notices_sent: u32,
+    unacked_notices: usize,
+    /// Whether the next message of notices says that some were dropped.
+    pub(super) is_told_of_drop: bool,
+    /// How many happenings it was never sent.
+    pub(super) dropped: u64,
+}
+
+impl Subscriber {
+    pub(super) fn sees(&self, actor: ActorId, by_default: bool) -> bool {
+        self.exceptions.contains(&actor) != by_default || self.owned.contains(&actor)
+    }
+
+    /// Call it when the actor's owner or relevance has changed.
+    pub(super) fn reconsider(&mut self, actor: ActorId, by_default: bool) {
+        self.dirty.push(actor.index() as u32);
+        if !self.sees(actor, by_default) {
+            self.unheard.remove(&actor);
+        }
+    }
+
+    pub(super) fn notify(&mut self, notice: &Notice, codec: &Codec) {
+        let before = self.notices.len();
+        codec.append(&mut self.notices, notice, "Notice").expect("a notice holds no game's type");
+        self.unacked_notices += self.notices.len() - before;
+    }
+
+    /// For a notice that the client can do without. Says whether it is sent.
+    pub(super) fn notify_if_room(&mut self, notice: &Notice, codec: &Codec) -> bool {
+        let has_room = self.unacked_notices < MAX_OPTIONAL_NOTICES;
+        if has_room {
+            self.notify(notice, codec);
+        }
+        has_room
+    }
+
+    pub(super) fn drop_own_happening(&mut self, codec: &Codec) {
+        self.dropped += 1;
+        if !std::mem::replace(&mut self.is_told_of_drop, true) {
+            self.notify(&Notice::Dropped, codec);
+        }
+    }
+
+    pub(super) fn is_overrun(&self) -> bool {
+        self.unacked_notices > MAX_NOTICES
+    }
+
+    /// The client has the whole of a message.
+    pub(super) fn acknowledge(&mut self, receipt: Receipt) {
+        let Receipt { lane, tick, slots, notices } = receipt;
+        self.unacked_notices -= notices;
+        if lane == Lane::Checkpoints {
+            self.large_checkpoint.take_if(|large| *large == tick);
+            self.checkpoint = self.checkpoint.max(tick);
+        }
+        for slot in slots {
+            let Some(tracked) = self.slots.get_mut(&slot) else { continue };
+            if tracked.sent.is_some_and(|(first, _)| first <= tick) {
+                tracked.acked = tracked.acked.max(Some(tick));
+                if tracked.audience.is_none() {
+                    self.slots.remove(&slot);
+                }
+            }
+        }
+    }
+}

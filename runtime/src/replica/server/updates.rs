@@ -1,0 +1,114 @@
+//! Fills what is left of a send with the actors that a client only watches, most urgent first.
+
+use super::ClientId;
+use super::compose::{Composer, Item, Lane, Outgoing, Room};
+use super::subscriber::{Subscriber, Tracked};
+use crate::id::ActorId;
+use crate::replica::codec::put;
+use crate::replica::message::{Entry, Head};
+
+/// Packs entries into messages that each fit a datagram if they can, so that losing one holds up
+/// no other.
+struct Packer<'a> {
+    tick: u64,
+    room: Room,
+    /// How many more bytes the updates may take. The last entry may overrun it.
+    left: usize,
+    open: Option<Outgoing>,
+    out: &'a mut Vec<Outgoing>,
+}
+
+impl Packer<'_> {
+    /// The message for an entry of this size.
+    fn reserve(&mut self, size: usize) -> &mut Outgoing {
+        let is_full =
+            |open: &mut Outgoing| open.bytes.len() + Entry::OVERHEAD + size > self.room.chunk;
+        self.out.extend(self.open.take_if(is_full));
+        self.open.get_or_insert_with(|| Outgoing::new(Lane::Updates, &Head::Update, self.tick))
+    }
+
+    fn is_bulk_full(&self) -> bool {
+        self.room.backlog[Lane::Bulk as usize] >= self.room.budget
+    }
+
+    fn add_state(&mut self, slot: u32, entry: Entry, delta: &[u8], tracked: &mut Tracked) {
+        tracked.is_bulky = delta.len() > self.room.chunk.max(self.room.budget / 4);
+        if !tracked.is_bulky {
+            self.left = self.left.saturating_sub(delta.len() + 1);
+            self.reserve(delta.len()).add_state(slot, entry, delta, tracked);
+        } else if !self.is_bulk_full() {
+            self.room.backlog[Lane::Bulk as usize] += delta.len();
+            let message = self.out.push_mut(Outgoing::new(Lane::Bulk, &Head::Update, self.tick));
+            message.add_state(slot, entry, delta, tracked);
+        }
+    }
+
+    fn add_happenings<'a>(&mut self, actor: ActorId, happenings: impl Iterator<Item = &'a [u8]>) {
+        let (mut happenings, chunk) = (happenings.peekable(), self.room.chunk);
+        while let Some(first) = happenings.peek() {
+            let message = self.reserve(first.len());
+            let start = message.bytes.len();
+            message.add_entry(actor.index() as u32, Entry::Happenings);
+            put(&mut message.bytes, actor.generation().get() as usize);
+            while let Some(bytes) = happenings.next() {
+                let end = message.bytes.len() + Entry::OVERHEAD + bytes.len();
+                let is_last = happenings.peek().is_none_or(|next| end + next.len() > chunk);
+                put(&mut message.bytes, bytes.len() << 1 | usize::from(is_last));
+                message.bytes.extend_from_slice(bytes);
+                if is_last {
+                    break;
+                }
+            }
+            let size = message.bytes.len() - start;
+            self.left = self.left.saturating_sub(size);
+        }
+    }
+}
+
+impl Composer<'_> {
+    /// Says whether any item had to wait.
+    pub(super) fn updates(
+        &mut self,
+        (client, subscriber): (ClientId, &mut Subscriber),
+        items: Vec<(f32, Item)>,
+        room: Room,
+        out: &mut Vec<Outgoing>,
+    ) -> bool {
+        let [notices, checkpoints, updates, bulk] = room.backlog;
+        // The client's own go first, but never take all.
+        let share = room.budget.saturating_sub(notices + checkpoints + bulk).max(room.budget / 4);
+        let left = share.saturating_sub(updates);
+        let mut packer = Packer { tick: self.tick, room, left, open: None, out };
+        let mut has_waited = false;
+        for (_, item) in items {
+            match item {
+                Item::State(slot) => {
+                    let Some(tracked) = subscriber.slots.get_mut(&slot) else { continue };
+                    // A delta would repeat a bulky one that is on its way.
+                    let is_blocked =
+                        tracked.is_bulky && (tracked.is_in_flight() || packer.is_bulk_full());
+                    if packer.left > 0 && !is_blocked {
+                        let (entry, delta) = self.entry(slot, tracked);
+                        packer.add_state(
+                            slot,
+                            entry,
+                            delta.as_deref().unwrap_or_default(),
+                            tracked,
+                        );
+                    }
+                    if tracked.due_since.is_some() {
+                        subscriber.dirty.push(slot);
+                        has_waited = true;
+                    }
+                }
+                Item::Happenings(_) if packer.left == 0 => has_waited = true,
+                Item::Happenings(actor) => {
+                    let since = subscriber.unheard.remove(&actor).unwrap_or(self.tick);
+                    packer.add_happenings(actor, self.feed.since(since, actor, client));
+                }
+            }
+        }
+        packer.out.extend(packer.open);
+        has_waited
+    }
+}

@@ -79,7 +79,15 @@ impl Ability for Scheme {
 }
 
 /// All that a client is sent in four seconds, while the server does `meddle` on each tick.
-fn bytes_sent(actors: u32, mut meddle: impl FnMut(&mut AbilitySystem, ActorId)) -> Vec<Vec<u8>> {
+fn bytes_sent(actors: u32, meddle: impl FnMut(&mut AbilitySystem, ActorId)) -> Vec<Vec<u8>> {
+    bytes_sent_from(120, actors, meddle)
+}
+
+fn bytes_sent_from(
+    start: u32,
+    actors: u32,
+    mut meddle: impl FnMut(&mut AbilitySystem, ActorId),
+) -> Vec<Vec<u8>> {
     let config = ServerConfig::default()
         .replicate_tag(tags::Secret, Replication::Server)
         .replicate_state::<Plan>(Replication::Server);
@@ -94,8 +102,8 @@ fn bytes_sent(actors: u32, mut meddle: impl FnMut(&mut AbilitySystem, ActorId)) 
         rig.system.apply(idler, Grudge).unwrap();
     }
     let mut sent = Vec::new();
-    for tick in 0..360 {
-        if tick >= 120 {
+    for tick in 0..start + 240 {
+        if tick >= start {
             [*hero, *goblin].into_iter().for_each(|actor| meddle(&mut rig.system, actor));
         }
         rig.step();
@@ -103,7 +111,7 @@ fn bytes_sent(actors: u32, mut meddle: impl FnMut(&mut AbilitySystem, ActorId)) 
         let seat = rig.seat(*player);
         while let Some(datagram) = seat.down.receive(now) {
             seat.client.receive(now, &datagram).unwrap();
-            sent.extend((tick >= 120).then_some(datagram));
+            sent.extend((tick >= start).then_some(datagram));
         }
     }
     assert_eq!(stage.client().actors().count(), 2 + actors as usize);
@@ -229,10 +237,9 @@ fn a_kept_spec_is_predicted_from_its_visible_captures_whatever_else_it_has() {
 
 #[test]
 fn idle_actors_cost_no_bytes() {
-    let lengths = |actors| bytes_sent(actors, |_, _| {}).iter().map(Vec::len).sum::<usize>();
-    // The crowd's first sending uses up datagram numbers, which then take a byte more a little sooner.
-    let (alone, crowded) = (lengths(0), lengths(200));
-    assert!(crowded.abs_diff(alone) <= 12, "{alone} bytes alone, {crowded} in a crowd");
+    // By then the numbers of datagrams take two bytes, however many the first sending used up.
+    let lengths = |actors| bytes_sent_from(420, actors, |_, _| {}).concat().len();
+    assert_eq!(lengths(200), lengths(0));
 }
 
 #[test]

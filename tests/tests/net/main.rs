@@ -2,12 +2,14 @@
 //!
 //! A binary of its own: it sends names that other tests also declare.
 
+mod capacity;
 mod connections;
 mod draws;
 mod game_data;
 mod hidden;
 mod permissions;
 mod prediction;
+mod recovery;
 mod replication;
 mod stage;
 mod targeting;

@@ -66,6 +66,9 @@ pub(super) struct Composer<'a> {
     pub(super) images: &'a mut Images,
     pub(super) feed: &'a Feed,
     pub(super) tick: u64,
+    /// The ticks between two sends, and those for which a happening may wait.
+    pub(super) interval: u64,
+    pub(super) shelf_life: u64,
     pub(super) timeline: Timeline,
 }
 
@@ -110,7 +113,7 @@ impl Composer<'_> {
         // The longer that something has waited, the more urgent it is, so that nothing starves.
         let urgency = |actor: Option<ActorId>, since: u64| {
             let priority = actor.and_then(|actor| self.priorities.get(&actor));
-            (self.tick - since + 1) as f32 * priority.unwrap_or(&1.0)
+            (self.tick - since + self.interval) as f32 * priority.unwrap_or(&1.0)
         };
         for slot in take(&mut subscriber.dirty) {
             let actor = self.system.world().actors.id_at(slot as usize);

@@ -25,7 +25,7 @@ impl Feed {
         since: u64,
         actor: ActorId,
         client: ClientId,
-    ) -> impl Iterator<Item = &[u8]> {
+    ) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
         let recent = self.0.iter().rev().take_while(|(tick, _)| *tick >= since).count();
         let batches = self.0.range(self.0.len() - recent..);
         batches.flat_map(move |(_, batch)| for_client(batch, actor, client))
@@ -36,7 +36,7 @@ pub(super) fn for_client(
     batch: &Batch,
     actor: ActorId,
     client: ClientId,
-) -> impl Iterator<Item = &[u8]> {
+) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
     let all = batch.get(&actor).into_iter().flatten();
     all.filter(move |shared| !shared.owners.contains(&Some(client))).map(|it| &it.bytes[..])
 }

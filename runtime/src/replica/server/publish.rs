@@ -179,6 +179,8 @@ impl ReplicaServer {
             images: &mut self.images,
             feed: &self.feed,
             tick: self.tick,
+            interval: in_ticks(self.rules.send_interval, self.rate),
+            shelf_life: in_ticks(SHELF_LIFE, self.rate),
             timeline: self.timeline,
         };
         composer.compose((client, subscriber), room, out)

@@ -65,6 +65,15 @@ impl Packer<'_> {
     }
 }
 
+/// How many of the oldest happenings must go for the rest to fit `quota`. The newest always stays.
+fn excess<'a>(happenings: impl DoubleEndedIterator<Item = &'a [u8]>, quota: usize) -> usize {
+    let totals = happenings.rev().scan(0, |total, bytes| {
+        *total += bytes.len() + 1;
+        Some(*total)
+    });
+    totals.skip(1).filter(|&total| total > quota).count()
+}
+
 impl Composer<'_> {
     /// Says whether any item had to wait.
     pub(super) fn updates(
@@ -79,6 +88,9 @@ impl Composer<'_> {
         let share = room.budget.saturating_sub(notices + checkpoints + bulk).max(room.budget / 4);
         let left = share.saturating_sub(updates);
         let mut packer = Packer { tick: self.tick, room, left, open: None, out };
+        // An actor that has had to wait gets only so much, that all have a turn before theirs expire.
+        let turns = (self.shelf_life / self.interval).max(1) as usize;
+        let quota = share.saturating_mul(turns) / subscriber.unheard.len().max(1);
         let mut has_waited = false;
         for (_, item) in items {
             match item {
@@ -104,7 +116,12 @@ impl Composer<'_> {
                 Item::Happenings(_) if packer.left == 0 => has_waited = true,
                 Item::Happenings(actor) => {
                     let since = subscriber.unheard.remove(&actor).unwrap_or(self.tick);
-                    packer.add_happenings(actor, self.feed.since(since, actor, client));
+                    let mut happenings = self.feed.since(since, actor, client);
+                    if since < self.tick {
+                        let dropped = excess(happenings.clone(), quota);
+                        subscriber.dropped += happenings.by_ref().take(dropped).count() as u64;
+                    }
+                    packer.add_happenings(actor, happenings);
                 }
             }
         }

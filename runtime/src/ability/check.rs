@@ -1,7 +1,7 @@
 //! The checks that an ability must pass, in the order in which they are reported.
 
 use super::caster::CasterRef;
-use super::definition::{AbilityDef, NetPolicy};
+use super::definition::{AbilityDef, Group, NetPolicy};
 use super::granted::Granted;
 use super::quote::Quote;
 use crate::effect::Record;
@@ -48,7 +48,9 @@ impl<R: Record> CasterRef<'_, R> {
             self.check_event(def, event, refuse)?;
         }
         can_activate(grant).or_else(&mut *refuse)?;
-        if self.own.is_group_blocked(def.group, None) {
+        if self.own.is_group_blocked(def.group, None)
+            || def.group != Group::Independent && self.body.summary().blocks_groups
+        {
             refuse(Refusal::GroupBlocked)?;
         }
         if grant.is_busy() {
@@ -142,11 +144,11 @@ impl<R: Record> CasterRef<'_, R> {
     /// and what the declaration allows besides.
     pub(crate) fn check_client(&self, grant: Key) -> Result<(), Refusal> {
         let grant = self.own.grants.get(grant.0).ok_or(Refusal::NotGranted)?;
-        if grant.def.client_starts || grant.def.net == NetPolicy::Local {
+        if grant.def.client_starts || grant.def.is_local() {
             Ok(())
         } else if grant.def.only_server_starts {
             Err(Refusal::Network)
-        } else if grant.input().is_none() || grant.def.activation == Activation::OnSpawn {
+        } else if !grant.is_open_to_clients() {
             Err(Refusal::ClosedToClients)
         } else if self.body.tags.has(BLOCKED) {
             Err(Refusal::InputBlocked)
@@ -165,6 +167,21 @@ impl<R: Record> CasterRef<'_, R> {
 }
 
 impl Granted {
+    /// Whether the owner's client may ever ask the server to start it.
+    fn is_open_to_clients(&self) -> bool {
+        let is_bound = self.input().is_some() && self.def.activation != Activation::OnSpawn;
+        self.def.client_starts || is_bound && !self.def.only_server_starts
+    }
+
+    /// Whether a server tells the owner's client when its runs start and end.
+    pub(crate) fn is_reported(&self) -> bool {
+        match self.def.net {
+            NetPolicy::Predicted => true,
+            NetPolicy::Server => self.is_open_to_clients(),
+            NetPolicy::Local => false,
+        }
+    }
+
     /// Whether a run of it keeps another from starting.
     pub(crate) fn is_busy(&self) -> bool {
         // A run whose own code is executing cannot be replaced.

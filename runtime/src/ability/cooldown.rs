@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::AbilityDef;
 use crate::attribute::{Attribute, Attributes};
-use crate::effect::Timing;
+use crate::effect::{Body, Timing};
 use crate::id::{AbilityRef, ActorId};
 use crate::store::{Row, Table};
 use crate::tag::Tag;
@@ -218,9 +218,15 @@ impl Cooldowns {
         recharge.due()
     }
 
-    /// Brings running cooldowns up to their attributes' present rates.
-    pub(crate) fn follow_rates(&mut self, attributes: &Attributes, now: Now) {
-        let rate = |cooldown: &Cooldown| rate_of(cooldown.subject.rate_attribute(), attributes);
+    /// Brings running cooldowns up to their attributes' present rates. A client that is not sent an
+    /// attribute keeps the server's rate.
+    pub(crate) fn follow_rates(&mut self, body: &Body, now: Now) {
+        let rate = |cooldown: &Cooldown| match cooldown.subject.rate_attribute() {
+            Some(it) if body.summary().is_received && body.attributes.read(it).is_none() => {
+                cooldown.recharge.rate()
+            }
+            attribute => rate_of(attribute, &body.attributes),
+        };
         for key in self.keys_where(|it| it.spent > 0 && it.recharge.rate() != rate(it)) {
             self.update(key, |cooldown| {
                 let work = cooldown.recharge.work(now);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::caster::Caster;
+use super::local::Listeners;
 use super::run::{RunIds, Wake};
 use super::state::{Abilities, Task};
 use crate::attribute::Attribute;
@@ -139,8 +140,15 @@ impl<R: Record> Caster<'_, R> {
 
     /// Shows `event` to the runs that listen to `topic` on `about`, and wakes them. Returns those
     /// that have no room for it.
-    pub(crate) fn deliver(&mut self, about: ActorId, topic: Topic, event: &Event) -> RunIds {
-        let mut listeners = self.own.runs_where(self.actor, |run| run.listens(about, topic));
+    pub(crate) fn deliver(
+        &mut self,
+        about: ActorId,
+        topic: Topic,
+        event: &Event,
+        to: Listeners,
+    ) -> RunIds {
+        let mut listeners =
+            self.own.runs_where(self.actor, |run| to.include(run.def) && run.listens(about, topic));
         listeners.retain(|id| {
             let Some(run) = self.own.runs.get_mut(id.key.0) else { return false };
             let inbox = &mut self.spares.extras(run).inbox;

@@ -134,7 +134,7 @@ impl<R: Record> Caster<'_, R> {
     /// Brings running cooldowns up to their attributes' present rates.
     pub(crate) fn follow_recharge_rates(&mut self) {
         let Ok(body) = self.world.body(self.actor) else { return };
-        self.own.cooldowns.follow_rates(&body.attributes, self.world.now_for(body));
+        self.own.cooldowns.follow_rates(body, self.world.now_for(body));
         self.world.timers.schedule(self.actor.index(), self.own.cooldowns.next_due());
     }
 

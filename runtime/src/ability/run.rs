@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::instance::Instance;
 use super::listen::Topic;
-use crate::ability::{AbilityDef, Group, NetPolicy};
+use crate::ability::{AbilityDef, Group};
 use crate::cue::Cue;
 use crate::event::{EndReason, Event};
 use crate::id::{AbilityRef, ActorId, EffectId, Key, RunId};
@@ -187,6 +187,13 @@ impl Run {
         self.key.child(self.ordinal.into())
     }
 
+    /// Prepares it for its `end` hook, whose keys do not depend on how far the script got. So a
+    /// client and a server that end it on different ticks still agree on them.
+    pub(crate) fn begin_end(&mut self) {
+        self.wakes.clear();
+        self.ordinal = 1 << 31;
+    }
+
     /// The tick of its earliest timer.
     pub(super) fn next_timer(&self) -> u64 {
         self.timers().map(Moment::tick).min().unwrap_or(NEVER)
@@ -194,7 +201,7 @@ impl Run {
 
     /// Whether the owner's client may ask for it to be cancelled.
     pub(crate) fn client_may_cancel(&self) -> bool {
-        self.def.net == NetPolicy::Local || self.by_client && !self.def.only_server_cancels
+        self.def.is_local() || self.by_client && !self.def.only_server_cancels
     }
 
     pub(crate) fn timers(&self) -> impl Iterator<Item = Moment> {

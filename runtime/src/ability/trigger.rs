@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::caster::Caster;
 use super::definition::{AbilityDef, StartOn};
 use super::granted::Granted;
+use super::local::Listeners;
 use super::run::RunIds;
 use super::state::{Abilities, Task};
 use crate::effect::Record;
@@ -49,10 +50,20 @@ impl<R: Record> Caster<'_, R> {
         }
     }
 
+    /// Queues what a gameplay event starts.
+    pub(crate) fn trigger_on_event(&mut self, event: &GameplayEvent, to: Listeners) {
+        for key in self.own.triggered_by(event.tag()) {
+            if self.own.grants.get(key.0).is_some_and(|grant| to.include(grant.def)) {
+                self.queue_start(key, Some(event.clone()));
+            }
+        }
+    }
+
     /// Queues what gaining or losing `tag` starts, and returns the runs that it cancels.
-    pub(crate) fn trigger_on_tag(&mut self, tag: Tag, gained: bool) -> RunIds {
+    pub(crate) fn trigger_on_tag(&mut self, tag: Tag, gained: bool, to: Listeners) -> RunIds {
         let mut cancelled = RunIds::new();
-        for (key, def) in self.own.reactive_grants().collect::<SmallVec<[_; 8]>>() {
+        let grants = self.own.reactive_grants().filter(|(_, def)| to.include(def));
+        for (key, def) in grants.collect::<SmallVec<[_; 8]>>() {
             let follows = def.triggers.contains(&StartOn::TagPresent(tag));
             if gained && (follows || def.triggers.contains(&StartOn::TagAdded(tag))) {
                 self.queue_start(key, None);
@@ -71,8 +82,26 @@ impl<R: Record> Caster<'_, R> {
 
     /// Queues the `OnSpawn` abilities that are neither running nor queued.
     pub(crate) fn trigger_on_spawn(&mut self) {
-        let is_idle = |it: &Granted| it.def.activation == Activation::OnSpawn && it.running == 0;
-        for key in self.own.grants.keys_where(is_idle) {
+        self.trigger_idle(|grant| grant.def.activation == Activation::OnSpawn);
+    }
+
+    /// Queues the local abilities that would be running had this machine controlled the actor all
+    /// along.
+    pub(crate) fn trigger_local(&mut self) {
+        let Ok(body) = self.world.body(self.actor) else { return };
+        let is_present =
+            |on: &StartOn| matches!(*on, StartOn::TagPresent(tag) if body.tags.has(tag));
+        let due = self.own.grants.keys_where(|&Granted { def, .. }| {
+            let starts =
+                def.activation == Activation::OnSpawn || def.triggers.iter().any(is_present);
+            def.is_local() && body.has_avatar && starts
+        });
+        self.trigger_idle(|grant| due.iter().any(|&key| Key(key) == grant.key));
+    }
+
+    /// Queues the grants that pass `test`, and are neither running nor queued.
+    pub(crate) fn trigger_idle(&mut self, test: impl Fn(&Granted) -> bool) {
+        for key in self.own.grants.keys_where(|it| it.running == 0 && test(it)) {
             let is_queued =
                 |task: &Task| matches!(task, Task::Start { grant, .. } if grant.0 == key);
             if !self.own.tasks.iter().any(is_queued) {

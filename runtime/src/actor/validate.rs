@@ -60,7 +60,11 @@ impl Actor {
         let active = self.body.effects.iter().filter(|effect| !effect.inhibited);
         let of_effects = active.flat_map(|effect| effect.spec.def().blocks).copied();
         let of_runs = self.abilities.runs.iter().flat_map(Run::blocks);
-        of_effects.chain(of_runs).for_each(|tag| derived.edit().blocks.add(tag, |_, _, _| {}));
+        let blocks = of_effects.chain(of_runs).chain(self.body.summary().blocks.iter().copied());
+        blocks.for_each(|tag| derived.edit().blocks.add(tag, |_, _, _| {}));
+        if let Some(old) = self.body.derived.used_mut().filter(|old| old.summary.used().is_some()) {
+            derived.edit().summary = std::mem::take(&mut old.summary);
+        }
         self.body.derived = derived;
     }
 
@@ -96,7 +100,8 @@ impl Actor {
             let agree = timers.all(|timer| timer.at.is_turns() == timer.length.is_turns());
             require(agree, "a timer mixes time and turns")?;
         }
-        Ok(())
+        let finite = self.body.summary().modifiers.iter().all(|(_, it)| it.amount.is_finite());
+        require(finite, "a hidden modifier is not finite")
     }
 
     fn check_abilities(&mut self) -> Result<(), Contradiction> {

@@ -5,6 +5,8 @@
 
 mod definition;
 mod error;
+#[cfg(feature = "net")]
+mod fold;
 mod hook;
 mod layout;
 mod modifiers;

@@ -30,7 +30,7 @@ pub enum Operation {
 }
 
 impl Operation {
-    fn is_penalty(self, amount: f32) -> bool {
+    pub(super) fn is_penalty(self, amount: f32) -> bool {
         match self {
             Self::Add | Self::AddPercent | Self::AddFinal => amount < 0.0,
             Self::Multiply => amount < 1.0,
@@ -91,7 +91,7 @@ fn power(mut base: f64, mut exponent: u64) -> f64 {
 }
 
 /// What one lasting modifier does to an attribute.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Contribution {
     pub(crate) operation: Operation,
     pub(crate) amount: f32,

@@ -90,10 +90,11 @@ impl Row for ActiveEffect {
     }
 }
 
-/// Sorts modifiers by their effect's order, then by their place in it.
+/// Sorts modifiers by their effect's order, then by their place in it. 0 is left free for a hidden
+/// override that is older than them all.
 #[inline]
 fn rank(order: u32, index: usize) -> u64 {
-    u64::from(order) << 32 | index as u64
+    u64::from(order) << 32 | (index as u64 + 1)
 }
 
 impl ActiveEffect {
@@ -118,6 +119,17 @@ impl ActiveEffect {
     #[inline]
     pub(super) fn should_count(&self, index: usize, tags: &impl HasTags) -> bool {
         self.spec.def().is_lasting() && !self.inhibited && self.spec.allows(index, tags)
+    }
+
+    /// Whether the target's tags call for it to be inhibited or resumed.
+    pub(super) fn must_switch(&self, tags: &impl HasTags) -> bool {
+        self.spec.def().ongoing.is_met(tags) == self.inhibited
+    }
+
+    /// Whether the target's tags call for other modifiers to count.
+    pub(super) fn must_recount(&self, tags: &impl HasTags) -> bool {
+        let mut amounts = self.amounts.iter().enumerate();
+        amounts.any(|(index, applied)| applied.counted != self.should_count(index, tags))
     }
 
     /// Its lasting cues, whether or not it is inhibited.

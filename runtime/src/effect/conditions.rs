@@ -33,15 +33,13 @@ impl<R: Record> World<R> {
     pub(crate) fn follow_tags(&mut self, actor: ActorId) {
         for id in self.ids_of(actor, EffectIndex::FollowsTags, |_| true) {
             let (Ok(body), Some(effect)) = (self.body(actor), self.effect(id)) else { continue };
-            let def = effect.spec.def();
-            let mut amounts = effect.amounts.iter().enumerate();
-            if def.is_removed_by(&body.tags) {
+            if effect.spec.def().is_removed_by(&body.tags) {
                 self.remove(id, RemovalReason::Early);
-            } else if def.ongoing.is_met(&body.tags) == effect.inhibited {
+            } else if body.summary().pinned.contains(&id.key) {
+                continue;
+            } else if effect.must_switch(&body.tags) {
                 self.inhibit(id, !effect.inhibited);
-            } else if amounts
-                .any(|(index, applied)| applied.counted != effect.should_count(index, &body.tags))
-            {
+            } else if effect.must_recount(&body.tags) {
                 self.update_effect(id, |_| {});
             }
         }
@@ -79,7 +77,12 @@ impl<R: Record> World<R> {
     pub(super) fn update_live(&mut self, id: EffectId) {
         let (Ok(body), Some(effect)) = (self.body(id.actor), self.effect(id)) else { return };
         let (def, cx) = (effect.spec.def(), self.for_effect(body, &effect.spec));
-        let follows = |magnitude: &Magnitude| magnitude.live && !cx.has_lost_input(magnitude);
+        let follows = |magnitude: &Magnitude| {
+            magnitude.live
+                && !cx.has_lost_input(magnitude)
+                && !(body.summary().is_received
+                    && self.is_withheld(id.actor, &effect.spec, magnitude))
+        };
         let (mut amounts, mut hit, mut failure) = (effect.amounts.clone(), effect.hit, None);
         for (modifier, applied) in def.modifiers.iter().zip(&mut *amounts) {
             if follows(&modifier.amount) {
@@ -103,6 +106,15 @@ impl<R: Record> World<R> {
         if let Some(error) = failure {
             self.events.fault(id.actor, Fault::Effect(def.effect, error));
         }
+    }
+
+    /// Whether a client has not been sent the number that `magnitude` reads.
+    fn is_withheld(&self, target: ActorId, spec: &EffectSpec, magnitude: &Magnitude) -> bool {
+        let Origin::Attribute(side, attribute) = magnitude.origin else { return false };
+        spec.actor_on(side, target).is_some_and(|actor| {
+            let has_it = self.body(actor).is_ok_and(|it| it.attributes.read(attribute).is_some());
+            !has_it || self.is_proxy(actor) && !matches!(magnitude.part, Part::Current)
+        })
     }
 
     pub(crate) fn watch_inputs(&mut self, actor: ActorId, spec: &EffectSpec) {
@@ -145,6 +157,14 @@ impl<R: Record> World<R> {
 }
 
 impl EffectSpec {
+    fn actor_on(&self, side: Side, target: ActorId) -> Option<ActorId> {
+        match side {
+            Side::Source => self.source,
+            Side::Item => self.item,
+            Side::Target => Some(target),
+        }
+    }
+
     /// The other actors whose attributes it follows.
     pub(crate) fn followed_actors(&self) -> impl Iterator<Item = ActorId> + use<> {
         let follows = self.def().follows_attributes && self.def().is_lasting();
@@ -168,11 +188,6 @@ fn live_reads(
         else {
             return None;
         };
-        let actor = match side {
-            Side::Source => spec.source?,
-            Side::Item => spec.item?,
-            Side::Target => target,
-        };
-        Some((modifier.attribute, (actor, read)))
+        Some((modifier.attribute, (spec.actor_on(side, target)?, read)))
     })
 }

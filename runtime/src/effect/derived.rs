@@ -2,6 +2,7 @@
 
 use super::active::ActiveEffect;
 use super::definition::EffectDef;
+use super::summary::Summary;
 use super::world::Body;
 use crate::id::Key;
 use crate::store::{Row, Sparse, Table};
@@ -21,9 +22,11 @@ pub(crate) struct Derived {
     indexes: [Table<Key>; 3],
     /// The ability tags that are blocked.
     pub(crate) blocks: TagCounts,
+    /// Only an actor that a client owns has one.
+    pub(crate) summary: Sparse<Summary>,
 }
 
-clone_in_place!(Derived { indexes, blocks });
+clone_in_place!(Derived { indexes, blocks, summary });
 blank!(Derived);
 
 impl Row for Key {

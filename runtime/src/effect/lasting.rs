@@ -137,5 +137,10 @@ impl Body {
         for effect in self.effects.iter() {
             count(effect, true, &mut self.attributes, &mut Dirty::new());
         }
+        for &(attribute, hidden) in &self.derived.summary.modifiers {
+            if let Some(at) = self.attributes.position(attribute) {
+                self.attributes.modify(at, hidden, true);
+            }
+        }
     }
 }

@@ -22,10 +22,13 @@ mod query;
 mod remove;
 mod spec;
 mod stacking;
+mod summary;
 mod timers;
 mod world;
 
 pub use crate::event::{EffectError, MagnitudeError, RemovalReason, StaleEffect};
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) use active::ActiveEffect;
 #[cfg(feature = "net")]
 pub(crate) use capture_filter::CaptureFilter;
 pub(crate) use definition::{EffectDef, check_requirement, refuse};
@@ -42,10 +45,12 @@ pub use query::{EffectQuery, EffectView};
 pub use spec::EffectSpec;
 pub(crate) use stacking::Tenure;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
+#[cfg(feature = "net")]
+pub(crate) use summary::{ServerRun, Summary};
 pub(crate) use timers::Clock;
 pub(crate) use world::{Body, Record, World};
 #[cfg(feature = "save")]
-pub(crate) use {active::ActiveEffect, active::Applied, active::Timer, stacking::Claims};
+pub(crate) use {active::Applied, active::Timer, stacking::Claims};
 
 pub(crate) mod support {
     pub use super::definition::{EffectDef, FieldDef, FollowUp, MakeGrant};

@@ -32,6 +32,7 @@ pub enum EndReason {
     Despawned,
     /// It panicked or ran away. A fault event says more.
     Faulted,
-    /// On a client: the server's state shows that it is over, or never began.
+    /// On a client: the server never began it, has loaded another state, or has taken its actor from
+    /// this client.
     Corrected,
 }

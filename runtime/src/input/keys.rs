@@ -23,6 +23,11 @@ impl KeyState {
         self.hold(now);
     }
 
+    /// Hides the latest press from waits. The key stays down.
+    pub(crate) fn uncount_press(&mut self) {
+        self.presses = self.presses.wrapping_sub(1);
+    }
+
     pub(crate) fn release(&mut self) {
         if self.down_since.take().is_some() {
             self.releases = self.releases.wrapping_add(1);

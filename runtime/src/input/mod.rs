@@ -11,11 +11,12 @@ use crate::tag::support::{TagNode, TagRegistration};
 use crate::tag::{Tag, TagTable};
 
 pub use config::InputConfig;
+pub(crate) use config::Route;
 pub(crate) use keys::KeyState;
 pub(crate) use state::{Edges, InputCommand, InputState, Native, Natives};
 pub use value::{AxisValue, InputError, InputPhase};
 #[cfg(feature = "save")]
-pub(crate) use {config::Configs, config::Route, keys::Keys, state::Buffered, state::Hold};
+pub(crate) use {config::Configs, keys::Keys, state::Buffered, state::Hold};
 
 const GAMEPLAY: Tag = TagNode::new("Gameplay", None).tag();
 

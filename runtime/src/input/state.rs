@@ -179,6 +179,13 @@ impl InputState {
         natives
     }
 
+    /// Drops the holds that fail `keep`, with no release for the next pass to deliver.
+    pub(crate) fn retain_holds(&mut self, keep: impl Fn(Route) -> bool) -> Natives {
+        let natives = self.release_where(|_, hold| !keep(hold.route));
+        self.released.clear();
+        natives
+    }
+
     /// The avatar is gone: nothing is down or pending any more. The configs stay.
     pub(crate) fn clear(&mut self) -> Natives {
         let natives = self.apply(InputCommand::ReleaseAll);

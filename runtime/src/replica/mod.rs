@@ -14,4 +14,5 @@ mod parts;
 mod reason;
 pub(crate) mod rules;
 pub(crate) mod server;
+mod summary;
 mod view;

@@ -147,5 +147,5 @@ pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
     if record.role == Role::Proxy {
         record.body.attributes.forget_bases();
     }
-    (record.role != Role::Authority && record.rebuild().is_ok()).then_some(*view)
+    (record.role != Role::Authority && view.rebuild().is_ok()).then_some(*view)
 }

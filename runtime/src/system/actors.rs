@@ -160,7 +160,11 @@ impl AbilitySystem {
         actor: ActorId,
         controller: Controller,
     ) -> Result<(), StaleActor> {
+        let was_served = self.serves(actor);
         self.world.actors.edit(actor)?.controller = controller;
+        if was_served || self.serves(actor) {
+            self.hand_over(actor);
+        }
         self.wake_init(actor);
         Ok(())
     }

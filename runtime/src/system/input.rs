@@ -147,7 +147,7 @@ impl AbilitySystem {
         Ok(())
     }
 
-    fn announce_natives(&mut self, actor: ActorId, natives: Natives) {
+    pub(super) fn announce_natives(&mut self, actor: ActorId, natives: Natives) {
         self.change_world(|world| {
             for Native { tag, phase, value } in natives {
                 world.events.push(Event::NativeInput { actor, tag, phase, value });
@@ -184,7 +184,12 @@ impl AbilitySystem {
         else {
             return;
         };
-        let requests = caster.requests(&record.input, edges);
+        let mut requests = caster.requests(&record.input, edges);
+        if self.remote.is_some() {
+            let (barred, is_replay) = (self.apply_intents(actor, edges), self.is_replaying());
+            requests
+                .retain(|it| !barred.contains(&it.grant.key) && !(is_replay && it.def.is_local()));
+        }
         if requests.is_empty() {
             return;
         }

@@ -117,14 +117,6 @@ impl AbilitySystem {
         self.change_world(|world| world.events.push(event));
     }
 
-    /// Queues an event that only the game is to hear, since the server has reacted to it.
-    #[cfg(feature = "net")]
-    pub(crate) fn relay(&mut self, event: Event) {
-        self.world.events.push(event);
-        self.world.events.mark_handled();
-        self.trim_queues();
-    }
-
     #[cfg(feature = "net")]
     pub(crate) fn queue_limit(&self) -> usize {
         self.queue_limit

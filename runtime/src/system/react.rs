@@ -6,13 +6,12 @@
 use smallvec::SmallVec;
 
 use super::AbilitySystem;
-use crate::ability::Run;
 use crate::ability::listen::Topic;
+use crate::ability::{Listeners, Run};
 use crate::actor::Actor;
-use crate::effect::{EffectDef, EffectIndex, Tenure, World};
+use crate::effect::{Body, EffectDef, EffectIndex, Tenure, World};
 use crate::event::{Event, Fault};
 use crate::id::{ActorId, EffectId, EffectRef};
-use crate::tag::Tag;
 
 /// How many links a chain of effects causing effects may have.
 const MAX_WAVES: usize = 64;
@@ -108,8 +107,12 @@ impl AbilitySystem {
     #[inline]
     fn dispatch(&mut self, index: usize, followers: &mut Followers) {
         match self.world.events.unread[index] {
-            Event::TagChanged { actor, tag, old, new } if old == 0 || new == 0 => {
-                self.on_tag(actor, tag, new > 0, followers);
+            Event::TagChanged { actor, tag, old, new } => {
+                self.note_tag(actor, tag);
+                let follows = |body: &Body| body.derived.has(EffectIndex::FollowsTags);
+                if (old == 0 || new == 0) && self.world.body(actor).is_ok_and(follows) {
+                    followers.push((actor, Follow::Tags));
+                }
             }
             Event::AttributeChanged { actor, .. } | Event::BaseChanged { actor, .. } => {
                 self.on_attribute(actor, followers);
@@ -117,38 +120,44 @@ impl AbilitySystem {
             Event::EffectApplied { effect, id, .. }
             | Event::EffectRemoved { effect, id, .. }
             | Event::InhibitionChanged { effect, id, .. } => self.on_effect_switched(effect, id),
-            Event::Gameplay { actor, ref event } => {
-                let event = event.clone();
-                for grant in self.world.abilities(actor).triggered_by(event.tag()) {
-                    self.lend(actor, |caster| caster.queue_start(grant, Some(event.clone()))).ok();
-                }
-            }
             Event::AbilityRefused { actor, ability, ref refusal } => {
                 self.note_refusal(actor, ability, refusal.clone());
             }
+            _ => {}
+        }
+        self.notify(index, Listeners::All);
+    }
+
+    /// Lets the `index`th unread event trigger, cancel and wake abilities.
+    #[inline]
+    pub(super) fn notify(&mut self, index: usize, to: Listeners) {
+        match self.world.events.unread[index] {
+            Event::TagChanged { actor, tag, old, new } if old == 0 || new == 0 => {
+                if self.world.abilities(actor).reacts_to(tag)
+                    && let Ok(runs) = self.lend(actor, |it| it.trigger_on_tag(tag, new > 0, to))
+                {
+                    self.cancel_runs(runs);
+                }
+            }
+            Event::Gameplay { actor, ref event } => {
+                if !self.world.abilities(actor).triggered_by(event.tag()).is_empty() {
+                    let event = event.clone();
+                    self.lend(actor, |caster| caster.trigger_on_event(&event, to)).ok();
+                }
+            }
             Event::Despawned { actor } => {
-                let is_about = |run: &Run| run.topics().any(|(about, _)| about == actor);
+                let is_about = |run: &Run| {
+                    to.include(run.def) && run.topics().any(|(about, _)| about == actor)
+                };
                 self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
             }
             _ => {}
         }
         if let Some(dealer) = self.world.events.unread[index].dealer() {
-            self.publish(dealer, Topic::EffectsDealt, index);
+            self.publish(dealer, Topic::EffectsDealt, index, to);
         }
         if let Some((about, topic)) = self.world.events.unread[index].topic() {
-            self.publish(about, topic, index);
-        }
-    }
-
-    fn on_tag(&mut self, actor: ActorId, tag: Tag, gained: bool, followers: &mut Followers) {
-        let Ok(record) = self.world.actors.get(actor) else { return };
-        if record.body.derived.has(EffectIndex::FollowsTags) {
-            followers.push((actor, Follow::Tags));
-        }
-        if record.abilities.reacts_to(tag)
-            && let Ok(runs) = self.lend(actor, |it| it.trigger_on_tag(tag, gained))
-        {
-            self.cancel_runs(runs);
+            self.publish(about, topic, index, to);
         }
     }
 
@@ -174,20 +183,29 @@ impl AbilitySystem {
 
     /// Shows the `index`th unread event to the runs that listen to `topic` on `about`.
     #[inline(always)] // Most events have no listener.
-    fn publish(&mut self, about: ActorId, topic: Topic, index: usize) {
+    fn publish(&mut self, about: ActorId, topic: Topic, index: usize, to: Listeners) {
         if self.world.abilities(about).may_listen(topic) {
-            self.deliver(about, about, topic, index);
+            self.deliver(about, about, topic, index, to);
         }
-        self.for_watchers(about, |system, watcher| system.deliver(watcher, about, topic, index));
+        self.for_watchers(about, |system, watcher| {
+            system.deliver(watcher, about, topic, index, to)
+        });
     }
 
     #[inline(never)]
-    fn deliver(&mut self, listener: ActorId, about: ActorId, topic: Topic, index: usize) {
+    fn deliver(
+        &mut self,
+        listener: ActorId,
+        about: ActorId,
+        topic: Topic,
+        index: usize,
+        to: Listeners,
+    ) {
         if !self.world.abilities(listener).is_listening(about, topic) {
             return;
         }
         let event = self.world.events.unread[index].clone();
-        let full = self.lend(listener, |caster| caster.deliver(about, topic, &event));
+        let full = self.lend(listener, |caster| caster.deliver(about, topic, &event, to));
         for run in full.unwrap_or_default() {
             self.abandon(run, "has more events waiting than it can hold; call `step` or `settle`");
         }

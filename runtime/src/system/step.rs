@@ -49,6 +49,7 @@ impl AbilitySystem {
         }
 
         self.pass_input(game);
+        self.remote.iter_mut().for_each(|remote| remote.intents.clear());
         self.settle(game);
         self.agenda.is_stepping = false;
     }

@@ -12,5 +12,6 @@ mod prediction;
 mod recovery;
 mod replication;
 mod stage;
+mod story;
 mod targeting;
 mod tuning;

@@ -87,9 +87,7 @@ impl ReplicaClient {
             if let Some((remote, _)) = system.remote_mut() {
                 remote.claims.forget(run.actor, Some(run.key));
             }
-            if let Some(client) = system.predicting_mut() {
-                client.posted.retain(|(from, _), _| *from != run);
-            }
+            system.forget_messages(|from| from == run);
         }
         self.starts.resolved.push((start, false));
         self.report(ClientEvent::Rejected { run, ability, refusal });

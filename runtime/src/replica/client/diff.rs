@@ -2,18 +2,42 @@
 
 use std::collections::BTreeSet;
 
+use super::runs::{Replayed, Runs};
 use crate::actor::Actor;
 use crate::effect::RemovalReason;
-use crate::event::{EndReason, Event};
+use crate::event::Event;
 use crate::id::{ActorId, EffectId, GrantId};
+use crate::init::Role;
 use crate::store::{Row, Table};
 use crate::system::AbilitySystem;
 use crate::time::Now;
 
-/// Tells the game how the actor differs from `old`.
-pub(super) fn emit_events(system: &mut AbilitySystem, actor: ActorId, old: &Actor) {
+/// What lies between two records of an actor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gap {
+    /// Play, all of which this client was there to hear of.
+    Ticks,
+    /// A load, a change of owner, or the actor's arrival. The counts of the two cannot be compared.
+    Jump,
+}
+
+impl Gap {
+    /// For an actor that the client owns now, and that was `old`.
+    pub(super) fn since(old: &Actor, has_new_timeline: bool) -> Self {
+        if old.role == Role::Owner && !has_new_timeline { Self::Ticks } else { Self::Jump }
+    }
+}
+
+/// Adds the events that say how the actor differs from `old`.
+pub(super) fn explain(
+    system: &AbilitySystem,
+    actor: ActorId,
+    old: &Actor,
+    gap: Gap,
+    replayed: &Replayed,
+    events: &mut Vec<Event>,
+) {
     let Ok(new) = system.world().actors.get(actor) else { return };
-    let mut events = Vec::new();
     let has_died = new.deaths != old.deaths;
     if old.body.has_avatar && (has_died || !new.body.has_avatar) {
         events.push(Event::Detached { actor });
@@ -21,10 +45,41 @@ pub(super) fn emit_events(system: &mut AbilitySystem, actor: ActorId, old: &Acto
     if new.body.has_avatar && (has_died || !old.body.has_avatar) {
         events.push(Event::Attached { actor });
     }
-    values(actor, old, new, &mut events);
-    effects(actor, old, new, system.world().now(actor), &mut events);
-    abilities(actor, old, new, &mut events);
-    events.into_iter().for_each(|event| system.relay(event));
+    if gap == Gap::Ticks {
+        brief_tags(actor, old, new, events);
+    }
+    values(actor, old, new, events);
+    effects(actor, old, new, system.world().now(actor), events);
+    let runs = Runs { actor, old, new, gap, replayed };
+    runs.ended(events);
+    grants(actor, old, new, events);
+    runs.started(events);
+}
+
+/// The tags that came and went again, or went and came back.
+fn brief_tags(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
+    for &(tag, flips) in &after.body.summary().flips {
+        // Fewer flips than before mean that the client had predicted too many.
+        let missed = flips.wrapping_sub(before.body.summary().flips_of(tag)).cast_signed();
+        for _ in 0..missed / 2 {
+            let counts = tag.lineage().map(|each| {
+                let count = before.body.tags.count(each);
+                match before.shared_count(tag) {
+                    0 => (each, count, count.saturating_add(1)),
+                    shared => (each, count, count.saturating_sub(shared)),
+                }
+            });
+            let counts: Vec<_> = counts.collect();
+            let back = counts.iter().map(|&(tag, usual, brief)| (tag, brief, usual));
+            let changes = counts.iter().copied().chain(back);
+            events.extend(changes.map(|(tag, old, new)| Event::TagChanged {
+                actor,
+                tag,
+                old,
+                new,
+            }));
+        }
+    }
 }
 
 fn values(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
@@ -71,12 +126,8 @@ fn effects(actor: ActorId, before: &Actor, after: &Actor, now: Now, events: &mut
     }
 }
 
-fn abilities(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
+fn grants(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
     let (before, after) = (&*before.abilities, &*after.abilities);
-    for run in only_in(&before.runs, &after.runs) {
-        let (ability, run) = (run.def.ability, run.id(actor));
-        events.push(Event::AbilityEnded { actor, ability, run, reason: EndReason::Corrected });
-    }
     for grant in only_in(&before.grants, &after.grants) {
         let (ability, grant) = (grant.def.ability, GrantId { actor, key: grant.key });
         events.push(Event::AbilityRevoked { actor, ability, grant });
@@ -84,9 +135,6 @@ fn abilities(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Eve
     for grant in only_in(&after.grants, &before.grants) {
         let (ability, grant) = (grant.def.ability, GrantId { actor, key: grant.key });
         events.push(Event::AbilityGranted { actor, ability, grant });
-    }
-    for run in only_in(&after.runs, &before.runs) {
-        events.push(Event::AbilityStarted { actor, ability: run.def.ability, run: run.id(actor) });
     }
 }
 

@@ -1,10 +1,12 @@
 //! Puts the server's records into the client's system.
 
-use super::{ClientEvent, ReplicaClient, diff};
+use super::diff::{self, Gap};
+use super::runs::{self, Replayed};
+use super::{ClientEvent, ReplicaClient, replay};
 use crate::actor::Actor;
 use crate::cue::{Cue, CuePhase};
-use crate::event::Event;
-use crate::id::ActorId;
+use crate::event::{EndReason, Event};
+use crate::id::{ActorId, RunId};
 use crate::init::Role;
 use crate::replica::view::View;
 use crate::system::AbilitySystem;
@@ -14,10 +16,12 @@ pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
     let mut cues = Vec::new();
     system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
     system.take_cues(&mut cues);
-    for actor in system.actors().collect::<Vec<_>>() {
+    cues.append(system.cues_mut());
+    let actors: Vec<_> = system.actors().collect();
+    for &actor in &actors {
         system.active_cues(actor).for_each(|cue| cue.play(&[CuePhase::Removed], &mut cues));
-        remove(system, actor);
     }
+    actors.into_iter().for_each(|actor| remove(system, actor));
     system.change_world(|world| {
         world.cues.clear();
         world.reset_clock(world.tick);
@@ -26,15 +30,27 @@ pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
 }
 
 fn remove(system: &mut AbilitySystem, actor: ActorId) {
-    system.change_world(|world| {
-        world.actors.remove(actor);
-        world.timers.cancel_all(actor.index());
-    });
+    if let Ok(record) = system.world().actors.get(actor)
+        && record.role != Role::Proxy
+    {
+        let on_server =
+            runs::open(record).filter(|(key, _)| record.abilities.runs.get(key.0).is_none());
+        let ends = on_server.map(|(key, grant)| {
+            let (ability, run) = (grant.def.ability, RunId { actor, key });
+            Event::AbilityEnded { actor, ability, run, reason: EndReason::Despawned }
+        });
+        system.relay_all(ends.collect::<Vec<_>>());
+        system.despawn(actor).ok();
+        system.forget_messages(|run| run.actor == actor);
+    } else {
+        system.change_world(|world| world.actors.remove(actor));
+        system.relay(Event::Despawned { actor });
+    }
+    system.change_world(|world| world.timers.cancel_all(actor.index()));
     if let Some(client) = system.predicting_mut() {
         client.devices.remove(&actor);
         client.foreign_cues.remove(&actor);
     }
-    system.relay(Event::Despawned { actor });
 }
 
 pub(super) fn set_foreign_cues(system: &mut AbilitySystem, actor: ActorId, cues: &[Cue]) {
@@ -54,17 +70,30 @@ impl ReplicaClient {
         slot: u32,
         view: Option<View>,
     ) {
-        let Some(View { id, record, cues }) = view else {
+        let Some(View { id, record, cues, .. }) = view else {
             return self.vacate(system, slot as usize, None);
         };
         if let Some(old) = self.install(system, id, record) {
-            diff::emit_events(system, id, &old);
+            let (mut events, replayed) = (Vec::new(), Replayed::new());
+            diff::explain(system, id, &old, Gap::Jump, &replayed, &mut events);
+            if old.role == Role::Owner {
+                replay::announce(system, [(id, old)].into(), &replayed, events);
+                system.forget_messages(|run| run.actor == id);
+                system.reconcile_device(id, false);
+            } else {
+                system.relay_all(events);
+            }
         }
         set_foreign_cues(system, id, &cues);
     }
 
     /// Despawns the actor in a slot, unless it is `except`.
-    fn vacate(&mut self, system: &mut AbilitySystem, slot: usize, except: Option<ActorId>) {
+    pub(super) fn vacate(
+        &mut self,
+        system: &mut AbilitySystem,
+        slot: usize,
+        except: Option<ActorId>,
+    ) {
         if let Some(old) = system.world().actors.id_at(slot).filter(|&old| Some(old) != except) {
             self.prediction.owned.remove(&old);
             self.cues.review(old, false);
@@ -104,7 +133,6 @@ impl ReplicaClient {
                 world.actors.put(id, Some(record));
                 world.timers.cancel_all(id.index());
             });
-            system.predicting_mut().map(|client| client.devices.remove(&id));
         }
         system.wake_init(id);
         old

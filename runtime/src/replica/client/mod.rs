@@ -6,11 +6,13 @@ mod cues;
 mod diff;
 mod event;
 mod happenings;
+mod local;
 mod messages;
 mod mirror;
 mod predict;
 mod received;
 mod replay;
+mod runs;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -1,15 +1,15 @@
 //! Puts a client's own actors back to the server's state, and plays the ticks since then again.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::{ReplicaClient, diff};
+use super::diff::{self, Gap};
+use super::runs::{Replayed, Runs};
+use super::{ReplicaClient, local};
 use crate::actor::Actor;
 use crate::effect::World;
-use crate::event::Event;
-use crate::id::ActorId;
+use crate::event::{EndReason, Event};
+use crate::id::{ActorId, RunId};
 use crate::replica::rules::{GRACE, in_ticks};
-use crate::replica::view::merge_local_abilities;
 use crate::system::AbilitySystem;
 use crate::target::Game;
 
@@ -20,30 +20,32 @@ pub(super) struct Replay {
     /// The actors as the game last saw them, and the events that it had not taken.
     before: BTreeMap<ActorId, Actor>,
     unread: Vec<Event>,
+    /// The actors that the game has not seen yet.
+    appeared: Vec<ActorId>,
 }
 
 impl ReplicaClient {
     /// Puts the client's own actors back to the server's state on `tick`.
     pub(super) fn rewind(&mut self, system: &mut AbilitySystem, tick: u64, until: u64) {
-        let views: Vec<_> = self.received.own.values().cloned().collect();
-        let frame = self.prediction.frame(tick).cloned().unwrap_or_default();
+        let records = self.received.own.values().map(|view| (view.id, view.record.clone()));
+        let records: Vec<_> = records.collect();
+        // The `end` hooks of actors that have left their slots must not touch the server's state.
+        records.iter().for_each(|&(id, _)| self.vacate(system, id.index(), Some(id)));
         self.prediction.set_clock(system, tick);
-        let mut before = BTreeMap::new();
-        for mut view in views {
-            let is_owned = self.prediction.owned.contains(&view.id);
-            let present = system.world().actors.get(view.id).ok().filter(|_| is_owned);
-            let plain = view.record.clone();
-            merge_local_abilities(
-                &mut view.record,
-                frame.get(&view.id).map(Arc::as_ref).or(present),
-            );
-            let record = if view.record.rebuild().is_ok() { view.record } else { plain };
-            before.extend(self.install(system, view.id, record).map(|old| (view.id, old)));
+        let (mut before, mut appeared) = (BTreeMap::new(), Vec::new());
+        for (id, record) in records {
+            match self.install(system, id, record) {
+                Some(old) => _ = before.insert(id, old),
+                None => appeared.push(id),
+            }
         }
         self.prediction.restart(system);
+        // What `end` hooks have just played is no part of the replay.
+        self.cues.take_predicted(system, &self.rules);
         self.cues.begin_replay(tick);
         let unread = system.change_world(|world| std::mem::take(&mut world.events).unread);
-        self.prediction.replay = Some(Replay { until, next_command: 0, before, unread });
+        self.prediction.replay = Some(Replay { until, next_command: 0, before, unread, appeared });
+        system.remote_mut().into_iter().for_each(|(remote, _)| remote.intents.clear());
         system.predicting_mut().into_iter().for_each(|client| client.replaying = true);
     }
 
@@ -69,22 +71,54 @@ impl ReplicaClient {
             return true;
         }
 
-        self.collect(system);
-        // The game has already seen these ticks' events, so drop them and emit the difference
-        // instead. Init events are kept, since init is never replayed.
-        system.change_world(|World { events, .. }| {
-            let happened = std::mem::replace(&mut events.unread, replay.unread).into_iter();
-            events
-                .unread
-                .extend(happened.filter(|it| matches!(it, Event::InitStateChanged { .. })));
-            events.mark_handled();
-        });
-        for (actor, old) in &replay.before {
-            diff::emit_events(system, *actor, old);
-            self.cues.review(*actor, false);
-        }
-        system.predicting_mut().into_iter().for_each(|client| client.replaying = false);
+        self.finish_replay(system, replay);
         false
+    }
+
+    /// The game has already seen these ticks' events, so it is told the difference instead.
+    fn finish_replay(&mut self, system: &mut AbilitySystem, replay: Replay) {
+        let Replay { before, unread, appeared, .. } = replay;
+        self.collect(system);
+        let replayed = system.change_world(|World { events, .. }| {
+            let mut replayed = Replayed::new();
+            for event in std::mem::replace(&mut events.unread, unread) {
+                match event {
+                    Event::AbilityEnded { run, reason, .. } => _ = replayed.insert(run, reason),
+                    // Init is never replayed.
+                    Event::InitStateChanged { .. } => events.push(event),
+                    _ => {}
+                }
+            }
+            events.mark_handled();
+            replayed
+        });
+        let has_new_timeline = system.predicting_mut().is_some_and(|client| {
+            client.replaying = false;
+            std::mem::take(&mut client.has_new_timeline)
+        });
+
+        let (mut events, mut changes, nothing) = (Vec::new(), Vec::new(), Actor::default());
+        for (&actor, old) in &before {
+            let gap = Gap::since(old, has_new_timeline);
+            changes.push((actor, local::put_back(system, actor, old, gap)));
+            diff::explain(system, actor, old, gap, &replayed, &mut events);
+        }
+        for actor in appeared {
+            changes.push((actor, local::put_back(system, actor, &nothing, Gap::Jump)));
+            if let Ok(new) = system.world().actors.get(actor) {
+                let (old, gap, replayed) = (&nothing, Gap::Jump, &replayed);
+                Runs { actor, old, new, gap, replayed }.started(&mut events);
+            }
+        }
+        announce(system, before, &replayed, events);
+        for (actor, changes) in changes {
+            local::follow(system, actor, &changes);
+            system.wake_waits_on_missing(actor);
+            system.reconcile_device(actor, changes.has_died);
+            self.cues.review(actor, false);
+        }
+        // Lasting cues that local abilities have just switched must be known before the review.
+        self.collect(system);
     }
 
     /// The server has loaded or restored, so nothing that was predicted will be confirmed, and keys
@@ -94,6 +128,35 @@ impl ReplicaClient {
         if let Some((remote, _)) = system.remote_mut() {
             (remote.claims, remote.backdating) = Default::default();
         }
-        system.predicting_mut().into_iter().for_each(|client| client.posted.clear());
+        if let Some(client) = system.predicting_mut() {
+            client.posted.clear();
+            client.has_new_timeline = true;
+        }
     }
+}
+
+/// Relays the events of a difference, and calls the `end` hooks that the runs in `before` are owed.
+pub(super) fn announce(
+    system: &mut AbilitySystem,
+    before: BTreeMap<ActorId, Actor>,
+    replayed: &Replayed,
+    events: Vec<Event>,
+) {
+    let is_owed = |run: RunId| {
+        let old = before.get(&run.actor).and_then(|old| old.abilities.runs.get(run.key.0));
+        old.is_some() && !replayed.contains_key(&run)
+    };
+    let owed = events.iter().filter_map(|event| match *event {
+        Event::AbilityEnded { run, reason, .. } if is_owed(run) => Some((run, reason)),
+        _ => None,
+    });
+    let owed: Vec<_> = owed.collect();
+    if !owed.is_empty() {
+        system.call_end_hooks(before, &owed);
+    }
+    // A run that was undone may begin again under the same key, and is then told afresh.
+    for &(run, _) in owed.iter().filter(|(_, reason)| *reason == EndReason::Corrected) {
+        system.forget_messages(|from| from == run);
+    }
+    system.relay_all(events);
 }

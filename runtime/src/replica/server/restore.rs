@@ -62,9 +62,7 @@ impl ReplicaServer {
             return;
         }
         let controller = if owner.is_some() { Controller::RemotePlayer } else { Controller::None };
-        if system.controller(actor) != Ok(controller) {
-            system.set_controller(actor, controller).ok();
-        }
+        system.set_controller(actor, controller).ok();
         self.remove_input_values(system, actor);
         match owner.and_then(|owner| self.subscribers.get(&owner)?.controls.held.get(&actor)) {
             Some(held) => held.impose(system, actor),

@@ -139,13 +139,14 @@ impl AbilitySystem {
     /// Calls the `end` hook of a run whose `code` is out of its record, and removes the run.
     fn finish_run(&mut self, id: RunId, mut code: Option<Instance>, reason: EndReason) {
         if let (Some(code), Some(mut cx)) = (&mut code, RunContext::new(self, id)) {
-            cx.record_mut().wakes.clear();
+            cx.record_mut().begin_end();
             let def = cx.def;
             if let Err(message) = guard(|| (AbilityCode::find(def).end)(code, &mut cx, reason)) {
                 let culprit = def.ability.name();
                 self.world.events.fault(id.actor, Fault::Panicked { culprit, message });
             }
         }
+        self.note_end(id, reason);
         self.lend(id.actor, |caster| caster.end(id.key, code, reason)).ok();
     }
 }

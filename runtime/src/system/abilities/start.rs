@@ -202,15 +202,17 @@ impl AbilitySystem {
         event: Option<&GameplayEvent>,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
-        match (self.predicts(actor), event) {
-            (false, _) => self.start_first(actor, which, |system, grant| {
+        self.start_first(actor, which, |system, grant| match event {
+            _ if !system.predicts(actor) || system.is_local(grant) => {
                 system.start(grant, event, Starter::Game, game)
-            }),
-            (true, None) => {
-                self.start_first(actor, which, |system, grant| system.predict_start(grant, game))
             }
-            (true, Some(_)) => Err(Refusal::Network),
-        }
+            None => system.predict_start(grant, game),
+            Some(_) => Err(Refusal::Network),
+        })
+    }
+
+    fn is_local(&self, grant: GrantId) -> bool {
+        self.world.granted(grant).is_some_and(|grant| grant.def.is_local())
     }
 
     /// Tries the grants that `which` means until one starts, or else gives the first's refusal.
@@ -238,6 +240,10 @@ impl AbilitySystem {
         starter: Starter,
         game: &dyn Game,
     ) -> Result<RunId, Refusal> {
+        // Local abilities are not rolled back, so a replay must not start them again.
+        if self.is_replaying() && self.is_local(id) {
+            return Err(Refusal::Network);
+        }
         let mut quote = self.check(id, event, game, &mut Err)?;
         if self.world.granted(id).is_some_and(|grant| grant.running > 0 && grant.def.retrigger) {
             for run in self.world.abilities(id.actor).runs_of(id) {

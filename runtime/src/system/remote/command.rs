@@ -11,7 +11,7 @@ use crate::ability::{NetPolicy, Refusal, Run, Starter};
 use crate::id::data::Data;
 use crate::id::{ActorId, GameData, GrantId, Key, RunId, StaleActor};
 use crate::init::Role;
-use crate::input::{InputCommand, InputState, Natives};
+use crate::input::InputCommand;
 use crate::system::AbilitySystem;
 use crate::system::targeting::TargetCommand;
 use crate::tag::Tag;
@@ -34,6 +34,12 @@ pub(crate) enum Command {
         answer: Answer,
     },
     Claim(Box<Claim>),
+    /// Goes before a press of `input` on which something is running. The press is an answer to the
+    /// runs of `grants`, and is not to start those.
+    PressFor {
+        input: Tag,
+        grants: Vec<Key>,
+    },
     /// The game's own input. It travels apart, so that its type is checked before it is decoded.
     #[serde(skip)]
     Input(Arc<Data>),
@@ -42,7 +48,7 @@ pub(crate) enum Command {
 impl Command {
     /// Whether it can lead to a cooldown, which is then dated from its stamp.
     fn can_commit(&self) -> bool {
-        !matches!(self, Self::Cancel { .. } | Self::Input(_))
+        !matches!(self, Self::Cancel { .. } | Self::PressFor { .. } | Self::Input(_))
     }
 }
 
@@ -101,10 +107,12 @@ impl AbilitySystem {
     }
 
     /// Does what a client asked, as far as a client may.
-    fn perform(&mut self, actor: ActorId, command: &Command, game: &dyn Game) {
+    pub(super) fn perform(&mut self, actor: ActorId, command: &Command, game: &dyn Game) {
         let run_id = |key| RunId { actor, key };
         match *command {
+            Command::PressFor { input, ref grants } => self.expect_press(actor, input, grants),
             Command::Press(tag) => {
+                self.note_press(actor, tag);
                 _ = self.change_own_input(actor, |state| state.apply(InputCommand::Press(tag)))
             }
             Command::Release(tag) => {
@@ -174,30 +182,6 @@ impl AbilitySystem {
         }
     }
 
-    /// On a client, changes the actor's configs or what is down, and predicts the presses and
-    /// releases that result.
-    pub(crate) fn change_device(
-        &mut self,
-        actor: ActorId,
-        change: impl FnOnce(&mut InputState) -> Natives,
-    ) -> Natives {
-        let now = self.world.now(actor);
-        let is_own = self.predicts(actor);
-        let Some(client) = self.predicting_mut().filter(|client| is_own && !client.replaying)
-        else {
-            return Natives::new();
-        };
-        let device = client.devices.entry(actor).or_default();
-        let natives = change(device);
-        let edges = device.begin_pass(now, false);
-        let presses = edges.pressed.into_iter().map(Command::Press);
-        for command in presses.chain(edges.released.into_iter().map(Command::Release)) {
-            self.perform(actor, &command, &());
-            self.journal(actor, command);
-        }
-        natives
-    }
-
     /// `activate` on a client. A server ability is only asked for, and its id names no run here.
     pub(in crate::system) fn predict_start(
         &mut self,
@@ -221,7 +205,7 @@ impl AbilitySystem {
         }
         let permitted = !self.is_replaying()
             && self.world.run(id).is_some_and(|run| run.cancellable && run.client_may_cancel());
-        if permitted {
+        if permitted && self.world.run(id).is_some_and(|run| !run.def.is_local()) {
             self.journal(id.actor, Command::Cancel { run: id.key });
         }
         permitted

@@ -5,6 +5,11 @@
 
 mod claims;
 mod command;
+mod device;
+mod history;
+mod intent;
+#[cfg(feature = "net")]
+mod relay;
 mod secrecy;
 
 pub(crate) use claims::{Claim, Claims, Supply};
@@ -28,6 +33,7 @@ pub(crate) struct Remote {
     pub(crate) patience: Option<Span>,
     pub(crate) claims: Claims,
     pub(crate) backdating: Backdating,
+    pub(crate) intents: intent::Intents,
     pub(crate) serving: Option<Serving>,
     pub(crate) predicting: Option<Predicting>,
 }
@@ -51,6 +57,8 @@ pub(crate) struct Serving {
 #[derive(Clone, Default)]
 pub(crate) struct Predicting {
     pub(crate) replaying: bool,
+    /// Whether the server has loaded or restored since the last replay.
+    pub(crate) has_new_timeline: bool,
     /// The tick of the others' state that the player is looking at.
     pub(crate) seen: u64,
     /// New commands, each with the tick that it is for.

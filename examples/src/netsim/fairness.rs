@@ -7,6 +7,7 @@ use super::{TICK_RATE, idle, lossy};
 use crate::Fallible;
 use crate::shooter::kit::tags::Input;
 
+const JOINING: u64 = 180;
 const TEN_SECONDS: u64 = 600;
 
 #[ability(input = Input::Fire, cooldown = millis(500))]
@@ -22,14 +23,13 @@ impl Ability for Tap {
     }
 }
 
-fn joined(seed: u64, link: LinkConditions) -> Fallible<(Rig, ActorId)> {
+fn connected(seed: u64, link: LinkConditions) -> Fallible<(Rig, ActorId)> {
     let mut rig =
         Rig::new(AbilitySystem::new(TICK_RATE), Sandbox::default(), ServerConfig::default(), seed);
     let hero = rig.system.spawn();
     rig.system.grant(hero, Tap { shots: 0 })?;
     let player = rig.join(Sandbox::default(), link)?;
     rig.server.set_owner(&mut rig.system, hero, player)?;
-    idle(&mut rig, 180);
     Ok((rig, hero))
 }
 
@@ -44,7 +44,8 @@ fn shots(rig: &Rig, hero: ActorId) -> u32 {
 pub fn fair_runs_percent(seeds: u64) -> Fallible<f64> {
     let mut fair = 0;
     for seed in 0..seeds {
-        let (mut rig, hero) = joined(seed, lossy())?;
+        let (mut rig, hero) = connected(seed, lossy())?;
+        idle(&mut rig, JOINING);
         let end = rig.seats[0].system.tick() + TEN_SECONDS;
         for _ in 0..TEN_SECONDS + 120 {
             rig.step_with(|machine| {
@@ -81,9 +82,10 @@ pub fn cheater_shots() -> Fallible<u32> {
     ];
     let mut most = 0;
     for lie in lies {
-        let (mut rig, hero) = joined(1, LinkConditions::default())?;
+        let (mut rig, hero) = connected(1, LinkConditions::default())?;
+        let session = overhear_session(&mut rig)?;
         for number in 0..TEN_SECONDS as u32 {
-            let datagram = forged_press(number, lie(rig.system.tick() + 1), hero)?;
+            let datagram = forged_press(session, number, lie(rig.system.tick() + 1), hero)?;
             rig.server.receive(rig.seats[0].id, &datagram)?;
             rig.step();
         }
@@ -92,12 +94,25 @@ pub fn cheater_shots() -> Fallible<u32> {
     Ok(most)
 }
 
-/// A datagram of a rig's first connection, with one press in it.
-fn forged_press(number: u32, stamp: u64, actor: ActorId) -> Fallible<Vec<u8>> {
-    let (plain, epoch, command, press, receipts) = (1_u8, 1_u32, 0_u8, 0_u8, (0_u32, 0_u64));
-    let request = postcard::to_stdvec(&(command, actor, press, Input::Fire))?;
-    let pieces = vec![(number, stamp, true, request)];
-    let mut datagram = postcard::to_stdvec(&(plain, 1_000_000 + number, receipts, pieces))?;
-    datagram.extend(crc32fast::hash(&[&epoch.to_le_bytes()[..], &datagram].concat()).to_le_bytes());
+/// Lets the client join, and reads the key of its datagrams from the server's greeting.
+fn overhear_session(rig: &mut Rig) -> Fallible<u32> {
+    let mut greeting = None;
+    for _ in 0..JOINING {
+        rig.step();
+        greeting = greeting.or_else(|| rig.seats[0].down.clone().receive(rig.now()));
+    }
+    let (_form, _epoch, session): (u8, u32, u32) =
+        postcard::from_bytes(&greeting.ok_or("the server sent no greeting")?)?;
+    Ok(session)
+}
+
+/// A datagram with one press in it.
+fn forged_press(session: u32, number: u32, stamp: u64, actor: ActorId) -> Fallible<Vec<u8>> {
+    let (plain, command, press, spelt_out, acks) = (3_u8, 0_u8, 0_u8, 0_u8, (0_u32, 0_u64));
+    let request = postcard::to_stdvec(&(command, actor, press, spelt_out, Input::Fire))?;
+    let fragments = vec![(number, stamp, true, request)];
+    let mut datagram = postcard::to_stdvec(&(plain, 1_000_000 + number, acks, fragments))?;
+    let sum = crc32fast::hash(&[&session.to_le_bytes()[..], &datagram].concat());
+    datagram.extend(sum.to_le_bytes());
     Ok(datagram)
 }

@@ -30,8 +30,8 @@ fn a_crowded_fight_repeats_no_cue() {
 }
 
 #[test]
-fn players_who_run_land_their_blows() {
-    assert!(running::fight(2, 1).unwrap().hits_per_s > 2.0);
+fn players_who_run_land_their_blows_and_see_those_of_the_others() {
+    assert!(running::fight(2, 1).unwrap().seen_hits_percent >= 95.0);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 #![no_main]
 #![allow(dead_code)]
 
+#[path = "../../tests/tests/net_hostile/forged_server.rs"]
+mod forged_server;
 #[path = "../../tests/tests/net_hostile/fuzzing.rs"]
 mod fuzzing;
 mod seeding;

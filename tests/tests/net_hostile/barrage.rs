@@ -8,14 +8,14 @@ use crate::session::*;
 use crate::wire::{Down, datagram};
 use crate::world::{PLAYER, Vitals};
 
-struct Dice(TestRng);
+pub struct Dice(TestRng);
 
 impl Dice {
-    fn new(seed: u8) -> Self {
+    pub fn new(seed: u8) -> Self {
         Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]))
     }
 
-    fn below(&mut self, limit: usize) -> usize {
+    pub fn below(&mut self, limit: usize) -> usize {
         self.0.next_u32() as usize % limit
     }
 

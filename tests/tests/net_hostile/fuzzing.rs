@@ -1,20 +1,19 @@
 //! What the packet fuzzer plays, and the honest inputs that it starts from.
 //!
-//! A mutation rarely survives LZ4 and three nested lengths. So besides whole datagrams, an input can
-//! hold the bare commands, messages or states, which are wrapped here as the protocol wraps them.
+//! A mutation rarely survives three nested lengths. So besides whole datagrams, an input can hold the
+//! bare commands, messages or states, which are wrapped here as the protocol wraps them.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use lz4_flex::block;
-use prowess::net::MAX_DATAGRAM;
-
+use super::forged_server::{ForgedServer, HONEST, messages};
 use super::session::*;
-use super::wire::{Down, Forger, PIECE, Up, datagram, encode};
+use super::wire::{Forger, Head, Up, encode, entry, message};
 use super::world::{Host, PLAYER};
 
 /// Stands between two parts of an input. Twice in a row, it lets a frame pass.
 const GAP: [u8; 3] = *b"\xfe\xca\xfe";
+/// Stands between two of an actor's parts, in a state.
+const SEAM: [u8; 3] = *b"\xfd\xca\xfd";
 /// How long an input's consequences are played out.
 const AFTERMATH: usize = 8;
 
@@ -25,8 +24,9 @@ enum Layer {
     DatagramsDown,
     /// Each is its stamp, as a signed distance from the coming tick, and then a command.
     Commands,
+    /// Each is its tick, and then a message.
     Messages,
-    /// Each is its tick, and then an actor's state.
+    /// Each is its tick, its slot, and then an actor's whole state.
     States,
 }
 
@@ -47,15 +47,24 @@ pub fn play(input: &[u8]) {
     }
 }
 
-fn split(mut bytes: &[u8]) -> Tape {
+/// What stands between the separators.
+fn cut(mut bytes: &[u8], separator: [u8; 3]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = bytes.windows(3).position(|it| it == separator).unwrap_or(bytes.len());
+        let piece = (!bytes.is_empty()).then_some(&bytes[..length]);
+        bytes = bytes.get(length + separator.len()..).unwrap_or_default();
+        piece
+    })
+}
+
+fn split(bytes: &[u8]) -> Tape {
     let mut tape = vec![Vec::new()];
-    while !bytes.is_empty() && tape.len() < 2 * FRAMES as usize {
-        let length = bytes.windows(GAP.len()).position(|it| it == GAP).unwrap_or(bytes.len());
-        match length {
-            0 => tape.push(Vec::new()),
-            _ => tape.last_mut().unwrap().push(bytes[..length].to_vec()),
+    for part in cut(bytes, GAP) {
+        match part {
+            _ if tape.len() == 2 * FRAMES as usize => break,
+            [] => tape.push(Vec::new()),
+            _ => tape.last_mut().unwrap().push(part.to_vec()),
         }
-        bytes = bytes.get(length + GAP.len()..).unwrap_or_default();
     }
     tape
 }
@@ -84,108 +93,85 @@ fn play_commands(tape: &Tape) -> Host {
     forger.host
 }
 
-/// Sends the parts down the stream, and the honest states beside them.
 fn play_messages(tape: &Tape) -> Player {
-    /// The honest datagrams are numbered this far apart, to leave room for the chunks'.
-    const ROOM: u32 = 16;
-    let (mut player, mut chunks) = (Player::new(), 0..);
-    player.step();
-    for (frame, honest) in tape.iter().zip(&HONEST.down) {
-        let framed = frame.iter().map(|it| [&(it.len() as u32).to_le_bytes(), &it[..]].concat());
-        let (stream, last) = (framed.collect::<Vec<_>>().concat(), honest.number * ROOM);
-        for (bytes, number) in stream.chunks(PIECE).zip(last - ROOM + 1..last) {
-            let chunks = vec![(chunks.next().unwrap(), bytes.to_vec())];
-            player.receive(&Down { number, chunks, ..Down::default() });
-        }
-        let mut down = Down { number: last, chunks: Vec::new(), ..honest.clone() };
-        down.deltas.iter_mut().for_each(|(_, base_age, ..)| *base_age *= ROOM);
-        player.receive(&down);
-        player.step();
+    let mut server = ForgedServer::greet();
+    for frame in tape {
+        frame.iter().for_each(|part| server.send_message(part[0].into(), &part[1..]));
+        server.step();
     }
-    player
+    server.player
 }
 
 fn play_states(tape: &Tape) -> Player {
-    let (mut player, mut numbers) = (Player::new(), 2..);
-    player.step();
-    player.receive(&Down { deltas: Vec::new(), own: None, ..HONEST.down[0].clone() });
-    for frame in tape {
-        for (part, number) in frame.iter().zip(&mut numbers) {
-            let (tick, state) = (part[0], &part[1..]);
-            // A state begins with its actor's id. The hero's slot is the first.
-            let slot = state.first().map_or(0, |&slot| slot.into());
-            let deltas = vec![(slot, 0, state.len() as u32, block::compress(state))];
-            let own = Some(u32::from(slot == 0));
-            player.receive(&Down { number, tick: tick.into(), own, deltas, ..Down::default() });
-        }
-        player.step();
-    }
-    player
-}
-
-impl Player {
-    fn receive(&mut self, down: &Down) {
-        self.client.receive(self.now(), &datagram(down)).ok();
-    }
-}
-
-/// An honest session, with no datagram packed or sealed.
-struct Honest {
-    tapes: [Tape; 2],
-    down: Vec<Down>,
-    refusal: Vec<u8>,
-}
-
-static HONEST: LazyLock<Honest> = LazyLock::new(|| {
-    let (refusal, (up, down)) = (refusal(), record());
-    let names = names(&refusal);
-    let tapes = [up, down].map(|tape| {
-        map(&tape, |datagram| match unseal(datagram) {
-            [2, packed @ ..] => {
-                let body = block::decompress_with_dict(packed, MAX_DATAGRAM, &names).unwrap();
-                [&[1], &body[..]].concat()
-            }
-            plain => plain.to_vec(),
-        })
+    let mut tape = map(tape, |state| {
+        // The hero's slot is the first.
+        let slot = state.get(1).map_or(0, |&slot| slot.into());
+        let head = if slot == 0 { Head::CHECKPOINT } else { Head::Update };
+        let delta = whole(cut(state.get(2..).unwrap_or_default(), SEAM).collect());
+        [&state[..1], &message(head, slot, entry::WHOLE, &delta)].concat()
     });
-    let down = tapes[1].iter().flatten().map(|plain| postcard::from_bytes(&plain[1..]).unwrap());
-    Honest { down: down.collect(), tapes, refusal }
-});
+    tape[0].insert(0, honest_messages()[0][0].clone());
+    play_messages(&tape)
+}
 
-/// The messages in the chunks of these datagrams.
-fn messages(datagrams: &[Down]) -> Vec<Vec<u8>> {
-    let chunks: BTreeMap<_, _> = datagrams.iter().flat_map(|down| down.chunks.clone()).collect();
-    let stream: Vec<u8> = chunks.into_values().flatten().collect();
-    let mut rest = &stream[..];
-    let next = || {
-        let length = u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?);
-        rest.split_off(..length as usize).map(<[u8]>::to_vec)
-    };
-    std::iter::from_fn(next).collect()
+/// The delta from nothing to these parts. Before them goes the part that lists them.
+fn whole(parts: Vec<&[u8]>) -> Vec<u8> {
+    let list: Vec<u8> = (1..=parts.len()).flat_map(|index| encode(&index)).collect();
+    let mut delta = Vec::new();
+    for (index, part) in [&list[..]].iter().chain(&parts).enumerate() {
+        let (length, is_last) = (part.len(), usize::from(index == parts.len()));
+        delta.extend(encode(&(index << 2 | 2 | is_last, length, length.min(7) << 1 | 1)));
+        delta.extend(length.checked_sub(7).iter().flat_map(encode));
+        delta.extend(*part);
+    }
+    delta
+}
+
+fn take_number(input: &mut &[u8]) -> usize {
+    let number;
+    (number, *input) = postcard::take_from_bytes(input).unwrap();
+    number
+}
+
+/// Takes an honest delta off the front of `input`.
+fn apply_delta(input: &mut &[u8], parts: &mut BTreeMap<usize, Vec<u8>>) {
+    let mut head = 0;
+    while head & 1 == 0 {
+        head = take_number(input);
+        let (part, mut run, mut at) = (parts.entry(head >> 2).or_default(), 0, 0);
+        if head & 2 != 0 {
+            part.resize(take_number(input), 0);
+        }
+        while run & 1 == 0 {
+            run = take_number(input);
+            let length = if run >> 1 & 7 == 7 { 7 + take_number(input) } else { run >> 1 & 7 };
+            at += (run >> 4) + length;
+            part[at - length..at].copy_from_slice(input.split_off(..length).unwrap());
+        }
+    }
+}
+
+fn skip_happenings(input: &mut &[u8]) {
+    let (_generation, mut head) = (take_number(input), 0);
+    while head & 1 == 0 {
+        head = take_number(input);
+        *input = &input[head >> 1..];
+    }
 }
 
 /// What the server tells a client of another build.
 fn refusal() -> Vec<u8> {
+    let mut hello = unseal(&HONEST.up[0][0]).to_vec();
+    // The hash of the declarations comes last.
+    *hello.iter_mut().nth_back(1).unwrap() ^= 1;
     let mut host = Host::new();
-    host.server.receive(PLAYER, &seal(&encode(&(0_u8, EPOCH, [0_u8; 3])))).unwrap();
-    let sent = host.step();
-    let sent = sent.iter().map(|datagram| postcard::from_bytes(&unseal(datagram)[1..]).unwrap());
-    messages(&sent.collect::<Vec<_>>()).remove(0)
-}
-
-/// What datagrams are packed against: the attributes' names, then those that a refusal lists.
-fn names(refusal: &[u8]) -> Vec<u8> {
-    type Refused = (u8, [u64; 3], Vec<(String, String, u64)>);
-    let (_, _, declared): Refused = postcard::from_bytes(refusal).unwrap();
-    let host = Host::new();
-    let attributes = host.system.values(host.cast.hero).map(|(it, _)| it.to_string());
-    let names = attributes.chain(declared.into_iter().map(|(_, name, _)| name));
-    names.flat_map(|name| encode(&name)).collect()
+    host.server.receive(PLAYER, &seal(&hello)).unwrap();
+    [&[1], &messages(&host.step())[0].1[..]].concat()
 }
 
 fn honest_commands() -> Tape {
     let mut tape = vec![Vec::new(); FRAMES as usize];
-    let datagrams = HONEST.tapes[0].iter().flatten().filter(|plain| plain[0] == 1);
+    let datagrams = HONEST.up.iter().flatten().filter(|datagram| datagram[0] == form::PLAIN);
     let pieces = datagrams.flat_map(|it| postcard::from_bytes::<Up>(&it[1..]).unwrap().pieces);
     for piece in pieces.map(|it| (it.number, it)).collect::<BTreeMap<_, _>>().into_values() {
         tape[piece.stamp as usize - 2].push([&[0], &piece.bytes[..]].concat());
@@ -193,33 +179,47 @@ fn honest_commands() -> Tape {
     tape
 }
 
+fn honest_messages() -> Tape {
+    let part = |(tick, message): &(u64, Vec<u8>)| [&[*tick as u8], &message[..]].concat();
+    HONEST.messages.iter().map(|frame| frame.iter().map(part).collect()).collect()
+}
+
 fn honest_states() -> Tape {
-    let mut sent: BTreeMap<(u32, u32), Vec<u8>> = BTreeMap::new();
-    let frames = HONEST.down.iter().map(|down| {
-        let states = down.deltas.iter().map(|(slot, age, length, packed)| {
-            let base = sent.get(&(*slot, down.number - age)).map_or(&[][..], |base| base);
-            let state = block::decompress_with_dict(packed, *length as usize, base).unwrap();
-            sent.insert((*slot, down.number), state.clone());
-            [&[down.tick as u8], &state[..]].concat()
-        });
-        states.collect()
-    });
-    frames.collect()
+    let mut slots = BTreeMap::<usize, BTreeMap<usize, Vec<u8>>>::new();
+    let mut read = |(tick, message): &(u64, Vec<u8>)| {
+        let (head, mut input) = postcard::take_from_bytes(message).unwrap();
+        let (mut states, mut slot) = (Vec::new(), 0);
+        while !input.is_empty() && !matches!(head, Head::Notices(_)) {
+            let number = take_number(&mut input);
+            let distance = (number >> 2).div_ceil(2);
+            slot = if number & 4 == 0 { slot + distance } else { slot - distance };
+            if number as u32 & 3 == entry::HAPPENINGS {
+                skip_happenings(&mut input);
+                continue;
+            }
+            let parts = slots.entry(slot).or_default();
+            apply_delta(&mut input, parts);
+            let listed: Vec<_> = parts[&0].iter().map(|&it| &parts[&it.into()][..]).collect();
+            states.push([vec![*tick as u8, slot as u8], listed.join(&SEAM[..])].concat());
+        }
+        states
+    };
+    HONEST.messages.iter().map(|frame| frame.iter().flat_map(&mut read).collect()).collect()
 }
 
 /// Stretches of an honest session, in each layer.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let [up, down] = &HONEST.tapes;
-    let commands = honest_commands();
+    let [up, down] = [&HONEST.up, &HONEST.down].map(|tape| map(tape, |it| unseal(it).to_vec()));
+    let (commands, messages) = (honest_commands(), honest_messages());
     let mut seeds = Vec::new();
     for length in [2, 8, 12, 16, 24, FRAMES as usize] {
         seeds.push(join(Layer::DatagramsUp, &up[..length]));
         seeds.push(join(Layer::DatagramsDown, &down[..length]));
         seeds.push(join(Layer::Commands, &commands[..length]));
+        seeds.push(join(Layer::Messages, &messages[..length]));
     }
     seeds.extend(commands.windows(6).map(|frames| join(Layer::Commands, frames)));
-    seeds.push(join(Layer::Messages, &[messages(&HONEST.down)]));
-    seeds.push(join(Layer::Messages, &[vec![HONEST.refusal.clone()]]));
+    seeds.push(join(Layer::Messages, &[vec![refusal()]]));
     let states = honest_states();
     seeds.extend(states.iter().flatten().map(|state| join(Layer::States, &[vec![state.clone()]])));
     seeds.extend(states.chunks(4).map(|frames| join(Layer::States, frames)));
@@ -232,18 +232,22 @@ fn the_fuzzers_seeds_play_cleanly() {
 }
 
 #[test]
+fn the_fuzzers_refusal_is_read_as_one() {
+    let event = play_messages(&vec![vec![refusal()]]).client.poll_event();
+    assert!(matches!(event, Some(prowess::net::ClientEvent::Refused { .. })), "{event:?}");
+}
+
+#[test]
 fn each_layer_of_the_fuzzer_reaches_the_fight() {
     use super::world::Vitals;
-    let [up, down] = &HONEST.tapes;
+    let [up, down] = [&HONEST.up, &HONEST.down].map(|tape| map(tape, |it| unseal(it).to_vec()));
     let goblin = Host::new().cast.goblin;
     let reread = |tape: &Tape| split(&join(Layer::States, tape)[1..]);
-    let mut greeting = vec![Vec::new(); FRAMES as usize];
-    greeting[0] = messages(&HONEST.down);
     let systems = [
-        play_to_server(&map(&reread(up), seal)).system,
-        play_to_client(&map(&reread(down), seal)).system,
+        play_to_server(&map(&reread(&up), seal)).system,
+        play_to_client(&map(&reread(&down), seal)).system,
         play_commands(&reread(&honest_commands())).system,
-        play_messages(&greeting).system,
+        play_messages(&reread(&honest_messages())).system,
         play_states(&reread(&honest_states())).system,
     ];
     for (layer, system) in systems.iter().enumerate() {

@@ -4,7 +4,7 @@ use prowess::net::PacketError;
 use prowess::prelude::*;
 use prowess::target::{Hit, MAX_CLAIMED, MAX_QUEUED};
 
-use crate::wire::{Claim, Forger, PIECE, Piece, Request, WINDOW, encode};
+use crate::wire::{Claim, Forger, PIECE, Piece, WINDOW, custom_claim};
 use crate::world::*;
 
 /// The commands that wait: each piece, and its entry in a map.
@@ -12,10 +12,10 @@ const INBOX: usize = WINDOW as usize * (PIECE + 128);
 /// The claims that wait, for each actor that it owns.
 const CLAIMS: usize = MAX_QUEUED * (32 << 10);
 /// The refusals that it has not acknowledged, and the record of the datagrams in flight.
-const OUTBOX: usize = 512 << 10;
+pub const OUTBOX: usize = 512 << 10;
 
 /// The most memory that `attack` adds at any moment, in bytes.
-fn peak(attack: impl FnOnce()) -> usize {
+pub fn peak(attack: impl FnOnce()) -> usize {
     allocation_counter::measure(attack).bytes_max as usize
 }
 
@@ -93,16 +93,11 @@ enum Chain {
 
 #[test]
 fn deeply_nested_data_is_refused_and_does_not_overflow_the_stack() {
-    let mut forger = Forger::join();
-    let (run, hero) = (forger.start(Shot), forger.host.cast.hero);
-    let mut data = TargetData::default();
-    data.push_custom(Chain::End);
-    // The chain is the last thing in the command.
-    let mut bytes = encode(&Request::Command(hero, Claim::new(run, data).into()));
-    bytes.pop();
-    bytes.resize(7900, 1);
-    bytes.push(0);
-    forger.send_bytes(0, &bytes);
-    forger.wait(1);
-    assert_eq!(forger.stats().refused_commands, 1);
+    for (links, refused) in [(10, 0), (7900, 1)] {
+        let mut forger = Forger::join();
+        let run = forger.start(Shot);
+        forger.send_bytes(0, &custom_claim::<Chain>(run, &[vec![1; links], vec![0]].concat()));
+        forger.wait(1);
+        assert_eq!(forger.stats().refused_commands, refused);
+    }
 }

@@ -11,11 +11,28 @@ use super::world::{Host, PLAYER, RATE, Stick, tags};
 pub const EPOCH: u32 = 7;
 pub const FRAMES: u32 = 40;
 
+/// The first byte of a datagram.
+pub mod form {
+    pub const HELLO: u8 = 0;
+    pub const OTHER_PROTOCOL: u8 = 1;
+    pub const GREETING: u8 = 2;
+    pub const PLAIN: u8 = 3;
+}
+
+/// The key that a new host gives to the first hello of this epoch.
+pub static SESSION: LazyLock<u32> = LazyLock::new(|| {
+    let mut host = Host::new();
+    host.server.receive(PLAYER, &Player::new().step()[0]).unwrap();
+    postcard::from_bytes::<(u8, u32, u32)>(&host.step()[0]).unwrap().2
+});
+
 /// Adds the checksum to a form byte and a body.
 pub fn seal(unsealed: &[u8]) -> Vec<u8> {
-    let is_hello = unsealed.first() == Some(&0);
-    let epoch = if is_hello { 0 } else { EPOCH };
-    let sum = crc32fast::hash(&[&epoch.to_le_bytes(), unsealed].concat());
+    seal_with(if unsealed.first() == Some(&form::PLAIN) { *SESSION } else { 0 }, unsealed)
+}
+
+pub fn seal_with(key: u32, unsealed: &[u8]) -> Vec<u8> {
+    let sum = crc32fast::hash(&[&key.to_le_bytes(), unsealed].concat());
     [unsealed, &sum.to_le_bytes()].concat()
 }
 

@@ -5,9 +5,9 @@
 use prowess::GameData;
 use prowess::net::{PacketError, PeerStats};
 use prowess::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::session::{Player, seal};
+use crate::session::{Player, form, seal};
 use crate::world::{Host, PLAYER};
 
 /// The most bytes in a piece, and the most pieces that may wait.
@@ -17,7 +17,8 @@ pub const WINDOW: u32 = 1024;
 #[derive(Serialize, Deserialize)]
 pub struct Up {
     number: u32,
-    receipts: (u32, u64),
+    /// The latest datagram that has come, and a bit for each of the 64 before it that has not.
+    acks: (u32, u64),
     pub pieces: Vec<Piece>,
 }
 
@@ -29,16 +30,21 @@ pub struct Piece {
     pub bytes: Vec<u8>,
 }
 
+/// A text is 0 and the text, or else the number of a declared name.
+fn spelt_out<S: Serializer>(text: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    (0_u8, text).serialize(serializer)
+}
+
 #[derive(Serialize)]
 pub enum Request {
     Command(ActorId, Command),
-    Input(ActorId, &'static str, Vec<u8>),
+    Input(ActorId, #[serde(serialize_with = "spelt_out")] &'static str, Vec<u8>),
 }
 
 #[derive(Serialize)]
 pub enum Command {
-    Press(Tag),
-    Release(Tag),
+    Press(#[serde(serialize_with = "spelt_out")] Tag),
+    Release(#[serde(serialize_with = "spelt_out")] Tag),
     Activate { grant: u64 },
     Cancel { run: u64 },
     Answer(Answer),
@@ -69,6 +75,16 @@ impl Claim {
     }
 }
 
+/// The command of a claim for the first wait of `run`, with these bytes as its one custom entry.
+pub fn custom_claim<T: GameData>(run: RunId, value: &[u8]) -> Vec<u8> {
+    let claim = Claim::new(run, TargetData::default());
+    let mut bytes = encode(&Request::Command(run.actor(), claim.into()));
+    // The list of custom entries is the last thing in the command. Each is a map from a name.
+    bytes.pop();
+    bytes.extend(encode(&(1_u8, 1_u8, 0_u8, T::NAME)));
+    [&bytes, value].concat()
+}
+
 impl From<Claim> for Command {
     fn from(claim: Claim) -> Self {
         Self::Claim(Box::new(claim))
@@ -82,21 +98,65 @@ pub struct Down {
     pub performed: u32,
     pub waiting: u32,
     pub echo: Option<(u32, u32)>,
-    pub own: Option<u32>,
-    pub cues_dropped: bool,
-    pub chunks: Vec<(u32, Vec<u8>)>,
-    /// The slot, the age of the base, the length when unpacked, and the packed bytes.
-    pub deltas: Vec<(u32, u32, u32, Vec<u8>)>,
-    pub cues: Vec<Cue>,
+    pub is_congested: bool,
+    pub chunks: Vec<Chunk>,
+}
+
+impl Down {
+    /// Reads an honest datagram, with or without a greeting.
+    pub fn read(datagram: &[u8]) -> Self {
+        match datagram[0] {
+            form::GREETING => postcard::from_bytes::<(u8, u32, u32, Self)>(datagram).unwrap().3,
+            _ => postcard::from_bytes(&datagram[1..]).unwrap(),
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Chunk {
+    /// Its message's number, less that of the chunk before it.
+    pub message: i64,
+    /// How many ticks ago the message was made.
+    pub age: u32,
+    /// Twice its position in the message, and 1 more for the last.
+    pub position: u32,
+    pub bytes: Vec<u8>,
+}
+
+/// How a message begins. Entries follow the last two.
+#[derive(Serialize, Deserialize)]
+pub enum Head {
+    Notices(u32),
+    Checkpoint { restores: u32, offset: i64, performed: u32, notices: u32 },
+    Update,
+}
+
+impl Head {
+    /// A checkpoint on the first timeline, after the welcome.
+    pub const CHECKPOINT: Self =
+        Self::Checkpoint { restores: 0, offset: 0, performed: 0, notices: 1 };
+}
+
+/// What a message says of a slot.
+pub mod entry {
+    pub const DELTA: u32 = 0;
+    pub const WHOLE: u32 = 1;
+    pub const GONE: u32 = 2;
+    pub const HAPPENINGS: u32 = 3;
+}
+
+/// A message with one entry.
+pub fn message(head: Head, slot: u32, entry: u32, body: &[u8]) -> Vec<u8> {
+    [&encode(&(head, slot << 3 | entry)), body].concat()
 }
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).unwrap()
 }
 
-/// A sealed datagram of the form that is not packed.
+/// A sealed datagram of the player's session.
 pub fn datagram(body: &impl Serialize) -> Vec<u8> {
-    seal(&encode(&(1_u8, body)))
+    seal(&encode(&(form::PLAIN, body)))
 }
 
 /// The key inside a grant's or a run's id.
@@ -110,6 +170,8 @@ pub struct Forger {
     datagrams: u32,
     /// The number of its next piece.
     pub pieces: u32,
+    /// What it says that it has received. At first, nothing.
+    pub acks: (u32, u64),
 }
 
 impl Forger {
@@ -117,12 +179,12 @@ impl Forger {
         let mut host = Host::new();
         host.server.receive(PLAYER, &Player::new().step()[0]).unwrap();
         host.step();
-        Self { host, datagrams: 0, pieces: 0 }
+        Self { host, datagrams: 0, pieces: 0, acks: (0, 0) }
     }
 
     pub fn send_pieces(&mut self, pieces: Vec<Piece>) -> Result<(), PacketError> {
         self.datagrams += 1;
-        let up = Up { number: self.datagrams, receipts: (0, 0), pieces };
+        let up = Up { number: self.datagrams, acks: self.acks, pieces };
         self.host.server.receive(PLAYER, &datagram(&up))
     }
 

@@ -7,7 +7,7 @@ use prowess::GameData;
 use prowess::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::wire::{Claim, Forger, Request, encode};
+use crate::wire::{Forger, Request, custom_claim, encode};
 use crate::world::Shot;
 
 thread_local! {
@@ -72,13 +72,7 @@ fn a_false_length_reserves_no_room() {
 #[test]
 fn a_claim_cannot_hold_more_values_than_its_bytes_pay_for() {
     let mut forger = Forger::join();
-    let (run, hero) = (forger.start(Shot), forger.host.cast.hero);
-    let mut data = TargetData::default();
-    data.push_custom(Jumps(Vec::new()));
-    // The list's length is the last thing in the command.
-    let mut bytes = encode(&Request::Command(hero, Claim::new(run, data).into()));
-    bytes.pop();
-    bytes.extend(encode(&u32::MAX));
+    let bytes = custom_claim::<Jumps>(forger.start(Shot), &encode(&u32::MAX));
     forger.send_bytes(0, &bytes);
     forger.wait(1);
     assert_eq!(forger.stats().refused_commands, 1);

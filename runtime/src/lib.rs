@@ -92,9 +92,9 @@ pub mod __private;
 pub use ability::grant::{Grant, GrantError};
 pub use ability::recharge::CooldownError;
 pub use ability::set::{AbilitySet, SetId};
-pub use actor::{AbilityView, RunView, TagHolder};
+pub use actor::{AbilityView, RunView, TagHolder, TimelineView};
 pub use effect::breakdown::{Breakdown, BreakdownPart};
-pub use event::{EndReason, Event, Fault, SendError};
+pub use event::{EndReason, Event, Fault, HitChange, HitChanges, SendError};
 pub use id::{
     AbilityRef, ActorId, DeclarationKind, Declared, EffectId, EffectRef, FeatureRef, GameData,
     GrantId, Key, NameClash, NameError, Names, RunId, Saveable, StaleActor, register,

@@ -15,7 +15,7 @@ use crate::{AbilityMessage, CueEvent, Physics};
 
 /// Set-up calls on `App`. Make them after adding [`ProwessPlugin`](crate::ProwessPlugin).
 pub trait ProwessApp: Sealed {
-    /// Sends each `M` that a script emits as an [`AbilityMessage`].
+    /// Sends each `M` that a script emits, here or on the server, as an [`AbilityMessage`].
     fn add_ability_message<M: Clone + Send + Sync + 'static>(&mut self) -> &mut Self;
 
     /// Runs `handler` for each cue with `tag` or a tag under it, the most specific handler first.

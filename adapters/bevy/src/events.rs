@@ -34,12 +34,13 @@ pub struct CueEvent {
     pub cue: Cue,
 }
 
-/// What a script sent with `cx.emit`, for a type given to
+/// What a script sent with `cx.emit` or `cx.emit_to`, for a type given to
 /// [`add_ability_message`](crate::ProwessApp::add_ability_message).
 #[derive(Message, EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct AbilityMessage<M: Send + Sync + 'static> {
-    /// Whose script sent it.
+    /// Whose script sent it, or [`Entity::PLACEHOLDER`] if that actor has no entity, as when its
+    /// message reaches a client before it does.
     pub entity: Entity,
     /// The same on the client that predicts it and on the server.
     pub key: Key,
@@ -116,9 +117,10 @@ struct RelayOf<M: Send + Sync + 'static> {
 impl<M: Clone + Send + Sync + 'static> Relay for RelayOf<M> {
     fn take(&mut self, prowess: &mut Prowess) {
         prowess.system.take_messages(&mut self.taken);
-        self.addressed.extend(self.taken.drain(..).filter_map(|emitted| {
+        self.addressed.extend(self.taken.drain(..).map(|emitted| {
             let Emitted { actor, key, message, .. } = emitted;
-            Some(AbilityMessage { entity: prowess.actors.last_entity(actor)?, key, message })
+            let entity = prowess.actors.last_entity(actor).unwrap_or(Entity::PLACEHOLDER);
+            AbilityMessage { entity, key, message }
         }));
     }
 

@@ -83,11 +83,6 @@ const GRAMMAR: Grammar = Grammar {
             because: "needs an effect that lasts, and this one is instant; add `duration = …` or `infinite`",
         },
         Rule {
-            refuses: &["replication"],
-            when: When::Without(&["duration", "infinite", "cues"]),
-            because: "has nothing to send, since this effect is instant and has no cues; remove it",
-        },
-        Rule {
             refuses: &["hit_on_apply", "resume"],
             when: When::Without(&["period"]),
             because: "needs a periodic effect; add `period = …`",

@@ -1,6 +1,7 @@
 //! What an ability declares, and all its rules: when it may start, what it pays, what it holds and
 //! how it ends.
 
+mod activity;
 mod caster;
 mod check;
 mod commit;
@@ -23,6 +24,7 @@ mod state;
 mod trigger;
 
 pub use crate::event::{Price, Refusal};
+pub(crate) use activity::{Playing, RunSummary, Timelines};
 pub(crate) use caster::{Caster, CasterRef};
 pub(crate) use check::OnRefusal;
 #[cfg(any(feature = "net", feature = "save"))]

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::Timelines;
 use super::cooldown::Cooldowns;
 use super::granted::{AbilitySelector, Granted};
 use super::listen::EventMask;
@@ -26,6 +27,9 @@ pub(crate) struct Abilities {
     pub(crate) suspended: bool,
     /// The timeline that it began last.
     pub(crate) timeline: Option<Key>,
+    /// Saves hold the last of these. Checksums and views of the record leave them out.
+    #[serde(skip)]
+    pub(crate) timelines: Sparse<Timelines>,
     /// The grants that tags or events start or cancel.
     #[serde(skip)]
     pub(crate) reactive: SmallVec<[Key; 2]>,
@@ -46,6 +50,7 @@ clone_in_place!(Abilities {
     mapping,
     suspended,
     timeline,
+    timelines,
     reactive,
     subscriptions,
     follows_rates

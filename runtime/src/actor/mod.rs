@@ -7,7 +7,7 @@ pub(crate) mod validate;
 mod view;
 
 pub use tags::TagHolder;
-pub use view::{AbilityView, RunView};
+pub use view::{AbilityView, RunView, TimelineView};
 
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,11 @@ impl Record for Actor {
 
     fn is_proxy(&self) -> bool {
         self.role == Role::Proxy
+    }
+
+    #[inline]
+    fn is_authority(&self) -> bool {
+        self.role == Role::Authority
     }
 
     #[inline]

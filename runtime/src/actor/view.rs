@@ -1,9 +1,10 @@
-//! What a HUD or an AI can read of abilities and their runs.
+//! What a HUD or an AI can read of abilities, their runs and their timelines.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use super::Actor;
-use crate::ability::{CasterRef, Granted, Price, Run, Wake};
+use crate::ability::{CasterRef, Granted, Playing, Price, RunSummary};
 use crate::effect::MagnitudeError;
 use crate::id::{AbilityRef, ActorId, GrantId, RunId};
 use crate::tag::Tag;
@@ -97,24 +98,27 @@ impl fmt::Debug for AbilityView<'_> {
 #[derive(Clone, Copy)]
 pub struct RunView<'a> {
     pub(crate) actor: ActorId,
-    pub(crate) run: &'a Run,
+    pub(crate) run: RunSummary,
+    pub(crate) place: Option<(&'static str, u32)>,
     pub(crate) now: Now,
+    pub(crate) system: PhantomData<&'a ()>,
 }
 
 impl RunView<'_> {
     /// Its handle.
     pub fn id(self) -> RunId {
-        self.run.id(self.actor)
+        RunId { actor: self.actor, key: self.run.key }
     }
 
-    /// The grant that it is a run of.
+    /// The grant that it is a run of. A client has no grants of others' actors, so there this names
+    /// nothing.
     pub fn grant(self) -> GrantId {
         GrantId { actor: self.actor, key: self.run.grant }
     }
 
     /// Which ability it is.
     pub fn ability(self) -> AbilityRef {
-        self.run.def.ability
+        self.run.ability
     }
 
     /// How long it has run.
@@ -124,16 +128,13 @@ impl RunView<'_> {
 
     /// The label and progress of the labelled wait that it is in, for a cast bar.
     pub fn progress(self) -> Option<(Tag, Progress)> {
-        self.run.wakes.iter().find_map(|wake| match *wake {
-            Wake::Progress { label, length, end } => Some((label, self.now.progress(length, end))),
-            _ => None,
-        })
+        self.run.bar.map(|(label, length, end)| (label, self.now.progress(length, end)))
     }
 
     /// The source file and line of the `.await` at which it waits. A run that has been loaded or
     /// sent over the network does not know until it next wakes.
     pub fn waiting_at(self) -> Option<(&'static str, u32)> {
-        self.run.place
+        self.place
     }
 }
 
@@ -142,6 +143,50 @@ impl fmt::Debug for RunView<'_> {
         f.debug_struct("RunView")
             .field("ability", &self.ability())
             .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A timeline that is playing.
+#[derive(Clone, Copy)]
+pub struct TimelineView {
+    pub(crate) actor: ActorId,
+    pub(crate) playing: Playing,
+    pub(crate) now: Now,
+}
+
+impl TimelineView {
+    /// The timeline's name.
+    pub fn name(self) -> Tag {
+        self.playing.name
+    }
+
+    /// The run that began it, which may have finished since.
+    pub fn run(self) -> RunId {
+        RunId { actor: self.actor, key: self.playing.run }
+    }
+
+    /// How fast it plays.
+    pub fn rate(self) -> f32 {
+        self.playing.rate
+    }
+
+    /// How far it is from the timeline's beginning, in the animation's own time.
+    pub fn position(self) -> Elapsed {
+        self.now.elapsed(self.playing.position(self.now))
+    }
+
+    /// How far it has come from where it started, in the game's time.
+    pub fn progress(self) -> Progress {
+        self.now.progress(self.playing.length, self.playing.end)
+    }
+}
+
+impl fmt::Debug for TimelineView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TimelineView")
+            .field("name", &self.name())
+            .field("position", &self.position())
             .finish_non_exhaustive()
     }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Shift {
     pub(crate) new: Reading,
     /// By how much the base changed, even if that is too little for the readings to show.
     pub(crate) changed_by: f32,
+    /// Whether a formula gives the base.
+    pub(crate) is_derived: bool,
 }
 
 impl Limit {
@@ -206,6 +208,7 @@ impl Attributes {
     #[inline]
     pub(super) fn store(&mut self, at: usize, base: f64) -> Shift {
         let (range, worst_penalty_only) = (self.range(at), self.layout[at].worst_penalty_only);
+        let is_derived = self.layout[at].def.formula.is_some();
         let slot = &mut self.slots[at];
         let (old, base) = (slot.reading(), clamp(base, (range.0.into(), range.1.into())));
         // The ends of a range can be further apart than an `f32` holds.
@@ -215,7 +218,7 @@ impl Attributes {
             Some(modifiers) => clamp(modifiers.apply(base as f32, worst_penalty_only), range),
             None => base as f32 + 0.0,
         };
-        Shift { old, new: slot.reading(), changed_by }
+        Shift { old, new: slot.reading(), changed_by, is_derived }
     }
 
     /// Adds a set with these bases. The caller refreshes it.

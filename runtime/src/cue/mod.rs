@@ -23,6 +23,9 @@ pub enum CuePhase {
     Removed,
     /// A client predicted a cue that did not happen: take back what can be taken back.
     Retracted,
+    /// A client predicted a cue with another magnitude than this, the server's. Update what shows
+    /// it, and play nothing again.
+    Corrected,
 }
 
 /// One notice.
@@ -48,6 +51,10 @@ pub struct Cue {
     #[serde(skip)]
     #[cfg_attr(not(feature = "net"), allow(dead_code))]
     pub(crate) replication: Replication,
+    /// Whether a local ability's script played it, so that no server will confirm it.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "net"), allow(dead_code))]
+    pub(crate) is_local: bool,
 }
 
 impl PartialEq for Cue {
@@ -71,6 +78,7 @@ impl Cue {
             place: None,
             key,
             replication: Replication::Everyone,
+            is_local: false,
         }
     }
 
@@ -83,4 +91,10 @@ impl Cue {
 /// The phases of a lasting cue that is switched on, or off.
 pub(crate) fn switched(on: bool) -> &'static [CuePhase] {
     if on { &[CuePhase::Started, CuePhase::Active] } else { &[CuePhase::Removed] }
+}
+
+/// A one-off's key has 32 bits, since each is sent to every client that sees it.
+#[inline]
+pub(crate) fn one_off_key(key: Key) -> Key {
+    Key(key.0 & u64::from(u32::MAX))
 }

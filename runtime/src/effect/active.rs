@@ -198,6 +198,7 @@ impl EffectSpec {
             place: place.map(Into::into),
             key,
             replication,
+            is_local: false,
         })
     }
 }

@@ -6,7 +6,6 @@ use super::definition::FollowUp;
 use super::spec::EffectSpec;
 use super::stacking::{Claims, StackOverflow, Stacking, Tenure};
 use super::world::{Record, World};
-use crate::cue::CuePhase;
 use crate::event::{EffectError, Event, Fault, MagnitudeError, RemovalReason};
 use crate::id::replication::Replication;
 use crate::id::{EffectId, Key};
@@ -153,7 +152,7 @@ impl<R: Record> World<R> {
             let target = self.body(id.actor)?;
             let amounts = spec.amounts(|| self.for_effect(target, spec)).unwrap_or_default();
             let magnitude = (amounts.first().map_or(0.0, |it| it.amount), Replication::Everyone);
-            self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, id.key));
+            self.cues.extend(spec.hit_cues(id.actor, magnitude, id.key));
         }
         Ok(id)
     }

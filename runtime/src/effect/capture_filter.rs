@@ -70,7 +70,8 @@ impl CaptureFilter {
 
 impl Serialize for EffectSpec {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { effect, source, item, level, place, capture, extras, is_predicted: _ } = self;
+        let Self { effect, source, item, level, place, capture, extras, ability, is_predicted: _ } =
+            self;
         // A game may save from a thread-local destructor, after `CURRENT` has been dropped.
         let filtered = CURRENT.try_with(|filter| {
             filter
@@ -80,7 +81,9 @@ impl Serialize for EffectSpec {
         });
         let filtered = filtered.ok().flatten();
         let (capture, extras) = filtered.as_ref().map_or((capture, extras), |it| (&it.0, &it.1));
-        let mut out = serializer.serialize_struct("EffectSpec", 7)?;
+        let ability = ability.filter(|_| filtered.is_none() && serializer.is_human_readable());
+        let mut out =
+            serializer.serialize_struct("EffectSpec", 7 + usize::from(ability.is_some()))?;
         out.serialize_field("effect", effect)?;
         out.serialize_field("source", source)?;
         out.serialize_field("item", item)?;
@@ -88,6 +91,9 @@ impl Serialize for EffectSpec {
         out.serialize_field("place", place)?;
         out.serialize_field("capture", capture)?;
         out.serialize_field("extras", extras)?;
+        if let Some(ability) = ability {
+            out.serialize_field("ability", ability.name())?;
+        }
         out.end()
     }
 }

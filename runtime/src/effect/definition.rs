@@ -277,6 +277,18 @@ impl EffectDef {
         self.replication.unwrap_or(Replication::Owner)
     }
 
+    /// Who may know of its hits, if its declaration says.
+    #[cfg(feature = "net")]
+    pub(crate) fn declared_audience(&self) -> Option<Replication> {
+        self.replication
+    }
+
+    /// The attributes that its declared modifiers change.
+    #[cfg(feature = "net")]
+    pub(crate) fn modified(&self) -> impl Iterator<Item = crate::attribute::Attribute> {
+        self.modifiers.iter().map(|modifier| modifier.attribute)
+    }
+
     #[inline]
     pub(crate) const fn is_instant(&self) -> bool {
         self.duration.is_none() && !self.infinite

@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use super::evaluate::MagnitudeContext;
 use super::spec::EffectSpec;
+use super::tally::Tally;
 use super::world::{Body, Record, World};
-use crate::attribute::{Attribute, AttributeError, Cause, Replication, Write};
+use crate::attribute::{Attribute, AttributeError, Cause, Replication, Report, Write};
 use crate::event::{EventQueue, Fault, MagnitudeError};
 use crate::id::{ActorId, EffectId, Key};
 use crate::random::{draw, keyed};
@@ -31,6 +32,7 @@ trait WorldAccess {
         attribute: Attribute,
         amount: f32,
         cause: Cause<'_>,
+        watch: &mut dyn FnMut(&Report),
     ) -> Result<f32, AttributeError>;
     fn events(&mut self) -> &mut EventQueue;
     fn follow_up(&mut self, id: EffectId, spec: EffectSpec);
@@ -52,8 +54,9 @@ impl<R: Record> WorldAccess for World<R> {
         attribute: Attribute,
         amount: f32,
         cause: Cause<'_>,
+        watch: &mut dyn FnMut(&Report),
     ) -> Result<f32, AttributeError> {
-        self.write(actor, attribute, cause, Write::add(amount))
+        self.write_watched(actor, attribute, cause, Write::add(amount), watch)
     }
 
     fn events(&mut self) -> &mut EventQueue {
@@ -86,6 +89,7 @@ pub struct ExecutionContext<'a> {
     cue_magnitude: Option<f32>,
     cue_replication: Replication,
     cues_suppressed: bool,
+    tally: &'a mut Tally,
 }
 
 debug_fields!(ExecutionContext { spec, target });
@@ -143,7 +147,7 @@ impl ExecutionContext<'_> {
     /// Adds `amount` for each stack to a base of the target, and returns by how much it really
     /// changed after hooks and clamping.
     pub fn add_to_target(&mut self, attribute: Attribute, amount: f32) -> f32 {
-        let changed_by = self.add(self.target, attribute, amount);
+        let changed_by = self.add(self.target, attribute, amount, false);
         if self.cue_magnitude.is_none_or(|magnitude| magnitude == 0.0) {
             // A write that changes nothing counts too, or the magnitude would reveal that it did
             // not.
@@ -159,12 +163,15 @@ impl ExecutionContext<'_> {
 
     /// As [`Self::add_to_target`], for the source. A source that is gone changes by 0.
     pub fn add_to_source(&mut self, attribute: Attribute, amount: f32) -> f32 {
-        self.source().map_or(0.0, |source| self.add(source, attribute, amount))
+        self.source().map_or(0.0, |source| self.add(source, attribute, amount, true))
     }
 
-    fn add(&mut self, actor: ActorId, attribute: Attribute, amount: f32) -> f32 {
+    fn add(&mut self, actor: ActorId, attribute: Attribute, amount: f32, on_source: bool) -> f32 {
         let cause = Cause { source: self.source(), tags: self.spec.tags(), unstoppable: false };
-        match self.world.add(actor, attribute, amount * self.scale, cause) {
+        // A client that may see the attribute is sent the hit, even if the write is vetoed.
+        self.tally.list(attribute, on_source);
+        let watch = &mut |report: &Report| self.tally.note(report, on_source);
+        match self.world.add(actor, attribute, amount * self.scale, cause, watch) {
             Ok(changed_by) => return changed_by,
             Err(AttributeError::Missing(_) | AttributeError::Stale(_)) => {}
             Err(error) => self.world.events().fault(actor, Fault::Attribute(error)),
@@ -227,6 +234,7 @@ impl<R: Record> World<R> {
         spec: &EffectSpec,
         stacks: u32,
         (cue_magnitude, cue_replication): (Option<f32>, Replication),
+        tally: &mut Tally,
     ) -> Option<(f32, Replication)> {
         let execution = spec.def().execution?;
         let key = hit.child(self.body(id.actor).ok()?.seed);
@@ -242,6 +250,7 @@ impl<R: Record> World<R> {
             cue_magnitude,
             cue_replication,
             cues_suppressed: false,
+            tally,
         };
         let outcome = guard(|| execution(&spec.effect.values, &mut cx));
         let magnitude = cx.cue_magnitude.filter(|_| !cx.cues_suppressed);

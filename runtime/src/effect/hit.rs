@@ -1,10 +1,10 @@
-//! One hit of an instant or periodic effect: its modifiers, its execution, then its cues.
+//! One hit of an instant or periodic effect: its modifiers, its execution, then its cues and its event.
 
 use super::active::Applied;
 use super::spec::EffectSpec;
+use super::tally::Tally;
 use super::world::{Body, Record, World};
 use crate::attribute::{AttributeError, Attributes, Cause, Replication, Report, Write, Writer};
-use crate::cue::CuePhase;
 use crate::event::{Event, EventQueue};
 use crate::id::{ActorId, EffectId, Key};
 use crate::tag::TagCounts;
@@ -33,9 +33,14 @@ fn run_modifiers(
     (actor, attributes, tags): (ActorId, &mut Attributes, &TagCounts),
     (spec, amounts, stacks): (&EffectSpec, &[Applied], u32),
     events: &mut EventQueue,
+    tally: &mut Tally,
 ) -> FirstChange {
     let cause = Cause { source: spec.source, tags: spec.tags(), unstoppable: false };
-    let report = &mut events.attribute_changes(actor, spec.source);
+    let mut queue = events.attribute_changes(actor, spec.source);
+    let report = &mut |report| {
+        tally.note(&report, false);
+        queue(report);
+    };
     let mut writer = Writer { actor, attributes, tags, cause, report };
     let mut first =
         FirstChange { amount: amounts.is_empty().then_some(0.0), reached: amounts.len() as u32 };
@@ -58,9 +63,9 @@ impl<R: Record> World<R> {
     pub(super) fn hit_instant(&mut self, id: EffectId, spec: &EffectSpec, amounts: &[Applied]) {
         let Ok(record) = self.actors.edit(id.actor) else { return };
         let Body { attributes, tags, .. } = record.body_mut();
-        let magnitude =
-            run_modifiers((id.actor, attributes, tags), (spec, amounts, 1), &mut self.events);
-        self.finish_hit(id, id.key, spec, 1, magnitude);
+        let (target, tally) = ((id.actor, attributes, &*tags), &mut Tally::default());
+        let magnitude = run_modifiers(target, (spec, amounts, 1), &mut self.events, tally);
+        self.finish_hit(id, id.key, spec, 1, magnitude, tally);
     }
 
     /// Does nothing while the effect is inhibited.
@@ -75,14 +80,15 @@ impl<R: Record> World<R> {
             return;
         };
         effect.hits = effect.hits.wrapping_add(1);
-        let (spec, stacks) = (&effect.spec, effect.stacks);
+        let (spec, stacks, tally) = (&effect.spec, effect.stacks, &mut Tally::default());
         let magnitude = run_modifiers(
             (id.actor, attributes, tags),
             (spec, &effect.amounts, stacks),
             &mut self.events,
+            tally,
         );
         let (spec, key) = (spec.clone(), id.key.child(effect.hits.into()));
-        self.finish_hit(id, key, &spec, stacks, magnitude);
+        self.finish_hit(id, key, &spec, stacks, magnitude, tally);
         let (actor, effect, source) = (id.actor, spec.effect(), spec.source);
         self.events.push(Event::EffectHit { actor, effect, id, source });
     }
@@ -95,15 +101,25 @@ impl<R: Record> World<R> {
         spec: &EffectSpec,
         stacks: u32,
         first: FirstChange,
+        tally: &mut Tally,
     ) {
         let replication = first.replication(spec);
         let magnitude = if spec.def().execution.is_some() {
-            self.execute(id, key, spec, stacks, (first.amount, replication))
+            self.execute(id, key, spec, stacks, (first.amount, replication), tally)
         } else {
             first.amount.map(|amount| (amount, replication))
         };
         if let Some(magnitude) = magnitude {
-            self.cues.extend(spec.cues(id.actor, CuePhase::Executed, magnitude, key));
+            self.cues.extend(spec.hit_cues(id.actor, magnitude, key));
+        }
+        if self.actors.get(id.actor).is_ok_and(R::is_authority) {
+            self.events.push(Event::Hit {
+                actor: id.actor,
+                effect: spec.effect(),
+                ability: spec.ability,
+                source: spec.source,
+                changes: self.hit_pool.store(&tally.changes),
+            });
         }
     }
 }

@@ -23,6 +23,7 @@ mod remove;
 mod spec;
 mod stacking;
 mod summary;
+mod tally;
 mod timers;
 mod world;
 

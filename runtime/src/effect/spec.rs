@@ -10,8 +10,9 @@ use super::definition::EffectDef;
 use super::field::{Effect, Value, Values};
 use super::magnitude::Side;
 use super::modifier::Modifier;
-use crate::attribute::{Attribute, Operation, Reading};
-use crate::id::{ActorId, EffectRef};
+use crate::attribute::{Attribute, Operation, Reading, Replication};
+use crate::cue::{Cue, CuePhase, one_off_key};
+use crate::id::{AbilityRef, ActorId, EffectRef, Key};
 use crate::tag::{Tag, TagSet};
 
 /// An effect's fields, source and level, ready to be applied. Any effect converts into one.
@@ -27,10 +28,22 @@ pub struct EffectSpec {
     pub(crate) place: Option<Place>,
     pub(crate) capture: Option<Arc<Capture>>,
     pub(crate) extras: Option<Arc<Extras>>,
+    /// Only hit events read it. So it is written only in readable forms, which saves use and
+    /// checksums and datagrams do not.
+    #[serde(default, deserialize_with = "read_ability")]
+    pub(crate) ability: Option<AbilityRef>,
     /// On a server, whether the target's owner predicted this application, and so shares its draws.
     /// Those of a loaded effect are secret.
     #[serde(skip)]
     pub(crate) is_predicted: bool,
+}
+
+/// An effect outlives a patch that removes the ability which applied it.
+fn read_ability<'de, D: Deserializer<'de>>(input: D) -> Result<Option<AbilityRef>, D::Error> {
+    if !input.is_human_readable() {
+        return Ok(None);
+    }
+    Ok(AbilityRef::find(&String::deserialize(input)?).ok())
 }
 
 /// Where a spec's cues play. It is packed, which leaves each active effect a word smaller.
@@ -95,6 +108,7 @@ impl EffectSpec {
             place: None,
             capture: None,
             extras: None,
+            ability: None,
             is_predicted: false,
         }
     }
@@ -225,7 +239,18 @@ impl EffectSpec {
             && self.extras.as_deref().is_none_or(Extras::is_finite)
     }
 
-    /// Gives a follow-up this spec's source, level and place, unless it has its own.
+    /// The cues of the hit that has this key.
+    #[inline]
+    pub(super) fn hit_cues(
+        &self,
+        actor: ActorId,
+        magnitude: (f32, Replication),
+        key: Key,
+    ) -> impl Iterator<Item = Cue> {
+        self.cues(actor, CuePhase::Executed, magnitude, one_off_key(key))
+    }
+
+    /// Gives a follow-up this spec's source, ability, level and place, unless it has its own.
     pub(super) fn inherit_into(&self, mut next: Self) -> Self {
         if next.source.is_none() {
             next.source = self.source;
@@ -233,6 +258,7 @@ impl EffectSpec {
             next.capture.clone_from(&self.capture);
         }
         next.is_predicted = self.is_predicted;
+        next.ability = next.ability.or(self.ability);
         Self { level: next.level.or(self.level), place: next.place.or(self.place), ..next }
     }
 }

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::spec::{Capture, EffectSpec};
-use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Write, Writer};
+use crate::attribute::{
+    Attribute, AttributeError, Attributes, Cause, Layouts, Report, Write, Writer,
+};
 use crate::cue::Cue;
-use crate::event::EventQueue;
+use crate::event::{EventQueue, HitPool};
 use crate::id::arena::Arena;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, EffectId, StaleActor};
@@ -44,6 +46,8 @@ pub(crate) trait Record {
     fn body_mut(&mut self) -> &mut Body;
     /// Whether this machine only watches the actor, and so may not change it.
     fn is_proxy(&self) -> bool;
+    /// Whether this machine has the last word on the actor.
+    fn is_authority(&self) -> bool;
     fn state(&self) -> &StateMap;
     fn state_mut(&mut self) -> &mut StateMap;
 }
@@ -63,6 +67,7 @@ pub(crate) struct World<R> {
     pub(crate) cues: Vec<Cue>,
     /// Effects that other effects have asked for. It is empty between calls.
     pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
+    pub(super) hit_pool: HitPool,
     pub(super) spare_captures: Vec<Arc<Capture>>,
     /// The most tags that a capture has held.
     pub(super) max_captured_tags: usize,
@@ -100,6 +105,7 @@ impl<R: Record> World<R> {
             events: EventQueue::default(),
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
+            hit_pool: HitPool::default(),
             spare_captures: Vec::new(),
             max_captured_tags: 0,
             layouts: Layouts::default(),
@@ -178,12 +184,29 @@ impl<R: Record> World<R> {
         cause: Cause<'_>,
         write: Write,
     ) -> Result<f32, AttributeError> {
+        self.write_watched(actor, attribute, cause, write, |_| {})
+    }
+
+    /// As [`Self::write`], and shows `watch` all that the write and its hooks report.
+    #[inline]
+    pub(super) fn write_watched(
+        &mut self,
+        actor: ActorId,
+        attribute: Attribute,
+        cause: Cause<'_>,
+        write: Write,
+        mut watch: impl FnMut(&Report),
+    ) -> Result<f32, AttributeError> {
         let record = self.actors.edit(actor)?;
         if record.is_proxy() {
             return Ok(0.0);
         }
         let Body { attributes, tags, .. } = record.body_mut();
-        let report = &mut self.events.attribute_changes(actor, cause.source);
+        let mut queue = self.events.attribute_changes(actor, cause.source);
+        let report = &mut |report| {
+            watch(&report);
+            queue(report);
+        };
         Ok(Writer { actor, attributes, tags, cause, report }
             .write(attribute, write)?
             .unwrap_or(0.0))

@@ -4,12 +4,15 @@
 
 mod error;
 mod fault;
+mod hit;
 mod queue;
 mod reason;
 mod refusal;
 
 pub use error::{EffectError, MagnitudeError, StaleEffect};
 pub use fault::{Fault, SendError};
+pub(crate) use hit::HitPool;
+pub use hit::{HitChange, HitChanges};
 pub(crate) use queue::EventQueue;
 pub use reason::{EndReason, RemovalReason};
 pub use refusal::{Price, Refusal};
@@ -112,7 +115,7 @@ events! {
         /// Who applied it.
         source: Option<ActorId>,
     }
-    /// A periodic effect hit.
+    /// A periodic effect hit. A client predicts this; [`Event::Hit`] has the amounts.
     EffectHit {
         /// Which effect.
         effect: EffectRef,
@@ -240,6 +243,25 @@ events! {
         /// Which ability.
         ability: AbilityRef,
         /// The run that is aiming.
+        run: RunId,
+    }
+    /// An instant or periodic effect hit. A client has it only from the server, never from
+    /// prediction, so its amounts are real.
+    Hit {
+        /// Which effect.
+        effect: EffectRef,
+        /// The ability whose script made the effect's spec, or that of the effect that it follows.
+        ability: Option<AbilityRef>,
+        /// Who applied it.
+        source: Option<ActorId>,
+        /// What it changed.
+        changes: HitChanges,
+    }
+    /// A timeline stopped short of its end, and no other took its place: stop its animation.
+    TimelineStopped {
+        /// The timeline's name.
+        timeline: Tag,
+        /// The run that played it.
         run: RunId,
     }
     // Skipped variants come last, or formats that number variants would misread those after them.

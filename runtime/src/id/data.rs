@@ -105,7 +105,7 @@ impl Data {
     }
 
     pub(crate) fn get<T: GameData>(&self) -> Option<&T> {
-        (&*self.value as &dyn Any).downcast_ref()
+        self.as_any().downcast_ref()
     }
 
     /// The value without its type's name.
@@ -116,7 +116,11 @@ impl Data {
 
     #[cfg(feature = "save")]
     pub(crate) fn value_type(&self) -> std::any::TypeId {
-        (&*self.value as &dyn Any).type_id()
+        self.as_any().type_id()
+    }
+
+    pub(crate) fn as_any(&self) -> &dyn Any {
+        &*self.value
     }
 
     pub(crate) fn get_mut<T: GameData>(&mut self) -> Option<&mut T> {

@@ -28,6 +28,18 @@ impl Display for Event {
                 write_optional(f, " by ", *source)
             }
             Self::EffectHit { effect, .. } => write!(f, "{effect} hit"),
+            Self::Hit { effect, ability, source, changes, .. } => {
+                write!(f, "hit by {effect}")?;
+                write_optional(f, " of ", *ability)?;
+                write_optional(f, " from ", *source)?;
+                changes.iter().zip(0..).try_for_each(|(change, nth)| {
+                    let (joint, whose) = (
+                        if nth == 0 { ":" } else { "," },
+                        if change.on_source { "the source's " } else { "" },
+                    );
+                    write!(f, "{joint} {whose}{} {:+}", change.attribute, change.amount)
+                })
+            }
             Self::StacksChanged { effect, old, new, .. } => {
                 write!(f, "{effect} stacks {old} -> {new}")
             }
@@ -52,6 +64,7 @@ impl Display for Event {
             Self::ConfirmRefused { ability, .. } => write!(f, "{ability} refused a confirm"),
             Self::ChargeRestored { ability, .. } => write!(f, "{ability} regained a charge"),
             Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
+            Self::TimelineStopped { timeline, .. } => write!(f, "timeline {timeline} stopped"),
             Self::Gameplay { event, .. } => {
                 write!(f, "event {}", event.tag())?;
                 write_optional(f, " from ", event.instigator())

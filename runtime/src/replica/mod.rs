@@ -4,6 +4,7 @@
 //! [`parts`], and keeps their bytes for all its clients. Each client is sent the [`delta`] since
 //! what it has acknowledged, in [`message`]s.
 
+pub(crate) mod activity;
 pub(crate) mod client;
 pub(crate) mod codec;
 mod delta;

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
+use super::activity::Activity;
 use super::codec::{Codec, EncodeError};
 use super::view::View;
 use crate::ability::{Cooldown, Granted, Run, Task};
@@ -31,6 +32,7 @@ pub(crate) enum Part {
     Cooldown(Cooldown),
     Effect(ActiveEffect),
     Run(Box<Run>),
+    Activity(Activity),
 }
 
 /// Tells a part from the others of its view, for as long as it lasts.
@@ -49,6 +51,7 @@ impl Part {
             Self::Cooldown(cooldown) => (7, cooldown.key()),
             Self::Effect(effect) => (8, effect.key()),
             Self::Run(run) => (9, run.key()),
+            Self::Activity(_) => (10, 0),
         }
     }
 
@@ -110,6 +113,7 @@ pub(crate) fn split(mut view: View) -> Vec<Part> {
     let own = record.abilities.edit();
     parts.extend(take(&mut own.grants).into_rows().map(Part::Grant));
     parts.extend(states.into_iter().flatten().map(Part::State));
+    parts.extend(Some(take(&mut view.activity)).filter(|it| !it.is_empty()).map(Part::Activity));
     // The list of parts gives the order, so that removing one effect changes no other.
     let effects = take(&mut record.body.effects).into_rows();
     parts.extend(effects.map(|effect| Part::Effect(ActiveEffect { order: 0, ..effect })));
@@ -134,6 +138,7 @@ pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
             Part::Tags(tags) => record.body.tags = tags,
             Part::Input(input) => *record.input.edit() = input,
             Part::Cues(cues) => view.cues = cues,
+            Part::Activity(activity) => view.activity = activity,
             Part::Grant(grant) => add(&mut record.abilities.grants, grant)?,
             Part::State(data) => record.state.values.push(data),
             Part::Cooldown(cooldown) => add(&mut record.abilities.cooldowns, cooldown)?,

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::codec::Codec;
+use crate::ability::AbilityDef;
 use crate::attribute::Replication;
 use crate::cue::Cue;
+use crate::effect::CaptureFilter;
+use crate::id::{AbilityRef, ActorId};
 use crate::tag::Tag;
 use crate::time::{Now, Span, millis, secs};
 
@@ -73,6 +76,22 @@ impl Default for Rules {
 impl Rules {
     pub(crate) fn shows_tag(&self, tag: Tag, audience: Audience) -> bool {
         tag.lineage().find_map(|tag| self.tags.get(&tag)).is_none_or(|&least| audience >= least)
+    }
+
+    /// An ability is hidden with any tag that describes it or that it grants.
+    pub(crate) fn shows_ability(&self, ability: AbilityRef, audience: Audience) -> bool {
+        let def: &AbilityDef = ability.0.definition();
+        def.tags.iter().chain(def.grants).all(|&tag| self.shows_tag(tag, audience))
+    }
+
+    /// Shows only what specs captured of an owner's own actor, and of that only what it may see.
+    pub(crate) fn capture_filter(&self, actor: ActorId, audience: Audience) -> CaptureFilter {
+        let rules = self.clone();
+        CaptureFilter {
+            source: (audience == Audience::Owner).then_some(actor),
+            shows_tag: Box::new(move |tag| rules.shows_tag(tag, audience)),
+            shows_attribute: Box::new(move |it| audience >= it.replication().into()),
+        }
     }
 
     /// The cue as an audience is sent it, if it is.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::activity::Activity;
 use super::rules::{Audience, Rules};
 use super::summary;
 use crate::ability::NetPolicy;
@@ -23,6 +24,7 @@ pub(crate) struct View {
     pub(crate) cues: Vec<Cue>,
     /// Blank for all but the owner.
     pub(crate) summary: Sparse<Summary>,
+    pub(crate) activity: Activity,
 }
 
 impl View {
@@ -59,7 +61,7 @@ impl View {
             |cue: &Cue| whole.abilities.local_runs().any(|run| run.cues(id).any(|own| own == *cue));
         let cues = whole.cues(id).filter(|cue| is_foreign(cue) && !is_local(cue));
         let cues = cues.filter_map(|cue| rules.show_cue(cue, audience)).collect();
-        Self { id, record, cues, summary }
+        Self { id, record, cues, summary, activity: Activity::of(whole, audience, rules) }
     }
 
     /// Checks a view that has been decoded, and makes its record fit to be simulated.
@@ -70,15 +72,9 @@ impl View {
         self.record.rebuild()
     }
 
-    /// Shows only what specs captured of the owner's own actor, and of that only what it may see.
     pub(crate) fn capture_filter(&self, rules: &Rules) -> CaptureFilter {
-        let rules = rules.clone();
         let audience = if self.is_owned() { Audience::Owner } else { Audience::Everyone };
-        CaptureFilter {
-            source: self.is_owned().then_some(self.id),
-            shows_tag: Box::new(move |tag| rules.shows_tag(tag, audience)),
-            shows_attribute: Box::new(move |it| audience >= it.replication().into()),
-        }
+        rules.capture_filter(self.id, audience)
     }
 
     pub(crate) fn is_owned(&self) -> bool {
@@ -146,6 +142,7 @@ fn keep_predicted(record: &mut Actor) {
 /// The hash by which a prediction and the server's state are compared. It ignores the order of maps.
 pub(crate) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<u64> {
     let mut view = View { cues: Vec::new(), ..View::of(id, record, Audience::Owner, rules) };
+    view.activity = Activity::default();
     view.summary.ends.clear();
     let own = view.record.abilities.edit();
     own.grants.iter_mut().filter(|grant| grant.def.is_local()).for_each(|it| it.instance = None);

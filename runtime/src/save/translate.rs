@@ -37,6 +37,12 @@ impl Translation {
                 (Some("$at"), Some(("$time", time)), _) => {
                     self.convert(time, self.from.tick, self.to.tick)
                 }
+                // A timeline that ended before tick 0 is simply over.
+                (Some("$playing"), ..) => {
+                    let was_shortened = self.shortened_past;
+                    self.apply(value);
+                    self.shortened_past = was_shortened;
+                }
                 (Some("$rate"), _, Some(rate)) => rate.set(self.to.rate.into()),
                 _ => [key, value].into_iter().for_each(|part| self.apply(part)),
             }

@@ -2,6 +2,7 @@
 //! live in the modules before it.
 
 mod abilities;
+mod activity;
 mod actors;
 mod attributes;
 mod effects;
@@ -28,7 +29,7 @@ pub(crate) use remote::Remote;
 pub(crate) use remote::Serving;
 #[cfg(feature = "net")]
 pub(crate) use remote::Start;
-pub(crate) use remote::Supply;
+pub(crate) use remote::{Note, Supply};
 pub(crate) use restore::Globals;
 pub use tags::AddTagError;
 pub use targeting::TargetedRefusal;

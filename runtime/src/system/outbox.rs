@@ -1,11 +1,12 @@
 //! The queues that the game reads after a step: events, cues and messages.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use super::AbilitySystem;
 use crate::cue::Cue;
 use crate::effect::World;
 use crate::event::{Event, Fault};
+use crate::id::data::Data;
 use crate::id::{ActorId, Key, RunId};
 
 pub(super) const DEFAULT_LIMIT: usize = 1 << 20;
@@ -41,22 +42,36 @@ impl<M: Clone + Send + Sync + 'static> Queue for Vec<M> {
 
 /// A queue for each type of message.
 #[derive(Default)]
-pub(crate) struct Messages(Vec<Box<dyn Queue>>);
+pub(crate) struct Messages {
+    queues: Vec<Box<dyn Queue>>,
+    /// Those from a server, by type. They join their queue when a call next names that type.
+    arrived: Vec<(TypeId, Vec<Emitted<Data>>)>,
+}
 
 impl Clone for Messages {
     fn clone(&self) -> Self {
-        Self(self.0.iter().map(|queue| queue.boxed()).collect())
+        let queues = self.queues.iter().map(|queue| queue.boxed()).collect();
+        Self { queues, arrived: self.arrived.clone() }
     }
 }
 
 impl Messages {
     fn queue<M: Clone + Send + Sync + 'static>(&mut self) -> &mut Vec<Emitted<M>> {
-        let known = self.0.iter().position(|queue| (&**queue as &dyn Any).is::<Vec<Emitted<M>>>());
+        let known =
+            self.queues.iter().position(|queue| (&**queue as &dyn Any).is::<Vec<Emitted<M>>>());
         let at = known.unwrap_or_else(|| {
-            self.0.push(Box::new(Vec::<Emitted<M>>::new()));
-            self.0.len() - 1
+            self.queues.push(Box::new(Vec::<Emitted<M>>::new()));
+            self.queues.len() - 1
         });
-        (&mut *self.0[at] as &mut dyn Any).downcast_mut().expect("the queue there has this type")
+        let queue: &mut Vec<_> = (&mut *self.queues[at] as &mut dyn Any)
+            .downcast_mut()
+            .expect("the queue there has this type");
+        for (_, arrived) in self.arrived.iter_mut().filter(|(of, _)| *of == TypeId::of::<M>()) {
+            queue.extend(arrived.drain(..).filter_map(|Emitted { actor, key, message }| {
+                Some(Emitted { actor, key, message: message.as_any().downcast_ref::<M>()?.clone() })
+            }));
+        }
+        queue
     }
 }
 
@@ -127,18 +142,48 @@ impl AbilitySystem {
         run: RunId,
         message: Emitted<M>,
     ) {
-        let tick = self.tick();
-        if self
-            .predicting_mut()
-            .is_some_and(|client| client.posted.insert((run, message.key), tick).is_some())
-        {
+        if self.is_repeat(run, message.key) {
             return;
         }
         let queue = self.messages.queue();
         queue.push(message);
-        match queue.trim(self.queue_limit) {
-            0 => {}
-            dropped => self.fault(None, Fault::Overflow(dropped)),
+        let dropped = queue.trim(self.queue_limit);
+        self.report_overflow(dropped);
+    }
+
+    /// Queues a message that a script on the server has sent.
+    #[cfg(feature = "net")]
+    pub(crate) fn post_arrived(&mut self, run: RunId, message: Emitted<Data>) {
+        if self.is_repeat(run, message.key) {
+            return;
+        }
+        let (of, arrived) = (message.message.as_any().type_id(), &mut self.messages.arrived);
+        let at = arrived.iter().position(|(known, _)| *known == of).unwrap_or_else(|| {
+            arrived.push((of, Vec::new()));
+            arrived.len() - 1
+        });
+        arrived[at].1.push(message);
+        let dropped = arrived[at].1.trim(self.queue_limit);
+        self.report_overflow(dropped);
+    }
+
+    /// On a client, notes a message of a run that it may predict, and says whether the game has had it.
+    #[inline]
+    fn is_repeat(&mut self, run: RunId, key: Key) -> bool {
+        let (tick, is_predicted) = (self.tick(), self.predicts(run.actor));
+        self.predicting_mut().is_some_and(|client| {
+            if is_predicted {
+                client.posted.insert((run, key), tick).is_some()
+            } else {
+                client.posted.contains_key(&(run, key))
+            }
+        })
+    }
+
+    #[inline]
+    fn report_overflow(&mut self, dropped: usize) {
+        if dropped > 0 {
+            self.fault(None, Fault::Overflow(dropped));
         }
     }
 

@@ -123,6 +123,9 @@ impl AbilitySystem {
             Event::AbilityRefused { actor, ability, ref refusal } => {
                 self.note_refusal(actor, ability, refusal.clone());
             }
+            Event::Hit { .. } | Event::Gameplay { .. } if self.remote.is_some() => {
+                self.note_event(index)
+            }
             _ => {}
         }
         self.notify(index, Listeners::All);

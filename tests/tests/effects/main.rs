@@ -9,6 +9,7 @@ mod cooldowns;
 mod costs;
 mod cues;
 mod executions;
+mod hits;
 mod holds;
 mod hud;
 mod magnitudes;

@@ -196,3 +196,31 @@ fn shots_whose_animation_markers_never_come_time_out() {
     let count = |what| heard.iter().filter(|&&heard| heard == what).count();
     assert_eq!((count("projectile"), count("timeout"), rig.runs(hero).count()), (7, 3, 0));
 }
+
+#[test]
+fn a_timeline_is_shown_until_its_end() {
+    let (mut rig, hero, _) = rig();
+    rig.start(Slash { rate: 2.0, skipped: secs(0.8) });
+    rig.until(0.3);
+    let playing = rig.timeline(hero).unwrap();
+    assert_eq!((playing.name(), playing.rate()), (Anim::Swing, 2.0));
+    assert_eq!((playing.position().secs(), playing.progress().fraction()), (1.4, 0.5));
+    rig.until(0.6);
+    assert!(rig.timeline(hero).is_none());
+    assert!(!rig.events().iter().any(|event| matches!(event, Event::TimelineStopped { .. })));
+}
+
+#[test]
+fn a_timeline_stops_with_a_cancelled_run_unless_another_has_replaced_it() {
+    let (mut rig, hero, _) = rig();
+    rig.start(Slash::at_rate(1.0));
+    rig.start(Slash::at_rate(1.0));
+    let last = rig.timeline(hero).unwrap().run();
+    rig.cancel_all(hero);
+    assert!(rig.timeline(hero).is_none());
+    let stopped = rig.events().into_iter().filter_map(|event| match event {
+        Event::TimelineStopped { timeline: Anim::Swing, run, .. } => Some(run),
+        _ => None,
+    });
+    assert_eq!(stopped.collect::<Vec<_>>(), [last]);
+}

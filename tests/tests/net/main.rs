@@ -4,6 +4,7 @@
 
 mod capacity;
 mod connections;
+mod drawing;
 mod draws;
 mod game_data;
 mod hidden;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bytes;
+mod drawing;
 mod format;
 mod fuzzing;
 mod museum;

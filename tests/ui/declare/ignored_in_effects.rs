@@ -17,7 +17,7 @@ struct Vitals {
 struct NoModifiers;
 
 #[effect(replication = Replication::Everyone)]
-struct NeverHeld;
+struct OnlyHits; // No error: it says who is sent the hits.
 
 #[effect(infinite, period = secs(1.0), resume = Resume::Restart)]
 struct NeverInhibited;
@@ -81,7 +81,7 @@ struct Restarts;
 
 fn main() {
     let _ = EffectRef::of(NoModifiers);
-    let _ = EffectRef::of(NeverHeld);
+    let _ = EffectRef::of(OnlyHits);
     let _ = EffectRef::of(NeverInhibited);
     let _ = EffectRef::of(LiveOnce);
     let _ = EffectRef::of(LiveDuration);

@@ -1,4 +1,4 @@
-//! Gives the game each cue once, whether it was predicted, replayed or sent by the server.
+//! Gives the game each cue once, by matching predicted cues with replayed ones and the server's.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use crate::replica::rules::{Audience, Rules};
 use crate::system::AbilitySystem;
 use crate::tag::Tag;
 
-/// How long a cue is remembered, in seconds. It is well past any replay or late datagram.
+/// How long a cue is remembered once it is settled, in seconds. It is well past any replay.
 const HISTORY_SECS: u64 = 8;
 /// How many of a rejected run's first keys are looked for.
 const FIRST_KEYS: u64 = 64;
@@ -23,23 +23,23 @@ fn name(cue: &Cue) -> Name {
 struct Played {
     cue: Cue,
     tick: u64,
-    /// Whether it is a prediction that the server has not confirmed.
-    unconfirmed: bool,
-    /// Whether a replay did not produce it again.
-    missing: bool,
-    retracted: bool,
+    /// Whether it is a predicted one-off that the server has yet to send.
+    is_awaited: bool,
 }
 
 #[derive(Default)]
 pub(super) struct CueHistory {
-    played: BTreeMap<(Name, bool), Played>,
+    /// Only those that this client has predicted, or might.
+    played: BTreeMap<Name, Played>,
     /// The lasting cues that the game has on.
     showing: BTreeMap<ActorId, Vec<Cue>>,
     /// The actors whose lasting cues may differ from those, and whether each has just appeared.
     to_review: BTreeMap<ActorId, bool>,
+    /// Whether there has been a replay since the last review.
+    is_corrected: bool,
     /// No cue of the server's since this tick has been lost.
     lossless_since: u64,
-    pruned_at: u64,
+    settled: u64,
 }
 
 fn emit(system: &mut AbilitySystem, cue: Cue, phase: CuePhase) {
@@ -62,18 +62,29 @@ impl CueHistory {
         *self.to_review.entry(actor).or_default() |= has_appeared;
     }
 
-    /// Gives the game a one-off or a start, unless it has had it.
-    pub(super) fn play(&mut self, system: &mut AbilitySystem, cue: Cue, unconfirmed: bool) {
-        let key = (name(&cue), cue.phase == CuePhase::Executed);
-        if let Some(played) = self.played.get_mut(&key) {
-            played.missing = false;
-            played.unconfirmed &= unconfirmed;
-        } else {
-            self.played.insert(
-                key,
-                Played { cue, tick: system.tick(), unconfirmed, missing: false, retracted: false },
-            );
-            emit(system, cue, cue.phase);
+    fn play(&mut self, system: &mut AbilitySystem, cue: Cue, is_awaited: bool) {
+        if is_awaited || cue.source.into_iter().chain([cue.actor]).any(|it| system.predicts(it)) {
+            self.played.insert(name(&cue), Played { cue, tick: system.tick(), is_awaited });
+        }
+        emit(system, cue, cue.phase);
+    }
+
+    fn play_once(&mut self, system: &mut AbilitySystem, cue: Cue) {
+        if !self.played.contains_key(&name(&cue)) {
+            self.play(system, cue, cue.phase == CuePhase::Executed && !cue.is_local);
+        }
+    }
+
+    /// Takes a one-off of the server's, each of which comes once.
+    pub(super) fn hear(&mut self, system: &mut AbilitySystem, cue: Cue) {
+        match self.played.get_mut(&name(&cue)).filter(|played| played.is_awaited) {
+            Some(predicted) => {
+                predicted.is_awaited = false;
+                if predicted.cue.magnitude != cue.magnitude {
+                    emit(system, cue, CuePhase::Corrected);
+                }
+            }
+            None => self.play(system, cue, false),
         }
     }
 
@@ -95,31 +106,25 @@ impl CueHistory {
         for cue in system.change_world(|world| std::mem::take(&mut world.cues)) {
             match cue.phase {
                 _ if !is_shown(system, rules, &cue) => {}
-                CuePhase::Executed if replaying => self.play(system, cue, true),
+                CuePhase::Executed => self.play_once(system, cue),
                 // Lasting cues are reviewed once the replay is over.
                 _ if replaying => {}
-                CuePhase::Executed | CuePhase::Started => {
-                    // A new attempt reuses a retracted cue's key, and must play again.
-                    let key = (name(&cue), cue.phase == CuePhase::Executed);
-                    if self.played.get(&key).is_some_and(|played| played.retracted) {
-                        self.played.remove(&key);
-                    }
-                    self.play(system, cue, cue.phase == CuePhase::Executed);
-                }
-
+                CuePhase::Started => self.play_once(system, cue),
                 phase => self.switch(system, cue, phase == CuePhase::Active),
             }
         }
     }
 
-    pub(super) fn begin_replay(&mut self, from: u64) {
-        for played in self.played.values_mut() {
-            played.missing |= played.unconfirmed && played.tick > from;
-        }
+    pub(super) fn begin_replay(&mut self, _from: u64) {
+        self.is_corrected = true;
+    }
+
+    pub(super) fn forget_played(&mut self) {
+        (self.played, self.lossless_since, self.settled) = Default::default();
     }
 
     /// Retracts the starts of a rejected run's lasting cues. Its one-offs are retracted only when
-    /// they time out, since the server may still begin the same run a little later.
+    /// they are settled, since the server may still begin the same run a little later.
     pub(super) fn retract_run(&mut self, system: &mut AbilitySystem, run: RunId) {
         let keys: BTreeSet<Key> = (1..=FIRST_KEYS).map(|ordinal| run.key.child(ordinal)).collect();
         self.retract(system, |played| {
@@ -127,31 +132,41 @@ impl CueHistory {
         });
     }
 
+    /// Forgets them too, since a new attempt has the same keys and must play again.
     fn retract(&mut self, system: &mut AbilitySystem, is_wrong: impl Fn(&Played) -> bool) {
-        for played in
-            self.played.values_mut().filter(|played| !played.retracted && is_wrong(played))
-        {
-            played.retracted = true;
-            emit(system, played.cue, CuePhase::Retracted);
-        }
+        self.played.retain(|_, played| {
+            let is_wrong = is_wrong(played);
+            if is_wrong {
+                emit(system, played.cue, CuePhase::Retracted);
+            }
+            !is_wrong
+        });
     }
 
     /// Brings the lasting cues that the game has on up to date.
     pub(super) fn show(&mut self, system: &mut AbilitySystem, rules: &Rules) {
+        let is_corrected = std::mem::take(&mut self.is_corrected);
         for (actor, has_appeared) in std::mem::take(&mut self.to_review) {
             let active: Vec<Cue> =
                 system.active_cues(actor).filter(|cue| is_shown(system, rules, cue)).collect();
             let shown = self.showing.get(&actor).cloned().unwrap_or_default();
-            let is_among =
-                |cue: &Cue, others: &[Cue]| others.iter().any(|other| name(other) == name(cue));
-            for &cue in shown.iter().filter(|cue| !is_among(cue, &active)) {
+            let find = |cue: &Cue, among: &[Cue]| among.iter().position(|it| name(it) == name(cue));
+            for &cue in shown.iter().filter(|cue| find(cue, &active).is_none()) {
                 self.switch(system, cue, false);
             }
-            for &cue in active.iter().filter(|cue| !is_among(cue, &shown)) {
-                if !has_appeared {
-                    self.play(system, Cue { phase: CuePhase::Started, ..cue }, false);
+            for &cue in &active {
+                let Some(old) = find(&cue, &shown).map(|at| shown[at]) else {
+                    if !has_appeared {
+                        self.play_once(system, Cue { phase: CuePhase::Started, ..cue });
+                    }
+                    self.switch(system, cue, true);
+                    continue;
+                };
+                if is_corrected && old.magnitude != cue.magnitude && system.predicts(actor) {
+                    let all = self.showing.get_mut(&actor).into_iter().flatten();
+                    all.filter(|it| name(it) == name(&cue)).for_each(|it| *it = cue);
+                    emit(system, cue, CuePhase::Corrected);
                 }
-                self.switch(system, cue, true);
             }
             if active.is_empty() {
                 self.showing.remove(&actor);
@@ -159,21 +174,20 @@ impl CueHistory {
         }
     }
 
-    /// The server has had its say on what was predicted before the tick `settled`, unless some of
-    /// that was lost.
+    /// The server has had its say on what was predicted before this tick.
+    pub(super) fn settled(&self) -> u64 {
+        self.settled
+    }
+
+    /// Retracts the one-offs from before the tick `settled` that the server has not sent. If some
+    /// of the server's were lost, those that are awaited now may be among them, and so stand.
     pub(super) fn settle(&mut self, system: &mut AbilitySystem, settled: u64, some_lost: bool) {
         if some_lost {
             self.lossless_since = system.tick();
         }
-        if std::mem::replace(&mut self.pruned_at, settled) != settled {
-            // If the server's cue may have been lost, retract only when a replay did not produce it
-            // either.
-            let lossless_since = self.lossless_since;
-            self.retract(system, |played| {
-                played.unconfirmed
-                    && played.tick < settled
-                    && (played.missing || played.tick > lossless_since)
-            });
+        if std::mem::replace(&mut self.settled, settled) != settled {
+            let doubted = self.lossless_since + 1..settled;
+            self.retract(system, |played| played.is_awaited && doubted.contains(&played.tick));
             let long_ago = settled.saturating_sub(HISTORY_SECS * u64::from(system.tick_rate()));
             self.played.retain(|_, played| played.tick >= long_ago);
         }

@@ -75,7 +75,7 @@ pub enum ClientEvent {
     /// The link has caught up.
     Relieved,
     /// Part of an actor's state could not be read, as when it has a tag made at run time that this
-    /// machine lacks. That part stays as it was.
+    /// machine lacks. That part stays as it was. A message or an event that cannot be read is skipped.
     #[non_exhaustive]
     Unreadable {
         /// The actor's [`index`](ActorId::index).

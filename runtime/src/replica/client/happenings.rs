@@ -1,20 +1,75 @@
-//! Gives the game what has happened on the server.
+//! Gives the game what has happened on the server, less what it has had from prediction.
 
 use super::ReplicaClient;
-use crate::cue::{Cue, CuePhase};
+use crate::event::Event;
+use crate::id::{ActorId, RunId};
+use crate::replica::activity;
 use crate::replica::happening::Happening;
-use crate::system::AbilitySystem;
+use crate::replica::rules::{MAX_LEAD, in_ticks};
+use crate::system::{AbilitySystem, Emitted};
+use crate::trigger::GameplayEvent;
 
 impl ReplicaClient {
     /// Call it once the state that came with them is in the system, and never during a replay.
     pub(super) fn hear_happenings(&mut self, system: &mut AbilitySystem) {
-        for (_tick, actor, happening) in std::mem::take(&mut self.happenings) {
+        activity::announce(system);
+        let happenings = std::mem::take(&mut self.happenings);
+        self.hear(system, happenings);
+        if let Some(client) = system.predicting_mut() {
+            let settled = self.cues.settled();
+            client.events.retain(|&(tick, ..)| tick >= settled);
+            // After a correction, a script may send a message much later than was predicted.
+            let long_ago = settled.saturating_sub(in_ticks(MAX_LEAD, self.rate));
+            client.posted.retain(|_, posted| *posted >= long_ago);
+        }
+    }
+
+    /// The server has loaded or restored, so keys and ticks may come again.
+    pub(super) fn forget_predicted(&mut self, system: &mut AbilitySystem) {
+        self.cues.forget_played();
+        if let Some(client) = system.predicting_mut() {
+            client.events.clear();
+            client.posted.clear();
+        }
+    }
+
+    /// Call it before a replay, whose scripts may send the messages that come after these.
+    pub(super) fn hear_messages(&mut self, system: &mut AbilitySystem) {
+        let is_message = |(.., it): &mut (_, _, _)| matches!(it, Happening::Message { .. });
+        let messages = self.happenings.extract_if(.., is_message).collect();
+        self.hear(system, messages);
+    }
+
+    fn hear(&mut self, system: &mut AbilitySystem, happenings: Vec<(u64, ActorId, Happening)>) {
+        for (tick, actor, happening) in happenings {
             match happening {
-                Happening::Cue { tag, source, magnitude, place, key } => {
-                    let (phase, cue) = (CuePhase::Executed, Cue::lasting(actor, tag, key));
-                    self.cues.play(system, Cue { phase, source, magnitude, place, ..cue }, false);
+                Happening::Cue(cue) => self.cues.hear(system, cue.cue(actor, None)),
+                Happening::CueAt(cue, place) => self.cues.hear(system, cue.cue(actor, Some(place))),
+                Happening::Hit(hit) => system.relay(hit.event(actor, None)),
+                Happening::HitOf(ability, hit) => system.relay(hit.event(actor, Some(ability))),
+                Happening::Event(event) => hear_event(system, tick, actor, event),
+                Happening::Message { run, ordinal, message } => {
+                    let message = Emitted { actor, key: run.child(ordinal.into()), message };
+                    system.post_arrived(RunId { actor, key: run }, message);
                 }
             }
         }
     }
+}
+
+/// Relays an event that the server sent on the tick `sent`, unless it answers to a predicted one.
+fn hear_event(system: &mut AbilitySystem, sent: u64, actor: ActorId, event: GameplayEvent) {
+    let Some(client) = system.predicting_mut() else { return };
+    let name = |it: &GameplayEvent| (it.tag(), it.instigator(), it.target());
+    let alike = || {
+        let all = client.events.iter().enumerate();
+        all.filter(|(_, (_, to, predicted))| *to == actor && name(predicted) == name(&event))
+    };
+    // A prediction with the wrong magnitude still counts, if the server had reached its tick.
+    let same = alike().find(|(_, (.., predicted))| predicted.magnitude() == event.magnitude());
+    if let Some((at, _)) = same.or_else(|| alike().find(|(_, (tick, ..))| *tick <= sent)) {
+        client.events.remove(at);
+        return;
+    }
+    system.relay(Event::Gameplay { actor, event });
 }

@@ -50,6 +50,7 @@ fn remove(system: &mut AbilitySystem, actor: ActorId) {
     if let Some(client) = system.predicting_mut() {
         client.devices.remove(&actor);
         client.foreign_cues.remove(&actor);
+        client.shown.remove(&actor);
     }
 }
 
@@ -70,7 +71,7 @@ impl ReplicaClient {
         slot: u32,
         view: Option<View>,
     ) {
-        let Some(View { id, record, cues, .. }) = view else {
+        let Some(View { id, record, cues, activity, .. }) = view else {
             return self.vacate(system, slot as usize, None);
         };
         if let Some(old) = self.install(system, id, record) {
@@ -85,6 +86,7 @@ impl ReplicaClient {
             }
         }
         set_foreign_cues(system, id, &cues);
+        activity.install(system, id);
     }
 
     /// Despawns the actor in a slot, unless it is `except`.

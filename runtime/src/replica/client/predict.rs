@@ -202,6 +202,7 @@ impl ReplicaClient {
         }
         for view in self.received.own.values() {
             mirror::set_foreign_cues(system, view.id, &view.cues);
+            view.activity.install(system, view.id);
             self.cues.review(view.id, false);
         }
     }
@@ -215,10 +216,6 @@ impl ReplicaClient {
         let Some((remote, _)) = system.remote_mut() else { return };
         let since = self.commands.awaited().min(tick).saturating_sub(grace);
         remote.claims.prune(since, |actor| self.received.own_record(actor));
-        let long_ago = tick.saturating_sub(in_ticks(MAX_LEAD, self.rate));
-        if let Some(client) = &mut remote.predicting {
-            client.posted.retain(|_, posted| *posted >= long_ago);
-        }
     }
 
     pub(super) fn apply_tuning(&self, system: &mut AbilitySystem) {

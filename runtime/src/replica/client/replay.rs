@@ -43,6 +43,7 @@ impl ReplicaClient {
         // What `end` hooks have just played is no part of the replay.
         self.cues.take_predicted(system, &self.rules);
         self.cues.begin_replay(tick);
+        self.hear_messages(system);
         let unread = system.change_world(|world| std::mem::take(&mut world.events).unread);
         self.prediction.replay = Some(Replay { until, next_command: 0, before, unread, appeared });
         system.remote_mut().into_iter().for_each(|(remote, _)| remote.intents.clear());
@@ -128,10 +129,8 @@ impl ReplicaClient {
         if let Some((remote, _)) = system.remote_mut() {
             (remote.claims, remote.backdating) = Default::default();
         }
-        if let Some(client) = system.predicting_mut() {
-            client.posted.clear();
-            client.has_new_timeline = true;
-        }
+        system.predicting_mut().into_iter().for_each(|client| client.has_new_timeline = true);
+        self.forget_predicted(system);
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use smallvec::SmallVec;
+
 use super::ClientId;
 use crate::id::ActorId;
 
 pub(super) struct Shared {
-    /// The owners of its actor and of its source, who are sent it as a notice.
-    pub(super) owners: [Option<ClientId>; 2],
+    /// Those who are sent it as a notice, such as the owners of its actor and of its source.
+    pub(super) told: SmallVec<[ClientId; 2]>,
     pub(super) bytes: Vec<u8>,
 }
 
@@ -38,5 +40,5 @@ pub(super) fn for_client(
     client: ClientId,
 ) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
     let all = batch.get(&actor).into_iter().flatten();
-    all.filter(move |shared| !shared.owners.contains(&Some(client))).map(|it| &it.bytes[..])
+    all.filter(move |shared| !shared.told.contains(&client)).map(|it| &it.bytes[..])
 }

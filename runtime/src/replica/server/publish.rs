@@ -1,12 +1,14 @@
 //! Notes, once for all clients, what has changed and what has happened since the last send.
 
+use smallvec::SmallVec;
+
 use super::compose::{Composer, Outgoing, Room};
 use super::feed::{self, Batch, Shared};
 use super::{ClientId, ReplicaServer, ServerEvent};
 use crate::ability::NetPolicy;
 use crate::id::ActorId;
 use crate::replica::codec::EncodeError;
-use crate::replica::happening::Noted;
+use crate::replica::happening::{Noted, Sight};
 use crate::replica::message::{Notice, ServerRefusal};
 use crate::replica::reason::Reason;
 use crate::replica::rules::{Audience, GRACE, in_ticks};
@@ -59,46 +61,60 @@ impl ReplicaServer {
         }
     }
 
-    /// Sends each happening as a notice to those who must have it first or in order, and puts the
-    /// rest in the feed.
+    /// Sends each happening as a notice to those who must have it first, in order or without its
+    /// source's amounts, and puts it in the feed for the rest.
     fn route_happenings(&mut self, system: &mut AbilitySystem) {
         let mut batch = Batch::new();
         for noted in Noted::take_all(system) {
             let actor = noted.actor();
-            let owners = [Some(actor), noted.source()].map(|it| self.owner(it?));
-            if let Some(owner) = owners[0]
-                && let Some(bytes) = self.encode(&noted, Audience::Owner)
-            {
-                self.tell(owner, &noted, bytes);
+            let mut told: SmallVec<[ClientId; 2]> = [Some(actor), noted.source()]
+                .into_iter()
+                .filter_map(|it| self.owner(it?))
+                .collect();
+            told.dedup();
+            let common = (Audience::Everyone, Some(Audience::Everyone));
+            let shared = self.encode(&noted, common);
+            if shared.is_some() && (noted.is_ordered() || noted.shows_source()) {
+                let is_apart = |client| {
+                    let sight = self.sight(client, &noted);
+                    sight.is_some_and(|sight| noted.is_ordered() || sight != common)
+                };
+                let others = self.subscribers.keys().copied().filter(|it| !told.contains(it));
+                let others: Vec<_> = others.filter(|&client| is_apart(client)).collect();
+                told.extend(others);
             }
-            let Some(bytes) = self.encode(&noted, Audience::Everyone) else { continue };
-            let others: Vec<ClientId> = match noted.is_ordered() {
-                true => self.subscribers.keys().copied().collect(),
-                false => owners[1].into_iter().collect(),
-            };
-            for client in others.into_iter().filter(|&client| Some(client) != owners[0]) {
-                self.tell(client, &noted, bytes.clone());
+            for &client in &told {
+                let bytes = match self.sight(client, &noted) {
+                    Some(sight) if sight == common => shared.clone(),
+                    sight => sight.and_then(|sight| self.encode(&noted, sight)),
+                };
+                bytes.into_iter().for_each(|bytes| self.tell(client, &noted, bytes));
             }
-            if !noted.is_ordered() {
-                batch.entry(actor).or_default().push(Shared { owners, bytes });
+            if let Some(bytes) = shared.filter(|_| !noted.is_ordered()) {
+                batch.entry(actor).or_default().push(Shared { told, bytes });
             }
         }
         self.add_to_feed(batch);
     }
 
-    fn encode(&mut self, noted: &Noted, audience: Audience) -> Option<Vec<u8>> {
-        let encoded = noted.encode(audience, &self.rules);
+    /// `None` if the client does not see whom it happened to.
+    fn sight(&self, client: ClientId, noted: &Noted) -> Option<Sight> {
+        let subscriber = self.subscribers.get(&client).filter(|it| it.is_welcome)?;
+        let audience = |actor| match subscriber.owned.contains(&actor) {
+            true => Some(Audience::Owner),
+            false => subscriber.sees(actor, self.relevant_by_default).then_some(Audience::Everyone),
+        };
+        Some((audience(noted.actor())?, noted.source().map_or(Some(Audience::Everyone), audience)))
+    }
+
+    fn encode(&mut self, noted: &Noted, sight: Sight) -> Option<Vec<u8>> {
+        let encoded = noted.encode(sight, &self.rules);
         encoded.inspect_err(|&error| self.report_unsendable(noted.actor(), error)).ok()?
     }
 
     fn tell(&mut self, client: ClientId, noted: &Noted, bytes: Vec<u8>) {
         let (actor, codec) = (noted.actor(), &self.rules.codec);
-        let subscriber = self.subscribers.get_mut(&client);
-        let Some(subscriber) =
-            subscriber.filter(|it| it.is_welcome && it.sees(actor, self.relevant_by_default))
-        else {
-            return;
-        };
+        let Some(subscriber) = self.subscribers.get_mut(&client) else { return };
         let notice = Notice::Happening(actor, bytes);
         if noted.is_ordered() {
             subscriber.notify(&notice, codec);

@@ -12,6 +12,7 @@ use super::convert::{Required, Restored, as_they_are, conversions, enums, struct
 use super::{Salvaged, Stores, Versioned};
 use crate::ability::listen::Topic;
 use crate::ability::{self, AbilityDef, Group, Instance, TagRelationships};
+use crate::actor::validate::require;
 use crate::attribute::{Attribute, Attributes};
 use crate::effect::{self, EffectSpec};
 use crate::event::Event;
@@ -21,6 +22,7 @@ use crate::init::{self, Controller, Role};
 use crate::input::{self, InputConfig};
 use crate::random::Draws;
 use crate::save::manifest::Manifest;
+use crate::store::Sparse;
 use crate::tag::{Tag, TagCounts, TagSet};
 use crate::target::{self, TargetData};
 use crate::time::{Length, Moment};
@@ -106,6 +108,8 @@ structs! {
         grants: Vec<Salvaged<Grant, Keyed>>, runs: Vec<Salvaged<Run, LostRun>>,
         cooldowns: Vec<Cooldown>, tasks: Box<Vec<Task>>, sets: Box<Vec<Set>>,
         mapping: TagRelationships, suspended: bool, timeline: Option<Key>,
+        #[serde(default, rename = "$playing", skip_serializing_if = "LastTimeline::is_none")]
+        last_timeline from timelines: LastTimeline,
     } without [reactive, subscriptions, follows_rates];
     Run = ability::Run {
         key: Key, grant: Key, ability from def: &'static AbilityDef, started: Moment, ordinal: u32,
@@ -192,7 +196,50 @@ pub(in crate::save) struct Grant {
     instance: Required<Option<Instance>>,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(in crate::save) struct LastTimeline(Option<Playing>);
+
+impl LastTimeline {
+    fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
+/// It is only for show, so its names are plain text, and a load forgets it if one is gone.
+#[derive(Serialize, Deserialize)]
+struct Playing {
+    name: String,
+    ability: String,
+    run: Key,
+    ordinal: u32,
+    rate: f32,
+    skipped: Length,
+    began: Moment,
+    length: Length,
+    end: Moment,
+    cut: bool,
+}
+
 conversions! {
+    [] LastTimeline = Sparse<ability::Timelines>, |timelines| Self(timelines.last().map(|last| {
+        let ability::Playing {
+            name, ability, run, ordinal, rate, skipped, began, length, end, is_cut: cut,
+        } = *last;
+        let (name, ability) = (name.to_string(), ability.to_string());
+        Playing { name, ability, run, ordinal, rate, skipped, began, length, end, cut }
+    })), |Self(last)| {
+        let mut timelines = Sparse::<ability::Timelines>::default();
+        if let Some(Playing { name, ability, run, ordinal, rate, skipped, began, length, end, cut }) = last
+            && let (Ok(name), Ok(ability)) = (Tag::find(&name), AbilityRef::find(&ability))
+        {
+            require(rate > 0.0 && rate.is_finite(), "a timeline's rate is unsound")?;
+            timelines.edit().played.push(ability::Playing {
+                name, ability, run, ordinal, rate, skipped, began, length, end, is_cut: cut,
+            });
+        }
+        Ok(timelines)
+    };
     [] Applied = effect::Applied,
         |&effect::Applied { amount, counted }| Self { amount, counted },
         |Self { amount, counted }| Ok(effect::Applied { amount, counted });

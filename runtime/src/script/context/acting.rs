@@ -2,12 +2,14 @@
 
 use super::RunContext;
 use super::reading::LIVES;
-use crate::ability::{AbilitySelector, Group, Held, Refusal};
-use crate::cue::{Cue, CuePhase, switched};
+use crate::ability::{AbilitySelector, Group, Held, NetPolicy, Refusal};
+use crate::attribute::Replication;
+use crate::cue::{Cue, CuePhase, one_off_key, switched};
 use crate::effect::{EffectQuery, EffectSpec, Tenure};
 use crate::event::{Fault, SendError};
-use crate::id::{ActorId, EffectId, Key};
-use crate::system::Emitted;
+use crate::id::data::Data;
+use crate::id::{ActorId, EffectId, GameData, Key};
+use crate::system::{Emitted, Note};
 use crate::tag::Tag;
 use crate::target::{Hit, TargetData};
 use crate::time::Span;
@@ -135,7 +137,8 @@ impl RunContext<'_> {
     }
 
     #[inline]
-    fn with_run_defaults(&self, spec: EffectSpec) -> EffectSpec {
+    fn with_run_defaults(&self, mut spec: EffectSpec) -> EffectSpec {
+        spec.ability = spec.ability.or(Some(self.def.ability));
         if spec.source.is_some() {
             return spec;
         }
@@ -195,7 +198,9 @@ impl RunContext<'_> {
     }
 
     fn play_cue(&mut self, tag: Tag, place: Option<[f32; 3]>) {
-        let cue = Cue { place, ..Cue::lasting(self.actor(), tag, self.next_key()) };
+        let key = one_off_key(self.next_key());
+        let is_local = self.def.net == NetPolicy::Local;
+        let cue = Cue { place, is_local, ..Cue::lasting(self.actor(), tag, key) };
         cue.play(&[CuePhase::Executed], self.system.cues_mut());
     }
 
@@ -224,6 +229,20 @@ impl RunContext<'_> {
     /// [`take_messages`](crate::AbilitySystem::take_messages), under the key that this returns.
     pub fn emit<M: Clone + Send + Sync + 'static>(&mut self, message: M) -> Key {
         let (actor, key) = (self.actor(), self.next_key());
+        self.system.post(self.run, Emitted { actor, key, message });
+        key
+    }
+
+    /// As [`emit`](Self::emit), and a server also sends the message to the owner's client, or to
+    /// every client that sees the owner. Each gets it once, and in order. A client that has
+    /// predicted it does not get it again.
+    pub fn emit_to<M: GameData>(&mut self, to: Replication, message: M) -> Key {
+        let (actor, key) = (self.actor(), self.next_key());
+        if self.def.net != NetPolicy::Local {
+            let (run, ordinal) = (self.run.key, self.record().ordinal);
+            let copy = || Data::new(message.clone());
+            self.system.note(|| Note::Message { actor, to, run, ordinal, message: copy() });
+        }
         self.system.post(self.run, Emitted { actor, key, message });
         key
     }

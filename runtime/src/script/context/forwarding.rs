@@ -4,8 +4,9 @@
 
 use super::{AbilityContext, RunContext, Targets};
 use crate::ability::AbilitySelector;
+use crate::attribute::Replication;
 use crate::effect::{EffectQuery, EffectSpec};
-use crate::id::{ActorId, EffectId, Key};
+use crate::id::{ActorId, EffectId, GameData, Key};
 use crate::tag::Tag;
 use crate::time::Span;
 use crate::trigger::GameplayEvent;
@@ -51,5 +52,11 @@ impl AbilityContext<'_> {
     #[inline]
     pub fn emit<M: Clone + Send + Sync + 'static>(&mut self, message: M) -> Key {
         RunContext::emit(self, message)
+    }
+
+    /// As [`RunContext::emit_to`].
+    #[inline]
+    pub fn emit_to<M: GameData>(&mut self, to: Replication, message: M) -> Key {
+        RunContext::emit_to(self, to, message)
     }
 }

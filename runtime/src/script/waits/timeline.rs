@@ -5,8 +5,8 @@ use std::task::Poll;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::ability::Playing;
 use crate::ability::listen::Topic;
-use crate::event::Event;
 use crate::id::Key;
 use crate::script::context::AbilityContext;
 use crate::script::wait::Wait;
@@ -148,13 +148,19 @@ impl AbilityContext<'_> {
             return Playback { key, end, markers };
         }
         self.abilities_mut().timeline = Some(key);
-        self.system.emit(Event::TimelineStarted {
-            actor: run.actor,
-            timeline: timeline.name,
-            run,
+        let playing = Playing {
+            name: timeline.name,
+            ability: self.def.ability,
+            run: run.key,
+            ordinal: self.record().ordinal,
             rate,
-            start: timeline.start,
-        });
+            skipped: skipped.min(length),
+            began: now.on(false),
+            length: now.until(end),
+            end,
+            is_cut: false,
+        };
+        self.system.begin_timeline(run.actor, playing, timeline.start);
         Playback { key, end, markers }
     }
 }

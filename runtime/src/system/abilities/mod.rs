@@ -8,7 +8,7 @@ mod start;
 
 use super::AbilitySystem;
 use crate::ability::{Abilities, AbilitySelector, Caster, Run, RunExtras};
-use crate::actor::{AbilityView, Actor, RunView};
+use crate::actor::{AbilityView, Actor};
 use crate::effect::World;
 use crate::id::{ActorId, RunId, StaleActor};
 use crate::store::Sparse;
@@ -99,12 +99,6 @@ impl AbilitySystem {
         caster.flat_map(|caster| {
             caster.own.grants.iter().map(move |grant| AbilityView { caster, grant })
         })
-    }
-
-    /// The actor's runs, oldest first.
-    pub fn runs(&self, actor: ActorId) -> impl Iterator<Item = RunView<'_>> {
-        let now = self.world.now(actor);
-        self.world.abilities(actor).runs.iter().map(move |run| RunView { actor, run, now })
     }
 
     /// Whether the actor has a run of an ability.

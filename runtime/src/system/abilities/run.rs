@@ -147,6 +147,7 @@ impl AbilitySystem {
             }
         }
         self.note_end(id, reason);
+        self.stop_timeline(id, reason);
         self.lend(id.actor, |caster| caster.end(id.key, code, reason)).ok();
     }
 }

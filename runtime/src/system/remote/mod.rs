@@ -8,16 +8,19 @@ mod command;
 mod device;
 mod history;
 mod intent;
+mod notes;
 #[cfg(feature = "net")]
 mod relay;
 mod secrecy;
 
 pub(crate) use claims::{Claim, Claims, Supply};
 pub(crate) use command::Command;
+pub(crate) use notes::Note;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::AbilitySystem;
+use super::activity::Shown;
 use crate::ability::{AbilityDef, Backdating, NetPolicy, Refusal};
 use crate::actor::Actor;
 use crate::cue::Cue;
@@ -26,6 +29,7 @@ use crate::id::{AbilityRef, ActorId, GrantId, Key, RunId};
 use crate::init::{Controller, Role};
 use crate::input::InputState;
 use crate::time::Span;
+use crate::trigger::GameplayEvent;
 
 #[derive(Clone, Default)]
 pub(crate) struct Remote {
@@ -40,9 +44,9 @@ pub(crate) struct Remote {
 
 #[derive(Clone, Default)]
 pub(crate) struct Serving {
-    /// Copies of the cues, since the game takes the originals.
-    pub(crate) cues: Vec<Cue>,
+    /// How many of the unread cues are among the notes.
     pub(crate) cues_copied: usize,
+    pub(crate) notes: Vec<Note>,
     pub(crate) refusals: Vec<(ActorId, AbilityRef, Refusal)>,
     /// The number of the client that owns each actor.
     pub(crate) owners: BTreeMap<ActorId, u64>,
@@ -68,6 +72,11 @@ pub(crate) struct Predicting {
     pub(crate) devices: BTreeMap<ActorId, InputState>,
     /// The messages that the game has had, with their ticks, so that a replay repeats none.
     pub(crate) posted: BTreeMap<(RunId, Key), u64>,
+    /// The gameplay events that the game has had and the server has yet to send, with their ticks.
+    pub(crate) events: Vec<(u64, ActorId, GameplayEvent)>,
+    pub(crate) shown: BTreeMap<ActorId, Shown>,
+    /// The actors whose timelines may differ from what the game has been told.
+    pub(crate) unannounced: BTreeSet<ActorId>,
     /// Cues that the game may take: the system's own, less the repeats, and the server's.
     pub(crate) cues: Vec<Cue>,
     /// Lasting cues whose causes this machine is not sent.
@@ -156,15 +165,6 @@ impl AbilitySystem {
             && let Some(server) = self.serving_mut()
         {
             server.refusals.push((actor, ability, refusal));
-        }
-    }
-
-    /// Keeps a copy of the cues that a server has not seen yet.
-    #[inline]
-    pub(crate) fn copy_cues(&mut self) {
-        if let Some(server) = self.remote.as_mut().and_then(|remote| remote.serving.as_mut()) {
-            server.cues.extend(self.world.cues.iter().skip(server.cues_copied));
-            server.cues_copied = self.world.cues.len();
         }
     }
 }

@@ -58,7 +58,7 @@ impl AbilitySystem {
     }
 
     /// Calls the `end` hooks of runs that a correction has removed, on the `records` that held them.
-    /// Their messages, one-off cues and faults are kept. All else is the server's to decide.
+    /// Their messages, one-off cues, faults and stopped timelines are kept. All else is the server's to decide.
     pub(crate) fn call_end_hooks(
         &mut self,
         records: BTreeMap<ActorId, Actor>,
@@ -78,8 +78,9 @@ impl AbilitySystem {
                 world.actors.put(id, record);
             }
             world.follow_ups.clear();
-            let is_fault = |event: &Event| matches!(event, Event::Fault { .. });
-            world.events.unread.extract_if(events.., |event| !is_fault(event)).for_each(drop);
+            let is_kept =
+                |it: &Event| matches!(it, Event::Fault { .. } | Event::TimelineStopped { .. });
+            world.events.unread.extract_if(events.., |event| !is_kept(event)).for_each(drop);
             world.cues.extract_if(cues.., |cue| cue.phase != CuePhase::Executed).for_each(drop);
         });
     }

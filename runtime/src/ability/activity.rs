@@ -1,0 +1,111 @@
+//! What an actor is seen to do: its timelines and its labelled waits. No rule depends on them.
+
+use serde::{Deserialize, Serialize};
+
+use super::definition::{AbilityDef, NetPolicy};
+use super::run::{Run, Wake};
+use crate::event::Event;
+use crate::id::{AbilityRef, ActorId, Key, RunId};
+use crate::tag::Tag;
+use crate::time::{Length, Moment, Now, Span};
+
+/// One playing of a timeline.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Playing {
+    pub(crate) name: Tag,
+    pub(crate) ability: AbilityRef,
+    pub(crate) run: Key,
+    /// With `run`, the same on every machine, whenever it began there.
+    pub(crate) ordinal: u32,
+    pub(crate) rate: f32,
+    /// How much of the timeline's beginning was left out.
+    pub(crate) skipped: Length,
+    /// On the tick clock, even if it counts turns.
+    pub(crate) began: Moment,
+    /// How long it takes at its rate.
+    pub(crate) length: Length,
+    pub(crate) end: Moment,
+    /// Whether it was stopped or interrupted before its end.
+    pub(crate) is_cut: bool,
+}
+
+impl Playing {
+    pub(crate) fn is_on(&self, now: Now) -> bool {
+        !self.is_cut && !now.has_reached(self.end)
+    }
+
+    /// Stops it, and says whether it was on.
+    pub(crate) fn cut(&mut self, now: Now) -> bool {
+        let was_on = self.is_on(now);
+        self.is_cut |= was_on;
+        was_on
+    }
+
+    pub(crate) fn net(&self) -> NetPolicy {
+        self.ability.0.definition::<AbilityDef>().net
+    }
+
+    /// How far into the timeline it is, in the timeline's own time.
+    pub(crate) fn position(&self, now: Now) -> Length {
+        let played = self.length.minus(now.until(self.end)).times(self.rate.into());
+        self.end.plus(self.skipped).plus(played).since(self.end)
+    }
+
+    pub(crate) fn started(&self, actor: ActorId, start: Option<Span>) -> Event {
+        let Self { name: timeline, rate, run: key, .. } = *self;
+        Event::TimelineStarted { actor, timeline, run: RunId { actor, key }, rate, start }
+    }
+
+    pub(crate) fn stopped(&self, actor: ActorId) -> Event {
+        Event::TimelineStopped { actor, timeline: self.name, run: RunId { actor, key: self.run } }
+    }
+}
+
+/// The latest playing of each of an actor's timelines, oldest first. Only the last can be on. The
+/// others are kept so that a hidden timeline does not change which one a client is sent.
+#[derive(Default)]
+pub(crate) struct Timelines {
+    pub(crate) played: Vec<Playing>,
+}
+
+clone_in_place!(Timelines { played });
+blank!(Timelines);
+
+impl Timelines {
+    const MAX: usize = 32;
+
+    pub(crate) fn last(&self) -> Option<&Playing> {
+        self.played.last()
+    }
+
+    pub(crate) fn begin(&mut self, playing: Playing, now: Now) {
+        self.played.last_mut().map(|last| last.cut(now));
+        self.played.retain(|old| (old.name, old.ability) != (playing.name, playing.ability));
+        if self.played.len() == Self::MAX {
+            self.played.remove(0);
+        }
+        self.played.push(playing);
+    }
+}
+
+/// What a HUD can read of a run, which is all that a client is sent of one that it does not run.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct RunSummary {
+    pub(crate) key: Key,
+    pub(crate) grant: Key,
+    pub(crate) ability: AbilityRef,
+    pub(crate) started: Moment,
+    /// The label, length and end of its labelled wait.
+    pub(crate) bar: Option<(Tag, Length, Moment)>,
+}
+
+impl Run {
+    pub(crate) fn summary(&self) -> RunSummary {
+        let bar = self.wakes.iter().find_map(|wake| match *wake {
+            Wake::Progress { label, length, end } => Some((label, length, end)),
+            _ => None,
+        });
+        let Self { key, grant, def, started, .. } = *self;
+        RunSummary { key, grant, ability: def.ability, started, bar }
+    }
+}

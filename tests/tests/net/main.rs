@@ -12,6 +12,7 @@ mod permissions;
 mod prediction;
 mod recovery;
 mod replication;
+mod soak;
 mod stage;
 mod story;
 mod targeting;

@@ -31,9 +31,7 @@ impl AbilitySystem {
         self.world.actors.get(actor)?;
         // Nothing should respond to the pieces coming off.
         self.batch(|system| {
-            for run in system.world.abilities(actor).runs_where(actor, |_| true).into_iter().rev() {
-                system.end_run(run, EndReason::Despawned);
-            }
+            system.end_all_runs([actor], EndReason::Despawned);
             system.world.despawn(actor);
         });
         Ok(())

@@ -4,6 +4,7 @@ mod endings;
 mod hidden_effects;
 mod input;
 mod local;
+mod random_play;
 
 use prowess::Event;
 use prowess::net::ServerConfig;

@@ -1,9 +1,11 @@
 //! Says of each predicted run whether the server began it too.
 
+use std::collections::BTreeSet;
+
 use super::{ClientEvent, ReplicaClient};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
 use crate::event::Event;
-use crate::id::Key;
+use crate::id::{Key, RunId};
 use crate::replica::message::ServerRefusal;
 use crate::replica::rules::in_ticks;
 use crate::system::{AbilitySystem, Start};
@@ -16,6 +18,8 @@ pub(super) struct PredictedStarts {
     /// Those already confirmed (`true`) or rejected, kept for as long as a replay may begin them
     /// again.
     resolved: Vec<(Start, bool)>,
+    /// Rejected runs whose messages cannot be forgotten yet, since they have still to end here.
+    dying: Vec<RunId>,
     pub(super) refusals: Vec<ServerRefusal>,
 }
 
@@ -25,8 +29,18 @@ impl PredictedStarts {
             let is_repeat = |old: &Start| old.run == start.run && old.tick >= start.tick;
             let resolved = self.resolved.iter().map(|resolved| &resolved.0);
             if !self.open.iter().chain(resolved).any(is_repeat) {
+                self.dying.retain(|&run| run != start.run);
                 self.open.push(start);
             }
+        }
+    }
+
+    /// Lets the next attempt of each rejected run that is over be heard.
+    pub(super) fn forget_ended(&mut self, system: &mut AbilitySystem) {
+        let has_ended = |run: &mut RunId| system.world().run(*run).is_none();
+        let ended: BTreeSet<RunId> = self.dying.extract_if(.., has_ended).collect();
+        if !ended.is_empty() {
+            system.forget_messages(|run| ended.contains(&run));
         }
     }
 }
@@ -36,6 +50,11 @@ impl ReplicaClient {
     pub(super) fn confirm_starts(&mut self, system: &mut AbilitySystem, tick: u64) {
         let overdue = tick.saturating_sub(in_ticks(secs(1.0), self.rate));
         self.starts.resolved.retain(|(start, _)| start.tick >= overdue);
+        // The server may have begun a rejected run after all, a little later.
+        self.starts.dying.retain(|run| {
+            let record = self.received.own_record(run.actor);
+            record.is_none_or(|record| record.abilities.runs.get(run.key.0).is_none())
+        });
         for start in std::mem::take(&mut self.starts.open) {
             let Start { run, ability, .. } = start;
             let record = self.received.own_record(run.actor);
@@ -77,6 +96,15 @@ impl ReplicaClient {
                 system.relay(Event::AbilityRefused { actor, ability, refusal });
             }
         }
+        self.starts.forget_ended(system);
+    }
+
+    /// Gives up on every prediction, and forgets the verdicts so far.
+    pub(super) fn reject_all(&mut self, system: &mut AbilitySystem) {
+        for start in std::mem::take(&mut self.starts.open) {
+            self.reject(system, start, Refusal::Network);
+        }
+        self.starts = PredictedStarts::default();
     }
 
     /// The grant's next run will have the same key, so nothing of this one may be left under it.
@@ -87,7 +115,7 @@ impl ReplicaClient {
             if let Some((remote, _)) = system.remote_mut() {
                 remote.claims.forget(run.actor, Some(run.key));
             }
-            system.forget_messages(|from| from == run);
+            self.starts.dying.push(run);
         }
         self.starts.resolved.push((start, false));
         self.report(ClientEvent::Rejected { run, ability, refusal });

@@ -146,9 +146,7 @@ pub(super) fn follow(system: &mut AbilitySystem, actor: ActorId, changes: &Chang
 }
 
 fn fate(run: &Run, changes: &Changes) -> Option<EndReason> {
-    if changes.is_fresh {
-        Some(EndReason::Corrected)
-    } else if changes.revoked.contains(&run.grant) {
+    if changes.revoked.contains(&run.grant) {
         Some(EndReason::Revoked)
     } else {
         let dies = changes.has_died && !run.def.survives_death && run.can_be_cancelled();

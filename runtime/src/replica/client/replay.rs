@@ -112,6 +112,7 @@ impl ReplicaClient {
             }
         }
         announce(system, before, &replayed, events);
+        self.starts.forget_ended(system);
         for (actor, changes) in changes {
             local::follow(system, actor, &changes);
             system.wake_waits_on_missing(actor);
@@ -123,9 +124,11 @@ impl ReplicaClient {
     }
 
     /// The server has loaded or restored, so nothing that was predicted will be confirmed, and keys
-    /// may come again. A [`rewind`](Self::rewind) to the server's new tick follows.
+    /// may come again. Every run ends, and those that the new state has start afresh. A [`rewind`](Self::rewind) to the server's new tick follows.
     pub(super) fn forget_timeline(&mut self, system: &mut AbilitySystem) {
-        self.starts = Default::default();
+        system.end_all_runs(self.prediction.owned.iter().copied(), EndReason::Corrected);
+        self.collect(system);
+        self.reject_all(system);
         if let Some((remote, _)) = system.remote_mut() {
             (remote.claims, remote.backdating) = Default::default();
         }

@@ -77,6 +77,20 @@ impl AbilitySystem {
         self.change(|system| system.end_run(id, reason));
     }
 
+    /// Ends the actors' runs, each one's newest first, and reacts once they are all over.
+    pub(crate) fn end_all_runs(
+        &mut self,
+        actors: impl IntoIterator<Item = ActorId>,
+        reason: EndReason,
+    ) {
+        self.batch(|system| {
+            for actor in actors {
+                let runs = system.world.abilities(actor).runs_where(actor, |_| true);
+                runs.into_iter().rev().for_each(|run| system.end_run(run, reason));
+            }
+        });
+    }
+
     /// Ends a run now or, if its own script is executing, when that next waits.
     pub(in crate::system) fn end_run(&mut self, id: RunId, reason: EndReason) {
         let is_executing = self.agenda.executing == Some(id);

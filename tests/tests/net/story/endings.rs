@@ -1,5 +1,6 @@
 //! Every start has one end, and `end` is heard once.
 
+use prowess::net::ClientEvent;
 use prowess::prelude::*;
 
 use super::{Story, Twins, scripted};
@@ -235,4 +236,21 @@ fn a_load_on_the_server_ends_the_runs_that_the_save_lacks_and_starts_those_that_
         let runs = usize::from(grant.ability() == Scope.into());
         assert_eq!((story.starts, story.ends.len(), story.said), (runs, runs, vec!["out"; runs]));
     }
+}
+
+#[test]
+fn a_prediction_that_a_load_overtakes_still_gets_a_verdict() {
+    let mut twins = Twins::with([Scope.into()]);
+    let (hero, stage) = (twins.hero, &mut twins.stage);
+    let idle = stage.rig.system.save().unwrap();
+    stage.client().activate(hero, Scope, &()).unwrap();
+    while !stage.rig.system.is_running(hero, Scope) {
+        stage.run(1);
+    }
+    stage.rig.system.load(&idle, &Default::default()).unwrap();
+    stage.run(60);
+    let is_verdict = |event: &ClientEvent| {
+        matches!(event, ClientEvent::Confirmed { .. } | ClientEvent::Rejected { .. })
+    };
+    assert_eq!(stage.client_events().into_iter().filter(is_verdict).count(), 1);
 }

@@ -10,11 +10,11 @@ use super::view::View;
 use crate::ability::{Cooldown, Granted, Run, Task};
 use crate::attribute::Attributes;
 use crate::cue::Cue;
-use crate::effect::ActiveEffect;
+use crate::effect::{ActiveEffect, Summary};
 use crate::id::data::Data;
 use crate::init::Role;
 use crate::input::InputState;
-use crate::store::{Row, Table};
+use crate::store::{Row, Sparse, Table};
 use crate::tag::TagCounts;
 use crate::trigger::GameplayEvent;
 
@@ -33,6 +33,7 @@ pub(crate) enum Part {
     Effect(ActiveEffect),
     Run(Box<Run>),
     Activity(Activity),
+    Summary(Sparse<Summary>),
 }
 
 /// Tells a part from the others of its view, for as long as it lasts.
@@ -52,6 +53,7 @@ impl Part {
             Self::Effect(effect) => (8, effect.key()),
             Self::Run(run) => (9, run.key()),
             Self::Activity(_) => (10, 0),
+            Self::Summary(_) => (11, 0),
         }
     }
 
@@ -108,6 +110,7 @@ pub(crate) fn split(mut view: View) -> Vec<Part> {
     ];
     if record.role == Role::Owner {
         parts.push(Part::Input(take(record.input.edit())));
+        parts.push(Part::Summary(take(&mut view.summary)));
     }
     let states = record.state.used_mut().map(|state| take(&mut state.values));
     let own = record.abilities.edit();
@@ -139,6 +142,7 @@ pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
             Part::Input(input) => *record.input.edit() = input,
             Part::Cues(cues) => view.cues = cues,
             Part::Activity(activity) => view.activity = activity,
+            Part::Summary(summary) => view.summary = summary,
             Part::Grant(grant) => add(&mut record.abilities.grants, grant)?,
             Part::State(data) => record.state.values.push(data),
             Part::Cooldown(cooldown) => add(&mut record.abilities.cooldowns, cooldown)?,

@@ -22,7 +22,8 @@ pub(crate) struct View {
     pub(crate) record: Actor,
     /// The lasting cues of effects and runs that are left out.
     pub(crate) cues: Vec<Cue>,
-    /// Blank for all but the owner.
+    /// Only the owner has one, so it is a part of its own.
+    #[serde(skip)]
     pub(crate) summary: Sparse<Summary>,
     pub(crate) activity: Activity,
 }
@@ -150,5 +151,5 @@ pub(crate) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<u
     if !own.timeline_run().is_some_and(|run| run.listens(id, Topic::Abilities)) {
         own.timeline = None;
     }
-    view.capture_filter(rules).scope(|| guard(|| checksum_of(&view)).ok())
+    view.capture_filter(rules).scope(|| guard(|| checksum_of(&(&view, &view.summary))).ok())
 }

@@ -117,8 +117,14 @@ impl AbilitySystem {
             Event::AttributeChanged { actor, .. } | Event::BaseChanged { actor, .. } => {
                 self.on_attribute(actor, followers);
             }
-            Event::EffectApplied { effect, id, .. }
-            | Event::EffectRemoved { effect, id, .. }
+            Event::EffectApplied { actor, effect, id, source } => {
+                if self.remote.is_some() && effect.0.definition::<EffectDef>().is_instant() {
+                    self.note_hit(actor, effect, source);
+                }
+                self.on_effect_switched(effect, id);
+            }
+            Event::EffectHit { actor, effect, source, .. } => self.note_hit(actor, effect, source),
+            Event::EffectRemoved { effect, id, .. }
             | Event::InhibitionChanged { effect, id, .. } => self.on_effect_switched(effect, id),
             Event::AbilityRefused { actor, ability, ref refusal } => {
                 self.note_refusal(actor, ability, refusal.clone());

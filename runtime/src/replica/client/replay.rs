@@ -124,7 +124,8 @@ impl ReplicaClient {
     }
 
     /// The server has loaded or restored, so nothing that was predicted will be confirmed, and keys
-    /// may come again. Every run ends, and those that the new state has start afresh. A [`rewind`](Self::rewind) to the server's new tick follows.
+    /// may come again. Every run ends, and those that the new state has start afresh. A
+    /// [`rewind`](Self::rewind) to the server's new tick follows.
     pub(super) fn forget_timeline(&mut self, system: &mut AbilitySystem) {
         system.end_all_runs(self.prediction.owned.iter().copied(), EndReason::Corrected);
         self.collect(system);

@@ -7,6 +7,7 @@ mod claims;
 mod command;
 mod device;
 mod history;
+mod hits;
 mod intent;
 mod notes;
 #[cfg(feature = "net")]
@@ -74,6 +75,7 @@ pub(crate) struct Predicting {
     pub(crate) posted: BTreeMap<(RunId, Key), u64>,
     /// The gameplay events that the game has had and the server has yet to send, with their ticks.
     pub(crate) events: Vec<(u64, ActorId, GameplayEvent)>,
+    pub(crate) hits: hits::PredictedHits,
     pub(crate) shown: BTreeMap<ActorId, Shown>,
     /// The actors whose timelines may differ from what the game has been told.
     pub(crate) unannounced: BTreeSet<ActorId>,

@@ -23,10 +23,14 @@ impl AbilitySystem {
             system.world.events.unread.extend(events);
             system.world.events.mark_handled();
             for index in first..system.world.events.unread.len() {
-                if let Event::AbilityStarted { ability, run, .. } =
-                    system.world.events.unread[index]
-                {
-                    system.displace_local_runs(ability, run);
+                match system.world.events.unread[index] {
+                    Event::AbilityStarted { ability, run, .. } => {
+                        system.displace_local_runs(ability, run)
+                    }
+                    Event::Hit { actor, effect, source, .. } => {
+                        system.hear_hit(actor, effect, source)
+                    }
+                    _ => {}
                 }
                 system.notify(index, Listeners::Local);
             }
@@ -58,7 +62,8 @@ impl AbilitySystem {
     }
 
     /// Calls the `end` hooks of runs that a correction has removed, on the `records` that held them.
-    /// Their messages, one-off cues, faults and stopped timelines are kept. All else is the server's to decide.
+    /// Their messages, one-off cues, faults and stopped timelines are kept. All else is the server's
+    /// to decide.
     pub(crate) fn call_end_hooks(
         &mut self,
         records: BTreeMap<ActorId, Actor>,

@@ -4,7 +4,7 @@ use prowess::Event;
 use prowess::prelude::*;
 
 use super::{Story, Twins, scripted};
-use crate::stage::{Damage, Vitals, events, messages, tags};
+use crate::stage::{Burn, Damage, Vitals, events, messages, tags};
 
 #[effect(duration = secs(5.0), grants = [tags::Status::Stunned], modifiers = [add(Vitals::HEALTH, -90.0)])]
 struct Concussion;
@@ -196,4 +196,74 @@ fn local_abilities_move_with_the_control_of_their_actor() {
     }
     let is_refusal = |event: &Event| matches!(event, Event::AbilityRefused { .. });
     assert!(!events(&mut stage.rig.system).iter().any(is_refusal));
+}
+
+local!(Recoil(triggers = [StartOn::Event(tags::Fx::Spark)]), |cx| cx.wait(ticks(1)));
+local!(Alert(activation = Activation::OnSpawn), |cx| cx.wait_event(tags::Fx::Spark));
+
+#[test]
+fn local_abilities_hear_the_servers_gameplay_events() {
+    let mut twins = Twins::with([Recoil.into(), Alert.into()]);
+    for _ in 0..2 {
+        twins.on_server(|system, hero| system.send_event(hero, tags::Fx::Spark).unwrap());
+        twins.run(30);
+    }
+    assert_eq!(twins.story().said, ["Alert", "Recoil", "Recoil"]);
+}
+
+scripted!(Vignette(net = NetPolicy::Local, activation = Activation::OnSpawn), |cx| {
+    loop {
+        cx.wait_effect_received().or_periodic().await;
+        cx.emit("received");
+    }
+});
+scripted!(HitMarker(net = NetPolicy::Local, activation = Activation::OnSpawn), |cx| {
+    loop {
+        cx.wait_effect_dealt().await;
+        cx.emit("dealt");
+    }
+});
+
+#[ability(client_starts)]
+struct Backfire {
+    victim: ActorId,
+}
+
+#[script]
+impl Ability for Backfire {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        cx.apply(&[self.victim, cx.actor()], Damage { amount: 1.0 });
+        Ok(())
+    }
+}
+
+#[test]
+fn a_local_wait_hears_each_hit_once_whether_or_not_it_was_predicted() {
+    let mut twins = Twins::with([Vignette.into(), HitMarker.into()]);
+    let victim = twins.stage.goblin;
+    twins.on_server(|system, hero| system.grant(hero, Backfire { victim }).unwrap());
+    twins.on_server(|system, hero| system.apply(hero, Damage { amount: 1.0 }).unwrap());
+    twins.run(30);
+    assert_eq!(twins.story().said, ["received"]);
+    twins.on_client(|system, hero| system.activate(hero, Backfire, &()).unwrap());
+    twins.run(60);
+    assert_eq!(twins.story().said, ["dealt", "dealt", "received"]);
+    twins.on_server(|system, hero| system.apply(hero, Burn).unwrap());
+    twins.run(240);
+    assert_eq!(twins.story().said, ["received"; 4]);
+}
+
+#[test]
+fn a_local_timeline_that_outlived_a_correction_is_stopped_with_its_run() {
+    let mut twins = Twins::with([Salute.into()]);
+    let (hero, stage) = (twins.hero, &mut twins.stage);
+    stage.tap();
+    stage.rig.system.apply(hero, Damage { amount: 1.0 }).unwrap();
+    stage.run(30);
+    assert!(stage.client().timeline(hero).is_some());
+    stage.client().cancel(hero, Salute);
+    stage.run(5);
+    assert!(stage.client().timeline(hero).is_none());
+    let is_stop = |event: &Event| matches!(event, Event::TimelineStopped { .. });
+    assert_eq!(events(stage.client()).into_iter().filter(is_stop).count(), 1);
 }

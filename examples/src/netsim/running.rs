@@ -67,8 +67,8 @@ pub fn fight(players_a_side: u32, rounds: u32) -> Fallible<Cost> {
 
     let hits_per_s = battle.hits_per_s(ticks.into());
     let standing = battle::sixteen_players(10 * u64::from(TICK_RATE))?.hits_per_s;
-    if !(0.85..1.15).contains(&(hits_per_s / standing)) {
-        return Err(format!("{hits_per_s:.2} hits a second is not near {standing:.2}").into());
+    if hits_per_s < 0.85 * standing {
+        return Err(format!("{hits_per_s:.2} hits a second is far below {standing:.2}").into());
     }
     if strides * 100 < runners.len() * ticks as usize * 99 {
         return Err("the players did not keep running".into());

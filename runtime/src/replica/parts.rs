@@ -97,17 +97,18 @@ impl Part {
 }
 
 /// The parts that come and go most are last, so that they move the least of the list of parts.
-pub(crate) fn split(mut view: View) -> Vec<Part> {
+pub(crate) fn split(mut view: View, parts: &mut Vec<Part>) {
+    parts.clear();
     let record = &mut view.record;
     let mut attributes = take(&mut record.body.attributes);
     if record.role == Role::Proxy {
         attributes.zero_bases();
     }
-    let mut parts = vec![
+    parts.extend([
         Part::Attributes(attributes),
         Part::Tags(take(&mut record.body.tags)),
         Part::Cues(take(&mut view.cues)),
-    ];
+    ]);
     if record.role == Role::Owner {
         parts.push(Part::Input(take(record.input.edit())));
         parts.push(Part::Summary(take(&mut view.summary)));
@@ -123,7 +124,6 @@ pub(crate) fn split(mut view: View) -> Vec<Part> {
     parts.extend(take(&mut own.cooldowns).into_rows().map(Part::Cooldown));
     parts.extend(take(&mut own.runs).into_rows().map(Box::new).map(Part::Run));
     parts.insert(0, Part::Rest(Box::new(view)));
-    parts
 }
 
 /// `None` if the parts contradict each other. A run whose grant could not be sent is left out.

@@ -130,7 +130,8 @@ impl Sender {
         }
     }
 
-    pub(super) fn push(&mut self, Outgoing { bytes, receipt, .. }: Outgoing) {
+    pub(super) fn push(&mut self, Outgoing { bytes, mut receipt, .. }: Outgoing) {
+        receipt.shrink_to_fit();
         let (number, unacked) = (self.next_message, bytes.len().div_ceil(self.chunk_size));
         let is_acked = SmallVec::from_elem(false, unacked);
         self.messages.insert(number, Message { bytes: bytes.into(), receipt, is_acked, unacked });

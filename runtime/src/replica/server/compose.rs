@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::mem::take;
-use std::sync::Arc;
 
 use super::ClientId;
 use super::feed::Feed;
 use super::images::Images;
-use super::subscriber::{Subscriber, Tracked};
+use super::subscriber::Subscriber;
+use super::tracked::Tracked;
 use crate::id::ActorId;
 use crate::replica::message::{Checkpoint, Entry, Head, Timeline};
 use crate::replica::rules::{Audience, Rules};
@@ -41,6 +41,13 @@ pub(crate) struct Receipt {
     pub(super) slots: Vec<u32>,
     /// How many bytes of notices it holds.
     pub(super) notices: usize,
+}
+
+impl Receipt {
+    /// It may be kept for a long time.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+    }
 }
 
 pub(crate) struct Outgoing {
@@ -99,7 +106,7 @@ impl Composer<'_> {
     fn notices(&self, subscriber: &mut Subscriber) -> Option<Outgoing> {
         let notices = Some(take(&mut subscriber.notices)).filter(|bytes| !bytes.is_empty())?;
         let mut message =
-            Outgoing::new(Lane::Notices, &Head::Notices(subscriber.notices_sent), self.tick);
+            Outgoing::new(Lane::Notices, &Head::Notices(subscriber.notices_sent), self.tick, 0);
         message.receipt.notices = notices.len();
         message.bytes.extend(notices);
         subscriber.notices_sent += 1;
@@ -109,26 +116,27 @@ impl Composer<'_> {
 
     /// The slots that the next checkpoint needs, and the rest of what is due, most urgent first.
     fn find_changes(&mut self, subscriber: &mut Subscriber) -> (Vec<u32>, Vec<(f32, Item)>) {
-        let (mut own, mut items) = (Vec::new(), Vec::new());
+        let (mut own, mut items) =
+            (Vec::new(), Vec::with_capacity(subscriber.dirty.len() + subscriber.unheard.len()));
         // The longer that something has waited, the more urgent it is, so that nothing starves.
         let urgency = |actor: Option<ActorId>, since: u64| {
             let priority = actor.and_then(|actor| self.priorities.get(&actor));
             (self.tick - since + self.interval) as f32 * priority.unwrap_or(&1.0)
         };
-        for slot in take(&mut subscriber.dirty) {
+        for slot in subscriber.dirty.drain(..) {
             let actor = self.system.world().actors.id_at(slot as usize);
             let shown = actor.and_then(|actor| match subscriber.owned.contains(&actor) {
                 true => Some((actor, Audience::Owner)),
                 false => (subscriber.exceptions.contains(&actor) != self.relevant_by_default)
                     .then_some((actor, Audience::Everyone)),
             });
-            if shown.is_none() && !subscriber.slots.contains_key(&slot) {
+            if shown.is_none() && subscriber.slots.get(slot).is_none_or(Tracked::is_unused) {
                 continue;
             }
-            let (tracked, audience) = (subscriber.slots.entry(slot).or_default(), shown.unzip().1);
+            let (tracked, audience) = (subscriber.slots.edit(slot), shown.unzip().1);
             if tracked.audience != audience {
-                *tracked =
-                    Tracked { audience, is_checked: tracked.is_checked, ..Tracked::default() };
+                let (is_checked, due_since) = (tracked.is_checked, tracked.due_since);
+                *tracked = Tracked { audience, is_checked, due_since, ..Tracked::default() };
             }
             tracked.is_checked =
                 audience == Some(Audience::Owner) || tracked.is_checked && tracked.acked.is_none();
@@ -151,23 +159,23 @@ impl Composer<'_> {
     }
 
     /// The entry that brings a client up to date on a slot, and the bytes that follow it.
-    pub(super) fn entry(&mut self, slot: u32, tracked: &Tracked) -> (Entry, Option<Arc<[u8]>>) {
-        let delta = |audience| self.images.delta(slot as usize, audience, tracked.acked);
-        match tracked.audience.and_then(delta) {
-            Some((bytes, true)) => (Entry::Whole, Some(bytes)),
-            Some((bytes, false)) => (Entry::Delta, Some(bytes)),
-            None => (Entry::Gone, None),
+    pub(super) fn entry(&mut self, slot: u32, tracked: &Tracked) -> (Entry, &[u8]) {
+        match tracked.audience.and_then(|it| self.images.delta(slot as usize, it, tracked.acked)) {
+            Some((bytes, true)) => (Entry::Whole, bytes),
+            Some((bytes, false)) => (Entry::Delta, bytes),
+            None => (Entry::Gone, &[]),
         }
     }
 
     fn checkpoint(&mut self, subscriber: &mut Subscriber, own: &[u32], room: Room) -> Outgoing {
         let (performed, notices) = (subscriber.controls.performed, subscriber.notices_sent);
         let head = Head::Checkpoint(Checkpoint { timeline: self.timeline, performed, notices });
-        let mut message = Outgoing::new(Lane::Checkpoints, &head, self.tick);
+        let mut message =
+            Outgoing::new(Lane::Checkpoints, &head, self.tick, 64 * own.len().min(16));
         for &slot in own {
-            let Some(tracked) = subscriber.slots.get_mut(&slot) else { continue };
+            let Some(tracked) = subscriber.slots.get_mut(slot) else { continue };
             let (entry, bytes) = self.entry(slot, tracked);
-            message.add_state(slot, entry, bytes.as_deref().unwrap_or_default(), tracked);
+            message.add_state(slot, entry, bytes, tracked);
         }
         subscriber.large_checkpoint = (message.bytes.len() > room.budget).then_some(self.tick);
         message
@@ -175,9 +183,10 @@ impl Composer<'_> {
 }
 
 impl Outgoing {
-    pub(super) fn new(lane: Lane, head: &Head, tick: u64) -> Self {
-        let bytes = postcard::to_stdvec(head).expect("a head holds only numbers");
-        Self { bytes, receipt: Receipt { lane, tick, slots: Vec::new(), notices: 0 }, slot: 0 }
+    pub(super) fn new(lane: Lane, head: &Head, tick: u64, capacity: usize) -> Self {
+        let bytes = postcard::to_extend(head, Vec::with_capacity(capacity));
+        let receipt = Receipt { lane, tick, slots: Vec::with_capacity(capacity / 8), notices: 0 };
+        Self { bytes: bytes.expect("a head holds only numbers"), receipt, slot: 0 }
     }
 
     pub(super) fn add_entry(&mut self, slot: u32, entry: Entry) {

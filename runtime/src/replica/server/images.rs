@@ -1,7 +1,9 @@
 //! Each actor's encoded parts, kept once for each audience and shared by all clients.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::ops::Range;
+
+use smallvec::SmallVec;
 
 use crate::id::ActorId;
 use crate::replica::codec::{EncodeError, put};
@@ -13,6 +15,16 @@ use crate::system::AbilitySystem;
 
 /// The most bytes in one actor's parts.
 const MAX_IMAGE: usize = 8 << 20;
+/// The most bytes that a buffer keeps between two sends.
+const MAX_SPARE: usize = 2 << 20;
+
+/// Room for encoding an image.
+#[derive(Default)]
+struct Scratch {
+    parts: Vec<Part>,
+    list: Vec<u8>,
+    bytes: Vec<u8>,
+}
 
 /// What one audience is shown of a slot.
 #[derive(Default)]
@@ -26,39 +38,47 @@ pub(super) struct Image {
     is_current: bool,
     /// Why parts are left out. Each is reported once.
     errors: Vec<EncodeError>,
-    /// The deltas that this send has needed, by their bases.
-    deltas: Vec<(Option<u64>, Arc<[u8]>)>,
+    /// The deltas that this send has needed, each with its base or else 0.
+    deltas: SmallVec<[(u64, Range<usize>); 6]>,
 }
 
 impl Image {
     /// Returns the errors that are new.
-    fn refresh(&mut self, view: View, rules: &Rules, tick: u64) -> Vec<EncodeError> {
+    fn refresh(
+        &mut self,
+        view: View,
+        rules: &Rules,
+        tick: u64,
+        Scratch { parts, list, bytes }: &mut Scratch,
+    ) -> Vec<EncodeError> {
         let filter = view.capture_filter(rules);
-        let parts = parts::split(view);
-        let indexes = self.assign_indexes(&parts, tick);
-        let (mut list, mut bytes, mut size, mut errors) = (Vec::new(), Vec::new(), 0, Vec::new());
+        parts::split(view, parts);
+        let indexes = self.assign_indexes(parts, tick);
+        let (mut size, mut errors) = (0, Vec::new());
+        list.clear();
         filter.scope(|| {
             for (part, &index) in parts.iter().zip(&indexes) {
                 bytes.clear();
-                let is_sound = rules.codec.append(&mut bytes, part, part.name()).and_then(|()| {
-                    match self.parts[index].bytes() {
-                        _ if size + bytes.len() > MAX_IMAGE => Err(EncodeError::TooLarge),
-                        old if old == bytes => Ok(()),
-                        _ => part.check(&rules.codec),
-                    }
-                });
+                let is_sound =
+                    rules.codec.append(bytes, part, part.name()).and_then(|()| {
+                        match self.parts[index].bytes() {
+                            _ if size + bytes.len() > MAX_IMAGE => Err(EncodeError::TooLarge),
+                            old if old == *bytes => Ok(()),
+                            _ => part.check(&rules.codec),
+                        }
+                    });
                 match is_sound {
-                    Ok(()) => put(&mut list, index),
+                    Ok(()) => put(list, index),
                     Err(error) => {
                         errors.push(error);
                         bytes.clear();
                     }
                 }
                 size += bytes.len();
-                self.parts[index].set(&bytes, tick);
+                self.parts[index].set(bytes, tick);
             }
         });
-        self.parts[0].set(&list, tick);
+        self.parts[0].set(list, tick);
         self.changed = self.parts.iter().map(Stamped::changed).max().unwrap_or(tick);
         self.is_current = true;
         let known = std::mem::replace(&mut self.errors, errors.clone());
@@ -68,11 +88,11 @@ impl Image {
 
     /// A part keeps its index, and a new one takes the lowest that is free. That is often the index
     /// of a like part that has just gone, from which it differs little.
-    fn assign_indexes(&mut self, parts: &[Part], tick: u64) -> Vec<usize> {
-        let kept: Vec<_> =
+    fn assign_indexes(&mut self, parts: &[Part], tick: u64) -> SmallVec<[usize; 32]> {
+        let kept: SmallVec<[_; 32]> =
             parts.iter().map(|part| self.indexes.get(&part.key()).copied()).collect();
         self.parts.resize_with(self.parts.len().max(parts.len() + 1), Stamped::default);
-        let mut is_free = vec![true; self.parts.len()];
+        let mut is_free = SmallVec::<[bool; 64]>::from_elem(true, self.parts.len());
         kept.iter().flatten().for_each(|&index| is_free[index] = false);
         self.indexes.retain(|_, index| !is_free[*index]);
         let mut free = (1..is_free.len()).filter(|&index| is_free[index]);
@@ -91,7 +111,9 @@ impl Image {
 pub(super) struct Images {
     /// For each slot, what everyone is shown and what its owner is.
     slots: Vec<[Option<Box<Image>>; 2]>,
-    /// The slots whose images hold deltas.
+    scratch: Scratch,
+    /// The bytes of this send's deltas, and the slots whose images point into them.
+    deltas: Vec<u8>,
     with_deltas: Vec<usize>,
     pub(super) errors: Vec<(ActorId, EncodeError)>,
 }
@@ -126,7 +148,12 @@ impl Images {
         if !image.is_current
             && let Ok(record) = system.world().actors.get(actor)
         {
-            let errors = image.refresh(View::of(actor, record, audience, rules), rules, tick);
+            let errors = image.refresh(
+                View::of(actor, record, audience, rules),
+                rules,
+                tick,
+                &mut self.scratch,
+            );
             self.errors.extend(errors.into_iter().map(|error| (actor, error)));
         }
         image
@@ -139,22 +166,28 @@ impl Images {
         slot: usize,
         audience: Audience,
         base: Option<u64>,
-    ) -> Option<(Arc<[u8]>, bool)> {
+    ) -> Option<(&[u8], bool)> {
         let image = self.slots.get_mut(slot)?[audience as usize].as_mut()?;
         let base = base.filter(|&base| base >= image.born);
-        if let Some((_, delta)) = image.deltas.iter().find(|(known, _)| *known == base) {
-            return Some((Arc::clone(delta), base.is_none()));
-        }
-        let mut bytes = Vec::new();
-        delta::write(&image.parts, base, &mut bytes);
-        self.with_deltas.extend(image.deltas.is_empty().then_some(slot));
-        let (_, delta) = image.deltas.push_mut((base, bytes.into()));
-        Some((Arc::clone(delta), base.is_none()))
+        let known = image.deltas.iter().find(|(known, _)| *known == base.unwrap_or(0));
+        let range = known.map(|(_, range)| range.clone()).unwrap_or_else(|| {
+            let start = self.deltas.len();
+            delta::write(&image.parts, base, &mut self.deltas);
+            self.with_deltas.extend(image.deltas.is_empty().then_some(slot));
+            image.deltas.push((base.unwrap_or(0), start..self.deltas.len()));
+            start..self.deltas.len()
+        });
+        Some((&self.deltas[range], base.is_none()))
     }
 
     pub(super) fn end_send(&mut self) {
         for slot in self.with_deltas.drain(..) {
             self.slots[slot].iter_mut().flatten().for_each(|image| image.deltas.clear());
+        }
+        self.scratch.parts.clear();
+        for buffer in [&mut self.scratch.bytes, &mut self.deltas] {
+            buffer.clear();
+            buffer.shrink_to(MAX_SPARE);
         }
     }
 }

@@ -8,6 +8,7 @@ mod images;
 mod publish;
 mod restore;
 mod subscriber;
+mod tracked;
 mod updates;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -193,7 +194,8 @@ impl ReplicaServer {
         let Some(it) = self.subscribers.get(&client).filter(|it| it.is_welcome) else {
             return Arrears::default();
         };
-        let is_waiting = |slot: &&u32| it.slots.get(slot).is_some_and(|it| it.due_since.is_some());
+        let is_waiting =
+            |slot: &&u32| it.slots.get(**slot).is_some_and(|it| it.due_since.is_some());
         let waiting_actors = it.dirty.iter().filter(is_waiting).count();
         Arrears { checkpoint_age: self.tick - it.checkpoint, waiting_actors, dropped: it.dropped }
     }

@@ -158,19 +158,27 @@ impl ReplicaServer {
             let is_owned = actor.is_some_and(|actor| self.owners.contains_key(&actor));
             self.images.invalidate(slot as usize, actor.is_some(), is_owned);
         }
+        // Most clients watch most actors, so those whose changes do not show are left out at once.
+        let mut shows = |slot: &u32| {
+            actors.id_at(*slot as usize).is_none_or(|actor| {
+                let shown = (actor, Audience::Everyone);
+                self.images.current(shown, system, &self.rules, self.tick).changed == self.tick
+            })
+        };
+        let is_watched =
+            self.relevant_by_default && self.subscribers.values().any(|it| it.is_welcome);
+        let shown: Vec<u32> =
+            changed.iter().copied().filter(|it| is_watched && shows(it)).collect();
         for subscriber in self.subscribers.values_mut().filter(|it| it.is_welcome) {
             let is_new = std::mem::take(&mut subscriber.is_new);
-            if self.relevant_by_default {
-                subscriber.dirty.extend(&changed);
-                let all = is_new.then(|| actors.ids()).into_iter().flatten();
-                subscriber.dirty.extend(all.map(|actor| actor.index() as u32));
-            } else {
-                let seen = subscriber.owned.iter().chain(&subscriber.exceptions);
-                let slots = seen.map(|actor| actor.index() as u32);
-                subscriber
-                    .dirty
-                    .extend(slots.filter(|it| is_new || changed.binary_search(it).is_ok()));
+            subscriber.dirty.extend(&shown);
+            if is_new && self.relevant_by_default {
+                subscriber.dirty.extend(actors.ids().map(|actor| actor.index() as u32));
             }
+            let relevant = (!self.relevant_by_default).then_some(&subscriber.exceptions);
+            let named = subscriber.owned.iter().chain(relevant.into_iter().flatten());
+            let slots = named.map(|actor| actor.index() as u32);
+            subscriber.dirty.extend(slots.filter(|it| is_new || changed.binary_search(it).is_ok()));
             subscriber.dirty.sort();
             subscriber.dirty.dedup();
         }

@@ -49,7 +49,7 @@ impl ReplicaServer {
         self.images.invalidate_all();
         for subscriber in self.subscribers.values_mut() {
             subscriber.is_new = true;
-            subscriber.dirty.extend(subscriber.slots.keys());
+            subscriber.dirty.extend(subscriber.slots.in_use());
         }
         self.forget_missing(system);
     }

@@ -4,45 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::commands::Controls;
 use super::compose::{Lane, Receipt};
+use super::tracked::Slots;
 use crate::id::ActorId;
 use crate::replica::codec::Codec;
 use crate::replica::message::Notice;
-use crate::replica::rules::Audience;
 
 /// Past this many bytes of notices that a client has not acknowledged, it is sent no more refusals,
 /// cues or hits.
 const MAX_OPTIONAL_NOTICES: usize = 192 << 10;
 /// Past this many, it has stopped taking what it must be sent.
 const MAX_NOTICES: usize = 32 << 20;
-
-/// What a client has of one slot.
-#[derive(Default)]
-pub(super) struct Tracked {
-    /// Whose image it is being sent. `None` if it should have no actor there.
-    pub(super) audience: Option<Audience>,
-    /// The ticks of the first and the latest message since the audience last changed.
-    pub(super) sent: Option<(u64, u64)>,
-    /// The latest of those messages that it has acknowledged.
-    pub(super) acked: Option<u64>,
-    /// Whether the slot goes in checkpoints: while the client owns it, and until it knows that it
-    /// no longer does.
-    pub(super) is_checked: bool,
-    /// The tick since which a change has waited for room.
-    pub(super) due_since: Option<u64>,
-    /// Whether its latest delta was too large for an update.
-    pub(super) is_bulky: bool,
-}
-
-impl Tracked {
-    pub(super) fn note_sent(&mut self, tick: u64) {
-        self.sent = Some((self.sent.map_or(tick, |(first, _)| first), tick));
-        self.due_since = None;
-    }
-
-    pub(super) fn is_in_flight(&self) -> bool {
-        self.sent.map(|(_, latest)| latest) != self.acked
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Subscriber {
@@ -52,7 +23,7 @@ pub(super) struct Subscriber {
     /// The actors whose relevance is not the default.
     pub(super) exceptions: BTreeSet<ActorId>,
     pub(super) controls: Controls,
-    pub(super) slots: BTreeMap<u32, Tracked>,
+    pub(super) slots: Slots,
     /// The slots that it may not have as they are, in any order and with repeats.
     pub(super) dirty: Vec<u32>,
     /// Whether every slot is dirty.
@@ -121,13 +92,7 @@ impl Subscriber {
             self.checkpoint = self.checkpoint.max(tick);
         }
         for slot in slots {
-            let Some(tracked) = self.slots.get_mut(&slot) else { continue };
-            if tracked.sent.is_some_and(|(first, _)| first <= tick) {
-                tracked.acked = tracked.acked.max(Some(tick));
-                if tracked.audience.is_none() {
-                    self.slots.remove(&slot);
-                }
-            }
+            self.slots.edit(slot).acknowledge(tick);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::ClientId;
 use super::compose::{Composer, Item, Lane, Outgoing, Room};
-use super::subscriber::{Subscriber, Tracked};
+use super::subscriber::Subscriber;
+use super::tracked::Tracked;
 use crate::id::ActorId;
 use crate::replica::codec::put;
 use crate::replica::message::{Entry, Head};
@@ -24,7 +25,9 @@ impl Packer<'_> {
         let is_full =
             |open: &mut Outgoing| open.bytes.len() + Entry::OVERHEAD + size > self.room.chunk;
         self.out.extend(self.open.take_if(is_full));
-        self.open.get_or_insert_with(|| Outgoing::new(Lane::Updates, &Head::Update, self.tick))
+        self.open.get_or_insert_with(|| {
+            Outgoing::new(Lane::Updates, &Head::Update, self.tick, self.room.chunk)
+        })
     }
 
     fn is_bulk_full(&self) -> bool {
@@ -38,7 +41,7 @@ impl Packer<'_> {
             self.reserve(delta.len()).add_state(slot, entry, delta, tracked);
         } else if !self.is_bulk_full() {
             self.room.backlog[Lane::Bulk as usize] += delta.len();
-            let message = self.out.push_mut(Outgoing::new(Lane::Bulk, &Head::Update, self.tick));
+            let message = self.out.push_mut(Outgoing::new(Lane::Bulk, &Head::Update, self.tick, 0));
             message.add_state(slot, entry, delta, tracked);
         }
     }
@@ -95,18 +98,13 @@ impl Composer<'_> {
         for (_, item) in items {
             match item {
                 Item::State(slot) => {
-                    let Some(tracked) = subscriber.slots.get_mut(&slot) else { continue };
+                    let Some(tracked) = subscriber.slots.get_mut(slot) else { continue };
                     // A delta would repeat a bulky one that is on its way.
                     let is_blocked =
                         tracked.is_bulky && (tracked.is_in_flight() || packer.is_bulk_full());
                     if packer.left > 0 && !is_blocked {
                         let (entry, delta) = self.entry(slot, tracked);
-                        packer.add_state(
-                            slot,
-                            entry,
-                            delta.as_deref().unwrap_or_default(),
-                            tracked,
-                        );
+                        packer.add_state(slot, entry, delta, tracked);
                     }
                     if tracked.due_since.is_some() {
                         subscriber.dirty.push(slot);

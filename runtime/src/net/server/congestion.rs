@@ -5,13 +5,13 @@
 
 /// The least that a send may carry, in bytes.
 const MIN_ALLOWANCE: usize = 256;
-/// A delay that lasts through this many cuts is a longer route, not a queue.
-const MAX_CUTS: u32 = 4;
-/// Fewer datagrams than this say little about loss.
-const MIN_SAMPLE: usize = 16;
+/// A delay that stays the same through this many cuts is a longer route, not a queue.
+const MAX_CUTS: u32 = 2;
+/// Fewer losses than this may be one burst of noise.
+const MIN_LOST: usize = 12;
 
 /// What has come of the datagrams since the allowance was last reviewed.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Period {
     start: u64,
     sends: usize,
@@ -19,6 +19,12 @@ struct Period {
     acked_bytes: usize,
     lost: usize,
     quickest: Option<u64>,
+}
+
+impl Period {
+    fn is_mostly_lost(&self) -> bool {
+        self.lost > self.acked && self.lost >= MIN_LOST
+    }
 }
 
 pub(super) struct Congestion {
@@ -32,21 +38,38 @@ pub(super) struct Congestion {
     base: u64,
     cuts: u32,
     period: Period,
+    previous: Period,
 }
 
 impl Congestion {
     pub(super) fn new(rate: u32, max: usize) -> Self {
-        let (rate, period) = (rate.into(), Period::default());
-        Self { rate, max, allowance: max, round_trip: None, base: u64::MAX, cuts: 0, period }
+        let (rate, (period, previous)) = (rate.into(), Default::default());
+        Self {
+            rate,
+            max,
+            allowance: max,
+            round_trip: None,
+            base: u64::MAX,
+            cuts: 0,
+            period,
+            previous,
+        }
     }
 
-    /// After how many ticks a datagram counts as lost.
+    /// After how many ticks a datagram counts as lost. It allows for one lost acknowledgement.
     pub(super) fn timeout(&self) -> u64 {
         let ticks = self.round_trip.map(|(usual, deviation)| (usual + 3.0 * deviation) as u64 + 2);
-        ticks.unwrap_or(self.rate / 2).min(2 * self.rate)
+        ticks.map_or(self.rate / 2, |ticks| ticks + self.rate / 20).min(2 * self.rate)
     }
 
-    pub(super) fn note_ack(&mut self, ticks: u64, bytes: usize) {
+    /// How many bytes of updates may be unacknowledged. More would be stale before they arrived.
+    pub(super) fn window(&self) -> usize {
+        self.allowance.saturating_mul(3)
+            + 2 * self.period.acked_bytes.max(self.previous.acked_bytes)
+    }
+
+    pub(super) fn note_ack(&mut self, ticks: u64, bytes: usize, was_lost: bool) {
+        self.period.lost = self.period.lost.saturating_sub(was_lost.into());
         let sample = ticks as f32;
         self.round_trip = Some(self.round_trip.map_or((sample, 1.0), |(usual, deviation)| {
             let error = sample - usual;
@@ -69,20 +92,26 @@ impl Congestion {
         }
         let period =
             std::mem::replace(&mut self.period, Period { start: tick, ..Period::default() });
+        let previous = std::mem::replace(&mut self.previous, period);
         // Silence is an outage, which says nothing of the link's width.
         let Some(quickest) = period.quickest else { return };
         let is_queued = quickest > self.base + self.rate / 10;
-        let is_lossy = period.lost > period.acked && period.lost + period.acked >= MIN_SAMPLE;
-        self.cuts = if is_queued { self.cuts + 1 } else { 0 };
+        let loses = |share: usize| period.lost * share > period.lost + period.acked;
+        let is_steady = previous.quickest.is_some_and(|it| it.abs_diff(quickest) <= self.rate / 30);
+        self.cuts = if is_queued && is_steady && !loses(3) { self.cuts + 1 } else { 0 };
         if self.cuts > MAX_CUTS {
             (self.base, self.cuts) = (quickest, 0);
         }
-        let carried = period.acked_bytes / period.sends;
-        let wanted = match (is_queued, is_lossy) {
-            (true, _) => (carried - carried / 4).min(self.allowance),
-            (_, true) => (2 * carried).min(self.allowance),
-            _ => self.allowance + self.allowance / 4,
+        let (carried, old) = (period.acked_bytes / period.sends, self.allowance);
+        let wanted = match is_queued {
+            // A queue that overflows leaves no doubt. A hitch may look like one that does not.
+            true if loses(3) => (carried - carried / 4).min(old),
+            true => (carried - carried / 4).clamp(old / 2, old),
+            false if period.is_mostly_lost() && previous.is_mostly_lost() => {
+                (2 * carried).clamp(old / 2, old)
+            }
+            false => old + old / 4,
         };
-        self.allowance = wanted.max(self.allowance / 2).max(MIN_ALLOWANCE).min(self.max);
+        self.allowance = wanted.max(MIN_ALLOWANCE).min(self.max);
     }
 }

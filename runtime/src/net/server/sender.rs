@@ -107,8 +107,11 @@ impl Sender {
         }
         let is_open =
             self.messages.len() < MAX_MESSAGES && tick <= self.last_ack + MAX_SILENCE * self.rate;
-        let room = Room { chunk: self.chunk_size, budget: self.allowance(), backlog: self.backlog };
-        is_open.then_some(room)
+        let updates = self.messages.values().filter(|it| it.receipt.lane == Lane::Updates);
+        let window =
+            self.congestion.window().saturating_sub(updates.map(|it| it.bytes.len()).sum());
+        let (chunk, budget, backlog) = (self.chunk_size, self.allowance(), self.backlog);
+        is_open.then_some(Room { chunk, budget, backlog, window })
     }
 
     fn mark_lost(&mut self, index: usize) {
@@ -146,7 +149,7 @@ impl Sender {
                 return true;
             }
             self.last_ack = tick;
-            self.congestion.note_ack(tick - packet.tick, packet.size);
+            self.congestion.note_ack(tick - packet.tick, packet.size, packet.is_lost);
             for id @ (number, position) in &packet.chunks {
                 let Some(message) = self.messages.get_mut(number) else { continue };
                 if std::mem::replace(&mut message.is_acked[*position as usize], true) {

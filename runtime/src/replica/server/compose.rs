@@ -32,6 +32,8 @@ pub(crate) struct Room {
     pub(crate) budget: usize,
     /// How much of earlier messages is waiting, in each lane.
     pub(crate) backlog: [usize; 4],
+    /// How much more of updates may be on its way.
+    pub(crate) window: usize,
 }
 
 /// What the transport hands back once the client has a message.

@@ -89,7 +89,7 @@ impl Composer<'_> {
         let [notices, checkpoints, updates, bulk] = room.backlog;
         // The client's own go first, but never take all.
         let share = room.budget.saturating_sub(notices + checkpoints + bulk).max(room.budget / 4);
-        let left = share.saturating_sub(updates);
+        let left = share.saturating_sub(updates).min(room.window);
         let mut packer = Packer { tick: self.tick, room, left, open: None, out };
         // An actor that has had to wait gets only so much, that all have a turn before theirs expire.
         let turns = (self.shelf_life / self.interval).max(1) as usize;

@@ -115,7 +115,7 @@ impl CueHistory {
         }
     }
 
-    pub(super) fn begin_replay(&mut self, _from: u64) {
+    pub(super) fn begin_replay(&mut self) {
         self.is_corrected = true;
     }
 

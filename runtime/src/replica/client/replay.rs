@@ -42,7 +42,7 @@ impl ReplicaClient {
         self.prediction.restart(system);
         // What `end` hooks have just played is no part of the replay.
         self.cues.take_predicted(system, &self.rules);
-        self.cues.begin_replay(tick);
+        self.cues.begin_replay();
         self.hear_messages(system);
         let unread = system.change_world(|world| std::mem::take(&mut world.events).unread);
         self.prediction.replay = Some(Replay { until, next_command: 0, before, unread, appeared });

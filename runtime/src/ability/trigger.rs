@@ -50,9 +50,9 @@ impl<R: Record> Caster<'_, R> {
         }
     }
 
-    /// Queues what a gameplay event starts.
-    pub(crate) fn trigger_on_event(&mut self, event: &GameplayEvent, to: Listeners) {
-        for key in self.own.triggered_by(event.tag()) {
+    /// Queues the starts of the `grants` that a gameplay event triggers.
+    pub(crate) fn trigger(&mut self, grants: &[Key], event: &GameplayEvent, to: Listeners) {
+        for &key in grants {
             if self.own.grants.get(key.0).is_some_and(|grant| to.include(grant.def)) {
                 self.queue_start(key, Some(event.clone()));
             }

@@ -188,7 +188,7 @@ impl AbilitySystem {
         if self.remote.is_some() {
             let (barred, is_replay) = (self.apply_intents(actor, edges), self.is_replaying());
             requests
-                .retain(|it| !barred.contains(&it.grant.key) && !(is_replay && it.def.is_local()));
+                .retain(|it| !(barred.contains(&it.grant.key) || is_replay && it.def.is_local()));
         }
         if requests.is_empty() {
             return;

@@ -148,10 +148,13 @@ impl AbilitySystem {
                     self.cancel_runs(runs);
                 }
             }
-            Event::Gameplay { actor, ref event } => {
-                if !self.world.abilities(actor).triggered_by(event.tag()).is_empty() {
-                    let event = event.clone();
-                    self.lend(actor, |caster| caster.trigger_on_event(&event, to)).ok();
+            Event::Gameplay { actor, ref event }
+                if !self.world.abilities(actor).reactive.is_empty() =>
+            {
+                let event = event.clone();
+                let grants = self.world.abilities(actor).triggered_by(event.tag());
+                if !grants.is_empty() {
+                    self.lend(actor, |caster| caster.trigger(&grants, &event, to)).ok();
                 }
             }
             Event::Despawned { actor } => {

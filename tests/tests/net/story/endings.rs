@@ -51,7 +51,9 @@ fn assert_cue_went_off(system: &mut AbilitySystem) {
     assert_eq!(phases, [CuePhase::Active, CuePhase::Removed]);
 }
 
-const ENDINGS: [(fn(&mut AbilitySystem, ActorId), EndReason); 6] = [
+type Act = fn(&mut AbilitySystem, ActorId);
+
+const ENDINGS: [(Act, EndReason); 6] = [
     (|_, _| {}, EndReason::Finished),
     (|system, hero| system.despawn(hero).unwrap(), EndReason::Despawned),
     (|system, hero| system.detach(hero).unwrap(), EndReason::Cancelled),

@@ -126,12 +126,12 @@ fn act(stage: &mut Stage, save: &mut Vec<u8>, kind: u8, pick: usize) {
             None => _ = server.grant(hero, grant).unwrap(),
         },
         21 => {
-            let owner = (pick % 4 > 0).then_some(player);
+            let owner = (pick >= 2).then_some(player);
             stage.rig.server.set_owner(server, hero, owner).unwrap();
         }
-        22 if pick % 2 == 0 => *save = server.save().unwrap(),
+        22 if pick < 4 => *save = server.save().unwrap(),
         22 => _ = server.load(save, &Default::default()).unwrap(),
-        _ if pick % 4 == 0 => stage.rig.reconnect(player),
+        _ if pick < 2 => stage.rig.reconnect(player),
         _ => {}
     }
 }

@@ -3,7 +3,7 @@
 mod checksum;
 mod diff;
 
-#[cfg(feature = "save")]
+#[cfg(any(feature = "net", feature = "save"))]
 pub(crate) use checksum::checksum_of;
 pub use diff::Difference;
 

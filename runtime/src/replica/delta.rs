@@ -1,8 +1,8 @@
 //! The bytes of an actor's parts, and deltas between them.
 //!
-//! A server stamps each block with the tick on which it last changed. A delta since some tick holds
-//! the present bytes of every block with a later stamp. So it is right for any copy of that tick or
-//! a later one, and neither side keeps old states.
+//! A server stamps each block with the number of the send at which it last changed. A part's delta
+//! since some send holds the present bytes of every block with a later stamp. So it is right for any
+//! copy of that send or a later one, and neither side keeps old states.
 //!
 //! A delta is a series of parts. Each is `index << 2 | is_resized << 1 | is_last`, its new length
 //! if it is resized, and a series of runs. Each of those is `skipped << 4 | length << 1 | is_last`,
@@ -41,7 +41,7 @@ impl Stamped {
         self.changed
     }
 
-    pub(crate) fn set(&mut self, bytes: &[u8], tick: u64) {
+    pub(crate) fn set(&mut self, bytes: &[u8], send: u64) {
         if self.bytes == bytes {
             return;
         }
@@ -49,17 +49,17 @@ impl Stamped {
         if size != block_size(self.bytes.len()) {
             self.stamps.clear();
         }
-        self.stamps.resize(bytes.len().div_ceil(size), tick);
+        self.stamps.resize(bytes.len().div_ceil(size), send);
         let blocks = bytes.chunks(size).zip(self.bytes.chunks(size));
         for ((new, old), stamp) in blocks.zip(&mut self.stamps) {
             if new != old {
-                *stamp = tick;
+                *stamp = send;
             }
         }
         if bytes.len() != self.bytes.len() {
-            self.resized = tick;
+            self.resized = send;
         }
-        self.changed = tick;
+        self.changed = send;
         bytes.clone_into(&mut self.bytes);
         if self.bytes.capacity() > 2 * self.bytes.len().max(SMALL) {
             self.bytes.shrink_to_fit();
@@ -67,7 +67,7 @@ impl Stamped {
         }
     }
 
-    /// The bytes that have changed after the tick `since`.
+    /// The bytes that have changed after the send `since`.
     fn runs(&self, since: u64) -> impl Iterator<Item = Range<usize>> {
         let (size, mut at) = (block_size(self.bytes.len()), 0);
         std::iter::from_fn(move || {
@@ -78,12 +78,18 @@ impl Stamped {
     }
 }
 
-/// Writes what has changed after the tick `since`, or else all that there is. Either must be
-/// something.
-pub(crate) fn write(parts: &[Stamped], since: Option<u64>, out: &mut Vec<u8>) {
-    let is_due =
-        |part: &Stamped| since.map_or(!part.bytes.is_empty(), |since| part.changed > since);
-    let since = since.unwrap_or(0);
+/// What a client has of an image, as numbers of sends. The default is nothing.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Base {
+    /// It has every part as of this send, or a later one.
+    pub(crate) acked: u64,
+    /// It will get every part as of this one.
+    pub(crate) sent: u64,
+}
+
+/// Writes the parts that have changed since they were sent, of which there must be one.
+pub(crate) fn write(parts: &[Stamped], Base { acked: since, sent }: Base, out: &mut Vec<u8>) {
+    let is_due = |part: &Stamped| part.changed > sent && (since > 0 || !part.bytes.is_empty());
     let mut due = parts.iter().enumerate().filter(|(_, part)| is_due(part)).peekable();
     while let Some((index, part)) = due.next() {
         let is_resized = part.resized > since;
@@ -106,19 +112,28 @@ pub(crate) fn write(parts: &[Stamped], since: Option<u64>, out: &mut Vec<u8>) {
     }
 }
 
-/// An actor's parts on a client, by index. Each says whether it has changed since it was decoded.
-pub(crate) type Copies = BTreeMap<u32, (Vec<u8>, bool)>;
+/// One part on a client.
+#[derive(Clone, Default)]
+pub(crate) struct Copied {
+    pub(crate) bytes: Vec<u8>,
+    /// The tick of the message that it is up to date with.
+    pub(crate) tick: u64,
+    /// Whether it has changed since it was decoded.
+    pub(crate) is_changed: bool,
+}
 
-/// Takes a delta off the front of `input`, and applies it to `copies` if there are any. `None` if
-/// it is malformed.
-pub(crate) fn apply(input: &mut &[u8], mut copies: Option<&mut Copies>) -> Option<()> {
+pub(crate) type Copies = BTreeMap<u32, Copied>;
+
+/// Takes a delta that was made on `tick` off the front of `input`, and applies it to those of the
+/// `copies` that are older. `None` if it is malformed.
+pub(crate) fn apply(input: &mut &[u8], tick: u64, mut copies: Option<&mut Copies>) -> Option<()> {
     loop {
         let head = take_number(input)?;
         let length = if head & 2 != 0 { Some(take_number(input)?) } else { None };
-        let mut part = copies.as_deref_mut().map(|copies| {
-            let (bytes, is_changed) = copies.entry(head as u32 >> 2).or_default();
-            *is_changed = true;
-            bytes
+        let copy = copies.as_deref_mut().map(|copies| copies.entry(head as u32 >> 2).or_default());
+        let mut part = copy.filter(|copy| copy.tick < tick).map(|copy| {
+            (copy.tick, copy.is_changed) = (tick, true);
+            &mut copy.bytes
         });
         // A part grows only by the bytes that come with it, so a false length allocates nothing.
         if let (Some(bytes), Some(length)) = (&mut part, length) {
@@ -153,43 +168,50 @@ mod tests {
     use super::*;
     use crate::id::hash::mix;
 
+    type Bytes = Vec<Vec<u8>>;
+
+    fn bytes(copies: &Copies) -> Bytes {
+        (0..3).map(|at| copies.get(&at).cloned().unwrap_or_default().bytes).collect()
+    }
+
     #[test]
-    fn a_delta_brings_any_copy_of_its_base_or_a_later_tick_up_to_date() {
-        for seed in 0..40 {
+    fn deltas_that_arrive_in_any_order_show_only_real_parts_and_end_with_the_latest() {
+        for seed in 0..200 {
             let mut draws = (0..).map(|count| mix(seed, count) as usize);
             let mut below = |limit: usize| draws.next().unwrap() % limit;
-            let mut parts: [Stamped; 3] = Default::default();
-            let mut history = Vec::<Copies>::new();
-            for tick in 1..=24 {
+            let (mut parts, mut copies) = (<[Stamped; 3]>::default(), Copies::new());
+            let (mut history, mut in_flight) = (vec![bytes(&copies)], Vec::<(u64, Vec<u8>)>::new());
+            for send in 1..=40 {
                 for (index, part) in parts.iter_mut().enumerate() {
                     let mut bytes = part.bytes.clone();
-                    if below(3) == 0 {
+                    if below(5) == 0 {
                         bytes.resize([0, below(20), below(600)][below(3)], 7);
                     }
-                    if index == 0 {
-                        bytes.push(tick as u8);
-                    }
-                    for _ in 0..below(4).min(bytes.len()) {
+                    bytes.extend((index == 0).then_some(send as u8));
+                    for _ in 0..below(2).min(bytes.len()) {
                         let at = below(bytes.len());
                         bytes[at] ^= 1;
                     }
-                    part.set(&bytes, tick);
+                    part.set(&bytes, send);
                 }
-                let wanted: Vec<_> = parts.iter().map(|part| part.bytes.clone()).collect();
-                let applied = |since: Option<usize>, mut copies: Copies| {
-                    let mut delta = Vec::new();
-                    write(&parts, since.map(|since| since as u64), &mut delta);
+                history.push(parts.iter().map(|part| part.bytes.clone()).collect());
+                let acked = in_flight.first().map_or(send, |(oldest, _)| *oldest) - 1;
+                let mut delta = Vec::new();
+                write(&parts, Base { acked, sent: send - 1 }, &mut delta);
+                in_flight.push((send, delta));
+                while !in_flight.is_empty() && (send == 1 || send == 40 || below(2) == 0) {
+                    let (sent, delta) = in_flight.remove(below(in_flight.len()));
                     let mut rest = &delta[..];
-                    assert!(delta.is_empty() || apply(&mut rest, Some(&mut copies)).is_some());
-                    let got = (0..3).map(|at| copies.get(&at).cloned().unwrap_or_default().0);
-                    assert_eq!((got.collect::<Vec<_>>(), rest.len()), (wanted.clone(), 0));
-                    copies
-                };
-                for since in 1..=history.len() {
-                    history[since - 1..].iter().for_each(|it| _ = applied(Some(since), it.clone()));
+                    assert!(
+                        delta.is_empty() || apply(&mut rest, sent, Some(&mut copies)).is_some()
+                    );
+                    assert!(rest.is_empty());
+                    for (&at, copy) in &copies {
+                        assert_eq!(copy.bytes, history[copy.tick as usize][at as usize]);
+                    }
                 }
-                history.push(applied(None, Copies::new()));
             }
+            assert_eq!(bytes(&copies), history[40]);
         }
     }
 }

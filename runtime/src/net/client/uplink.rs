@@ -29,8 +29,7 @@ pub(super) struct Uplink {
 }
 
 impl Uplink {
-    pub(super) fn push(&mut self, Encoded { stamp, bytes, is_urgent }: Encoded, size: usize) {
-        let gap = if is_urgent { 0 } else { 2 };
+    pub(super) fn push(&mut self, Encoded { stamp, bytes, gap }: Encoded, size: usize) {
         let mut parts = bytes.chunks(size).peekable();
         while let Some(part) = parts.next() {
             let (number, is_last) = (self.fragments, parts.peek().is_none());

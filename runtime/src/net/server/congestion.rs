@@ -59,7 +59,7 @@ impl Congestion {
     /// After how many ticks a datagram counts as lost. It allows for one lost acknowledgement.
     pub(super) fn timeout(&self) -> u64 {
         let ticks = self.round_trip.map(|(usual, deviation)| (usual + 3.0 * deviation) as u64 + 2);
-        ticks.map_or(self.rate / 2, |ticks| ticks + self.rate / 20).min(2 * self.rate)
+        ticks.map_or(self.rate / 3, |ticks| ticks + self.rate / 20).min(2 * self.rate)
     }
 
     /// How many bytes of updates may be unacknowledged. More would be stale before they arrived.

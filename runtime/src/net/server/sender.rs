@@ -56,7 +56,9 @@ pub(super) struct Sender {
     debt: usize,
     in_flight: VecDeque<SentPacket>,
     congestion: Congestion,
+    /// The ticks on which the latest acknowledgement came, and the newest datagram in any was sent.
     last_ack: u64,
+    newest_acked: u64,
     /// The number of the last datagram.
     pub(super) number: u32,
     pub(super) lost: u64,
@@ -77,6 +79,7 @@ impl Sender {
             in_flight: VecDeque::new(),
             congestion: Congestion::new(rate, chunk_size.saturating_mul(datagrams_per_send)),
             last_ack: tick,
+            newest_acked: 0,
             number: 0,
             lost: 0,
         }
@@ -94,7 +97,9 @@ impl Sender {
     /// Begins a send. Gives the room for new messages, unless there should be none.
     pub(super) fn begin(&mut self, tick: u64) -> Option<Room> {
         self.congestion.note_send(tick);
-        let deadline = tick.saturating_sub(self.congestion.timeout());
+        // Jitter seldom lets a datagram pass one that was sent this much earlier.
+        let passed = self.newest_acked.saturating_sub((self.rate / 20).saturating_sub(1));
+        let deadline = tick.saturating_sub(self.congestion.timeout()).max(passed);
         let overdue = self.in_flight.iter().take_while(|packet| packet.tick < deadline).count();
         let excess = self.in_flight.len().saturating_sub(MAX_IN_FLIGHT);
         (0..overdue.max(excess)).for_each(|index| self.mark_lost(index));
@@ -148,7 +153,7 @@ impl Sender {
             if !acks.has(packet.number) {
                 return true;
             }
-            self.last_ack = tick;
+            (self.last_ack, self.newest_acked) = (tick, self.newest_acked.max(packet.tick));
             self.congestion.note_ack(tick - packet.tick, packet.size, packet.is_lost);
             for id @ (number, position) in &packet.chunks {
                 let Some(message) = self.messages.get_mut(number) else { continue };

@@ -20,8 +20,8 @@ pub(crate) struct Encoded {
     /// The connection's tick that it is for.
     pub(crate) stamp: u64,
     pub(crate) bytes: Vec<u8>,
-    /// Whether a tick's delay would be felt, as with a press.
-    pub(crate) is_urgent: bool,
+    /// The ticks to wait before it is first sent again. A press is resent on every tick.
+    pub(crate) gap: u64,
 }
 
 #[derive(Default)]
@@ -70,9 +70,13 @@ impl ReplicaClient {
             Ok(bytes) => bytes,
             Err(error) => return self.report(ClientEvent::Unsendable { actor, error }),
         };
-        let is_urgent = !matches!(command, Command::Input(_) | Command::Claim(_));
+        let gap = match command {
+            Command::Input(_) => 2,
+            Command::Claim(_) => 3,
+            _ => 0,
+        };
         let due = self.prediction.timeline.connection_tick(stamp);
-        self.commands.unsent.push(Encoded { stamp: due, bytes, is_urgent });
+        self.commands.unsent.push(Encoded { stamp: due, bytes, gap });
         self.commands.pending.push_back(Pending { stamp, actor, command });
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::replica::codec::{Codec, take_number};
-use crate::replica::delta::{self, Copies};
+use crate::replica::delta::{self, Copied, Copies};
 use crate::replica::message::Entry;
 use crate::replica::parts::{self, Part};
 use crate::replica::rules::Rules;
@@ -14,8 +14,8 @@ use crate::replica::view::{View, comparable};
 
 #[derive(Default)]
 struct Slot {
-    /// The connection's tick of the message that it is up to date with.
-    tick: u64,
+    /// The connection's tick of the latest message that replaced it whole.
+    replaced: u64,
     copies: Copies,
     /// Kept so that only the parts which change are decoded again.
     decoded: BTreeMap<u32, Part>,
@@ -25,12 +25,11 @@ impl Slot {
     /// Says whether every changed part could be read. One that could not stays as it was.
     fn decode(&mut self, codec: &Codec) -> bool {
         let mut is_readable = true;
-        self.copies.retain(|_, (bytes, _)| !bytes.is_empty());
         self.decoded.retain(|index, part| {
-            self.copies.get(index).is_some_and(|(bytes, _)| part.is_kind_of(bytes))
+            self.copies.get(index).is_some_and(|copy| part.is_kind_of(&copy.bytes))
         });
-        for (&index, (bytes, is_changed)) in self.copies.range_mut(1..) {
-            if std::mem::take(is_changed) {
+        for (&index, Copied { bytes, is_changed, .. }) in self.copies.range_mut(1..) {
+            if std::mem::take(is_changed) && !bytes.is_empty() {
                 let part = codec.decode(bytes);
                 is_readable &= part.is_some();
                 self.decoded.extend(part.map(|part| (index, part)));
@@ -40,7 +39,7 @@ impl Slot {
     }
 
     fn view(&self) -> Option<View> {
-        let mut list = &self.copies.get(&0)?.0[..];
+        let mut list = &self.copies.get(&0)?.bytes[..];
         // An index that is listed twice is skipped, or a short list could make a huge record.
         let mut listed = BTreeSet::new();
         let indexes = std::iter::from_fn(|| take_number(&mut list)).filter(|&it| listed.insert(it));
@@ -67,7 +66,7 @@ impl Received {
         (view.id == actor).then_some(&view.record)
     }
 
-    /// Takes an entry's delta off the front of `input`, and applies it unless a later one has come.
+    /// Takes an entry's delta off the front of `input`, and applies it where no later one has come.
     pub(super) fn apply(
         &mut self,
         tick: u64,
@@ -76,16 +75,17 @@ impl Received {
         input: &mut &[u8],
     ) -> Option<()> {
         let slot = self.slots.entry(index).or_default();
-        let mut copies = (tick > slot.tick).then_some(&mut slot.copies);
-        if let Some(copies) = &mut copies {
-            slot.tick = tick;
+        let is_current = tick > slot.replaced;
+        if is_current {
             self.changed.insert(index);
             if entry != Entry::Delta {
-                copies.clear();
-                slot.decoded.clear();
+                slot.replaced = tick;
+                slot.copies.retain(|_, copy| copy.tick > tick);
+                slot.decoded.retain(|index, _| slot.copies.contains_key(index));
             }
         }
-        if entry == Entry::Gone { Some(()) } else { delta::apply(input, copies) }
+        let copies = is_current.then_some(&mut slot.copies);
+        if entry == Entry::Gone { Some(()) } else { delta::apply(input, tick, copies) }
     }
 
     /// Makes views of the slots that have changed. Returns those that could not be read whole.

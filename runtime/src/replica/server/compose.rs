@@ -9,6 +9,7 @@ use super::images::Images;
 use super::subscriber::Subscriber;
 use super::tracked::Tracked;
 use crate::id::ActorId;
+use crate::replica::delta::Base;
 use crate::replica::message::{Checkpoint, Entry, Head, Timeline};
 use crate::replica::rules::{Audience, Rules};
 use crate::system::AbilitySystem;
@@ -40,6 +41,7 @@ pub(crate) struct Room {
 pub(crate) struct Receipt {
     pub(crate) lane: Lane,
     pub(crate) tick: u64,
+    pub(super) send: u64,
     pub(super) slots: Vec<u32>,
     /// How many bytes of notices it holds.
     pub(super) notices: usize,
@@ -75,8 +77,8 @@ pub(super) struct Composer<'a> {
     pub(super) images: &'a mut Images,
     pub(super) feed: &'a Feed,
     pub(super) tick: u64,
-    /// The ticks between two sends, and those for which a happening may wait.
-    pub(super) interval: u64,
+    /// The number of this send, and for how many a happening may wait.
+    pub(super) send: u64,
     pub(super) shelf_life: u64,
     pub(super) timeline: Timeline,
 }
@@ -107,8 +109,12 @@ impl Composer<'_> {
 
     fn notices(&self, subscriber: &mut Subscriber) -> Option<Outgoing> {
         let notices = Some(take(&mut subscriber.notices)).filter(|bytes| !bytes.is_empty())?;
-        let mut message =
-            Outgoing::new(Lane::Notices, &Head::Notices(subscriber.notices_sent), self.tick, 0);
+        let mut message = Outgoing::new(
+            Lane::Notices,
+            &Head::Notices(subscriber.notices_sent),
+            (self.tick, self.send),
+            0,
+        );
         message.receipt.notices = notices.len();
         message.bytes.extend(notices);
         subscriber.notices_sent += 1;
@@ -123,7 +129,7 @@ impl Composer<'_> {
         // The longer that something has waited, the more urgent it is, so that nothing starves.
         let urgency = |actor: Option<ActorId>, since: u64| {
             let priority = actor.and_then(|actor| self.priorities.get(&actor));
-            (self.tick - since + self.interval) as f32 * priority.unwrap_or(&1.0)
+            (self.send - since + 1) as f32 * priority.unwrap_or(&1.0)
         };
         for slot in subscriber.dirty.drain(..) {
             let actor = self.system.world().actors.id_at(slot as usize);
@@ -136,20 +142,15 @@ impl Composer<'_> {
                 continue;
             }
             let (tracked, audience) = (subscriber.slots.edit(slot), shown.unzip().1);
-            if tracked.audience != audience {
-                let (is_checked, due_since) = (tracked.is_checked, tracked.due_since);
-                *tracked = Tracked { audience, is_checked, due_since, ..Tracked::default() };
-            }
-            tracked.is_checked =
-                audience == Some(Audience::Owner) || tracked.is_checked && tracked.acked.is_none();
-            let changed = shown.map_or(0, |it| {
-                self.images.current(it, self.system, self.rules, self.tick).changed
+            tracked.show(audience);
+            let changed = shown.map_or(1, |it| {
+                self.images.current(it, self.system, self.rules, self.send).changed
             });
             // A checkpoint stands alone, so it repeats what is on its way. An update need not.
             if tracked.is_checked {
-                own.extend(tracked.acked.is_none_or(|acked| acked < changed).then_some(slot));
-            } else if tracked.sent.is_none_or(|(_, latest)| latest < changed) {
-                let since = *tracked.due_since.get_or_insert(self.tick);
+                own.extend((tracked.base.acked < changed).then_some(slot));
+            } else if tracked.base.sent < changed {
+                let since = *tracked.due_since.get_or_insert(self.send);
                 items.push((urgency(actor, since), Item::State(slot)));
             }
         }
@@ -162,7 +163,9 @@ impl Composer<'_> {
 
     /// The entry that brings a client up to date on a slot, and the bytes that follow it.
     pub(super) fn entry(&mut self, slot: u32, tracked: &Tracked) -> (Entry, &[u8]) {
-        match tracked.audience.and_then(|it| self.images.delta(slot as usize, it, tracked.acked)) {
+        let Base { acked, sent } = tracked.base;
+        let base = Base { acked, sent: if tracked.is_checked { acked } else { sent } };
+        match tracked.audience.and_then(|it| self.images.delta(slot as usize, it, base)) {
             Some((bytes, true)) => (Entry::Whole, bytes),
             Some((bytes, false)) => (Entry::Delta, bytes),
             None => (Entry::Gone, &[]),
@@ -173,7 +176,7 @@ impl Composer<'_> {
         let (performed, notices) = (subscriber.controls.performed, subscriber.notices_sent);
         let head = Head::Checkpoint(Checkpoint { timeline: self.timeline, performed, notices });
         let mut message =
-            Outgoing::new(Lane::Checkpoints, &head, self.tick, 64 * own.len().min(16));
+            Outgoing::new(Lane::Checkpoints, &head, (self.tick, self.send), 64 * own.len().min(16));
         for &slot in own {
             let Some(tracked) = subscriber.slots.get_mut(slot) else { continue };
             let (entry, bytes) = self.entry(slot, tracked);
@@ -185,9 +188,10 @@ impl Composer<'_> {
 }
 
 impl Outgoing {
-    pub(super) fn new(lane: Lane, head: &Head, tick: u64, capacity: usize) -> Self {
+    pub(super) fn new(lane: Lane, head: &Head, (tick, send): (u64, u64), capacity: usize) -> Self {
         let bytes = postcard::to_extend(head, Vec::with_capacity(capacity));
-        let receipt = Receipt { lane, tick, slots: Vec::with_capacity(capacity / 8), notices: 0 };
+        let receipt =
+            Receipt { lane, tick, send, slots: Vec::with_capacity(capacity / 8), notices: 0 };
         Self { bytes: bytes.expect("a head holds only numbers"), receipt, slot: 0 }
     }
 
@@ -205,6 +209,6 @@ impl Outgoing {
         self.add_entry(slot, entry);
         self.bytes.extend_from_slice(delta);
         self.receipt.slots.push(slot);
-        tracked.note_sent(self.receipt.tick);
+        tracked.note_sent(self.receipt.send);
     }
 }

@@ -16,19 +16,19 @@ pub(super) struct Shared {
 /// One send's happenings, by actor.
 pub(super) type Batch = BTreeMap<ActorId, Vec<Shared>>;
 
-/// Batches with their ticks, oldest first. A client that falls behind is sent the older ones later.
+/// Batches with the numbers of their sends, oldest first. A client that falls behind is sent the older ones later.
 #[derive(Default)]
 pub(super) struct Feed(pub(super) VecDeque<(u64, Batch)>);
 
 impl Feed {
-    /// What a client is to be sent of an actor, from the batches of the tick `since` and later.
+    /// What a client is to be sent of an actor, from the batches of the send `since` and later.
     pub(super) fn since(
         &self,
         since: u64,
         actor: ActorId,
         client: ClientId,
     ) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
-        let recent = self.0.iter().rev().take_while(|(tick, _)| *tick >= since).count();
+        let recent = self.0.iter().rev().take_while(|(send, _)| *send >= since).count();
         let batches = self.0.range(self.0.len() - recent..);
         batches.flat_map(move |(_, batch)| for_client(batch, actor, client))
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::id::ActorId;
 use crate::replica::codec::{EncodeError, put};
-use crate::replica::delta::{self, Stamped};
+use crate::replica::delta::{self, Base, Stamped};
 use crate::replica::parts::{self, Part, PartKey};
 use crate::replica::rules::{Audience, Rules};
 use crate::replica::view::View;
@@ -29,17 +29,18 @@ struct Scratch {
 /// What one audience is shown of a slot.
 #[derive(Default)]
 pub(super) struct Image {
+    actor: Option<ActorId>,
     /// The first lists the indexes of the others, in order.
     parts: Vec<Stamped>,
     indexes: BTreeMap<PartKey, usize>,
-    /// The ticks of its first bytes, and of its latest change.
+    /// The sends of its first bytes, and of its latest change.
     born: u64,
     pub(super) changed: u64,
     is_current: bool,
     /// Why parts are left out. Each is reported once.
     errors: Vec<EncodeError>,
-    /// The deltas that this send has needed, each with its base or else 0.
-    deltas: SmallVec<[(u64, Range<usize>); 6]>,
+    /// The deltas that this send has needed, by their bases.
+    deltas: SmallVec<[(Base, Range<usize>); 6]>,
 }
 
 impl Image {
@@ -48,12 +49,12 @@ impl Image {
         &mut self,
         view: View,
         rules: &Rules,
-        tick: u64,
+        send: u64,
         Scratch { parts, list, bytes }: &mut Scratch,
     ) -> Vec<EncodeError> {
         let filter = view.capture_filter(rules);
         parts::split(view, parts);
-        let indexes = self.assign_indexes(parts, tick);
+        let indexes = self.assign_indexes(parts, send);
         let (mut size, mut errors) = (0, Vec::new());
         list.clear();
         filter.scope(|| {
@@ -75,11 +76,11 @@ impl Image {
                     }
                 }
                 size += bytes.len();
-                self.parts[index].set(bytes, tick);
+                self.parts[index].set(bytes, send);
             }
         });
-        self.parts[0].set(list, tick);
-        self.changed = self.parts.iter().map(Stamped::changed).max().unwrap_or(tick);
+        self.parts[0].set(list, send);
+        self.changed = self.parts.iter().map(Stamped::changed).max().unwrap_or(send);
         self.is_current = true;
         let known = std::mem::replace(&mut self.errors, errors.clone());
         errors.retain(|error| !known.contains(error));
@@ -88,7 +89,7 @@ impl Image {
 
     /// A part keeps its index, and a new one takes the lowest that is free. That is often the index
     /// of a like part that has just gone, from which it differs little.
-    fn assign_indexes(&mut self, parts: &[Part], tick: u64) -> SmallVec<[usize; 32]> {
+    fn assign_indexes(&mut self, parts: &[Part], send: u64) -> SmallVec<[usize; 32]> {
         let kept: SmallVec<[_; 32]> =
             parts.iter().map(|part| self.indexes.get(&part.key()).copied()).collect();
         self.parts.resize_with(self.parts.len().max(parts.len() + 1), Stamped::default);
@@ -102,7 +103,7 @@ impl Image {
             kept.or_else(&mut new).expect("there is an index for each part")
         };
         let indexes = parts.iter().zip(kept).map(assign).collect();
-        free.for_each(|index| self.parts[index].set(&[], tick));
+        free.for_each(|index| self.parts[index].set(&[], send));
         indexes
     }
 }
@@ -138,20 +139,23 @@ impl Images {
         (actor, audience): (ActorId, Audience),
         system: &AbilitySystem,
         rules: &Rules,
-        tick: u64,
+        send: u64,
     ) -> &Image {
         if self.slots.len() <= actor.index() {
             self.slots.resize_with(actor.index() + 1, Default::default);
         }
-        let image = self.slots[actor.index()][audience as usize]
-            .get_or_insert_with(|| Box::new(Image { born: tick, ..Image::default() }));
+        let image = self.slots[actor.index()][audience as usize].get_or_insert_default();
+        // Parts may arrive apart, so those of two actors must never meet.
+        if image.actor != Some(actor) {
+            **image = Image { actor: Some(actor), born: send, ..Image::default() };
+        }
         if !image.is_current
             && let Ok(record) = system.world().actors.get(actor)
         {
             let errors = image.refresh(
                 View::of(actor, record, audience, rules),
                 rules,
-                tick,
+                send,
                 &mut self.scratch,
             );
             self.errors.extend(errors.into_iter().map(|error| (actor, error)));
@@ -159,25 +163,25 @@ impl Images {
         image
     }
 
-    /// What a client that has acknowledged the tick `base` lacks of an image that is current, and
+    /// What a client lacks of an image that is current, and
     /// whether that is all of it.
     pub(super) fn delta(
         &mut self,
         slot: usize,
         audience: Audience,
-        base: Option<u64>,
+        base: Base,
     ) -> Option<(&[u8], bool)> {
         let image = self.slots.get_mut(slot)?[audience as usize].as_mut()?;
-        let base = base.filter(|&base| base >= image.born);
-        let known = image.deltas.iter().find(|(known, _)| *known == base.unwrap_or(0));
+        let base = if base.acked >= image.born { base } else { Base::default() };
+        let known = image.deltas.iter().find(|(known, _)| *known == base);
         let range = known.map(|(_, range)| range.clone()).unwrap_or_else(|| {
             let start = self.deltas.len();
             delta::write(&image.parts, base, &mut self.deltas);
             self.with_deltas.extend(image.deltas.is_empty().then_some(slot));
-            image.deltas.push((base.unwrap_or(0), start..self.deltas.len()));
+            image.deltas.push((base, start..self.deltas.len()));
             start..self.deltas.len()
         });
-        Some((&self.deltas[range], base.is_none()))
+        Some((&self.deltas[range], base.acked == 0))
     }
 
     pub(super) fn end_send(&mut self) {

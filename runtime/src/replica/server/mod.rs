@@ -41,7 +41,8 @@ pub(crate) struct ReplicaServer {
     pub(crate) rate: u32,
     /// The connections' clock. It counts the system's steps, and no load moves it.
     pub(crate) tick: u64,
-    last_send: u64,
+    /// The number of the latest send: its tick, divided by the interval.
+    send: u64,
     timeline: Timeline,
     /// How many calls it has been given the system for.
     stamp: u64,
@@ -79,13 +80,13 @@ impl ReplicaServer {
         max_rewind: Span,
     ) -> Self {
         let mut server = Self {
+            send: system.tick() / in_ticks(rules.send_interval, system.tick_rate()),
             rules,
             relevant_by_default,
             max_rewind,
             secret,
             rate: system.tick_rate(),
             tick: system.tick(),
-            last_send: system.tick(),
             timeline: Timeline::default(),
             stamp: 0,
             mark: ChangeMark::default(),

@@ -36,9 +36,9 @@ impl ReplicaServer {
         }
         // Clients keep their predictions for the ticks that the interval divides.
         let interval = in_ticks(self.rules.send_interval, self.rate);
-        let is_due = self.tick / interval > self.last_send / interval;
+        let is_due = self.tick / interval > self.send;
         if is_due {
-            self.last_send = self.tick;
+            self.send = self.tick / interval;
             self.route_happenings(system);
             self.note_changes(system);
         }
@@ -123,13 +123,18 @@ impl ReplicaServer {
         }
     }
 
+    /// In sends.
+    fn shelf_life(&self) -> u64 {
+        in_ticks(SHELF_LIFE, self.rate).div_ceil(in_ticks(self.rules.send_interval, self.rate))
+    }
+
     fn add_to_feed(&mut self, batch: Batch) {
-        let oldest = self.tick.saturating_sub(in_ticks(SHELF_LIFE, self.rate));
+        let oldest = self.send.saturating_sub(self.shelf_life());
         let expired: Vec<_> =
-            std::iter::from_fn(|| self.feed.0.pop_front_if(|(tick, _)| *tick < oldest)).collect();
+            std::iter::from_fn(|| self.feed.0.pop_front_if(|(send, _)| *send < oldest)).collect();
         for (&client, subscriber) in self.subscribers.iter_mut().filter(|(_, it)| it.is_welcome) {
-            for (tick, batch) in &expired {
-                for (&actor, _) in subscriber.unheard.iter().filter(|(_, since)| *since <= tick) {
+            for (send, batch) in &expired {
+                for (&actor, _) in subscriber.unheard.iter().filter(|(_, since)| *since <= send) {
                     subscriber.dropped += feed::for_client(batch, actor, client).count() as u64;
                 }
             }
@@ -142,11 +147,11 @@ impl ReplicaServer {
                 if subscriber.sees(actor, self.relevant_by_default)
                     && feed::for_client(&batch, actor, client).next().is_some()
                 {
-                    subscriber.unheard.entry(actor).or_insert(self.tick);
+                    subscriber.unheard.entry(actor).or_insert(self.send);
                 }
             }
         }
-        self.feed.0.push_back((self.tick, batch));
+        self.feed.0.push_back((self.send, batch));
     }
 
     fn note_changes(&mut self, system: &mut AbilitySystem) {
@@ -162,7 +167,7 @@ impl ReplicaServer {
         let mut shows = |slot: &u32| {
             actors.id_at(*slot as usize).is_none_or(|actor| {
                 let shown = (actor, Audience::Everyone);
-                self.images.current(shown, system, &self.rules, self.tick).changed == self.tick
+                self.images.current(shown, system, &self.rules, self.send).changed == self.send
             })
         };
         let is_watched =
@@ -194,6 +199,7 @@ impl ReplicaServer {
         room: Room,
         out: &mut Vec<Outgoing>,
     ) -> bool {
+        let shelf_life = self.shelf_life();
         let Some(subscriber) = self.subscribers.get_mut(&client) else { return false };
         let mut composer = Composer {
             system,
@@ -203,8 +209,8 @@ impl ReplicaServer {
             images: &mut self.images,
             feed: &self.feed,
             tick: self.tick,
-            interval: in_ticks(self.rules.send_interval, self.rate),
-            shelf_life: in_ticks(SHELF_LIFE, self.rate),
+            send: self.send,
+            shelf_life,
             timeline: self.timeline,
         };
         composer.compose((client, subscriber), room, out)

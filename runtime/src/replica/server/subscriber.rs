@@ -28,7 +28,7 @@ pub(super) struct Subscriber {
     pub(super) dirty: Vec<u32>,
     /// Whether every slot is dirty.
     pub(super) is_new: bool,
-    /// The actors that have happenings for it in the feed, each with the tick of the first.
+    /// The actors that have happenings for it in the feed, each with the send of the first.
     pub(super) unheard: BTreeMap<ActorId, u64>,
     /// The tick of a checkpoint that is too large to be repeated before it is acknowledged.
     pub(super) large_checkpoint: Option<u64>,
@@ -85,14 +85,14 @@ impl Subscriber {
 
     /// The client has the whole of a message.
     pub(super) fn acknowledge(&mut self, receipt: Receipt) {
-        let Receipt { lane, tick, slots, notices } = receipt;
+        let Receipt { lane, tick, send, slots, notices } = receipt;
         self.unacked_notices -= notices;
         if lane == Lane::Checkpoints {
             self.large_checkpoint.take_if(|large| *large == tick);
             self.checkpoint = self.checkpoint.max(tick);
         }
         for slot in slots {
-            self.slots.edit(slot).acknowledge(tick);
+            self.slots.edit(slot).acknowledge(send, lane == Lane::Checkpoints);
         }
     }
 }

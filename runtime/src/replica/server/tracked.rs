@@ -1,52 +1,75 @@
 //! What one client has been sent of each slot, and has acknowledged.
 
+use crate::replica::delta::Base;
 use crate::replica::rules::Audience;
 
 const PAGE: usize = 16;
 
-/// What a client has of one slot.
+/// What a client has of one slot. It counts in sends, which are numbered from 1.
 #[derive(Default)]
 pub(super) struct Tracked {
     /// Whose image it is being sent. `None` if it should have no actor there.
     pub(super) audience: Option<Audience>,
-    /// The ticks of the first and the latest message since the audience last changed.
-    pub(super) sent: Option<(u64, u64)>,
-    /// The latest of those messages that it has acknowledged.
-    pub(super) acked: Option<u64>,
+    /// Both are 0 when the audience has just changed.
+    pub(super) base: Base,
+    /// Bit `n` stands for the send `base.sent - n`: whether it had the slot, and whether that has yet
+    /// to be acknowledged.
+    carried: u64,
+    unacked: u64,
     /// Whether the slot goes in checkpoints: while the client owns it, and until it knows that it
     /// no longer does.
     pub(super) is_checked: bool,
-    /// The tick since which a change has waited for room.
+    /// The send since which a change has waited for room.
     pub(super) due_since: Option<u64>,
     /// Whether its latest delta was too large for an update.
     pub(super) is_bulky: bool,
 }
 
 impl Tracked {
-    pub(super) fn note_sent(&mut self, tick: u64) {
-        self.sent = Some((self.sent.map_or(tick, |(first, _)| first), tick));
-        self.due_since = None;
+    /// Starts afresh if the client is now to be shown another image.
+    pub(super) fn show(&mut self, audience: Option<Audience>) {
+        if self.audience != audience {
+            let Self { is_checked, due_since, .. } = *self;
+            *self = Self { audience, is_checked, due_since, ..Self::default() };
+        }
+        self.is_checked =
+            audience == Some(Audience::Owner) || self.is_checked && self.base.acked == 0;
     }
 
     /// Whether the client has nothing there, and knows it.
     pub(super) fn is_unused(&self) -> bool {
-        self.audience.is_none()
-            && self.sent.is_none()
-            && self.due_since.is_none()
-            && !self.is_checked
+        self.audience.is_none() && self.carried == 0 && self.due_since.is_none() && !self.is_checked
     }
 
-    pub(super) fn acknowledge(&mut self, tick: u64) {
-        if self.sent.is_some_and(|(first, _)| first <= tick) {
-            self.acked = self.acked.max(Some(tick));
-            if self.audience.is_none() {
-                *self = Self::default();
-            }
+    /// Whether an update must wait for an acknowledgement: of a bulky one, which it might repeat, or
+    /// of one that is so old that it would be lost track of.
+    pub(super) fn must_wait(&self, send: u64) -> bool {
+        self.unacked != 0
+            && (self.is_bulky || send - self.base.sent > self.unacked.leading_zeros().into())
+    }
+
+    pub(super) fn note_sent(&mut self, send: u64) {
+        let gap = (send - self.base.sent).min(64) as u32;
+        self.carried = self.carried.unbounded_shl(gap) | 1;
+        self.unacked = self.unacked.unbounded_shl(gap) | 1;
+        (self.base.sent, self.due_since) = (send, None);
+    }
+
+    /// A message that stands alone makes up for all those before it.
+    pub(super) fn acknowledge(&mut self, send: u64, stands_alone: bool) {
+        let Some(age @ 0..64) = self.base.sent.checked_sub(send) else { return };
+        if self.unacked >> age & 1 == 0 {
+            return;
         }
-    }
-
-    pub(super) fn is_in_flight(&self) -> bool {
-        self.sent.map(|(_, latest)| latest) != self.acked
+        self.unacked &= !((if stands_alone { u64::MAX } else { 1 }) << age);
+        let oldest = u64::BITS - self.unacked.leading_zeros();
+        let before = self.carried.unbounded_shr(oldest);
+        if before != 0 {
+            self.base.acked = self.base.sent - u64::from(oldest + before.trailing_zeros());
+        }
+        if self.audience.is_none() {
+            *self = Self::default();
+        }
     }
 }
 

@@ -11,7 +11,8 @@ use crate::replica::message::{Entry, Head};
 /// Packs entries into messages that each fit a datagram if they can, so that losing one holds up
 /// no other.
 struct Packer<'a> {
-    tick: u64,
+    /// The tick and the number of the send.
+    when: (u64, u64),
     room: Room,
     /// How many more bytes the updates may take. The last entry may overrun it.
     left: usize,
@@ -26,7 +27,7 @@ impl Packer<'_> {
             |open: &mut Outgoing| open.bytes.len() + Entry::OVERHEAD + size > self.room.chunk;
         self.out.extend(self.open.take_if(is_full));
         self.open.get_or_insert_with(|| {
-            Outgoing::new(Lane::Updates, &Head::Update, self.tick, self.room.chunk)
+            Outgoing::new(Lane::Updates, &Head::Update, self.when, self.room.chunk)
         })
     }
 
@@ -41,7 +42,7 @@ impl Packer<'_> {
             self.reserve(delta.len()).add_state(slot, entry, delta, tracked);
         } else if !self.is_bulk_full() {
             self.room.backlog[Lane::Bulk as usize] += delta.len();
-            let message = self.out.push_mut(Outgoing::new(Lane::Bulk, &Head::Update, self.tick, 0));
+            let message = self.out.push_mut(Outgoing::new(Lane::Bulk, &Head::Update, self.when, 0));
             message.add_state(slot, entry, delta, tracked);
         }
     }
@@ -90,18 +91,17 @@ impl Composer<'_> {
         // The client's own go first, but never take all.
         let share = room.budget.saturating_sub(notices + checkpoints + bulk).max(room.budget / 4);
         let left = share.saturating_sub(updates).min(room.window);
-        let mut packer = Packer { tick: self.tick, room, left, open: None, out };
+        let mut packer = Packer { when: (self.tick, self.send), room, left, open: None, out };
         // An actor that has had to wait gets only so much, that all have a turn before theirs expire.
-        let turns = (self.shelf_life / self.interval).max(1) as usize;
+        let turns = self.shelf_life as usize;
         let quota = share.saturating_mul(turns) / subscriber.unheard.len().max(1);
         let mut has_waited = false;
         for (_, item) in items {
             match item {
                 Item::State(slot) => {
                     let Some(tracked) = subscriber.slots.get_mut(slot) else { continue };
-                    // A delta would repeat a bulky one that is on its way.
                     let is_blocked =
-                        tracked.is_bulky && (tracked.is_in_flight() || packer.is_bulk_full());
+                        tracked.must_wait(self.send) || tracked.is_bulky && packer.is_bulk_full();
                     if packer.left > 0 && !is_blocked {
                         let (entry, delta) = self.entry(slot, tracked);
                         packer.add_state(slot, entry, delta, tracked);
@@ -113,9 +113,9 @@ impl Composer<'_> {
                 }
                 Item::Happenings(_) if packer.left == 0 => has_waited = true,
                 Item::Happenings(actor) => {
-                    let since = subscriber.unheard.remove(&actor).unwrap_or(self.tick);
+                    let since = subscriber.unheard.remove(&actor).unwrap_or(self.send);
                     let mut happenings = self.feed.since(since, actor, client);
-                    if since < self.tick {
+                    if since < self.send {
                         let dropped = excess(happenings.clone(), quota);
                         subscriber.dropped += happenings.by_ref().take(dropped).count() as u64;
                     }

@@ -1,4 +1,4 @@
-//! Follows what one machine tells its game, and checks that all that begins ends once.
+//! Follows what a client tells its game, and checks that all that begins ends once.
 
 use std::collections::BTreeSet;
 

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use prowess::Event;
 use prowess::net::{ClientId, Server, ServerEvent};
 use prowess::prelude::*;
+use prowess::snapshot::Snapshot;
 
 use super::kit::{self, Bulwark, Dazzle, Freight, Gash, Knit, Mileage, Reserves, Seep, Tiller};
-use super::ledger::Ledger;
 use super::plan::{Dice, Plan};
 use super::player::Player;
 
@@ -34,7 +35,8 @@ pub struct Session {
     dice: Dice,
     server: Server,
     system: AbilitySystem,
-    ledger: Ledger,
+    /// What the server may go back to.
+    snapshot: Option<Snapshot>,
     players: Vec<Player>,
     /// The actor that nobody owns, then the players' heroes.
     targets: Vec<ActorId>,
@@ -78,7 +80,7 @@ impl Session {
             dice,
             server,
             system,
-            ledger: Ledger::default(),
+            snapshot: None,
             players,
             targets,
             recruits: Vec::new(),
@@ -169,7 +171,12 @@ impl Session {
                 player.down.send(now, &datagram);
             }
         }
-        self.ledger.read(system);
+        let mut events = Vec::new();
+        system.take_events(&mut events);
+        system.take_cues(&mut Vec::new());
+        for event in events {
+            assert!(!matches!(event, Event::Fault { .. }), "{now:?}: the server had {event:?}");
+        }
         while let Some(event) = server.poll_event() {
             use prowess::net::Departure::{Misbehaved, TimedOut};
             let is_bad = matches!(
@@ -221,7 +228,7 @@ impl Session {
     fn interfere(&mut self) {
         let Self { server, system, dice, plan, .. } = self;
         let (actor, client) = (dice.pick(&self.targets), ClientId(dice.within(0..plan.players)));
-        match dice.within(0..16) {
+        match dice.within(0..18) {
             0..3 => _ = system.apply(actor, Dazzle),
             3..5 => _ = system.apply(actor, Gash),
             5..7 => _ = system.apply(actor, Seep),
@@ -238,7 +245,12 @@ impl Session {
                 let owner = (!dice.one_in(3)).then_some(client);
                 server.set_owner(system, actor, owner).unwrap();
             }
-            13 => self.recruits.pop().into_iter().for_each(|it| system.despawn(it).unwrap()),
+            // A restore may have taken the recruit already.
+            13 => _ = self.recruits.pop().map(|recruit| system.despawn(recruit)),
+            14 | 15 => match self.snapshot.take() {
+                Some(snapshot) => system.restore(&snapshot).unwrap(),
+                None => system.snapshot(self.snapshot.insert(Snapshot::default())),
+            },
             _ => {
                 let recruit = spawn(system, dice, *plan, &self.targets, 3);
                 system.apply(recruit, Seep).unwrap();
@@ -279,7 +291,8 @@ impl Session {
 
     /// Anything that is still going on, or that a client has otherwise than the server.
     fn disagreement(&self) -> Option<String> {
-        let on_server = self.ledger.unfinished().map(|what| format!("on the server, {what}"));
+        let is_busy = |&actor: &ActorId| activity(&self.system, actor) != [0; 3];
+        let on_server = self.system.actors().find(is_busy).map(|it| format!("{it} never rests"));
         on_server.or_else(|| {
             self.players.iter().find_map(|player| {
                 let what = player.ledger.unfinished().or_else(|| self.difference(player))?;
@@ -324,16 +337,16 @@ fn spawn(
     actor
 }
 
+fn activity(system: &AbilitySystem, actor: ActorId) -> [usize; 3] {
+    [system.runs(actor).count(), system.effects(actor).count(), system.active_cues(actor).count()]
+}
+
 /// What a client may see of an actor, but for its freight.
 fn summary(system: &AbilitySystem, actor: ActorId, is_owner: bool) -> String {
     let values = system.values(actor).filter(|&(it, _)| is_owner || it != Reserves::FOCUS);
     let grants = system.abilities(actor).filter(|_| is_owner).map(|grant| grant.id());
     let (values, grants): (Vec<_>, Vec<_>) = (values.collect(), grants.collect());
     let tags: Vec<_> = system.tags(actor).unwrap().iter().collect();
-    let going_on = [
-        system.runs(actor).count(),
-        system.effects(actor).count(),
-        system.active_cues(actor).count(),
-    ];
+    let going_on = activity(system, actor);
     format!("{:?}", (values, grants, tags, going_on, system.state::<Mileage>(actor)))
 }

@@ -4,7 +4,7 @@ use super::ReplicaClient;
 use crate::event::Event;
 use crate::id::{ActorId, RunId};
 use crate::replica::activity;
-use crate::replica::happening::Happening;
+use crate::replica::happening::{Happening, Ordered};
 use crate::replica::rules::{MAX_LEAD, in_ticks};
 use crate::system::{AbilitySystem, Emitted};
 use crate::trigger::GameplayEvent;
@@ -35,7 +35,8 @@ impl ReplicaClient {
 
     /// Call it before a replay, whose scripts may send the messages that come after these.
     pub(super) fn hear_messages(&mut self, system: &mut AbilitySystem) {
-        let is_message = |(.., it): &mut (_, _, _)| matches!(it, Happening::Message { .. });
+        let is_message =
+            |(.., it): &mut (_, _, _)| matches!(it, Happening::Ordered(Ordered::Message { .. }));
         let messages = self.happenings.extract_if(.., is_message).collect();
         self.hear(system, messages);
     }
@@ -43,12 +44,13 @@ impl ReplicaClient {
     fn hear(&mut self, system: &mut AbilitySystem, happenings: Vec<(u64, ActorId, Happening)>) {
         for (tick, actor, happening) in happenings {
             match happening {
-                Happening::Cue(cue) => self.cues.hear(system, cue.cue(actor, None)),
-                Happening::CueAt(cue, place) => self.cues.hear(system, cue.cue(actor, Some(place))),
-                Happening::Hit(hit) => system.relay(hit.event(actor, None)),
-                Happening::HitOf(ability, hit) => system.relay(hit.event(actor, Some(ability))),
-                Happening::Event(event) => hear_event(system, tick, actor, event),
-                Happening::Message { run, ordinal, message } => {
+                Happening::Cue(cue) => self.cues.hear(system, cue),
+                Happening::Hit(hit, cue) => {
+                    cue.into_iter().for_each(|cue| self.cues.hear(system, cue));
+                    system.relay(hit.event(actor));
+                }
+                Happening::Ordered(Ordered::Event(event)) => hear_event(system, tick, actor, event),
+                Happening::Ordered(Ordered::Message { run, ordinal, message }) => {
                     let message = Emitted { actor, key: run.child(ordinal.into()), message };
                     system.post_arrived(RunId { actor, key: run }, message);
                 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{ClientEvent, ReplicaClient, Stage};
 use crate::id::ActorId;
 use crate::replica::codec::take_number;
+use crate::replica::happening::Happening;
 use crate::replica::message::{Checkpoint, Departure, Entry, Head, MAX_TICK, Notice};
 use crate::replica::rules::Rules;
 
@@ -131,7 +132,7 @@ impl ReplicaClient {
 
     fn keep_happening(&mut self, tick: u64, actor: ActorId, bytes: &[u8]) {
         let timeline = self.inbox.checkpoint.map(|(_, it)| it.timeline).unwrap_or_default();
-        match self.rules.codec.decode(bytes) {
+        match Happening::decode(bytes, actor, &self.rules.codec) {
             Some(_) if self.happenings.len() >= MAX_WAITING => self.inbox.some_dropped = true,
             Some(happening) => self.happenings.push((timeline.system_tick(tick), actor, happening)),
             None => self.report(ClientEvent::Unreadable { index: actor.index() }),

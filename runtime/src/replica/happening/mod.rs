@@ -1,15 +1,16 @@
 //! What has happened to an actor, which no later state would show.
 
-mod packed;
+mod wire;
+
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use self::packed::{Amount, Change, Source};
 use super::codec::EncodeError;
 use super::rules::{Audience, Rules};
 use crate::attribute::Attribute;
-use crate::cue::{Cue, CuePhase};
+use crate::cue::Cue;
 use crate::effect::EffectDef;
 use crate::event::{Event, HitChange, HitChanges};
 use crate::id::data::Data;
@@ -24,57 +25,67 @@ const MAX_BYTES: usize = 1 << 16;
 /// A client's audience of an actor and, if it sees that, of the source.
 pub(crate) type Sight = (Audience, Option<Audience>);
 
-/// As a client is sent it, beside the actor that it happened to.
-#[derive(Clone, Serialize, Deserialize)]
+/// As a client is sent it.
 pub(crate) enum Happening {
-    Cue(OneOff),
-    CueAt(OneOff, [f32; 3]),
-    Hit(Hit),
-    HitOf(AbilityRef, Hit),
+    Cue(Cue),
+    /// With its effect's cue, if it has one that is shown.
+    Hit(Hit, Option<Cue>),
+    Ordered(Ordered),
+}
+
+pub(crate) struct Hit {
+    effect: EffectRef,
+    ability: Option<AbilityRef>,
+    source: Option<ActorId>,
+    changes: SmallVec<[HitChange; 4]>,
+}
+
+impl Hit {
+    pub(crate) fn event(&self, actor: ActorId) -> Event {
+        let Self { effect, ability, source, ref changes } = *self;
+        Event::Hit { actor, effect, ability, source, changes: HitChanges::new(changes) }
+    }
+}
+
+/// What may hold a value of the game's.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Ordered {
     Event(GameplayEvent),
     Message { run: Key, ordinal: u32, message: Data },
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct OneOff {
-    tag: Tag,
-    source: Source,
-    magnitude: Amount,
-    key: [u8; 4],
-}
-
-impl OneOff {
-    pub(crate) fn cue(&self, actor: ActorId, place: Option<[f32; 3]>) -> Cue {
-        let cue = Cue::lasting(actor, self.tag, Key(u32::from_le_bytes(self.key).into()));
-        let (source, magnitude) = (self.source.get(actor), self.magnitude.into());
-        Cue { phase: CuePhase::Executed, source, magnitude, place, ..cue }
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Hit {
-    effect: EffectRef,
-    source: Source,
-    changes: SmallVec<[Change; 2]>,
-}
-
-impl Hit {
-    pub(crate) fn event(&self, actor: ActorId, ability: Option<AbilityRef>) -> Event {
-        let changes: SmallVec<[HitChange; 4]> = self.changes.iter().map(|&it| it.into()).collect();
-        let (source, changes) = (self.source.get(actor), HitChanges::new(&changes));
-        Event::Hit { actor, effect: self.effect, ability, source, changes }
-    }
-}
-
-/// What a server has noted, before anything in it is hidden.
-pub(crate) struct Noted(Note);
+/// What a server has noted, before anything in it is hidden. A hit has its cue with it, since the
+/// two say much the same.
+pub(crate) struct Noted(Note, Option<Cue>);
 
 impl Noted {
     /// Takes all that has happened since the last call. Those of each kind come oldest first.
-    pub(crate) fn take_all(system: &mut AbilitySystem) -> Vec<Self> {
+    pub(crate) fn take_all(system: &mut AbilitySystem, rules: &Rules) -> Vec<Self> {
         system.copy_cues();
         let notes = system.serving_mut().into_iter().flat_map(|serving| serving.notes.drain(..));
-        notes.map(Self).collect()
+        let mut all: Vec<_> = notes.map(|note| Some(Self(note, None))).collect();
+        let mut cues = BTreeMap::<_, VecDeque<usize>>::new();
+        for (at, noted) in all.iter().enumerate() {
+            if let Some(Self(Note::Cue(cue), _)) = noted {
+                cues.entry((cue.actor, cue.source, cue.tag)).or_default().push_back(at);
+            }
+        }
+        for at in 0..all.len() {
+            let name = all[at].as_ref().and_then(|noted| noted.cue_of_hit(rules));
+            if let Some(found) = name.and_then(|name| cues.get_mut(&name)?.pop_front())
+                && let (Some(Self(Note::Cue(cue), _)), Some(hit)) =
+                    (all[found].take(), &mut all[at])
+            {
+                hit.1 = Some(cue);
+            }
+        }
+        all.into_iter().flatten().collect()
+    }
+
+    /// Only a hit that everyone is shown takes a cue, so that a hidden one changes no byte.
+    fn cue_of_hit(&self, rules: &Rules) -> Option<(ActorId, Option<ActorId>, Tag)> {
+        let Hit { effect, source, .. } = self.shown_hit((Audience::Everyone, None), rules)?;
+        Some((self.actor(), source, wire::cue_of(effect)?))
     }
 
     /// Whom it happened to. Only clients that see this actor are sent it.
@@ -109,63 +120,55 @@ impl Noted {
     /// The bytes of the [`Happening`] that a client is sent, if it is sent any.
     pub(crate) fn encode(
         &self,
-        (audience, of_source): Sight,
+        sight: Sight,
         rules: &Rules,
     ) -> Result<Option<Vec<u8>>, EncodeError> {
-        let Some(shown) = self.shown(audience, of_source, rules) else { return Ok(None) };
+        let Some(shown) = self.shown(sight, rules) else { return Ok(None) };
         let data = match &shown {
-            Happening::Event(event) => event.data(),
-            Happening::Message { message, .. } => Some(message),
+            Happening::Ordered(Ordered::Event(event)) => event.data(),
+            Happening::Ordered(Ordered::Message { message, .. }) => Some(message),
             _ => None,
         };
-        let Some(data) = data else { return rules.codec.encode(&shown, "Event").map(Some) };
-        let bytes = rules.capture_filter(self.actor(), audience).scope(|| {
+        let encode = |name| shown.encode(self.actor(), &rules.codec, name);
+        let Some(data) = data else { return encode("Event").map(Some) };
+        let bytes = rules.capture_filter(self.actor(), sight.0).scope(|| {
             rules.codec.check_data(data)?;
-            rules.codec.encode(&shown, data.declaration.name)
+            encode(data.declaration.name)
         })?;
         if bytes.len() <= MAX_BYTES { Ok(Some(bytes)) } else { Err(EncodeError::TooLarge) }
     }
 
-    fn shown(
-        &self,
-        audience: Audience,
-        of_source: Option<Audience>,
-        rules: &Rules,
-    ) -> Option<Happening> {
-        match self.0 {
-            Note::Cue(cue) => {
-                let Cue { actor, tag, source, magnitude, place, key, .. } =
-                    rules.show_cue(cue, audience)?;
-                let (source, key) = (Source::new(source, actor), (key.0 as u32).to_le_bytes());
-                let cue = OneOff { tag, source, magnitude: magnitude.into(), key };
-                Some(match place {
-                    Some(place) => Happening::CueAt(cue, place),
-                    None => Happening::Cue(cue),
-                })
-            }
-            Note::Hit { actor, effect, ability, source, ref changes } => {
-                let is_shown = |it: &HitChange| {
-                    let audience = if it.on_source { of_source } else { Some(audience) };
-                    audience.is_some_and(|audience| shows(it.attribute, audience))
-                };
-                let wrote_shown = changes.written().any(|change| is_shown(&change));
-                let changes = changes.iter().filter(is_shown).map(Change::from).collect();
-                let hit = Hit { effect, source: Source::new(source, actor), changes };
-                shows_hit(effect.0.definition(), wrote_shown, audience, rules).then(
-                    || match ability.filter(|&ability| rules.shows_ability(ability, audience)) {
-                        Some(ability) => Happening::HitOf(ability, hit),
-                        None => Happening::Hit(hit),
-                    },
-                )
+    fn shown(&self, sight @ (audience, _): Sight, rules: &Rules) -> Option<Happening> {
+        let ordered = match self.0 {
+            Note::Cue(cue) => return rules.show_cue(cue, audience).map(Happening::Cue),
+            Note::Hit { .. } => {
+                let cue = self.1.and_then(|cue| rules.show_cue(cue, audience));
+                return self.shown_hit(sight, rules).map(|hit| Happening::Hit(hit, cue));
             }
             Note::Event { ref event, .. } => {
                 let is_shown =
                     audience >= Audience::Owner && rules.shows_tag(event.tag(), audience);
-                is_shown.then(|| Happening::Event(event.clone()))
+                is_shown.then(|| Ordered::Event(event.clone()))
             }
             Note::Message { to, run, ordinal, ref message, .. } => (audience >= to.into())
-                .then(|| Happening::Message { run, ordinal, message: message.clone() }),
-        }
+                .then(|| Ordered::Message { run, ordinal, message: message.clone() }),
+        };
+        ordered.map(Happening::Ordered)
+    }
+
+    fn shown_hit(&self, (audience, of_source): Sight, rules: &Rules) -> Option<Hit> {
+        let Note::Hit { effect, ability, source, ref changes, .. } = self.0 else { return None };
+        let is_shown = |it: &HitChange| {
+            let audience = if it.on_source { of_source } else { Some(audience) };
+            audience.is_some_and(|audience| shows(it.attribute, audience))
+        };
+        let wrote_shown = changes.written().any(|change| is_shown(&change));
+        shows_hit(effect.0.definition(), wrote_shown, audience, rules).then(|| Hit {
+            effect,
+            ability: ability.filter(|&ability| rules.shows_ability(ability, audience)),
+            source,
+            changes: changes.iter().filter(is_shown).collect(),
+        })
     }
 }
 

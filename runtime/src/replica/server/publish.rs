@@ -65,7 +65,7 @@ impl ReplicaServer {
     /// source's amounts, and puts it in the feed for the rest.
     fn route_happenings(&mut self, system: &mut AbilitySystem) {
         let mut batch = Batch::new();
-        for noted in Noted::take_all(system) {
+        for noted in Noted::take_all(system, &self.rules) {
             let actor = noted.actor();
             let mut told: SmallVec<[ClientId; 2]> = [Some(actor), noted.source()]
                 .into_iter()

@@ -17,7 +17,7 @@ impl ReplicaServer {
         } else {
             // A copy of the system has the queues that it had then, and those were sent.
             if stamp != Some(None) {
-                Noted::take_all(system);
+                Noted::take_all(system, &self.rules);
             }
             self.timeline.restores += 1;
             self.timeline.offset = system.tick().wrapping_sub(self.tick).cast_signed();

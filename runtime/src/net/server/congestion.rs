@@ -32,8 +32,8 @@ pub(super) struct Congestion {
     max: usize,
     /// How many bytes each send may carry.
     pub(super) allowance: usize,
-    /// The smoothed round trip and its mean deviation, in ticks.
-    round_trip: Option<(f32, f32)>,
+    /// The smoothed round trip, in ticks.
+    round_trip: Option<f32>,
     /// The round trip of the empty link.
     base: u64,
     cuts: u32,
@@ -56,10 +56,11 @@ impl Congestion {
         }
     }
 
-    /// After how many ticks a datagram counts as lost. It allows for one lost acknowledgement.
+    /// After how many ticks a datagram counts as lost, if no later one has passed it. It is long,
+    /// since silence more often means that acknowledgements were lost.
     pub(super) fn timeout(&self) -> u64 {
-        let ticks = self.round_trip.map(|(usual, deviation)| (usual + 3.0 * deviation) as u64 + 2);
-        ticks.map_or(self.rate / 3, |ticks| ticks + self.rate / 20).min(2 * self.rate)
+        let ticks = self.round_trip.map_or(0, |usual| (2.0 * usual) as u64);
+        ticks.clamp(self.rate / 3, 2 * self.rate)
     }
 
     /// How many bytes of updates may be unacknowledged. More would be stale before they arrived.
@@ -71,10 +72,8 @@ impl Congestion {
     pub(super) fn note_ack(&mut self, ticks: u64, bytes: usize, was_lost: bool) {
         self.period.lost = self.period.lost.saturating_sub(was_lost.into());
         let sample = ticks as f32;
-        self.round_trip = Some(self.round_trip.map_or((sample, 1.0), |(usual, deviation)| {
-            let error = sample - usual;
-            (usual + error / 8.0, deviation + (error.abs() - deviation) / 8.0)
-        }));
+        self.round_trip =
+            Some(self.round_trip.map_or(sample, |usual| usual + (sample - usual) / 8.0));
         self.base = self.base.min(ticks);
         self.period.acked += 1;
         self.period.acked_bytes += bytes;
@@ -87,7 +86,7 @@ impl Congestion {
 
     pub(super) fn note_send(&mut self, tick: u64) {
         self.period.sends += 1;
-        if tick < self.period.start + self.timeout().max(self.rate / 2) {
+        if tick < self.period.start + (self.timeout() / 2).max(self.rate / 2) {
             return;
         }
         let period =

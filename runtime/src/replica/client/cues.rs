@@ -70,8 +70,10 @@ impl CueHistory {
     }
 
     fn play_once(&mut self, system: &mut AbilitySystem, cue: Cue) {
-        if !self.played.contains_key(&name(&cue)) {
-            self.play(system, cue, cue.phase == CuePhase::Executed && !cue.is_local);
+        match self.played.get_mut(&name(&cue)) {
+            // After a correction it may come later than was first predicted, and so may the server's.
+            Some(played) => played.tick = played.tick.max(system.tick()),
+            None => self.play(system, cue, cue.phase == CuePhase::Executed && !cue.is_local),
         }
     }
 

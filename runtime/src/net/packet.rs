@@ -158,7 +158,7 @@ pub(super) struct ServerPacket<'a> {
     pub(super) chunks: Vec<Chunk<'a>>,
 }
 
-/// A message, or part of a long one.
+/// A message, or part of a long one. One that is no longer needed is sent again with no bytes.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Chunk<'a> {
     /// Its message's number, less that of the chunk before it. Messages are numbered from 0.

@@ -57,7 +57,7 @@ impl Client {
         let mut message = 0_u64;
         for chunk in incoming.chunks {
             message = message.wrapping_add_signed(chunk.message);
-            if let Some(bytes) = self.receiver.insert(message, &chunk) {
+            if let Some(bytes) = self.receiver.insert(message, &chunk).filter(|it| !it.is_empty()) {
                 self.replica.receive(incoming.tick.saturating_sub(chunk.age.into()), &bytes);
             }
         }

@@ -48,6 +48,10 @@ pub(super) struct Sender {
     datagrams_per_send: usize,
     messages: BTreeMap<u64, Message>,
     next_message: u64,
+    /// The bytes of each lane's messages.
+    unacked: [usize; 4],
+    /// The number of the newest checkpoint that the client has.
+    newest_checkpoint: u64,
     /// For each lane, the chunks that are unsent or lost, and their bytes.
     queues: [BTreeSet<ChunkId>; 4],
     backlog: [usize; 4],
@@ -72,6 +76,8 @@ impl Sender {
             datagrams_per_send,
             messages: BTreeMap::new(),
             next_message: 0,
+            unacked: [0; 4],
+            newest_checkpoint: 0,
             queues: Default::default(),
             backlog: [0; 4],
             turn: 0,
@@ -112,9 +118,7 @@ impl Sender {
         }
         let is_open =
             self.messages.len() < MAX_MESSAGES && tick <= self.last_ack + MAX_SILENCE * self.rate;
-        let updates = self.messages.values().filter(|it| it.receipt.lane == Lane::Updates);
-        let window =
-            self.congestion.window().saturating_sub(updates.map(|it| it.bytes.len()).sum());
+        let window = self.congestion.window().saturating_sub(self.unacked[Lane::Updates as usize]);
         let (chunk, budget, backlog) = (self.chunk_size, self.allowance(), self.backlog);
         is_open.then_some(Room { chunk, budget, backlog, window })
     }
@@ -130,10 +134,17 @@ impl Sender {
     }
 
     fn queue(&mut self, id @ (number, position): ChunkId) {
-        let message = self.messages.get(&number);
+        let message = self.messages.get_mut(&number);
         let Some(message) = message.filter(|it| !it.is_acked[position as usize]) else { return };
         let lane = message.receipt.lane as usize;
         if self.queues[lane].insert(id) {
+            // A checkpoint that a later one has replaced need only keep its place in the count.
+            if message.receipt.lane == Lane::Checkpoints
+                && number < self.newest_checkpoint
+                && message.is_acked.len() == 1
+            {
+                self.unacked[lane] -= std::mem::take(&mut message.bytes).len();
+            }
             self.backlog[lane] += message.chunk(position, self.chunk_size).len();
         }
     }
@@ -141,6 +152,7 @@ impl Sender {
     pub(super) fn push(&mut self, Outgoing { bytes, mut receipt, .. }: Outgoing) {
         receipt.shrink_to_fit();
         let (number, unacked) = (self.next_message, bytes.len().div_ceil(self.chunk_size));
+        self.unacked[receipt.lane as usize] += bytes.len();
         let is_acked = SmallVec::from_elem(false, unacked);
         self.messages.insert(number, Message { bytes: bytes.into(), receipt, is_acked, unacked });
         self.next_message += 1;
@@ -165,8 +177,14 @@ impl Sender {
                     self.backlog[lane] -= message.chunk(*position, self.chunk_size).len();
                 }
                 message.unacked -= 1;
-                if message.unacked == 0 {
-                    self.messages.remove(number).into_iter().for_each(|it| done(it.receipt));
+                if message.unacked == 0
+                    && let Some(Message { receipt, bytes, .. }) = self.messages.remove(number)
+                {
+                    self.unacked[lane] -= bytes.len();
+                    if receipt.lane == Lane::Checkpoints {
+                        self.newest_checkpoint = self.newest_checkpoint.max(*number);
+                    }
+                    done(receipt);
                 }
             }
             false
@@ -207,7 +225,7 @@ impl Sender {
     /// Takes chunks from the queues, and puts each in the first datagram that has room for it.
     fn pack(&mut self) -> Vec<(usize, SmallVec<[ChunkId; 3]>)> {
         let (mut packets, mut spent) = (vec![(0, SmallVec::new())], self.debt);
-        while spent < self.allowance() && self.backlog() > 0 {
+        while spent < self.allowance() && !self.queues.iter().all(BTreeSet::is_empty) {
             let lane = TURNS[self.turn] as usize;
             if let Some(&id @ (number, position)) = self.queues[lane].first() {
                 let size = self.messages[&number].chunk(position, self.chunk_size).len();

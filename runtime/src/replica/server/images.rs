@@ -40,7 +40,7 @@ pub(super) struct Image {
     /// Why parts are left out. Each is reported once.
     errors: Vec<EncodeError>,
     /// The deltas that this send has needed, by their bases.
-    deltas: SmallVec<[(Base, Range<usize>); 6]>,
+    deltas: Vec<(Base, Range<usize>)>,
 }
 
 impl Image {

@@ -32,8 +32,13 @@ impl Tracked {
             let Self { is_checked, due_since, .. } = *self;
             *self = Self { audience, is_checked, due_since, ..Self::default() };
         }
-        self.is_checked =
-            audience == Some(Audience::Owner) || self.is_checked && self.base.acked == 0;
+        if audience == Some(Audience::Owner) {
+            self.is_checked = true;
+        } else if self.is_checked && self.base.acked > 0 {
+            // A checkpoint that is on its way may be replaced by one that lacks the slot.
+            (self.base.sent, self.carried, self.unacked) = (self.base.acked, 1, 0);
+            self.is_checked = false;
+        }
     }
 
     /// Whether the client has nothing there, and knows it.

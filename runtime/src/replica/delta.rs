@@ -120,6 +120,8 @@ pub(crate) struct Copied {
     pub(crate) tick: u64,
     /// Whether it has changed since it was decoded.
     pub(crate) is_changed: bool,
+    /// The tick of the latest list of parts that lacked it.
+    pub(crate) unlisted: u64,
 }
 
 pub(crate) type Copies = BTreeMap<u32, Copied>;

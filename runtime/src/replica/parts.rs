@@ -14,7 +14,7 @@ use crate::effect::{ActiveEffect, Summary};
 use crate::id::data::Data;
 use crate::init::Role;
 use crate::input::InputState;
-use crate::store::{Row, Sparse, Table};
+use crate::store::{Row, Sparse};
 use crate::tag::TagCounts;
 use crate::trigger::GameplayEvent;
 
@@ -126,12 +126,9 @@ pub(crate) fn split(mut view: View, parts: &mut Vec<Part>) {
     parts.insert(0, Part::Rest(Box::new(view)));
 }
 
-/// `None` if the parts contradict each other. A run whose grant could not be sent is left out.
+/// Joins parts with distinct keys. `None` if they contradict each other. A run whose grant could not
+/// be sent is left out.
 pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
-    fn add<T: Row>(table: &mut Table<T>, row: T) -> Option<()> {
-        table.get(row.key()).is_none().then(|| _ = table.push(row))
-    }
-
     let Part::Rest(mut view) = parts.next()? else { return None };
     let (record, mut orders) = (&mut view.record, 0..);
     for part in parts {
@@ -143,14 +140,14 @@ pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
             Part::Cues(cues) => view.cues = cues,
             Part::Activity(activity) => view.activity = activity,
             Part::Summary(summary) => view.summary = summary,
-            Part::Grant(grant) => add(&mut record.abilities.grants, grant)?,
+            Part::Grant(grant) => _ = record.abilities.grants.push(grant),
             Part::State(data) => record.state.values.push(data),
-            Part::Cooldown(cooldown) => add(&mut record.abilities.cooldowns, cooldown)?,
+            Part::Cooldown(cooldown) => _ = record.abilities.cooldowns.push(cooldown),
             Part::Effect(effect) => {
-                add(&mut record.body.effects, ActiveEffect { order: orders.next()?, ..effect })?
+                record.body.effects.push(ActiveEffect { order: orders.next()?, ..effect });
             }
             Part::Run(run) if record.abilities.grants.get(run.grant.0).is_none() => {}
-            Part::Run(run) => add(&mut record.abilities.runs, *run)?,
+            Part::Run(run) => _ = record.abilities.runs.push(*run),
         }
     }
     if record.role == Role::Proxy {

@@ -194,11 +194,20 @@ impl AbilitySystem {
     /// Call it only when every event has been reacted to.
     #[inline]
     pub(super) fn trim_queues(&mut self) {
-        let World { events, cues, .. } = &mut self.world;
-        if events.unread.len().max(cues.len()) > self.queue_limit {
-            let dropped = cues.trim(self.queue_limit) + events.unread.trim(self.queue_limit);
-            events.fault(None, Fault::Overflow(dropped));
-            events.mark_handled();
+        if self.world.events.unread.len().max(self.world.cues.len()) > self.queue_limit {
+            self.drop_oldest();
         }
+    }
+
+    #[cold]
+    fn drop_oldest(&mut self) {
+        // Clients are sent the cues that a server's game leaves unread.
+        self.copy_cues();
+        let World { events, cues, .. } = &mut self.world;
+        let dropped = cues.trim(self.queue_limit) + events.unread.trim(self.queue_limit);
+        events.fault(None, Fault::Overflow(dropped));
+        events.mark_handled();
+        let kept = cues.len();
+        self.serving_mut().into_iter().for_each(|server| server.cues_copied = kept);
     }
 }

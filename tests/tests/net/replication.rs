@@ -1,7 +1,9 @@
 //! Who is sent what.
 
+use std::collections::BTreeSet;
+
 use prowess::Event;
-use prowess::net::{ClientEvent, ServerConfig};
+use prowess::net::{ClientEvent, Rig, ServerConfig};
 use prowess::prelude::*;
 
 use crate::stage::{Burn, Damage, Stage, Vitals, events, phases, round_trip, tags};
@@ -388,4 +390,47 @@ fn init_advances_once_as_replicated_data_arrives_in_any_order_and_again_after_a_
             stage.rig.system.respawn(pawn).unwrap();
         }
     }
+}
+
+#[effect(duration = millis(150), replication = Replication::Everyone)]
+struct Glimmer;
+
+#[test]
+fn a_watched_effect_comes_and_goes_once_in_whatever_order_its_updates_arrive() {
+    let mut stage = Stage::new(ServerConfig::default(), round_trip(200).loss(0.3));
+    let (goblin, mut applied) = (stage.goblin, BTreeSet::new());
+    for round in 0..600 {
+        stage.rig.system.apply(goblin, Glimmer).unwrap();
+        for _ in 0..1 + round * round % 11 {
+            stage.run(1);
+            for event in events(stage.client()) {
+                if let Event::EffectApplied { id, .. } = event {
+                    assert!(applied.insert(id), "{id:?} came back");
+                }
+            }
+        }
+    }
+    stage.run(120);
+    assert!(applied.len() > 300, "{}", applied.len());
+    assert_eq!(stage.client().effects(goblin).count(), 0);
+    assert!(!stage.client_events().iter().any(|it| matches!(it, ClientEvent::Unreadable { .. })));
+}
+
+#[effect(cues = [tags::Fx::Spark], modifiers = [add(Vitals::THREAT, 1.0)])]
+struct Twinkle;
+
+#[test]
+fn a_server_whose_game_never_takes_its_cues_still_sends_them_all() {
+    let mut system = AbilitySystem::new(60).with_queue_limit(8);
+    let goblin = system.spawn();
+    system.add_attributes(goblin, Vitals::default()).unwrap();
+    let mut rig = Rig::new(system, Sandbox::default(), ServerConfig::default(), 7);
+    let player = rig.join(Sandbox::default(), round_trip(60)).unwrap();
+    for tick in 0..160 {
+        if (30..130).contains(&tick) {
+            rig.system.apply(goblin, Twinkle).unwrap();
+        }
+        rig.step();
+    }
+    assert_eq!(phases(&mut rig.seat(player).system), [CuePhase::Executed; 100]);
 }

@@ -38,12 +38,23 @@ impl Slot {
         is_readable
     }
 
-    fn view(&self) -> Option<View> {
-        let mut list = &self.copies.get(&0)?.bytes[..];
-        // An index that is listed twice is skipped, or a short list could make a huge record.
-        let mut listed = BTreeSet::new();
-        let indexes = std::iter::from_fn(|| take_number(&mut list)).filter(|&it| listed.insert(it));
-        parts::join(indexes.filter_map(|index| self.decoded.get(&(index as u32))).cloned())
+    /// The list may be older or newer than any part. So that none comes or goes twice, a part counts
+    /// until it is emptied, or a list as new as itself lacks it.
+    fn view(&mut self) -> Option<View> {
+        let Copied { bytes, tick, .. } = self.copies.get(&0)?;
+        let (mut list, tick) = (&bytes[..], *tick);
+        let mut order: Vec<u32> =
+            std::iter::from_fn(|| take_number(&mut list)).map(|index| index as u32).collect();
+        let listed: BTreeSet<u32> = order.iter().copied().collect();
+        for (&index, copy) in self.copies.range_mut(1..).filter(|(it, _)| !listed.contains(it)) {
+            copy.unlisted = tick;
+            order.push(index);
+        }
+        order.retain(|index| self.copies.get(index).is_some_and(|copy| copy.tick > copy.unlisted));
+        // A part may come back at another index before its old one is emptied.
+        let mut keys = BTreeSet::new();
+        let parts = order.iter().filter_map(|index| self.decoded.get(index));
+        parts::join(parts.filter(|part| keys.insert(part.key())).cloned())
     }
 }
 

@@ -41,7 +41,6 @@ fn remove(system: &mut AbilitySystem, actor: ActorId) {
         });
         system.relay_all(ends.collect::<Vec<_>>());
         system.despawn(actor).ok();
-        system.forget_messages(|run| run.actor == actor);
     } else {
         system.change_world(|world| world.actors.remove(actor));
         system.relay(Event::Despawned { actor });
@@ -78,8 +77,13 @@ impl ReplicaClient {
             let (mut events, replayed) = (Vec::new(), Replayed::new());
             diff::explain(system, id, &old, Gap::Jump, &replayed, &mut events);
             if old.role == Role::Owner {
+                // The server goes on with the runs, so the messages that were predicted must not be
+                // heard again, and those of the `end` hooks must not be taken for the server's.
+                let posted = system.predicting_mut().map(|it| std::mem::take(&mut it.posted));
                 replay::announce(system, [(id, old)].into(), &replayed, events);
-                system.forget_messages(|run| run.actor == id);
+                if let Some((client, posted)) = system.predicting_mut().zip(posted) {
+                    client.posted = posted;
+                }
                 system.reconcile_device(id, false);
             } else {
                 system.relay_all(events);
@@ -123,6 +127,8 @@ impl ReplicaClient {
 
         let is_owned = record.role == Role::Owner;
         if is_owned && self.prediction.owned.insert(id) {
+            // If it was this client's a moment ago, its runs begin afresh.
+            system.forget_messages(|run| run.actor == id);
             self.report(ClientEvent::Gained { actor: id });
         } else if !is_owned && self.prediction.owned.remove(&id) {
             self.report(ClientEvent::Yielded { actor: id });

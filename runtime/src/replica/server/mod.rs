@@ -49,6 +49,8 @@ pub(crate) struct ReplicaServer {
     mark: ChangeMark,
     subscribers: BTreeMap<ClientId, Subscriber>,
     owners: BTreeMap<ActorId, ClientId>,
+    /// Who has lost an actor since the last send, and after how many messages and events.
+    former_owners: BTreeMap<(ActorId, usize), ClientId>,
     /// For an actor, the clients to which its relevance is not the default, connected or not.
     exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
     priorities: BTreeMap<ActorId, f32>,
@@ -92,6 +94,7 @@ impl ReplicaServer {
             mark: ChangeMark::default(),
             subscribers: BTreeMap::new(),
             owners: BTreeMap::new(),
+            former_owners: BTreeMap::new(),
             exceptions: BTreeMap::new(),
             priorities: BTreeMap::new(),
             inputs: BTreeMap::new(),
@@ -231,6 +234,7 @@ impl ReplicaServer {
             return Ok(());
         }
         self.release_input(system, actor);
+        self.note_former_owner(system, actor);
         if let Some(old) = self.owners.remove(&actor).and_then(|it| self.subscribers.get_mut(&it)) {
             old.owned.remove(&actor);
             old.controls.held.remove(&actor);

@@ -12,7 +12,7 @@ use crate::replica::happening::{Noted, Sight};
 use crate::replica::message::{Notice, ServerRefusal};
 use crate::replica::reason::Reason;
 use crate::replica::rules::{Audience, GRACE, in_ticks};
-use crate::system::AbilitySystem;
+use crate::system::{AbilitySystem, Note};
 use crate::time::{Span, secs};
 
 /// How long a happening waits for room before it is dropped.
@@ -64,19 +64,20 @@ impl ReplicaServer {
     /// Sends each happening as a notice to those who must have it first, in order or without its
     /// source's amounts, and puts it in the feed for the rest.
     fn route_happenings(&mut self, system: &mut AbilitySystem) {
-        let mut batch = Batch::new();
+        let (mut batch, mut ordered) = (Batch::new(), 0);
         for noted in Noted::take_all(system, &self.rules) {
             let actor = noted.actor();
-            let mut told: SmallVec<[ClientId; 2]> = [Some(actor), noted.source()]
-                .into_iter()
-                .filter_map(|it| self.owner(it?))
-                .collect();
+            ordered += usize::from(noted.is_ordered());
+            let former = noted.is_ordered().then(|| self.former_owner(actor, ordered)).flatten();
+            let owner = former.or_else(|| self.owner(actor));
+            let mut told: SmallVec<[ClientId; 2]> =
+                owner.into_iter().chain(noted.source().and_then(|it| self.owner(it))).collect();
             told.dedup();
             let common = (Audience::Everyone, Some(Audience::Everyone));
             let shared = self.encode(&noted, common);
             if shared.is_some() && (noted.is_ordered() || noted.shows_source()) {
                 let is_apart = |client| {
-                    let sight = self.sight(client, &noted);
+                    let sight = self.sight(client, &noted, owner);
                     sight.is_some_and(|sight| noted.is_ordered() || sight != common)
                 };
                 let others = self.subscribers.keys().copied().filter(|it| !told.contains(it));
@@ -84,7 +85,7 @@ impl ReplicaServer {
                 told.extend(others);
             }
             for &client in &told {
-                let bytes = match self.sight(client, &noted) {
+                let bytes = match self.sight(client, &noted, owner) {
                     Some(sight) if sight == common => shared.clone(),
                     sight => sight.and_then(|sight| self.encode(&noted, sight)),
                 };
@@ -94,17 +95,34 @@ impl ReplicaServer {
                 batch.entry(actor).or_default().push(Shared { told, bytes });
             }
         }
+        self.former_owners.clear();
         self.add_to_feed(batch);
     }
 
-    /// `None` if the client does not see whom it happened to.
-    fn sight(&self, client: ClientId, noted: &Noted) -> Option<Sight> {
+    /// Call it before an actor's owner changes, so that the messages and events so far go to that one.
+    pub(super) fn note_former_owner(&mut self, system: &mut AbilitySystem, actor: ActorId) {
+        if let Some((owner, serving)) = self.owner(actor).zip(system.serving_mut()) {
+            let is_ordered = |it: &&Note| matches!(it, Note::Event { .. } | Note::Message { .. });
+            let count = serving.notes.iter().filter(is_ordered).count();
+            self.former_owners.entry((actor, count)).or_insert(owner);
+        }
+    }
+
+    /// The first client to lose an actor after this send's first `count` messages and events.
+    fn former_owner(&self, actor: ActorId, count: usize) -> Option<ClientId> {
+        self.former_owners.range((actor, count)..=(actor, usize::MAX)).next().map(|(_, &it)| it)
+    }
+
+    /// `None` if the client does not see whom it happened to, whose owner was `owner`.
+    fn sight(&self, client: ClientId, noted: &Noted, owner: Option<ClientId>) -> Option<Sight> {
         let subscriber = self.subscribers.get(&client).filter(|it| it.is_welcome)?;
-        let audience = |actor| match subscriber.owned.contains(&actor) {
+        let audience = |actor, owner| match owner == Some(client) {
             true => Some(Audience::Owner),
             false => subscriber.sees(actor, self.relevant_by_default).then_some(Audience::Everyone),
         };
-        Some((audience(noted.actor())?, noted.source().map_or(Some(Audience::Everyone), audience)))
+        let of_source =
+            noted.source().map_or(Some(Audience::Everyone), |it| audience(it, self.owner(it)));
+        Some((audience(noted.actor(), owner)?, of_source))
     }
 
     fn encode(&mut self, noted: &Noted, sight: Sight) -> Option<Vec<u8>> {

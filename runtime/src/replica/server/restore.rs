@@ -18,6 +18,7 @@ impl ReplicaServer {
             // A copy of the system has the queues that it had then, and those were sent.
             if stamp != Some(None) {
                 Noted::take_all(system, &self.rules);
+                self.former_owners.clear();
             }
             self.timeline.restores += 1;
             self.timeline.offset = system.tick().wrapping_sub(self.tick).cast_signed();

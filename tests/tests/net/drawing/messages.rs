@@ -1,12 +1,12 @@
 //! Messages that scripts address, and gameplay events for the owner.
 
 use prowess::Event;
-use prowess::net::{ClientEvent, EncodeError, ServerEvent};
+use prowess::net::{ClientEvent, EncodeError, Rig, ServerEvent};
 use prowess::prelude::*;
 use prowess_tests::Unread;
 
 use super::{Fight, art};
-use crate::stage::{messages, tags};
+use crate::stage::{Stage, messages, tags};
 
 #[game_data]
 #[derive(Debug, PartialEq)]
@@ -202,4 +202,35 @@ fn an_owner_hears_an_event_that_it_predicted_once_and_those_like_it_too() {
     assert_eq!(heard(fight.stage.client(), hero), [(1.0, None), (2.0, None)]);
     let victim = &mut fight.stage.rig.seat(fight.victim).system;
     assert_eq!(heard(victim, goblin), [(0.0, Some(7))]);
+}
+
+#[test]
+fn a_predicted_message_is_not_repeated_when_its_actor_is_despawned_or_taken_back() {
+    let despawn = |rig: &mut Rig, hero| rig.system.despawn(hero);
+    let take_back = |rig: &mut Rig, hero| rig.server.set_owner(&mut rig.system, hero, None);
+    for interrupt in [despawn, take_back] {
+        let mut stage = Stage::with(PredictedVolley);
+        stage.tap();
+        while stage.rig.system.runs(stage.hero).next().is_none() {
+            stage.run(1);
+        }
+        stage.run(5);
+        interrupt(&mut stage.rig, stage.hero).unwrap();
+        stage.run(90);
+        assert_eq!(messages::<Missile>(stage.client()), [0, 10, 1, 11, 2, 12].map(Missile));
+    }
+}
+
+#[test]
+fn a_message_for_the_owner_goes_to_the_client_that_owned_the_actor_then() {
+    let mut stage = Stage::with(ServerVolley);
+    let (hero, heir) = (stage.hero, stage.join());
+    stage.run(90);
+    let rig = &mut stage.rig;
+    rig.system.activate(hero, ServerVolley, &()).unwrap();
+    rig.server.set_owner(&mut rig.system, hero, heir).unwrap();
+    stage.run(90);
+    assert_eq!(messages::<Missile>(stage.client()), [0, 10, 1, 2].map(Missile));
+    let heir = &mut stage.rig.seat(heir).system;
+    assert_eq!(messages::<Missile>(heir), [0, 1, 11, 2, 12].map(Missile));
 }

@@ -1,6 +1,6 @@
 //! Says of each predicted run whether the server began it too.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ClientEvent, ReplicaClient};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
@@ -15,9 +15,10 @@ use crate::time::secs;
 pub(super) struct PredictedStarts {
     /// Oldest first. A replay that begins one again does not list it twice.
     open: Vec<Start>,
-    /// Those already confirmed (`true`) or rejected, kept for as long as a replay may begin them
-    /// again.
-    resolved: Vec<(Start, bool)>,
+    /// The tick of each run's latest start, and of its latest confirmed one, kept for as long as a
+    /// replay may begin it again.
+    tracked: BTreeMap<RunId, u64>,
+    confirmed: BTreeMap<RunId, u64>,
     /// Rejected runs whose messages cannot be forgotten yet, since they have still to end here.
     dying: Vec<RunId>,
     pub(super) refusals: Vec<ServerRefusal>,
@@ -26,9 +27,8 @@ pub(super) struct PredictedStarts {
 impl PredictedStarts {
     pub(super) fn track(&mut self, starts: Vec<Start>) {
         for start in starts {
-            let is_repeat = |old: &Start| old.run == start.run && old.tick >= start.tick;
-            let resolved = self.resolved.iter().map(|resolved| &resolved.0);
-            if !self.open.iter().chain(resolved).any(is_repeat) {
+            if self.tracked.get(&start.run).is_none_or(|&tick| tick < start.tick) {
+                self.tracked.insert(start.run, start.tick);
                 self.dying.retain(|&run| run != start.run);
                 self.open.push(start);
             }
@@ -49,7 +49,8 @@ impl ReplicaClient {
     /// Confirms the runs that the server's state on `tick` has counted, and gives up on old ones.
     pub(super) fn confirm_starts(&mut self, system: &mut AbilitySystem, tick: u64) {
         let overdue = tick.saturating_sub(in_ticks(secs(1.0), self.rate));
-        self.starts.resolved.retain(|(start, _)| start.tick >= overdue);
+        self.starts.tracked.retain(|_, started| *started >= overdue);
+        self.starts.confirmed.retain(|_, started| *started >= overdue);
         // The server may have begun a rejected run after all, a little later.
         self.starts.dying.retain(|run| {
             let record = self.received.own_record(run.actor);
@@ -60,11 +61,9 @@ impl ReplicaClient {
             let record = self.received.own_record(run.actor);
             let grant = record.and_then(|record| record.abilities.grants.get(start.grant.0));
             if grant.is_some_and(|grant| grant.activations >= start.count) {
-                if !self.starts.resolved.iter().any(|&(old, confirmed)| confirmed && old.run == run)
-                {
+                if self.starts.confirmed.insert(run, start.tick).is_none() {
                     self.report(ClientEvent::Confirmed { run, ability });
                 }
-                self.starts.resolved.push((start, true));
             } else if start.tick < overdue.min(self.commands.awaited()) {
                 let refusal = if grant.is_some() { Refusal::Network } else { Refusal::NotGranted };
                 self.reject(system, start, refusal);
@@ -117,7 +116,6 @@ impl ReplicaClient {
             }
             self.starts.dying.push(run);
         }
-        self.starts.resolved.push((start, false));
         self.report(ClientEvent::Rejected { run, ability, refusal });
     }
 }

@@ -130,6 +130,33 @@ fn a_client_cannot_start_what_it_was_not_granted_or_what_only_the_server_starts(
 }
 
 #[test]
+fn a_forged_intent_starts_nothing_and_bars_only_the_forgers_own_press_on_that_tick() {
+    let mut forger = Forger::join();
+    let Cast { hero, rival, .. } = forger.host.cast;
+    let intent = |forger: &Forger, actor, input| {
+        let grants = forger.host.system.abilities(actor).map(|grant| key(grant.id()));
+        Command::PressFor { input, grants: grants.chain(0..3000).collect() }
+    };
+    for input in [tags::Input::Jackpot, tags::Input::Snipe] {
+        forger.send(hero, intent(&forger, hero, input));
+        forger.send(hero, Command::Press(input));
+    }
+    forger.send(hero, Command::PressFor { input: tags::Input::Jackpot, grants: Vec::new() });
+    forger.send(hero, intent(&forger, hero, tags::Input::Fireball));
+    forger.wait(1);
+    assert_eq!((forger.stats().commands, forger.stats().refused_commands), (6, 0));
+    assert_eq!(forger.host.system.runs(hero).count(), 0);
+    forger.host.assert_undamaged();
+
+    forger.send(hero, Command::Press(tags::Input::Fireball));
+    forger.send(rival, intent(&forger, rival, tags::Input::Bribe));
+    forger.host.system.press(rival, tags::Input::Bribe).unwrap();
+    forger.wait(1);
+    assert!(forger.host.system.is_running(hero, Fireball));
+    assert_eq!(forger.host.value(rival, Vitals::GOLD), 1.0);
+}
+
+#[test]
 fn a_client_cannot_forge_the_start_of_what_no_input_starts() {
     let mut forger = Forger::join();
     let hero = forger.host.cast.hero;

@@ -45,11 +45,23 @@ pub enum Request {
 pub enum Command {
     Press(#[serde(serialize_with = "spelt_out")] Tag),
     Release(#[serde(serialize_with = "spelt_out")] Tag),
-    Activate { grant: u64 },
-    Cancel { run: u64 },
+    Activate {
+        grant: u64,
+    },
+    Cancel {
+        run: u64,
+    },
     Answer(Answer),
-    AnswerRun { run: u64, answer: Answer },
+    AnswerRun {
+        run: u64,
+        answer: Answer,
+    },
     Claim(Box<Claim>),
+    PressFor {
+        #[serde(serialize_with = "spelt_out")]
+        input: Tag,
+        grants: Vec<u64>,
+    },
 }
 
 #[derive(Serialize)]

@@ -24,6 +24,7 @@ fn cost() -> Fallible {
 fn crowd() -> Fallible {
     let cost = running::fight(50, 1)?;
     println!("crowd_server_us_per_tick={:.0}", cost.tick.as_secs_f64() * 1e6);
+    println!("crowd_shared_us_per_tick={:.0}", cost.tick_among_clients.as_secs_f64() * 1e6);
     println!("crowd_down_kb_per_s={:.1}", cost.down_kb_per_s);
     println!("crowd_hits_per_s={:.2}", cost.hits_per_s);
     println!("crowd_seen_hits_percent={:.1}", cost.seen_hits_percent);
@@ -40,7 +41,7 @@ fn figures() -> Fallible {
     println!("repeated_cues={}", melee.repeated_cues);
     println!("honest_hits_percent={:.2}", aiming::accepted_percent(0.0, 2000)?);
     println!("false_hits_accepted={}", aiming::shoot(1.0, 2000)?.accepted);
-    println!("down_kb_per_s={:.1}", melee.down_kb_per_s);
+    println!("down_kb_per_s={:.2}", melee.down_kb_per_s);
     println!("moving_down_kb_per_s={:.1}", running::fight(8, 6)?.down_kb_per_s);
     println!("up_kb_per_s={:.2}", melee.up_kb_per_s);
     println!("join_ms={}", joining::slow_join(500)?.as_millis());

@@ -16,12 +16,19 @@ const TICKS_A_TURN: u64 = 20;
 /// How far from its post, along X and Z, a player picks a place to run to.
 const REACH: f32 = 2.0;
 const BATCH: u32 = 120;
+const SETTLING: u64 = WARM_UP + 120;
+
+/// What reached the server on each tick.
+type Tape = Vec<Vec<(ClientId, Vec<u8>)>>;
 
 /// What a fight of running players costs.
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
-    /// The server's mean time for a tick, in the best two seconds.
+    /// The server's mean time for a tick, in the best two seconds, when it runs alone on the
+    /// datagrams that its clients sent.
     pub tick: Duration,
+    /// The same while the clients run between its ticks, and push its data out of the caches.
+    pub tick_among_clients: Duration,
     /// Thousands of bytes a second to the player who is sent the most.
     pub down_kb_per_s: f64,
     /// The blows that the server lands for each player in a second.
@@ -45,8 +52,9 @@ struct Runner {
 pub fn fight(players_a_side: u32, rounds: u32) -> Fallible<Cost> {
     let mut battle = Battle::of_two_sides(players_a_side)?;
     let runners = runners(&battle)?;
-    for _ in 0..WARM_UP + 120 {
-        play_tick(&mut battle, &runners)?;
+    let mut tape = Tape::new();
+    for _ in 0..SETTLING {
+        play_tick(&mut battle, &runners, &mut tape)?;
     }
     take_seen_hits(&mut battle);
     battle.hits = 0;
@@ -57,7 +65,7 @@ pub fn fight(players_a_side: u32, rounds: u32) -> Fallible<Cost> {
         let mut spent = Duration::ZERO;
         for _ in 0..BATCH {
             let before = positions(&battle.rig.system, &runners)?;
-            spent += play_tick(&mut battle, &runners)?;
+            spent += play_tick(&mut battle, &runners, &mut tape)?;
             let after = positions(&battle.rig.system, &runners)?;
             strides += before.iter().zip(after).filter(|&(&from, to)| from != to).count();
         }
@@ -81,7 +89,35 @@ pub fn fight(players_a_side: u32, rounds: u32) -> Fallible<Cost> {
     }
     let [down_kb_per_s, _] = traffic.most_kb_per_s(&battle.rig);
     let seen_hits_percent = seen.into_iter().min().unwrap_or(0) as f64 * 100.0 / battle.hits as f64;
-    Ok(Cost { tick, down_kb_per_s, hits_per_s, seen_hits_percent })
+    let (checksum, tick_among_clients) = (battle.rig.system.checksum(), tick);
+    drop(battle);
+    let tick = time_alone(players_a_side, &tape, checksum)?;
+    Ok(Cost { tick, tick_among_clients, down_kb_per_s, hits_per_s, seen_hits_percent })
+}
+
+/// Plays the server's side of a fight again, which must end with the same `checksum`.
+fn time_alone(players_a_side: u32, tape: &Tape, checksum: u64) -> Fallible<Duration> {
+    let mut battle = Battle::of_two_sides(players_a_side)?;
+    let runners = runners(&battle)?;
+    battle.rig.seats.clear();
+    let mut times = Vec::new();
+    for arrived in tape {
+        let start = Instant::now();
+        for (client, datagram) in arrived {
+            battle.rig.server.receive(*client, datagram).ok();
+        }
+        battle.rig.step_server(|machine| simulate(machine, &runners));
+        times.push(start.elapsed());
+        battle.respond()?;
+    }
+    if battle.rig.system.checksum() != checksum {
+        return Err("the server alone played another fight".into());
+    }
+    let batches = times[SETTLING as usize..].chunks_exact(BATCH as usize);
+    Ok(batches
+        .map(|batch| batch.iter().sum::<Duration>() / BATCH)
+        .min()
+        .ok_or("it was too short")?)
 }
 
 /// Each player's foe is the one across from it.
@@ -106,8 +142,14 @@ fn take_seen_hits(battle: &mut Battle) -> Vec<usize> {
 }
 
 /// Returns the time that the server took.
-fn play_tick(battle: &mut Battle, runners: &[Runner]) -> Fallible<Duration> {
+fn play_tick(battle: &mut Battle, runners: &[Runner], tape: &mut Tape) -> Fallible<Duration> {
     battle.rig.step_clients(|machine| simulate(machine, runners));
+    let now = battle.rig.now();
+    let arriving = battle.rig.seats.iter().flat_map(|seat| {
+        let mut link = seat.up.clone();
+        std::iter::from_fn(move || Some((seat.id, link.receive(now)?)))
+    });
+    tape.push(arriving.collect());
     let start = Instant::now();
     battle.rig.step_server(|machine| simulate(machine, runners));
     let spent = start.elapsed();

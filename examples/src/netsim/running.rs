@@ -90,8 +90,9 @@ pub fn fight(players_a_side: u32, rounds: u32) -> Fallible<Cost> {
     let [down_kb_per_s, _] = traffic.most_kb_per_s(&battle.rig);
     let seen_hits_percent = seen.into_iter().min().unwrap_or(0) as f64 * 100.0 / battle.hits as f64;
     let (checksum, tick_among_clients) = (battle.rig.system.checksum(), tick);
-    drop(battle);
-    let tick = time_alone(players_a_side, &tape, checksum)?;
+    // A new thread gets a heap of its own, which the clients have not fragmented.
+    let alone = move || time_alone(players_a_side, &tape, checksum).map_err(|it| it.to_string());
+    let tick = std::thread::spawn(alone).join().map_err(|_| "the server panicked")??;
     Ok(Cost { tick, tick_among_clients, down_kb_per_s, hits_per_s, seen_hits_percent })
 }
 

@@ -2,6 +2,8 @@
 
 use std::any::Any;
 use std::fmt;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -97,11 +99,33 @@ impl DataType {
 pub(crate) struct Data {
     pub(crate) declaration: &'static Declaration,
     value: Box<dyn Erased>,
+    version: Version,
+}
+
+/// The same in a value and its copies until one is edited, so that a large one need not be read to
+/// see that it has not changed. It is 0 until it is asked for, which keeps an edit cheap.
+#[derive(Default)]
+struct Version(AtomicU64);
+
+impl Clone for Version {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
 }
 
 impl Data {
     pub(crate) fn new<T: GameData>(value: T) -> Self {
-        Self { declaration: T::DECLARATION, value: Box::new(value) }
+        Self { declaration: T::DECLARATION, value: Box::new(value), version: Version::default() }
+    }
+
+    /// Two values that give the same number are equal. Ask before copying one.
+    #[cfg(feature = "net")]
+    pub(crate) fn version(&self) -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        if self.version.0.load(Relaxed) == 0 {
+            self.version.0.store(NEXT.fetch_add(1, Relaxed), Relaxed);
+        }
+        self.version.0.load(Relaxed)
     }
 
     pub(crate) fn get<T: GameData>(&self) -> Option<&T> {
@@ -124,16 +148,22 @@ impl Data {
     }
 
     pub(crate) fn get_mut<T: GameData>(&mut self) -> Option<&mut T> {
+        self.version = Version::default();
         (&mut *self.value as &mut dyn Any).downcast_mut()
     }
 }
 
 impl Clone for Data {
     fn clone(&self) -> Self {
-        Self { declaration: self.declaration, value: (*self.value).boxed() }
+        Self {
+            declaration: self.declaration,
+            value: (*self.value).boxed(),
+            version: self.version.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
+        self.version = source.version.clone();
         if !(*source.value).copy_into(&mut *self.value) {
             *self = source.clone();
         }

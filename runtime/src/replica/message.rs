@@ -10,7 +10,7 @@ use super::codec::{put, take_number};
 use super::manifest::Manifest;
 use super::reason::Reason;
 use super::rules::Rules;
-use crate::id::{AbilityRef, ActorId, Key};
+use crate::id::{AbilityRef, ActorId, GrantId, Key};
 use crate::system::Command;
 use crate::tuning::Tuning;
 
@@ -46,8 +46,8 @@ pub(crate) enum Request {
 /// How the server's system stands to the connection's clock.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Timeline {
-    /// How often the system has been loaded or restored.
-    pub(crate) restores: u32,
+    /// The first tick after the system was last loaded or restored.
+    pub(crate) since: u64,
     /// The system's tick less the connection's.
     pub(crate) offset: i64,
 }
@@ -99,6 +99,8 @@ pub(crate) enum Notice {
     Happening(ActorId, Vec<u8>),
     /// Some of the client's own happenings were not sent.
     Dropped,
+    /// A grant that no checkpoint will show again had been activated this often.
+    Activated(GrantId, u32),
 }
 
 /// An activation that the server refused.

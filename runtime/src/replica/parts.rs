@@ -57,6 +57,11 @@ impl Part {
         }
     }
 
+    /// If it has one, a part with the same is equal.
+    pub(crate) fn version(&self) -> Option<u64> {
+        if let Self::State(data) = self { Some(data.version()) } else { None }
+    }
+
     /// Whether `bytes` encode a part of the same kind.
     pub(crate) fn is_kind_of(&self, bytes: &[u8]) -> bool {
         bytes.first() == Some(&self.key().0)

@@ -12,6 +12,7 @@ use crate::actor::validate::Contradiction;
 use crate::cue::Cue;
 use crate::effect::{CaptureFilter, Summary};
 use crate::id::ActorId;
+use crate::id::data::Data;
 use crate::init::{Controller, Role};
 use crate::snapshot::checksum_of;
 use crate::store::{Row, Sparse, Table, guard};
@@ -41,7 +42,7 @@ impl View {
             .values
             .iter()
             .filter(|data| rules.shows_state(data.declaration.name, audience));
-        record.state.edit().values.extend(states.cloned());
+        record.state.edit().values.extend(states.inspect(|data| _ = data.version()).cloned());
         let mut summary = Sparse::default();
         if audience == Audience::Owner {
             *summary = summary::of(id, whole, rules);
@@ -141,10 +142,14 @@ fn keep_predicted(record: &mut Actor) {
 }
 
 /// The hash by which a prediction and the server's state are compared. It ignores the order of maps.
-pub(crate) fn comparable(id: ActorId, record: &Actor, rules: &Rules) -> Option<u64> {
+/// It leaves out the states that are known to be the same in `other`.
+pub(crate) fn comparable(id: ActorId, record: &Actor, other: &Actor, rules: &Rules) -> Option<u64> {
     let mut view = View { cues: Vec::new(), ..View::of(id, record, Audience::Owner, rules) };
     view.activity = Activity::default();
     view.summary.ends.clear();
+    let is_shared =
+        |data: &Data| other.state.values.iter().any(|it| it.version() == data.version());
+    view.record.state.values.retain(|data| !is_shared(data));
     let own = view.record.abilities.edit();
     own.grants.iter_mut().filter(|grant| grant.def.is_local()).for_each(|it| it.instance = None);
     // A timeline matters only while a predicted run waits on it.

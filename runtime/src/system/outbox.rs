@@ -167,17 +167,12 @@ impl AbilitySystem {
         self.report_overflow(dropped);
     }
 
-    /// On a client, notes a message of a run that it may predict, and says whether the game has had it.
+    /// On a client, notes a message, and says whether the game has had it. Even that of another's
+    /// actor may be predicted later, if the actor is about to become this client's.
     #[inline]
     fn is_repeat(&mut self, run: RunId, key: Key) -> bool {
-        let (tick, is_predicted) = (self.tick(), self.predicts(run.actor));
-        self.predicting_mut().is_some_and(|client| {
-            if is_predicted {
-                client.posted.insert((run, key), tick).is_some()
-            } else {
-                client.posted.contains_key(&(run, key))
-            }
-        })
+        let tick = self.tick();
+        self.predicting_mut().is_some_and(|client| client.posted.insert((run, key), tick).is_some())
     }
 
     #[inline]

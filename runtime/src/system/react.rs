@@ -6,6 +6,7 @@
 use smallvec::SmallVec;
 
 use super::AbilitySystem;
+use crate::ability::AbilityDef;
 use crate::ability::listen::Topic;
 use crate::ability::{Listeners, Run};
 use crate::actor::Actor;
@@ -157,12 +158,7 @@ impl AbilitySystem {
                     self.lend(actor, |caster| caster.trigger(&grants, &event, to)).ok();
                 }
             }
-            Event::Despawned { actor } => {
-                let is_about = |run: &Run| {
-                    to.include(run.def) && run.topics().any(|(about, _)| about == actor)
-                };
-                self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
-            }
+            Event::Despawned { actor } => self.wake_watchers(actor, |def| to.include(def)),
             _ => {}
         }
         if let Some(dealer) = self.world.events.unread[index].dealer() {
@@ -221,6 +217,17 @@ impl AbilitySystem {
         for run in full.unwrap_or_default() {
             self.abandon(run, "has more events waiting than it can hold; call `step` or `settle`");
         }
+    }
+
+    /// Wakes the chosen abilities' runs that wait on `actor`, which has come or gone.
+    pub(crate) fn wake_watchers(
+        &mut self,
+        actor: ActorId,
+        is_chosen: impl Fn(&'static AbilityDef) -> bool,
+    ) {
+        let is_about =
+            |run: &Run| is_chosen(run.def) && run.topics().any(|(about, _)| about == actor);
+        self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
     }
 
     /// Visits the other actors that care what happens to `actor`.

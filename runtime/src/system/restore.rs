@@ -45,7 +45,7 @@ impl AbilitySystem {
     }
 
     pub(crate) fn restore_globals(&mut self, tick: u64, copy: &Globals) {
-        self.serving_mut().into_iter().for_each(|server| server.stamp = None);
+        self.note_restore();
         (self.world.tick, self.world.rate) = (tick, copy.rate);
         (self.seed, self.secret) = (copy.seed, copy.secret);
         self.world.tuning.clone_from(&copy.tuning);
@@ -61,7 +61,7 @@ impl AbilitySystem {
     /// secret leaves the game's.
     #[cfg(feature = "save")]
     pub(crate) fn clear(&mut self, tick: u64, seed: u64, secret: u64) {
-        self.serving_mut().into_iter().for_each(|server| server.stamp = None);
+        self.note_restore();
         self.world.actors.forget_from(0);
         self.world.reset_clock(tick);
         (self.world.watchers, self.agenda, self.messages) = Default::default();

@@ -1,6 +1,8 @@
 //! However much changes, a client keeps ticking. A link that is too narrow degrades, and says so.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use prowess::net::{ClientEvent, LinkConditions, MIN_DATAGRAM, Machine, ServerConfig, ServerEvent};
@@ -305,4 +307,61 @@ fn a_part_that_cannot_be_sent_is_reported_once_and_holds_up_nothing_else() {
     stage.assert_hears(stage.hero, 12);
     let events = std::iter::from_fn(|| stage.rig.server.poll_event());
     assert_eq!(events.filter(|it| matches!(it, ServerEvent::Unsendable { .. })).count(), 1);
+}
+
+#[game_data]
+#[derive(PartialEq)]
+struct Bearing(u64);
+
+#[test]
+fn more_input_than_the_server_takes_is_thinned_and_does_not_pile_up() {
+    let mut stage = Stage::new(shared(), round_trip(60));
+    stage.rig.server.accept_input::<Bearing>(|_| true);
+    let units: Vec<_> = (0..300).map(|_| stage.rig.system.spawn()).collect();
+    for &unit in &units {
+        stage.rig.server.set_owner(&mut stage.rig.system, unit, stage.player).unwrap();
+    }
+    stage.run(40);
+    for bearing in 0..90 {
+        units.iter().for_each(|&unit| stage.client().set_input(unit, Bearing(bearing)).unwrap());
+        stage.run(1);
+    }
+    assert!(stage.rig.seats[0].client.stats().deferred_inputs > 0);
+    stage.run(30);
+    assert!(units.iter().all(|&unit| stage.rig.system.state(unit) == Some(&Bearing(89))));
+}
+
+static ENCODINGS: AtomicU32 = AtomicU32::new(0);
+
+#[derive(Clone, Default, serde::Deserialize)]
+struct Counted;
+
+impl serde::Serialize for Counted {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        ENCODINGS.fetch_add(1, Relaxed);
+        serializer.serialize_unit_struct("Counted")
+    }
+}
+
+#[game_data]
+#[derive(Default)]
+struct Vault(Counted);
+
+#[test]
+fn state_that_is_not_edited_is_not_read_again_while_its_actor_changes() {
+    let mut stage = Stage::new(shared(), round_trip(60));
+    stage.rig.system.state_mut::<Vault>(stage.hero).unwrap();
+    stage.rig.system.state_mut::<Swarm>(stage.hero).unwrap().0 = noise(12, 0);
+    stage.swirl(60);
+    let before = ENCODINGS.load(Relaxed);
+    stage.assert_hears(stage.hero, 60);
+    assert!(before > 0 && ENCODINGS.load(Relaxed) == before);
+}
+
+#[test]
+fn a_round_trip_of_many_sends_does_not_resend_what_has_arrived() {
+    let mut stage = Stage::new(shared().with_send_interval(ticks(1)), round_trip(1200));
+    stage.rig.system.state_mut::<Hoard>(stage.hero).unwrap().0 = noise(2000, 0);
+    stage.run(400);
+    assert!(stage.rate(60) < 3000);
 }

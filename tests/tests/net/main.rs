@@ -7,6 +7,7 @@ mod connections;
 mod drawing;
 mod draws;
 mod game_data;
+mod handover;
 mod hidden;
 mod permissions;
 mod prediction;

@@ -7,7 +7,7 @@ use prowess::prelude::*;
 use prowess::save::LoadOptions;
 use prowess::snapshot::Snapshot;
 
-use crate::stage::{Stage, Vitals, round_trip, tags};
+use crate::stage::{Stage, Vitals, phases, round_trip, tags};
 
 #[ability(
     input = tags::Input::Fire,
@@ -197,4 +197,42 @@ fn a_client_comes_back_from_an_outage_in_both_directions() {
     }
     assert_eq!(stage.values(stage.goblin, Vitals::HEALTH), [500.0; 2]);
     assert!(stage.client().tick() > stage.rig.system.tick());
+}
+
+#[effect(modifiers = [add(Vitals::HEALTH, -1.0)], cues = [tags::Fx::Spark])]
+struct Needling;
+
+#[test]
+fn nothing_that_a_load_undid_is_heard_after_it() {
+    for before in 30..50 {
+        let mut stage = Stage::new(ServerConfig::default(), round_trip(100).loss(0.3));
+        stage.run(120);
+        let put_back = KEEPERS[1](&stage.rig.system);
+        for _ in 0..before {
+            for actor in [stage.hero, stage.goblin] {
+                stage.rig.system.apply(actor, Needling).unwrap();
+            }
+            stage.run(1);
+        }
+        put_back(&mut stage.rig.system);
+        assert!((0..120).any(|_| {
+            stage.run(1);
+            phases(stage.client());
+            stage.client_events().contains(&ClientEvent::Restored)
+        }));
+        stage.run(90);
+        assert_eq!(phases(stage.client()), [], "{before}");
+    }
+}
+
+#[test]
+fn an_actor_that_was_hidden_when_it_died_is_hidden_when_a_load_brings_it_back() {
+    let mut stage = Stage::with(Rattle);
+    stage.rig.server.set_relevant(stage.goblin, stage.player, false);
+    let put_back = KEEPERS[0](&stage.rig.system);
+    stage.rig.system.despawn(stage.goblin).unwrap();
+    stage.run(30);
+    put_back(&mut stage.rig.system);
+    stage.run(30);
+    assert_eq!(stage.client().actors().collect::<Vec<_>>(), [stage.hero]);
 }

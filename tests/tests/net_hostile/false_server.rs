@@ -90,7 +90,7 @@ fn no_timeline_or_count_in_a_checkpoint_hangs_a_client() {
     for offset in [i64::MIN, -(TICK as i64), -1, 1, 1 << 39, (1 << 40) - TICK as i64, i64::MAX] {
         for count in [0, u32::MAX] {
             let head =
-                Head::Checkpoint { restores: count, offset, performed: count, notices: count };
+                Head::Checkpoint { since: count.into(), offset, performed: count, notices: count };
             let has_left = leaves_after(&encode(&head));
             assert!(has_left || ![i64::MIN, i64::MAX].contains(&offset), "{offset}");
         }

@@ -139,14 +139,13 @@ pub struct Chunk {
 #[derive(Serialize, Deserialize)]
 pub enum Head {
     Notices(u32),
-    Checkpoint { restores: u32, offset: i64, performed: u32, notices: u32 },
+    Checkpoint { since: u64, offset: i64, performed: u32, notices: u32 },
     Update,
 }
 
 impl Head {
     /// A checkpoint on the first timeline, after the welcome.
-    pub const CHECKPOINT: Self =
-        Self::Checkpoint { restores: 0, offset: 0, performed: 0, notices: 1 };
+    pub const CHECKPOINT: Self = Self::Checkpoint { since: 0, offset: 0, performed: 0, notices: 1 };
 }
 
 /// What a message says of a slot.

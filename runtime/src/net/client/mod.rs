@@ -37,6 +37,8 @@ pub struct ClientStats {
     pub checkpoint_tick: u64,
     /// Whether the link cannot carry all that it should be sent. See [`ClientEvent::Congested`].
     pub is_congested: bool,
+    /// How many values of [`set_input`](AbilitySystem::set_input) are waiting for room.
+    pub deferred_inputs: usize,
 }
 
 /// One connection to a [`Server`](super::Server).
@@ -98,6 +100,7 @@ impl Client {
         if now.saturating_sub(self.last_received.unwrap_or(now)).as_secs_f64() > timeout {
             self.replica.end(ClientEvent::Lost { reason: Departure::TimedOut });
         }
+        self.replica.set_room(self.uplink.room());
         let tick = self.replica.next_tick(system, game, self.time_sync.target(now));
         let size = fragment_size(self.replica.rules.datagram_size);
         self.replica.take_requests().for_each(|request| self.uplink.push(request, size));
@@ -143,6 +146,7 @@ impl Client {
             checkpoints: counts.checkpoints,
             checkpoint_tick: counts.checkpoint_tick,
             is_congested: self.is_congested,
+            deferred_inputs: self.replica.deferred_inputs(),
         }
     }
 }

@@ -39,6 +39,11 @@ impl Uplink {
         }
     }
 
+    /// How many more fragments the server would take.
+    pub(super) fn room(&self) -> usize {
+        COMMAND_WINDOW.saturating_sub(self.fragments - self.performed) as usize
+    }
+
     pub(super) fn has_sent(&self, fragments: u64) -> bool {
         fragments <= self.fragments.into()
     }

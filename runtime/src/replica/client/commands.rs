@@ -1,6 +1,6 @@
 //! A client's commands, kept for replays until a checkpoint includes them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::{ClientEvent, ReplicaClient};
 use crate::id::ActorId;
@@ -30,6 +30,11 @@ pub(super) struct Commands {
     /// How many came before those.
     forgotten: u32,
     unsent: Vec<Encoded>,
+    /// How many more requests the transport can take.
+    room: usize,
+    /// The latest values of the inputs that have found no room, and the order of their turns.
+    deferred: BTreeMap<(ActorId, &'static str), Command>,
+    turns: VecDeque<(ActorId, &'static str)>,
 }
 
 fn encode(actor: ActorId, command: &Command, codec: &Codec) -> Result<Vec<u8>, EncodeError> {
@@ -64,8 +69,42 @@ impl Commands {
 }
 
 impl ReplicaClient {
-    /// Keeps a command, and has it sent.
+    /// Keeps a command, and has it sent. An input that must wait gives way to a newer value, so that
+    /// a client which sets more than its link can carry does not fall ever further behind.
     pub(super) fn command(&mut self, stamp: u64, actor: ActorId, command: Command) {
+        let Commands { room, deferred, turns, .. } = &mut self.commands;
+        match &command {
+            Command::Input(value) if *room == 0 || !turns.is_empty() => {
+                let key = (actor, value.declaration.name);
+                turns.extend(deferred.insert(key, command).is_none().then_some(key));
+            }
+            _ => self.submit(stamp, actor, command),
+        }
+    }
+
+    pub(super) fn submit_deferred(&mut self, stamp: u64) {
+        while self.commands.room > 0
+            && let Some(key) = self.commands.turns.pop_front()
+        {
+            self.commands
+                .deferred
+                .remove(&key)
+                .into_iter()
+                .for_each(|it| self.submit(stamp, key.0, it));
+        }
+    }
+
+    /// Says how many more requests the transport can take.
+    pub(crate) fn set_room(&mut self, requests: usize) {
+        self.commands.room = requests;
+    }
+
+    pub(crate) fn deferred_inputs(&self) -> usize {
+        self.commands.turns.len()
+    }
+
+    fn submit(&mut self, stamp: u64, actor: ActorId, command: Command) {
+        self.commands.room = self.commands.room.saturating_sub(1);
         let bytes = match encode(actor, &command, &self.rules.codec) {
             Ok(bytes) => bytes,
             Err(error) => return self.report(ClientEvent::Unsendable { actor, error }),

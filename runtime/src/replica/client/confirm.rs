@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{ClientEvent, ReplicaClient};
 use crate::ability::{AbilityDef, NetPolicy, Refusal};
 use crate::event::Event;
-use crate::id::{Key, RunId};
+use crate::id::{GrantId, Key, RunId};
 use crate::replica::message::ServerRefusal;
 use crate::replica::rules::in_ticks;
 use crate::system::{AbilitySystem, Start};
@@ -22,6 +22,8 @@ pub(super) struct PredictedStarts {
     /// Rejected runs whose messages cannot be forgotten yet, since they have still to end here.
     dying: Vec<RunId>,
     pub(super) refusals: Vec<ServerRefusal>,
+    /// The last counts of grants that have gone.
+    pub(super) activated: BTreeMap<GrantId, u32>,
 }
 
 impl PredictedStarts {
@@ -56,11 +58,13 @@ impl ReplicaClient {
             let record = self.received.own_record(run.actor);
             record.is_none_or(|record| record.abilities.runs.get(run.key.0).is_none())
         });
+        let activated = std::mem::take(&mut self.starts.activated);
         for start in std::mem::take(&mut self.starts.open) {
             let Start { run, ability, .. } = start;
             let record = self.received.own_record(run.actor);
             let grant = record.and_then(|record| record.abilities.grants.get(start.grant.0));
-            if grant.is_some_and(|grant| grant.activations >= start.count) {
+            let last = activated.get(&GrantId { actor: run.actor, key: start.grant }).copied();
+            if grant.map(|grant| grant.activations).max(last) >= Some(start.count) {
                 if self.starts.confirmed.insert(run, start.tick).is_none() {
                     self.report(ClientEvent::Confirmed { run, ability });
                 }

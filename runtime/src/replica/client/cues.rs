@@ -77,14 +77,20 @@ impl CueHistory {
         }
     }
 
-    /// Takes a one-off of the server's, each of which comes once.
-    pub(super) fn hear(&mut self, system: &mut AbilitySystem, cue: Cue) {
+    /// Takes a one-off of the server's, each of which comes once. One of the client's own is kept, since
+    /// it may be of an actor whose checkpoint is still on its way, and will then be predicted.
+    pub(super) fn hear(&mut self, system: &mut AbilitySystem, cue: Cue, is_own: bool) {
         match self.played.get_mut(&name(&cue)).filter(|played| played.is_awaited) {
             Some(predicted) => {
                 predicted.is_awaited = false;
                 if predicted.cue.magnitude != cue.magnitude {
                     emit(system, cue, CuePhase::Corrected);
                 }
+            }
+            None if is_own => {
+                self.played
+                    .insert(name(&cue), Played { cue, tick: system.tick(), is_awaited: false });
+                emit(system, cue, cue.phase);
             }
             None => self.play(system, cue, false),
         }

@@ -9,12 +9,20 @@ use crate::replica::rules::{MAX_LEAD, in_ticks};
 use crate::system::{AbilitySystem, Emitted};
 use crate::trigger::GameplayEvent;
 
+pub(super) struct Arrived {
+    /// The connection's tick of its send.
+    pub(super) tick: u64,
+    pub(super) actor: ActorId,
+    /// All that concerns the client's own actors is, even before it knows that they are its own.
+    pub(super) is_notice: bool,
+    pub(super) happening: Happening,
+}
+
 impl ReplicaClient {
     /// Call it once the state that came with them is in the system, and never during a replay.
     pub(super) fn hear_happenings(&mut self, system: &mut AbilitySystem) {
         activity::announce(system);
-        let happenings = std::mem::take(&mut self.happenings);
-        self.hear(system, happenings);
+        self.hear(system, |_| true);
         if let Some(client) = system.predicting_mut() {
             let settled = self.cues.settled();
             client.events.retain(|&(tick, ..)| tick >= settled);
@@ -35,18 +43,26 @@ impl ReplicaClient {
 
     /// Call it before a replay, whose scripts may send the messages that come after these.
     pub(super) fn hear_messages(&mut self, system: &mut AbilitySystem) {
-        let is_message =
-            |(.., it): &mut (_, _, _)| matches!(it, Happening::Ordered(Ordered::Message { .. }));
-        let messages = self.happenings.extract_if(.., is_message).collect();
-        self.hear(system, messages);
+        self.hear(system, |it| matches!(it, Happening::Ordered(Ordered::Message { .. })));
     }
 
-    fn hear(&mut self, system: &mut AbilitySystem, happenings: Vec<(u64, ActorId, Happening)>) {
-        for (tick, actor, happening) in happenings {
+    fn hear(&mut self, system: &mut AbilitySystem, is_chosen: impl Fn(&Happening) -> bool) {
+        let timeline = self.prediction.timeline;
+        // A notice waits for the client to reach its tick, since it may predict the same on its way.
+        let reached = self.prediction.has_begun().then(|| timeline.connection_tick(system.tick()));
+        let is_due = |it: &mut Arrived| {
+            is_chosen(&it.happening) && (!it.is_notice || Some(it.tick) <= reached)
+        };
+        let due: Vec<_> = self.happenings.extract_if(.., is_due).collect();
+        // A load has undone the earlier ones.
+        for Arrived { tick, actor, is_notice, happening } in
+            due.into_iter().filter(|it| it.tick >= timeline.since)
+        {
+            let tick = timeline.system_tick(tick);
             match happening {
-                Happening::Cue(cue) => self.cues.hear(system, cue),
+                Happening::Cue(cue) => self.cues.hear(system, cue, is_notice),
                 Happening::Hit(hit, cue) => {
-                    cue.into_iter().for_each(|cue| self.cues.hear(system, cue));
+                    cue.into_iter().for_each(|cue| self.cues.hear(system, cue, is_notice));
                     system.relay(hit.event(actor));
                 }
                 Happening::Ordered(Ordered::Event(event)) => hear_event(system, tick, actor, event),

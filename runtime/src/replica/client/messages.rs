@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::happenings::Arrived;
 use super::{ClientEvent, ReplicaClient, Stage};
 use crate::id::ActorId;
 use crate::replica::codec::take_number;
@@ -113,7 +114,8 @@ impl ReplicaClient {
             Notice::Welcome { .. } => return None,
             Notice::Tuning { tick, tuning } => _ = self.prediction.tunings.insert(tick, tuning),
             Notice::Refusal(refusal) => self.starts.refusals.push(refusal),
-            Notice::Happening(actor, bytes) => self.keep_happening(tick, actor, &bytes),
+            Notice::Happening(actor, bytes) => self.keep_happening(tick, actor, true, &bytes),
+            Notice::Activated(grant, count) => _ = self.starts.activated.insert(grant, count),
             Notice::Dropped => self.inbox.some_dropped = true,
         }
         Some(())
@@ -123,18 +125,17 @@ impl ReplicaClient {
         let actor = ActorId::new(slot, NonZeroU32::new(take_number(input)? as u32)?);
         loop {
             let head = take_number(input)?;
-            self.keep_happening(tick, actor, input.split_off(..head >> 1)?);
+            self.keep_happening(tick, actor, false, input.split_off(..head >> 1)?);
             if head & 1 != 0 {
                 return Some(());
             }
         }
     }
 
-    fn keep_happening(&mut self, tick: u64, actor: ActorId, bytes: &[u8]) {
-        let timeline = self.inbox.checkpoint.map(|(_, it)| it.timeline).unwrap_or_default();
+    fn keep_happening(&mut self, tick: u64, actor: ActorId, is_notice: bool, bytes: &[u8]) {
         match Happening::decode(bytes, actor, &self.rules.codec) {
             Some(_) if self.happenings.len() >= MAX_WAITING => self.inbox.some_dropped = true,
-            Some(happening) => self.happenings.push((timeline.system_tick(tick), actor, happening)),
+            Some(happening) => self.happenings.push(Arrived { tick, actor, is_notice, happening }),
             None => self.report(ClientEvent::Unreadable { index: actor.index() }),
         }
     }

@@ -24,6 +24,7 @@ pub(super) fn clear(system: &mut AbilitySystem) -> Vec<Cue> {
     actors.into_iter().for_each(|actor| remove(system, actor));
     system.change_world(|world| {
         world.cues.clear();
+        world.actors.forget_from(0);
         world.reset_clock(world.tick);
     });
     cues
@@ -127,8 +128,10 @@ impl ReplicaClient {
 
         let is_owned = record.role == Role::Owner;
         if is_owned && self.prediction.owned.insert(id) {
-            // If it was this client's a moment ago, its runs begin afresh.
-            system.forget_messages(|run| run.actor == id);
+            // If it was this client's a moment ago, the runs that the server never began will begin
+            // afresh under the same keys.
+            let begun: Vec<_> = record.abilities.runs.iter().map(|run| run.key).collect();
+            system.forget_messages(|run| run.actor == id && !begun.contains(&run.key));
             self.report(ClientEvent::Gained { actor: id });
         } else if !is_owned && self.prediction.owned.remove(&id) {
             self.report(ClientEvent::Yielded { actor: id });
@@ -143,6 +146,9 @@ impl ReplicaClient {
             });
         }
         system.wake_init(id);
+        if old.is_none() {
+            system.wake_watchers(id, |def| def.is_local());
+        }
         old
     }
 }

@@ -20,7 +20,6 @@ use std::sync::Arc;
 pub(crate) use commands::Encoded;
 pub use event::{ClientEvent, Tick};
 
-use super::happening::Happening;
 use super::manifest::Manifest;
 use super::rules::Rules;
 use crate::id::ActorId;
@@ -55,8 +54,8 @@ pub(crate) struct ReplicaClient {
     prediction: predict::Prediction,
     starts: confirm::PredictedStarts,
     cues: cues::CueHistory,
-    /// What has happened on the server and has yet to be given to the game, with the ticks.
-    happenings: Vec<(u64, ActorId, Happening)>,
+    /// What has happened on the server and has yet to be given to the game.
+    happenings: Vec<happenings::Arrived>,
     pub(crate) seen: Option<u64>,
     pub(crate) events: VecDeque<ClientEvent>,
     pub(crate) stats: Counts,

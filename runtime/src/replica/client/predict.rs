@@ -34,6 +34,10 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
+    pub(super) fn has_begun(&self) -> bool {
+        self.checked.is_some()
+    }
+
     fn tuning_on(&self, tick: u64) -> Option<(&u64, &Tuning)> {
         self.tunings.range(..=self.timeline.connection_tick(tick)).next_back()
     }
@@ -127,6 +131,9 @@ impl ReplicaClient {
         self.starts.track(starts);
         for (stamp, actor, command) in journal {
             self.command(stamp, actor, command);
+        }
+        if !system.is_replaying() {
+            self.submit_deferred(system.tick() + 1);
         }
     }
 

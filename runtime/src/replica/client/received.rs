@@ -30,7 +30,7 @@ impl Slot {
         });
         for (&index, Copied { bytes, is_changed, .. }) in self.copies.range_mut(1..) {
             if std::mem::take(is_changed) && !bytes.is_empty() {
-                let part = codec.decode(bytes);
+                let part = codec.decode(bytes).inspect(|part: &Part| _ = part.version());
                 is_readable &= part.is_some();
                 self.decoded.extend(part.map(|part| (index, part)));
             }
@@ -138,7 +138,8 @@ impl Received {
             if self.matched.get(&slot).is_some_and(|matched| Arc::ptr_eq(matched, record)) {
                 continue;
             }
-            if comparable(view.id, record, rules) != comparable(view.id, &view.record, rules) {
+            let (id, sent) = (view.id, &view.record);
+            if comparable(id, record, sent, rules) != comparable(id, sent, record, rules) {
                 return Some(false);
             }
             self.matched.insert(slot, Arc::clone(record));

@@ -33,6 +33,8 @@ pub(super) struct Image {
     /// The first lists the indexes of the others, in order.
     parts: Vec<Stamped>,
     indexes: BTreeMap<PartKey, usize>,
+    /// The versions of the states whose bytes it has.
+    versions: Vec<u64>,
     /// The sends of its first bytes, and of its latest change.
     born: u64,
     pub(super) changed: u64,
@@ -56,9 +58,19 @@ impl Image {
         parts::split(view, parts);
         let indexes = self.assign_indexes(parts, send);
         let (mut size, mut errors) = (0, Vec::new());
+        let mut versions = SmallVec::<[u64; 8]>::new();
         list.clear();
         filter.scope(|| {
             for (part, &index) in parts.iter().zip(&indexes) {
+                let (version, known) = (part.version(), self.parts[index].bytes().len());
+                if version.is_some_and(|it| self.versions.contains(&it))
+                    && size + known <= MAX_IMAGE
+                {
+                    put(list, index);
+                    versions.extend(version);
+                    size += known;
+                    continue;
+                }
                 bytes.clear();
                 let is_sound =
                     rules.codec.append(bytes, part, part.name()).and_then(|()| {
@@ -69,7 +81,10 @@ impl Image {
                         }
                     });
                 match is_sound {
-                    Ok(()) => put(list, index),
+                    Ok(()) => {
+                        put(list, index);
+                        versions.extend(version);
+                    }
                     Err(error) => {
                         errors.push(error);
                         bytes.clear();
@@ -80,6 +95,7 @@ impl Image {
             }
         });
         self.parts[0].set(list, send);
+        versions[..].clone_into(&mut self.versions);
         self.changed = self.parts.iter().map(Stamped::changed).max().unwrap_or(send);
         self.is_current = true;
         let known = std::mem::replace(&mut self.errors, errors.clone());

@@ -7,6 +7,7 @@ mod feed;
 mod images;
 mod publish;
 mod restore;
+mod route;
 mod subscriber;
 mod tracked;
 mod updates;
@@ -53,6 +54,7 @@ pub(crate) struct ReplicaServer {
     former_owners: BTreeMap<(ActorId, usize), ClientId>,
     /// For an actor, the clients to which its relevance is not the default, connected or not.
     exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
+    hidden_dead: restore::HiddenDead,
     priorities: BTreeMap<ActorId, f32>,
     inputs: BTreeMap<&'static str, InputCheck>,
     /// Loaded actors that may hold an absent player's input, of types that are not yet accepted.
@@ -96,6 +98,7 @@ impl ReplicaServer {
             owners: BTreeMap::new(),
             former_owners: BTreeMap::new(),
             exceptions: BTreeMap::new(),
+            hidden_dead: restore::HiddenDead::default(),
             priorities: BTreeMap::new(),
             inputs: BTreeMap::new(),
             orphans: Vec::new(),
@@ -271,6 +274,7 @@ impl ReplicaServer {
     }
 
     pub(crate) fn reset_relevance(&mut self, client: ClientId) {
+        self.hidden_dead.forget(client);
         for actor in self.exceptions_for(client).collect::<Vec<_>>() {
             self.set_relevant(actor, client, self.relevant_by_default);
         }
@@ -290,8 +294,11 @@ impl ReplicaServer {
         self.priorities.retain(|&actor, _| system.contains(actor));
         for (actor, clients) in self.exceptions.extract_if(.., |&actor, _| !system.contains(actor))
         {
-            for client in clients {
+            for &client in &clients {
                 self.subscribers.entry(client).and_modify(|it| _ = it.exceptions.remove(&actor));
+            }
+            if self.relevant_by_default && !clients.is_empty() {
+                self.hidden_dead.add(actor, clients);
             }
         }
         let gone: Vec<_> =

@@ -1,10 +1,41 @@
 //! Takes a server's clients along when the game loads or restores its system.
 
-use super::{ReplicaServer, ServerEvent};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::{ClientId, ReplicaServer, ServerEvent};
 use crate::id::ActorId;
 use crate::init::Controller;
 use crate::replica::happening::Noted;
 use crate::system::{AbilitySystem, ChangeMark, Remote, Serving};
+
+/// How many dead actors' relevance is remembered.
+const MAX_DEAD: usize = 1 << 16;
+
+/// The clients from which dead actors were hidden, since a load may bring those back.
+#[derive(Default)]
+pub(super) struct HiddenDead {
+    clients: BTreeMap<ActorId, BTreeSet<ClientId>>,
+    /// Oldest first.
+    order: VecDeque<ActorId>,
+}
+
+impl HiddenDead {
+    pub(super) fn add(&mut self, actor: ActorId, clients: BTreeSet<ClientId>) {
+        self.clients.insert(actor, clients);
+        self.order.push_back(actor);
+        if self.order.len() > MAX_DEAD {
+            self.order.pop_front().map(|oldest| self.clients.remove(&oldest));
+        }
+    }
+
+    pub(super) fn forget(&mut self, client: ClientId) {
+        self.clients.values_mut().for_each(|clients| _ = clients.remove(&client));
+    }
+
+    fn take(&mut self, actor: ActorId) -> BTreeSet<ClientId> {
+        self.clients.remove(&actor).unwrap_or_default()
+    }
+}
 
 impl ReplicaServer {
     /// Catches up with all that the game has done to the system. Every call that is given the
@@ -20,7 +51,7 @@ impl ReplicaServer {
                 Noted::take_all(system, &self.rules);
                 self.former_owners.clear();
             }
-            self.timeline.restores += 1;
+            self.timeline.since = self.tick + 1;
             self.timeline.offset = system.tick().wrapping_sub(self.tick).cast_signed();
             self.adopt(system);
             self.report(ServerEvent::Restored);
@@ -39,6 +70,9 @@ impl ReplicaServer {
         let mut serving = system.serving_mut().map(std::mem::take).unwrap_or_default();
         serving.owners = self.owners.iter().map(|(&actor, owner)| (actor, owner.0)).collect();
         serving.refusals.clear();
+        serving.starts.clear();
+        self.feed = Default::default();
+        self.former_owners.clear();
         serving.replaced = system.actors().collect();
         let serving = Some(Serving { stamp: Some(self.stamp), ..serving });
         system.set_remote(Remote {
@@ -50,14 +84,19 @@ impl ReplicaServer {
         self.images.invalidate_all();
         for subscriber in self.subscribers.values_mut() {
             subscriber.is_new = true;
+            subscriber.unheard.clear();
+            subscriber.starts.clear();
             subscriber.dirty.extend(subscriber.slots.in_use());
         }
         self.forget_missing(system);
     }
 
     /// Gives a record that came from a save or a snapshot the controller and the input that its
-    /// present owner has, if it has one.
+    /// present owner has, if it has one. One that was hidden when it died is hidden again.
     fn reconcile(&mut self, system: &mut AbilitySystem, actor: ActorId) {
+        for client in self.hidden_dead.take(actor) {
+            self.set_relevant(actor, client, false);
+        }
         let owner = self.owner(actor);
         if owner.is_none() && system.controller(actor) != Ok(Controller::RemotePlayer) {
             return;

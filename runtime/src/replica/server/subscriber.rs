@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::commands::Controls;
 use super::compose::{Lane, Receipt};
 use super::tracked::Slots;
-use crate::id::ActorId;
+use crate::id::{ActorId, GrantId};
 use crate::replica::codec::Codec;
 use crate::replica::message::Notice;
 
@@ -23,6 +23,8 @@ pub(super) struct Subscriber {
     /// The actors whose relevance is not the default.
     pub(super) exceptions: BTreeSet<ActorId>,
     pub(super) controls: Controls,
+    /// The grants that its actors have lately activated, with the count and the tick.
+    pub(super) starts: BTreeMap<GrantId, (u32, u64)>,
     pub(super) slots: Slots,
     /// The slots that it may not have as they are, in any order and with repeats.
     pub(super) dirty: Vec<u32>,

@@ -12,6 +12,8 @@ pub(super) struct Tracked {
     pub(super) audience: Option<Audience>,
     /// Both are 0 when the audience has just changed.
     pub(super) base: Base,
+    /// The first send since then.
+    first: u64,
     /// Bit `n` stands for the send `base.sent - n`: whether it had the slot, and whether that has yet
     /// to be acknowledged.
     carried: u64,
@@ -54,6 +56,9 @@ impl Tracked {
     }
 
     pub(super) fn note_sent(&mut self, send: u64) {
+        if self.base.sent == 0 {
+            self.first = send;
+        }
         let gap = (send - self.base.sent).min(64) as u32;
         self.carried = self.carried.unbounded_shl(gap) | 1;
         self.unacked = self.unacked.unbounded_shl(gap) | 1;
@@ -62,6 +67,9 @@ impl Tracked {
 
     /// A message that stands alone makes up for all those before it.
     pub(super) fn acknowledge(&mut self, send: u64, stands_alone: bool) {
+        if stands_alone && self.is_checked && (self.first..self.base.sent).contains(&send) {
+            self.base.acked = self.base.acked.max(send);
+        }
         let Some(age @ 0..64) = self.base.sent.checked_sub(send) else { return };
         if self.unacked >> age & 1 == 0 {
             return;
@@ -70,7 +78,8 @@ impl Tracked {
         let oldest = u64::BITS - self.unacked.leading_zeros();
         let before = self.carried.unbounded_shr(oldest);
         if before != 0 {
-            self.base.acked = self.base.sent - u64::from(oldest + before.trailing_zeros());
+            let whole = self.base.sent - u64::from(oldest + before.trailing_zeros());
+            self.base.acked = self.base.acked.max(whole);
         }
         if self.audience.is_none() {
             *self = Self::default();

@@ -12,7 +12,8 @@ use crate::id::{ActorId, StaleActor};
 use crate::script::context::AbilityContext;
 use crate::script::wait::Wait;
 
-/// A wait about another actor. It gives an error if that actor is despawned first.
+/// A wait about another actor. It gives an error if that actor is despawned first. On a client it
+/// waits for an actor that has yet to arrive.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct Watching<W> {
@@ -25,7 +26,7 @@ impl<W: Wait> Wait for Watching<W> {
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
         match self.wait.poll(cx) {
-            Poll::Pending if !cx.system().contains(self.actor) => {
+            Poll::Pending if cx.system().is_gone(self.actor) => {
                 Poll::Ready(Err(StaleActor { actor: self.actor }))
             }
             polled => polled.map(Ok),

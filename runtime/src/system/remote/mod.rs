@@ -51,6 +51,8 @@ pub(crate) struct Serving {
     pub(crate) refusals: Vec<(ActorId, AbilityRef, Refusal)>,
     /// The number of the client that owns each actor.
     pub(crate) owners: BTreeMap<ActorId, u64>,
+    /// The predicted runs that clients' actors have begun, each with that client's number.
+    pub(crate) starts: Vec<(u64, Start)>,
     /// What the server last wrote here, so that it notices a copy of the system. A load or a
     /// restore takes it away.
     pub(crate) stamp: Option<u64>,
@@ -135,6 +137,13 @@ impl AbilitySystem {
         self.predicting().is_some() && self.role(actor) == Ok(Role::Owner)
     }
 
+    /// Whether the actor has been despawned. A client may simply not have been sent it yet.
+    pub(crate) fn is_gone(&self, actor: ActorId) -> bool {
+        let slot = self.world.actors.slots.get(actor.index());
+        let is_ahead = slot.is_none_or(|slot| slot.generation <= actor.generation());
+        !self.contains(actor) && !(is_ahead && self.predicting().is_some())
+    }
+
     /// Whether this is a server, and a client owns the actor.
     pub(crate) fn serves(&self, actor: ActorId) -> bool {
         let serving = self.remote.as_ref().is_some_and(|remote| remote.serving.is_some());
@@ -148,17 +157,17 @@ impl AbilitySystem {
         self.remote.as_ref()?.patience.filter(|_| waits_on_client)
     }
 
-    /// On a client, keeps a run that it has predicted for the server to judge.
+    /// Keeps a run that a client predicts, so that it can be told whether the server began it.
     #[inline]
     pub(super) fn note_start(&mut self, run: RunId, grant: GrantId) {
-        let Some(client) = self.remote.as_mut().and_then(|remote| remote.predicting.as_mut())
-        else {
-            return;
-        };
-        if let Some(it) = self.world.granted(grant).filter(|it| it.def.net == NetPolicy::Predicted)
-        {
-            let (ability, count, tick) = (it.def.ability, it.activations, self.world.tick);
-            client.starts.push(Start { run, ability, grant: grant.key, count, tick });
+        let Some(remote) = self.remote.as_deref_mut() else { return };
+        let granted = self.world.granted(grant).filter(|it| it.def.net == NetPolicy::Predicted);
+        let Some(it) = granted else { return };
+        let (ability, count, tick) = (it.def.ability, it.activations, self.world.tick);
+        let start = Start { run, ability, grant: grant.key, count, tick };
+        remote.predicting.iter_mut().for_each(|client| client.starts.push(start));
+        if let Some(server) = &mut remote.serving {
+            server.starts.extend(server.owners.get(&run.actor).map(|&owner| (owner, start)));
         }
     }
 

@@ -62,6 +62,15 @@ impl AbilitySystem {
         }
     }
 
+    /// On a server, forgets what a load or a restore is about to undo.
+    pub(in crate::system) fn note_restore(&mut self) {
+        self.copy_cues();
+        if let Some(server) = self.serving_mut() {
+            server.notes.clear();
+            server.stamp = None;
+        }
+    }
+
     /// Notes the one-off cues that a server has not seen yet.
     #[inline]
     pub(crate) fn copy_cues(&mut self) {

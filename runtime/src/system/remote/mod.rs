@@ -141,7 +141,7 @@ impl AbilitySystem {
     pub(crate) fn is_gone(&self, actor: ActorId) -> bool {
         let slot = self.world.actors.slots.get(actor.index());
         let is_ahead = slot.is_none_or(|slot| slot.generation <= actor.generation());
-        !self.contains(actor) && !(is_ahead && self.predicting().is_some())
+        !(self.contains(actor) || is_ahead && self.predicting().is_some())
     }
 
     /// Whether this is a server, and a client owns the actor.

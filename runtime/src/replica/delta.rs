@@ -52,7 +52,8 @@ impl Stamped {
         self.stamps.resize(bytes.len().div_ceil(size), send);
         let blocks = bytes.chunks(size).zip(self.bytes.chunks(size));
         for ((new, old), stamp) in blocks.zip(&mut self.stamps) {
-            if new != old {
+            // A call of `memcmp` for each byte would take most of the time.
+            if new[0] != old[0] || size > 1 && new != old {
                 *stamp = send;
             }
         }

@@ -95,9 +95,8 @@ fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules
     body.attributes.retain(|def| audience >= def.attribute.replication().into());
 
     let all = std::mem::take(&mut body.effects);
-    let shown = all.iter().filter(|effect| audience >= effect.spec.def().audience().into());
-    for (effect, order) in shown.zip(0..) {
-        let mut effect = effect.clone();
+    let shown = all.into_rows().filter(|effect| audience >= effect.spec.def().audience().into());
+    for (mut effect, order) in shown.zip(0..) {
         // Gaps in the order would show that effects are hidden.
         effect.order = order;
         if audience != Audience::Owner {

@@ -32,7 +32,8 @@ pub(super) struct Image {
     actor: Option<ActorId>,
     /// The first lists the indexes of the others, in order.
     parts: Vec<Stamped>,
-    indexes: BTreeMap<PartKey, usize>,
+    /// Each part's key and index, in order.
+    indexes: Vec<(PartKey, usize)>,
     /// The versions of the states whose bytes it has.
     versions: Vec<u64>,
     /// The sends of its first bytes, and of its latest change.
@@ -56,12 +57,14 @@ impl Image {
     ) -> Vec<EncodeError> {
         let filter = view.capture_filter(rules);
         parts::split(view, parts);
-        let indexes = self.assign_indexes(parts, send);
+        if !parts.iter().map(Part::key).eq(self.indexes.iter().map(|&(key, _)| key)) {
+            self.assign_indexes(parts, send);
+        }
         let (mut size, mut errors) = (0, Vec::new());
         let mut versions = SmallVec::<[u64; 8]>::new();
         list.clear();
         filter.scope(|| {
-            for (part, &index) in parts.iter().zip(&indexes) {
+            for (part, &(_, index)) in parts.iter().zip(&self.indexes) {
                 let (version, known) = (part.version(), self.parts[index].bytes().len());
                 if version.is_some_and(|it| self.versions.contains(&it))
                     && size + known <= MAX_IMAGE
@@ -105,22 +108,17 @@ impl Image {
 
     /// A part keeps its index, and a new one takes the lowest that is free. That is often the index
     /// of a like part that has just gone, from which it differs little.
-    fn assign_indexes(&mut self, parts: &[Part], send: u64) -> SmallVec<[usize; 32]> {
-        let kept: SmallVec<[_; 32]> =
-            parts.iter().map(|part| self.indexes.get(&part.key()).copied()).collect();
+    fn assign_indexes(&mut self, parts: &[Part], send: u64) {
+        let old: BTreeMap<PartKey, usize> = self.indexes.drain(..).collect();
         self.parts.resize_with(self.parts.len().max(parts.len() + 1), Stamped::default);
-        let mut is_free = SmallVec::<[bool; 64]>::from_elem(true, self.parts.len());
-        kept.iter().flatten().for_each(|&index| is_free[index] = false);
-        self.indexes.retain(|_, index| !is_free[*index]);
+        let mut is_free = vec![true; self.parts.len()];
+        parts.iter().filter_map(|part| old.get(&part.key())).for_each(|&it| is_free[it] = false);
         let mut free = (1..is_free.len()).filter(|&index| is_free[index]);
-        let assign = |(part, kept): (&Part, Option<usize>)| {
-            let mut new =
-                || free.next().inspect(|&index| _ = self.indexes.insert(part.key(), index));
-            kept.or_else(&mut new).expect("there is an index for each part")
-        };
-        let indexes = parts.iter().zip(kept).map(assign).collect();
+        for key in parts.iter().map(Part::key) {
+            let index = old.get(&key).copied().or_else(|| free.next());
+            self.indexes.push((key, index.expect("there is an index for each part")));
+        }
         free.for_each(|index| self.parts[index].set(&[], send));
-        indexes
     }
 }
 

@@ -44,7 +44,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut server = Server::new(&mut system, ServerConfig::default());
     server.connect(&mut system, client);
     server.receive(client, &hello)?;
-    server.after_step(&mut system);
+    // The server sends on every third tick.
+    for _ in 0..3 {
+        server.before_step(&mut system, &());
+        system.step(&());
+        server.after_step(&mut system);
+    }
     std::io::stdout().write_all(&server.poll_transmit().ok_or("no answer")?.1)?;
     if let Some(ServerEvent::Refused { mismatch, .. }) = server.poll_event() {
         eprint!("{mismatch}");

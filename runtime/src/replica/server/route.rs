@@ -77,7 +77,7 @@ impl ReplicaServer {
                     let sight = self.sight(client, &noted, owner);
                     sight.is_some_and(|sight| noted.is_ordered() || sight != common)
                 };
-                let others = self.subscribers.keys().copied().filter(|it| !told.contains(it));
+                let others = self.candidates(&noted).into_iter().filter(|it| !told.contains(it));
                 let others: Vec<_> = others.filter(|&client| is_apart(client)).collect();
                 told.extend(others);
             }
@@ -94,6 +94,21 @@ impl ReplicaServer {
         }
         self.former_owners.clear();
         self.add_to_feed(batch);
+    }
+
+    /// The clients that may need a happening as a notice, besides the owners of its actor and source.
+    fn candidates(&self, noted: &Noted) -> Vec<ClientId> {
+        let exceptions = |actor: Option<ActorId>| {
+            actor.and_then(|actor| self.exceptions.get(&actor)).into_iter().flatten().copied()
+        };
+        match (self.relevant_by_default, noted.is_ordered()) {
+            (true, true) => self.subscribers.keys().copied().collect(),
+            (true, false) => exceptions(noted.source()).collect(),
+            (false, _) => {
+                let (actor, owner) = (noted.actor(), self.owner(noted.actor()));
+                exceptions(Some(actor)).filter(|&it| Some(it) != owner).chain(owner).collect()
+            }
+        }
     }
 
     /// Call it before an actor's owner changes, so that the messages and events so far go to that one.

@@ -4,9 +4,9 @@
 //! know which kind of value each argument wants: `Convert(argument).timing()`.
 #![allow(missing_docs)]
 
-use crate::ability::{Cost, SharedCooldown};
+use crate::ability::{Cost, Number, SharedCooldown};
 use crate::attribute::{Attribute, Bound};
-use crate::effect::{Magnitude, Modifier, Timing};
+use crate::effect::{Magnitude, Modifier, Stat, Timing};
 use crate::time::Span;
 use crate::tuning::Row;
 
@@ -39,10 +39,18 @@ conversions! {
         Magnitude => |seconds| Timing::secs(seconds);
         Timing => |timing| timing;
     }
-    modifier -> Modifier {
-        Modifier<f32> => |modifier| modifier.__convert();
-        Modifier<Row> => |modifier| modifier.__convert();
-        Modifier<Magnitude> => |modifier| modifier;
+    modifier -> Modifier<Magnitude, Stat> {
+        Modifier<f32, Attribute> => |modifier| modifier.__convert();
+        Modifier<Row, Attribute> => |modifier| modifier.__convert();
+        Modifier<Magnitude, Attribute> => |modifier| modifier.__convert();
+        Modifier<f32, Stat> => |modifier| modifier.__convert();
+        Modifier<Row, Stat> => |modifier| modifier.__convert();
+        Modifier<Magnitude, Stat> => |modifier| modifier;
+    }
+    number -> Number {
+        Number<f32> => |it| Number { name: it.name, value: Convert(it.value).magnitude() };
+        Number<Row> => |it| Number { name: it.name, value: Convert(it.value).magnitude() };
+        Number<Magnitude> => |it| it;
     }
     cost -> Cost {
         Cost<f32> => |cost| cost.with_amount(Convert(cost.amount).magnitude());

@@ -105,8 +105,12 @@ pub use prowess_macros::{
     script, tag, tagged, transition,
 };
 pub use script::ability::{Ability, CheckContext};
+pub use script::by_ref::NoDefault;
 pub use script::context::{AbilityContext, RunContext, Targets};
 pub use script::feature::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
 pub use script::outcome::{Abort, Outcome};
-pub use system::{AbilitySystem, AddTagError, ChangeMark, Emitted, MissingRows, TargetedRefusal};
+pub use system::{
+    AbilitySystem, AddTagError, ChangeMark, Emitted, Forecast, Giver, InvalidRate, MissingRows,
+    TargetedRefusal,
+};
 pub use trigger::GameplayEvent;

@@ -3,15 +3,16 @@
 pub use crate::ability::grant::Grant;
 pub use crate::ability::set::AbilitySet;
 pub use crate::ability::{
-    Currency, Group, NetPolicy, Refusal, Relationship, StartOn, TagRelationships, shared, spend,
-    spend_currency, spend_item, spend_item_tag, spend_tag,
+    Currency, Group, NetPolicy, Refusal, Relationship, StartOn, TagRelationships, number, shared,
+    spend, spend_currency, spend_item, spend_item_tag, spend_tag,
 };
 pub use crate::attribute::{Attribute, AttributeSet, Change, HookContext, Replication};
 pub use crate::cue::{Cue, CuePhase};
 pub use crate::effect::{
-    EffectQuery, EffectSpec, Execution, ExecutionContext, Magnitude, MagnitudeContext, Resume,
-    Revoke, StackExpiry, StackOverflow, Stacking, Timing, add, add_final, add_percent, by_level,
-    computed, divide, multiply, of_item, of_source, of_target, set_to,
+    EffectQuery, EffectSpec, Execution, ExecutionContext, IncomingEffect, IncomingHit, Magnitude,
+    MagnitudeContext, Resume, Revoke, StackExpiry, StackOverflow, Stacking, Stat, Timing, add,
+    add_final, add_percent, by_level, computed, divide, multiply, of_item, of_source, of_target,
+    on_effect, on_gain, on_loss, set_to,
 };
 pub use crate::event::EndReason;
 pub use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, GrantId, RunId};

@@ -17,6 +17,17 @@ pub(crate) fn draw(seed: u64, draw: u64) -> f32 {
     (mix(seed ^ STREAM, draw) >> (64 - BITS)) as f32 / (1_u32 << BITS) as f32
 }
 
+/// A stream of draws. In a preview it has no seed, and every draw is the middle one.
+#[derive(Clone, Copy)]
+pub(crate) struct Stream(pub(crate) Option<u64>);
+
+impl Stream {
+    #[inline]
+    pub(crate) fn draw(self, ordinal: u64) -> f32 {
+        self.0.map_or(0.5, |seed| draw(seed, ordinal))
+    }
+}
+
 /// A server's key to the draws that no client may foresee.
 #[derive(Clone, Copy)]
 pub(crate) struct Secret([u64; 2]);

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::builder::{self, Form, Grammar, Header, Kind, LIST, MAGNITUDE, TIMING, VALUE};
 use super::field::FieldOptions;
+use super::named_fields::NamedFields;
 use super::rule::{Rule, When};
 use super::{item, saveable};
 use crate::editor;
@@ -36,7 +37,9 @@ const GRAMMAR: Grammar = Grammar {
         ("recharge_rate", VALUE),
         ("shared_cooldowns", Form::List(Kind::Converted("shared_cooldown"))),
         ("range", MAGNITUDE),
+        ("numbers", Form::List(Kind::Converted("number"))),
         ("manual_commit", Form::Flag),
+        ("cooldown_at_end", Form::Flag),
         ("concurrent", Form::Flag),
         ("retrigger", Form::Flag),
         ("uncancellable", Form::Flag),
@@ -51,6 +54,16 @@ const GRAMMAR: Grammar = Grammar {
             refuses: &["charges", "recharge_rate"],
             when: When::Without(&["cooldown"]),
             because: "needs a cooldown; add `cooldown = …`, the time that one charge takes to return",
+        },
+        Rule {
+            refuses: &["cooldown_at_end"],
+            when: When::Without(&["cooldown"]),
+            because: "needs a cooldown to put off; add `cooldown = …`",
+        },
+        Rule {
+            refuses: &["cooldown_at_end"],
+            when: When::With(&["concurrent"]),
+            because: "would let `concurrent` runs start without limit; remove one of the two",
         },
         Rule {
             refuses: &["retrigger"],
@@ -75,7 +88,11 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &[], &mut report);
+    let named = NamedFields::find(&item, &args);
+    let Header { rt, naming, mut calls } =
+        GRAMMAR.header(args, &item, &named.idents(), &mut report);
+    calls.extend(named.reader(&ident, &rt));
+    let constants = named.constants(&ident, &rt);
 
     let definition = builder::definition(
         quote!(#rt::__private::AbilityDef),
@@ -92,6 +109,7 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
         #names
         const _: () = {
             static __CODE: #rt::__private::AbilityCode = #rt::__private::AbilityCode::of::<#ident>();
+            #constants
             #definition
             #declared
             #[automatically_derived]

@@ -8,7 +8,7 @@ use crate::args::ungroup;
 use crate::report::Report;
 
 const MODIFIERS: &[&str] = &["add", "add_percent", "add_final", "multiply", "divide", "set_to"];
-const COSTS: &[&str] = &["spend", "spend_item"];
+const COSTS: &[&str] = &["spend", "spend_item", "number"];
 const MAGNITUDES: &[&str] = &["of_source", "of_target", "of_item", "by_level"];
 
 /// The declared type, and those of its fields that stand for magnitudes.

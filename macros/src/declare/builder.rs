@@ -36,6 +36,8 @@ pub(super) enum Kind {
     FollowUp,
     /// An ability, made on demand.
     Grant,
+    /// A function of the declared type that intercepts.
+    Hook,
 }
 
 pub(super) const VALUE: Form = Form::One(Kind::Plain);
@@ -138,9 +140,9 @@ impl Grammar {
 
 /// `.method(value)`, and the extent of the argument that it came from.
 pub(super) struct Call {
-    tokens: TokenStream,
-    key: Ident,
-    end: Span,
+    pub(super) tokens: TokenStream,
+    pub(super) key: Ident,
+    pub(super) end: Span,
 }
 
 impl ToTokens for Call {
@@ -190,7 +192,7 @@ impl Kind {
     ) -> Option<TokenStream> {
         let (start, end) = ends(&value);
         // Effects and abilities that are made on demand are the game's own code.
-        if matches!(self, Self::Plain | Self::Converted(_)) {
+        if matches!(self, Self::Plain | Self::Converted(_) | Self::Hook) {
             chain::check(&value, report);
         }
         Some(match self {
@@ -199,6 +201,10 @@ impl Kind {
                 amount::check(&value, method, owner, report)?;
                 let method = Ident::new(method, start);
                 quote!(#rt::__private::Convert(#value).#method())
+            }
+            Self::Hook => {
+                let owner = owner.name;
+                quote_spanned!(generated_at(end)=> #rt::__private::Interceptor::typed::<#owner, _>(&#value).__erase())
             }
             Self::FollowUp => on_demand(quote!(#rt::effect::EffectSpec::new), &value, end),
             Self::Grant => on_demand(quote!(#rt::__private::erase_grant), &value, end),

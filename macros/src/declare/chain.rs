@@ -7,7 +7,7 @@ use crate::args::{is_written_empty, ungroup};
 use crate::report::Report;
 
 /// The conditions of a modifier that take a list.
-const LISTS: &[&str] = &["when", "unless", "when_source", "unless_source"];
+const LISTS: &[&str] = &["when", "unless", "when_source", "unless_source", "for_tags"];
 
 /// Each is the methods that set one thing, so that a later call replaces an earlier one.
 const SETTERS: &[&[&str]] = &[
@@ -16,7 +16,12 @@ const SETTERS: &[&[&str]] = &[
     &["when_query"],
     &["when_source"],
     &["unless_source"],
+    &["for_tags"],
+    &["for_query"],
     &["base", "bonus"],
+    &["keep_duration", "keep_longer", "carry_over"],
+    &["priority"],
+    &["ability_tagged"],
     &["expiry"],
     &["overflow"],
     &["tagged"],

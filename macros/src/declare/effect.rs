@@ -26,7 +26,11 @@ const GRAMMAR: Grammar = Grammar {
         ("resume", VALUE),
         ("modifiers", Form::List(Kind::Converted("modifier"))),
         ("execution", Form::TypeFlag),
+        ("intercept", Form::List(Kind::Hook)),
         ("stacking", VALUE),
+        ("strength", MAGNITUDE),
+        ("only_strongest", Form::Flag),
+        ("only_strongest_of", VALUE),
         ("tags", LIST),
         ("grants", LIST),
         ("blocks", LIST),
@@ -67,7 +71,10 @@ const GRAMMAR: Grammar = Grammar {
         Rule {
             refuses: &[
                 "period",
+                "intercept",
                 "stacking",
+                "only_strongest",
+                "only_strongest_of",
                 "grants",
                 "blocks",
                 "abilities",
@@ -89,7 +96,13 @@ const GRAMMAR: Grammar = Grammar {
         },
         Rule {
             refuses: &["resume"],
-            when: When::Without(&["active_while", "inhibited_by", "active_query"]),
+            when: When::Without(&[
+                "active_while",
+                "inhibited_by",
+                "active_query",
+                "only_strongest",
+                "only_strongest_of",
+            ]),
             because: "needs an effect that can be inhibited; add `inhibited_by = […]`, or remove it",
         },
         Rule {
@@ -106,6 +119,16 @@ const GRAMMAR: Grammar = Grammar {
             refuses: &["on_overflow"],
             when: When::Without(&["stacking"]),
             because: "needs a stack to overflow; add `stacking = Stacking::by_target(…)`",
+        },
+        Rule {
+            refuses: &["only_strongest"],
+            when: When::With(&["only_strongest_of"]),
+            because: "adds nothing to `only_strongest_of`, which covers its own kind too; remove it",
+        },
+        Rule {
+            refuses: &["strength"],
+            when: When::Without(&["only_strongest", "only_strongest_of"]),
+            because: "needs rivals to be compared with; add `only_strongest`, or remove it",
         },
         Rule {
             refuses: &["revoke"],
@@ -127,7 +150,7 @@ pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
         Err(refusal) => return refusal,
     };
     let (ident, mut report) = (item.ident.clone(), Report::default());
-    let numbers = item::fields_mut(&mut item).into_iter().filter(|field| is_number(field));
+    let numbers = item::fields_mut(&mut item).into_iter().filter(|field| item::is_number(field));
     let amounts: Vec<_> = numbers.filter_map(|field| field.ident.clone()).collect();
     let Header { rt, naming, calls } = GRAMMAR.header(args, &item, &amounts, &mut report);
     let fields = fields(&mut item, &rt, &mut report);
@@ -153,10 +176,6 @@ pub(crate) fn effect(args: TokenStream, tokens: TokenStream) -> TokenStream {
     })
 }
 
-fn is_number(field: &syn::Field) -> bool {
-    item::is_spelt(&field.ty, &["f32", "i32", "u32"])
-}
-
 /// `__FIELDS`, a magnitude for each number, and the `Effect` that packs and unpacks them all.
 fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {
     let ident = item.ident.clone();
@@ -167,7 +186,7 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
     for ((slot, field), names) in slots.iter().zip(item::fields_mut(item)).zip(&names) {
         let FieldOptions { default, renamed_from } = FieldOptions::take(field, names, report);
         let (Slot { member, name, cfgs, index }, ty) = (slot, &field.ty);
-        if is_number(field) {
+        if item::is_number(field) {
             let magnitude = quote!(#rt::effect::Magnitude);
             magnitudes.push(slot.constant(
                 field,

@@ -115,6 +115,11 @@ pub(super) fn is_spelt(ty: &Type, names: &[&str]) -> bool {
     }
 }
 
+/// Whether a field can stand for a magnitude.
+pub(super) fn is_number(field: &Field) -> bool {
+    is_spelt(&field.ty, &["f32", "i32", "u32"])
+}
+
 /// Whether `ty` is spelt with nothing but primitives, handles, `Option` and the names in `also`.
 pub(super) fn is_plain(ty: &Type, also: &[&str]) -> bool {
     const PLAIN: &[&str] = &[

@@ -13,6 +13,7 @@ mod data;
 mod effect;
 mod field;
 mod item;
+mod named_fields;
 mod rule;
 mod saveable;
 mod shape;

@@ -15,13 +15,14 @@ const WAITS: &str = "every next_tick play play_at_rate wait wait_ability_commit 
     wait_tag wait_tag_count wait_tag_query wait_tag_query_unmet wait_tag_removed wait_target \
     wait_value";
 
-/// The context's other methods, but for `commit`.
+/// The context's other methods, but for those that commit.
 const CALLS: &str = "activate actor after apply apply_to apply_to_self cancel cancel_tagged chance \
     confirm_targeting cue cue_at elapsed emit end_targeting event game grant has_reached has_tag \
     hold hold_cue hold_on hold_tag is_held item item_value level now random random_in range \
     reduce_cooldown release_cue release_tag remove_effect remove_effects remove_stacks_of \
     reset_cooldown run secret_random send_event set_cancellable set_group since spec state \
-    state_mut system tuned value";
+    state_mut system tuned value emit_to extend_effect freeze_effect grant_ability hold_ability \
+    number position_of revoke set_timeline_rate shorten_effect thaw_effect try_apply";
 
 /// The methods that make one stock wait of another.
 const REFINEMENTS: &str = "finished involving labelled matching next_marker of on or_children \

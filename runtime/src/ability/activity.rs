@@ -1,4 +1,4 @@
-//! What an actor is seen to do: its timelines and its labelled waits. No rule depends on them.
+//! What an actor is seen to do: its timelines and its labelled waits.
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub(crate) struct Playing {
     pub(crate) rate: f32,
     /// How much of the timeline's beginning was left out.
     pub(crate) skipped: Length,
-    /// On the tick clock, even if it counts turns.
+    /// In the actor's time, even if it counts turns.
     pub(crate) began: Moment,
     /// How long it takes at its rate.
     pub(crate) length: Length,
@@ -48,7 +48,19 @@ impl Playing {
     /// How far into the timeline it is, in the timeline's own time.
     pub(crate) fn position(&self, now: Now) -> Length {
         let played = self.length.minus(now.until(self.end)).times(self.rate.into());
-        self.end.plus(self.skipped).plus(played).since(self.end)
+        self.end.plus(self.skipped).plus(played).since(self.end).snapped()
+    }
+
+    /// Goes on from where it is, at another rate.
+    pub(crate) fn set_rate(&mut self, rate: f32, now: Now) {
+        let factor = f64::from(self.rate) / f64::from(rate);
+        let (left, length) = (now.until(self.end).times(factor), self.length.times(factor));
+        *self = Self { rate, length, end: now.after(left).snapped(), ..*self };
+    }
+
+    pub(crate) fn rate_changed(&self, actor: ActorId) -> Event {
+        let Self { name: timeline, rate, run: key, .. } = *self;
+        Event::TimelineRateChanged { actor, rate, timeline, run: RunId { actor, key } }
     }
 
     pub(crate) fn started(&self, actor: ActorId, start: Option<Span>) -> Event {
@@ -58,6 +70,27 @@ impl Playing {
 
     pub(crate) fn stopped(&self, actor: ActorId) -> Event {
         Event::TimelineStopped { actor, timeline: self.name, run: RunId { actor, key: self.run } }
+    }
+}
+
+/// Says when the markers of a timeline come, now that its rate has changed. A script's own copies
+/// have the moments that were planned at the start.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Pace {
+    pub(crate) planned_end: Moment,
+    pub(crate) planned_rate: f32,
+    pub(crate) end: Moment,
+    pub(crate) rate: f32,
+}
+
+impl Pace {
+    pub(crate) fn of(&Playing { end, rate, .. }: &Playing) -> Self {
+        Self { planned_end: end, planned_rate: rate, end, rate }
+    }
+
+    pub(crate) fn moment_of(&self, planned: Moment) -> Moment {
+        let factor = f64::from(self.planned_rate) / f64::from(self.rate);
+        self.end.minus(self.planned_end.since(planned).times(factor)).snapped()
     }
 }
 

@@ -3,10 +3,13 @@
 //! They cannot run a script, ask the game, react to an event or touch another actor's abilities.
 //! A rule that would end runs returns them, and the system calls their `end` hooks.
 
+use std::sync::Arc;
+
+use super::granted::Granted;
 use super::recharge::Backdating;
 use super::run::Spares;
 use super::state::{Abilities, Task};
-use crate::effect::{Body, Record, World};
+use crate::effect::{Body, Capture, EffectSpec, Record, World};
 use crate::id::{ActorId, StaleActor};
 use crate::init::Ownership;
 use crate::store::Worklist;
@@ -40,6 +43,26 @@ impl<R> Clone for CasterRef<'_, R> {
 }
 
 impl<R> Copy for CasterRef<'_, R> {}
+
+impl<R: Record> CasterRef<'_, R> {
+    /// Lends `spec` the grant's ability and tags, unless it has its own. Unless it names a source, it also gets the owner,
+    /// the item and the level. `spare` saves an allocation.
+    #[inline]
+    pub(crate) fn spec(
+        &self,
+        grant: &Granted,
+        mut spec: EffectSpec,
+        spare: &mut Option<Arc<Capture>>,
+    ) -> EffectSpec {
+        if spec.source.is_none() {
+            spec.source = Some(self.actor);
+            (spec.item, spec.level) = (spec.item.or(grant.item), spec.level.or(Some(grant.level)));
+        }
+        spec.ability = spec.ability.or(Some(grant.def.ability));
+        self.world.lend_tags(&mut spec, grant.scope(), spare);
+        spec
+    }
+}
 
 impl<R: Record> Caster<'_, R> {
     pub(super) fn reader(&self) -> Result<CasterRef<'_, R>, StaleActor> {

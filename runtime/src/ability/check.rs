@@ -1,6 +1,7 @@
 //! The checks that an ability must pass, in the order in which they are reported.
 
 use super::caster::CasterRef;
+use super::commit::Commit;
 use super::definition::{AbilityDef, Group, NetPolicy};
 use super::granted::Granted;
 use super::quote::Quote;
@@ -42,7 +43,7 @@ impl<R: Record> CasterRef<'_, R> {
         if self.own.suspended {
             refuse(Refusal::Suspended)?;
         }
-        let quote = self.check_commit(grant, refuse)?;
+        let quote = self.check_commit(grant, Commit::All, refuse)?;
         self.check_tags(grant, refuse)?;
         if let Some(event) = event {
             self.check_event(def, event, refuse)?;
@@ -63,20 +64,23 @@ impl<R: Record> CasterRef<'_, R> {
     pub(super) fn check_commit(
         &self,
         grant: &Granted,
+        what: Commit,
         refuse: &mut impl OnRefusal,
     ) -> Result<Quote, Refusal> {
-        if let Some(cooldown) = self.own.out_of_charges(grant) {
-            let left = cooldown.progress(self.world.now_for(self.body)).left;
-            refuse(Refusal::OnCooldown { left })?;
-        }
-        for shared in grant.def.shared_cooldowns.iter().filter(|it| self.body.tags.has(it.tag)) {
-            refuse(Refusal::OnSharedCooldown(shared.tag))?;
+        if what != Commit::Costs {
+            if let Some(left) = self.out_of_charges(grant) {
+                refuse(Refusal::OnCooldown { left })?;
+            }
+            let shared = grant.def.shared_cooldowns.iter();
+            for shared in shared.filter(|it| self.body.tags.has(it.tag)) {
+                refuse(Refusal::OnSharedCooldown(shared.tag))?;
+            }
         }
         let quote = match self.quote(grant) {
             Ok(quote) => quote,
             Err(error) => return refuse(error.into()).map(|()| Quote::default()),
         };
-        for (cost, needed) in quote.bill.totals() {
+        for (cost, needed) in quote.bill.totals().filter(|_| what != Commit::Cooldowns) {
             match self.world.balance(grant.payer(self.actor), cost) {
                 Ok(available) if available >= needed => {}
                 Ok(available) => {

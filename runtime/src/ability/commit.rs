@@ -5,30 +5,67 @@ use super::cooldown::Subject;
 use super::cost::Payer;
 use super::definition::AbilityDef;
 use super::quote::Quote;
+use super::run::Held;
 use crate::effect::{Clock, Record};
 use crate::event::{Event, Fault, MagnitudeError, Refusal};
 use crate::id::{Key, RunId};
 
+/// What a commit checks and takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Commit {
+    All,
+    Costs,
+    Cooldowns,
+}
+
 impl<R: Record> Caster<'_, R> {
-    /// Checks a run's cooldowns and costs again, and pays.
-    pub(crate) fn commit(&mut self, run: Key) -> Result<(), Refusal> {
+    /// Checks a run's cooldowns or costs again, and pays.
+    pub(crate) fn commit(&mut self, run: Key, what: Commit) -> Result<(), Refusal> {
         let grant = self.own.grant_of(run).ok_or(Refusal::NotGranted)?;
         if !grant.def.manual_commit {
             return Err(Refusal::NotManual);
         }
-        let quote = self.reader()?.check_commit(grant, &mut Err)?;
-        self.pay(run, grant.def, grant.payer(self.actor), &quote);
+        let quote = self.reader()?.check_commit(grant, what, &mut Err)?;
+        self.pay(run, grant.def, grant.payer(self.actor), &quote, what);
         Ok(())
     }
 
-    pub(super) fn pay(&mut self, run: Key, def: &AbilityDef, payer: Payer, quote: &Quote) {
+    pub(super) fn pay(
+        &mut self,
+        run: Key,
+        def: &AbilityDef,
+        payer: Payer,
+        quote: &Quote,
+        what: Commit,
+    ) {
         let (actor, ability) = (self.actor, def.ability);
-        if let Some(length) = quote.cooldown {
-            self.start_cooldown(Subject::Ability(ability, payer.item), length, def.recharge_rate);
+        let defers = def.cooldown_at_end && what != Commit::Cooldowns;
+        if let Some(run) = self.own.runs.get_mut(run.0).filter(|_| def.cooldown_at_end) {
+            let held = &mut self.spares.extras(run).held;
+            held.retain(|held| !matches!(held, Held::Charge));
+            held.extend(defers.then_some(Held::Charge));
         }
-        for (shared, &length) in def.shared_cooldowns.iter().zip(&quote.shared_cooldowns) {
-            self.start_cooldown(Subject::Shared(shared.tag), length, None);
+        if what != Commit::Costs {
+            if let Some(length) = quote.cooldown.filter(|_| !defers) {
+                self.start_cooldown(
+                    Subject::Ability(ability, payer.item),
+                    length,
+                    def.recharge_rate,
+                );
+            }
+            for (shared, &length) in def.shared_cooldowns.iter().zip(&quote.shared_cooldowns) {
+                self.start_cooldown(Subject::Shared(shared.tag), length, None);
+            }
         }
+        if what != Commit::Cooldowns {
+            self.pay_costs(run, def, payer, quote);
+        }
+        let run = RunId { actor, key: run };
+        self.world.events.push(Event::AbilityCommitted { actor, ability, run });
+        self.recover_brief_cooldowns();
+    }
+
+    fn pay_costs(&mut self, run: Key, def: &AbilityDef, payer: Payer, quote: &Quote) {
         self.pay_bill(def, payer, quote, false);
         if quote.bill.has_on_hit()
             && let Some(run) = self.own.runs.get_mut(run.0)
@@ -38,13 +75,33 @@ impl<R: Record> Caster<'_, R> {
                 self.pay_bill(def, payer, quote, true);
             }
         }
-        let run = RunId { actor, key: run };
-        self.world.events.push(Event::AbilityCommitted { actor, ability, run });
-        // A cooldown that is shorter than a tick may be over already. One that a client's stamp has
-        // dated back waits for the next tick, so that false stamps buy no burst.
-        let is_late = self.backdating.as_ref().is_some_and(|it| it.late.contains_key(&actor));
-        if !is_late && self.own.cooldowns.next_due() <= self.world.tick {
+    }
+
+    /// A cooldown that is shorter than a tick may be over already. One that a client's stamp has
+    /// dated back waits for the next tick, so that false stamps buy no burst.
+    fn recover_brief_cooldowns(&mut self) {
+        let is_late = self.backdating.as_ref().is_some_and(|it| it.late.contains_key(&self.actor));
+        if !is_late && self.own.cooldowns.next_due() <= self.world.now(self.actor).reading() {
             self.recover_cooldowns(Clock::Ticks);
+        }
+    }
+
+    /// Starts the cooldown that a run of this grant has put off until its end.
+    pub(super) fn spend_held_charge(&mut self, grant: Key) {
+        let (Some(grant), Ok(reader)) = (self.own.grants.get(grant.0), self.reader()) else {
+            return;
+        };
+        let (subject, def) = (grant.cooldown(), grant.def);
+        match reader.cooldown_length(grant) {
+            Ok(length) => {
+                self.start_cooldown(subject, length.unwrap_or_default(), def.recharge_rate)
+            }
+            Err(error) => {
+                let problem = format!("cannot work out its cooldown: {error}").into();
+                self.world
+                    .events
+                    .fault(self.actor, Fault::Ability { ability: def.ability, problem });
+            }
         }
     }
 

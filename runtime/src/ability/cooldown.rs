@@ -8,7 +8,7 @@ use crate::effect::{Body, Timing};
 use crate::id::{AbilityRef, ActorId};
 use crate::store::{Row, Table};
 use crate::tag::Tag;
-use crate::time::{Length, Moment, NEVER, Now, Progress};
+use crate::time::{Length, Moment, NEVER, Now, PARTS, Progress};
 
 /// A cooldown that several abilities share. [`shared`] makes one.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +71,7 @@ impl Recharge {
 
     #[inline]
     fn due(self) -> u64 {
-        if let Self::Running { ready, .. } = self { ready.tick() } else { NEVER }
+        if let Self::Running { ready, .. } = self { ready.due() } else { NEVER }
     }
 
     fn rate(self) -> f32 {
@@ -106,7 +106,7 @@ impl Row for Cooldown {
 
     #[inline]
     fn due(&self) -> u64 {
-        self.recharge.due().saturating_add((self.spent == 0).into())
+        self.recharge.due().saturating_add(if self.spent == 0 { PARTS } else { 0 })
     }
 }
 
@@ -122,7 +122,7 @@ impl Cooldown {
     /// Whether it ended between the last tick and this one. It is then kept for this tick, so that
     /// the next use counts from that moment, and a rate of fire is not rounded down to whole ticks.
     pub(crate) fn lingers(&self, now: Now) -> bool {
-        self.ended().is_some_and(|at| at.tick() == now.tick && at < now.on(false))
+        self.ended().is_some_and(|at| !at.is_turns() && at < now.on(false) && !now.has_passed(at))
     }
 
     /// Whether its rate needs checking. One from another build may have a rate that is no longer
@@ -132,13 +132,14 @@ impl Cooldown {
         self.subject.rate_attribute().is_some() || self.recharge.rate() != 1.0
     }
 
-    pub(crate) fn progress(&self, now: Now) -> Progress {
-        match self.recharge {
-            Recharge::Running { ready, rate } => {
-                now.progress(self.length.times(1.0 / f64::from(rate)), ready)
-            }
-            Recharge::Paused { work } => now.progress(self.length, now.after(work)),
-        }
+    /// Towards the charge that comes after `skipped` others.
+    pub(crate) fn progress(&self, now: Now, skipped: u32) -> Progress {
+        let (each, ready) = match self.recharge {
+            Recharge::Running { ready, rate } => (self.length.times(1.0 / f64::from(rate)), ready),
+            Recharge::Paused { work } => (self.length, now.after(work)),
+        };
+        let more = each.times(skipped.into());
+        now.progress(each.max(now.until(ready)).plus(more), ready.plus(more))
     }
 
     /// Gives back the charges whose time has come.
@@ -182,7 +183,7 @@ impl Cooldown {
 pub(crate) type Cooldowns = Table<Cooldown>;
 
 #[inline]
-fn rate_of(attribute: Option<Attribute>, attributes: &Attributes) -> f32 {
+pub(crate) fn rate_of(attribute: Option<Attribute>, attributes: &Attributes) -> f32 {
     attribute.and_then(|attribute| attributes.value(attribute).ok()).unwrap_or(1.0).max(0.0)
 }
 
@@ -192,7 +193,7 @@ impl Cooldowns {
         self.iter().filter(|cooldown| cooldown.spent > 0)
     }
 
-    /// Spends a charge as of `from`, and returns the tick on which the next one is restored.
+    /// Spends a charge as of `from`, and returns when the next one is restored.
     #[inline]
     pub(crate) fn spend(
         &mut self,
@@ -206,6 +207,10 @@ impl Cooldowns {
         if let Some(cooldown) = self.get_mut(subject.key()) {
             if cooldown.spent > 0 {
                 cooldown.spent = cooldown.spent.saturating_add(1);
+                // Or an ability that is never at full charges would keep its first length for good.
+                if length.is_turns() == cooldown.length.is_turns() {
+                    cooldown.length = length;
+                }
                 return cooldown.due();
             }
             if !length.is_turns() && !length.times(1.0 / f64::from(rate)).is_too_short_to_repeat() {

@@ -117,11 +117,33 @@ impl Bill {
     ) -> Result<Self, MagnitudeError> {
         let mut amounts = SmallVec::new();
         for cost in costs {
-            let exact = cost.amount.value(cx)?;
-            let is_whole = matches!(cost.price, Price::Tag(_) | Price::ItemTag(_));
-            amounts.push(if is_whole { exact.ceil() } else { exact }.max(0.0));
+            amounts.push(cost.amount.value(cx)?.max(0.0));
         }
         Ok(Self { costs, amounts })
+    }
+
+    /// Changes the sum of each kind. Its costs keep their shares of it.
+    pub(super) fn modify(&mut self, change: impl Fn(Price, f32) -> f32) {
+        for (first, &Cost { price, .. }) in self.costs.iter().enumerate() {
+            let Some(old) = self.total_from(first) else { continue };
+            let new = change(price, old).max(0.0);
+            let lines = self.costs.iter().zip(&mut self.amounts).enumerate();
+            for (at, (_, amount)) in
+                lines.filter(|(_, (cost, _))| cost.price == price && new != old)
+            {
+                *amount = new * if old == 0.0 { f32::from(at == first) } else { *amount / old };
+            }
+        }
+    }
+
+    /// Rounds stacks of tags up.
+    pub(super) fn round(&mut self) {
+        for (cost, amount) in self.costs.iter().zip(&mut self.amounts) {
+            if matches!(cost.price, Price::Tag(_) | Price::ItemTag(_)) {
+                // Four fifths of 5 must not come to 5 by a rounding error.
+                *amount = (*amount * (1.0 - 2.0 * f32::EPSILON)).ceil().max(amount.floor());
+            }
+        }
     }
 
     fn lines(&self) -> impl Iterator<Item = (&'static Cost, f32)> {

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::cooldown::SharedCooldown;
 use super::cost::Cost;
+use super::number::Number;
 use crate::attribute::Attribute;
 use crate::effect::{Magnitude, Timing, check_requirement, refuse};
 use crate::id::AbilityRef;
@@ -51,6 +52,9 @@ pub enum StartOn {
     TagPresent(Tag),
 }
 
+/// The values of the fields that an ability's declaration names.
+pub type FieldNumbers = smallvec::SmallVec<[f32; 4]>;
+
 /// The definition of an ability. Each builder method is the macro argument of the same name.
 pub struct AbilityDef {
     pub(crate) ability: AbilityRef,
@@ -77,7 +81,11 @@ pub struct AbilityDef {
     pub(crate) recharge_rate: Option<Attribute>,
     pub(crate) shared_cooldowns: &'static [SharedCooldown],
     pub(crate) range: Option<Magnitude>,
+    pub(crate) numbers: &'static [Number],
+    /// Reads those of its fields that the declaration names as magnitudes.
+    pub(crate) read_fields: Option<fn(&dyn Any) -> FieldNumbers>,
     pub(crate) manual_commit: bool,
+    pub(crate) cooldown_at_end: bool,
     pub(crate) concurrent: bool,
     pub(crate) retrigger: bool,
     pub(crate) uncancellable: bool,
@@ -115,7 +123,10 @@ impl AbilityDef {
             recharge_rate: None,
             shared_cooldowns: &[],
             range: None,
+            numbers: &[],
+            read_fields: None,
             manual_commit: false,
+            cooldown_at_end: false,
             concurrent: false,
             retrigger: false,
             uncancellable: false,
@@ -147,7 +158,10 @@ impl AbilityDef {
         recharge_rate(attribute: Attribute) => recharge_rate = Some(attribute);
         shared_cooldowns(cooldowns: &'static [SharedCooldown]) => shared_cooldowns = cooldowns;
         range(range: Magnitude) => range = Some(range);
+        numbers(numbers: &'static [Number]) => numbers = numbers;
+        __read_fields(read: fn(&dyn Any) -> FieldNumbers) => read_fields = Some(read);
         manual_commit() => manual_commit = true;
+        cooldown_at_end() => cooldown_at_end = true;
         concurrent() => concurrent = true;
         retrigger() => retrigger = true;
         uncancellable() => uncancellable = true;
@@ -187,6 +201,16 @@ impl AbilityDef {
         }
         if let Some(range) = &self.range {
             check_magnitude(name, range);
+        }
+        let mut later = self.numbers;
+        while let [number, rest @ ..] = later {
+            check_magnitude(name, &number.value);
+            for_each!(other in rest => {
+                if number.name.matches(other.name) && other.name.matches(number.name) {
+                    refuse(name, Some("has two numbers of one name; remove one"));
+                }
+            });
+            later = rest;
         }
         if self.charges == 0 {
             refuse(name, Some("has no charges; give it at least one"));
@@ -241,7 +265,8 @@ impl AbilityDef {
         let shared = self.shared_cooldowns.iter().map(|shared| &shared.length);
         let timings = shared.chain(&self.cooldown).filter_map(Timing::magnitude);
         let amounts = self.cost.iter().map(|cost| &cost.amount);
-        amounts.chain(timings).chain(&self.range).filter_map(Magnitude::row)
+        let numbers = self.numbers.iter().map(|number| &number.value);
+        amounts.chain(timings).chain(&self.range).chain(numbers).filter_map(Magnitude::row)
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::any::Any;
 
+use serde::{Deserialize, Deserializer, Serialize};
+
 use super::caster::Caster;
 use super::granted::{Granted, StaleGrant};
+use super::instance::Instance;
 use super::run::RunIds;
 use crate::effect::{EffectDef, Record, World};
 use crate::event::Event;
@@ -12,9 +15,29 @@ use crate::input::Activation;
 use crate::tag::Tag;
 
 /// An ability with its fields, level, input and item, ready to be granted. Any ability converts
-/// into one.
-#[derive(Clone)]
+/// into one. It can be saved, so a script or the game's data may keep one.
+#[derive(Clone, Serialize)]
+#[serde(transparent)]
 pub struct Grant(pub(crate) Granted);
+
+impl<'de> Deserialize<'de> for Grant {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let grant = Granted::deserialize(deserializer)?.to_grant();
+        grant.ok_or_else(|| serde::de::Error::custom("a grant lacks its ability's fields"))
+    }
+}
+
+impl Granted {
+    /// A new grant like this one, unless its fields are not at hand.
+    pub(crate) fn to_grant(&self) -> Option<Grant> {
+        let fields = self.instance.as_ref().filter(|it| it.0.ability() == self.def.ability)?;
+        let Self { def, level, item, ref overrides, .. } = *self;
+        let (overrides, fields) = (overrides.clone(), Instance(fields.0.boxed_idle()));
+        let mut copy = Self { level, item, overrides, ..Self::new(def, Some(fields)) };
+        copy.set_giver(None);
+        Some(Grant(copy))
+    }
+}
 
 impl Grant {
     /// Sets the level at which its costs, cooldown and effects are read.
@@ -104,7 +127,7 @@ impl<R: Record> World<R> {
 }
 
 impl<R: Record> Caster<'_, R> {
-    /// Adds a grant under `key`, or the next key that is free. `giver` is an effect or a set.
+    /// Adds a grant under `key`, or the next key that is free. `giver` is an effect, a set or a run.
     pub(crate) fn grant(
         &mut self,
         key: Key,
@@ -115,6 +138,8 @@ impl<R: Record> Caster<'_, R> {
         let key = Key(self.own.grants.free_key(key.0));
         grant.key = key;
         grant.set_giver(giver);
+        grant.read_fields();
+        grant.level = self.own.rank_of(&grant).unwrap_or(grant.level);
         self.own.grants.push(grant);
         if def.is_reactive() {
             self.own.reactive.push(key);

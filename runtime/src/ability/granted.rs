@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::cooldown::Subject;
 use super::cost::Payer;
-use super::definition::AbilityDef;
+use super::definition::{AbilityDef, FieldNumbers};
 use super::instance::Instance;
 use super::mapping::{Relationship, TagRelationships};
+use crate::effect::Scope;
 use crate::id::{AbilityRef, ActorId, GrantId, Key, Names};
 use crate::store::Row;
 use crate::tag::{HasTags, Tag, TagSet};
@@ -86,12 +87,22 @@ pub(crate) struct Overrides {
     pub(crate) input: Option<Tag>,
     pub(crate) extra_tags: Option<Arc<TagSet>>,
     pub(crate) giver: Option<Key>,
+    /// The fields that its declaration names, as they were when its script last stopped. A script
+    /// borrows the fields themselves, and a client may lack them.
+    pub(crate) numbers: FieldNumbers,
 }
 
 impl Overrides {
+    pub(crate) fn plain(def: &AbilityDef) -> Self {
+        Self { input: def.input, extra_tags: None, giver: None, numbers: FieldNumbers::new() }
+    }
+
     /// `None` if they say only what `def` does.
     pub(crate) fn unless_plain(self, def: &AbilityDef) -> Option<Arc<Self>> {
-        let differs = self.input != def.input || self.extra_tags.is_some() || self.giver.is_some();
+        let differs = self.input != def.input
+            || self.extra_tags.is_some()
+            || self.giver.is_some()
+            || !self.numbers.is_empty();
         differs.then(|| Arc::new(self))
     }
 }
@@ -107,6 +118,7 @@ struct Stored<Tags, I> {
     input: Option<Tag>,
     extra_tags: Option<Tags>,
     giver: Option<Key>,
+    numbers: FieldNumbers,
     activations: u32,
     leaving: bool,
     instance: Option<I>,
@@ -125,6 +137,7 @@ impl serde::Serialize for Granted {
             input,
             extra_tags,
             giver,
+            numbers: self.numbers().into(),
             activations,
             leaving,
             instance,
@@ -136,8 +149,8 @@ impl serde::Serialize for Granted {
 impl From<Stored<Arc<TagSet>, Instance>> for Granted {
     fn from(stored: Stored<Arc<TagSet>, Instance>) -> Self {
         let Stored { key, ability, level, item, input, extra_tags, giver, .. } = stored;
-        let Stored { activations, leaving, instance, .. } = stored;
-        let overrides = Overrides { input, extra_tags, giver }.unless_plain(ability);
+        let Stored { numbers, activations, leaving, instance, .. } = stored;
+        let overrides = Overrides { input, extra_tags, giver, numbers }.unless_plain(ability);
         Self { key, level, item, overrides, activations, leaving, ..Self::new(ability, instance) }
     }
 }
@@ -187,7 +200,7 @@ impl Granted {
         self.overrides.as_ref().map_or(self.def.input, |own| own.input)
     }
 
-    /// The effect or the set that gave it.
+    /// The effect, the set or the run that gave it.
     pub(crate) fn giver(&self) -> Option<Key> {
         self.overrides.as_ref()?.giver
     }
@@ -213,16 +226,39 @@ impl Granted {
         Arc::make_mut(self.overrides_mut().extra_tags.get_or_insert_default()).insert(tag);
     }
 
+    pub(crate) fn numbers(&self) -> &[f32] {
+        self.overrides.as_ref().map_or(&[], |own| &own.numbers)
+    }
+
+    pub(crate) fn set_numbers(&mut self, numbers: FieldNumbers) {
+        if *numbers != *self.numbers() {
+            self.overrides_mut().numbers = numbers;
+        }
+    }
+
+    /// Call it whenever its fields may have changed.
+    #[inline]
+    pub(crate) fn read_fields(&mut self) {
+        if let (Some(read), Some(instance)) = (self.def.read_fields, &self.instance) {
+            self.set_numbers(read(instance.0.fields()));
+        }
+    }
+
     fn overrides_mut(&mut self) -> &mut Overrides {
-        let plain = Overrides { input: self.def.input, extra_tags: None, giver: None };
+        let plain = Overrides::plain(self.def);
         Arc::make_mut(self.overrides.get_or_insert_with(|| Arc::new(plain)))
     }
 
     /// The tags that describe it.
     #[inline]
     pub(crate) fn tags(&self) -> impl Iterator<Item = Tag> {
-        let extra = self.extra_tags().map_or(&[][..], TagSet::as_slice);
-        self.def.tags.iter().chain(extra).copied()
+        let Scope([declared, added, _]) = self.scope();
+        declared.iter().chain(added).copied()
+    }
+
+    #[inline]
+    pub(crate) fn scope(&self) -> Scope<'_> {
+        Scope([self.def.tags, self.extra_tags().map_or(&[], TagSet::as_slice), &[]])
     }
 
     pub(crate) fn is_tagged(&self, tag: Tag) -> bool {

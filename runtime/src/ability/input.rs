@@ -92,7 +92,7 @@ impl<R: Record> CasterRef<'_, R> {
     /// cooldown keeps it, and fires as well. Any other is another stage of a combo.
     fn yields_press(&self, grant: &Granted) -> bool {
         let only_on_cooldown =
-            || self.own.out_of_charges(grant).is_some() && self.check_tags(grant, &mut Err).is_ok();
+            || self.out_of_charges(grant).is_some() && self.check_tags(grant, &mut Err).is_ok();
         grant.def.buffer().is_some() && !only_on_cooldown()
     }
 

@@ -15,6 +15,8 @@ pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
     fn has_script(&self) -> bool;
     fn fields(&self) -> &dyn Any;
     fn boxed(&self) -> Box<dyn AnyInstance>;
+    /// A copy of the fields, with no script under way.
+    fn boxed_idle(&self) -> Box<dyn AnyInstance>;
     /// Overwrites `target` and says so, if it has the same type.
     fn copy_into(&self, target: &mut dyn Any) -> bool;
 }

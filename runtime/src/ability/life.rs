@@ -1,6 +1,7 @@
 //! The life of a run: it starts, lends its code to be run, waits, and ends.
 
 use super::caster::Caster;
+use super::commit::Commit;
 use super::definition::Group;
 use super::granted::Granted;
 use super::instance::Instance;
@@ -8,12 +9,12 @@ use super::quote::Quote;
 use super::run::{Held, Run, RunIds};
 use super::state::Abilities;
 use crate::cue::{Cue, CuePhase};
-use crate::effect::Record;
+use crate::effect::{Record, Retime};
 use crate::event::{EndReason, Event, Refusal};
 use crate::id::{Key, RunId};
 use crate::store::Table;
 use crate::tag::TagSet;
-use crate::time::{Moment, NEVER};
+use crate::time::NEVER;
 use crate::trigger::GameplayEvent;
 
 /// Who asked for a run.
@@ -34,13 +35,14 @@ impl<R: Record> Caster<'_, R> {
         starter: Starter,
         quote: &Quote,
     ) -> Result<RunId, Refusal> {
+        let now = self.world.now(self.actor).on(false);
         let Abilities { grants, runs, mapping, .. } = &mut *self.own;
         let grant = grants.get_mut(grant.0).ok_or(Refusal::NotGranted)?;
         let (actor, def, payer) = (self.actor, grant.def, grant.payer(self.actor));
         grant.activations = grant.activations.wrapping_add(1);
         grant.running += 1;
         let key = Key(runs.free_key(grant.key.child(grant.activations.into()).0));
-        let run = runs.push(Run::new(key, grant.key, def, Moment::at_tick(self.world.tick)));
+        let run = runs.push(Run::new(key, grant.key, def, now));
         run.by_client = starter == Starter::Client;
         if def.concurrent {
             run.instance = grant.instance.as_ref().map(|it| self.spares.copy(def.ability, it));
@@ -63,7 +65,7 @@ impl<R: Record> Caster<'_, R> {
         self.world.events.push(Event::AbilityStarted { actor, ability: def.ability, run });
         self.world.hold_blocks(actor, def.blocks, true);
         if !def.manual_commit {
-            self.pay(key, def, payer, quote);
+            self.pay(key, def, payer, quote, Commit::All);
         }
         Ok(run)
     }
@@ -72,9 +74,7 @@ impl<R: Record> Caster<'_, R> {
     pub(crate) fn suspend(&mut self, run: Key, code: Instance) {
         let Abilities { grants, runs, .. } = &mut *self.own;
         let due = runs.update(run.0, |run| {
-            if let Some(home) = run.code(grants) {
-                *home = Some(code);
-            }
+            run.put_code(grants, code);
             // Its waits have looked at all that came before it was last woken.
             if let Some(extras) = run.extras.used_mut().filter(|_| !run.woken) {
                 extras.inbox.clear();
@@ -82,24 +82,24 @@ impl<R: Record> Caster<'_, R> {
             run.due = run.next_timer();
             run.due
         });
-        self.world.timers.schedule(self.actor.index(), due.unwrap_or(NEVER));
+        self.world.book(self.actor, due.unwrap_or(NEVER));
     }
 
-    /// Removes a run whose `end` hook has had `code`, and releases all that it held.
-    pub(crate) fn end(&mut self, key: Key, code: Option<Instance>, reason: EndReason) {
-        let Some(mut run) = self.own.runs.remove(key.0) else { return };
-        if let Some(home) = run.code(&mut self.own.grants).filter(|_| code.is_some()) {
-            *home = code;
-        }
+    /// Removes a run whose `end` hook has had `code`, and releases all that it held. Returns the
+    /// runs of the grants that it held, which must end too.
+    pub(crate) fn end(&mut self, key: Key, code: Option<Instance>, reason: EndReason) -> RunIds {
+        let mut revoked = RunIds::new();
+        let Some(mut run) = self.own.runs.remove(key.0) else { return revoked };
+        code.into_iter().for_each(|code| run.put_code(&mut self.own.grants, code));
         let Run { def, grant, extras, instance, .. } = run;
         let (actor, ability) = (self.actor, def.ability);
+        let held = extras.used().map_or(&[][..], |it| &it.held);
+        // The cooldown is worked out while the run's own effects are still in force.
+        if held.iter().any(|held| matches!(held, Held::Charge)) {
+            self.spend_held_charge(grant);
+        }
+        held.iter().rev().for_each(|&held| revoked.extend(self.release(held)));
         self.own.grants.get_mut(grant.0).into_iter().for_each(|grant| grant.running -= 1);
-        extras
-            .used()
-            .into_iter()
-            .flat_map(|it| &it.held)
-            .rev()
-            .for_each(|&held| self.release(held));
         self.spares.keep_extras(extras);
         if let Some(copy) = instance {
             self.spares.keep_copy(ability, copy);
@@ -109,10 +109,11 @@ impl<R: Record> Caster<'_, R> {
         let run = RunId { actor, key };
         self.world.events.push(Event::AbilityEnded { actor, ability, run, reason });
         self.remove_if_left(grant);
+        revoked
     }
 
-    /// Gives up one thing that a run held.
-    pub(crate) fn release(&mut self, held: Held) {
+    /// Gives up one thing that a run held. Returns the runs that must end with it.
+    pub(crate) fn release(&mut self, held: Held) -> RunIds {
         match held {
             Held::Effect(effect) => self.world.release(effect),
             Held::Tag(tag) => self.world.hold_tags(self.actor, &[tag], false),
@@ -120,12 +121,26 @@ impl<R: Record> Caster<'_, R> {
             Held::Cue(tag, key) if self.has_avatar() => {
                 Cue::lasting(self.actor, tag, key).play(&[CuePhase::Removed], &mut self.world.cues);
             }
-            Held::Cue(..) => {}
+            // Either may have gone already.
+            Held::Freeze(effect) => _ = self.world.retime(effect, Retime::Thaw),
+            Held::Grant(grant) => return self.revoke(grant).unwrap_or_default(),
+            Held::Cue(..) | Held::Charge => {}
         }
+        RunIds::new()
     }
 }
 
 impl Run {
+    #[inline]
+    fn put_code(&mut self, grants: &mut Table<Granted>, code: Instance) {
+        if let Some(home) = self.code(grants) {
+            *home = Some(code);
+        }
+        if self.def.read_fields.is_some() {
+            grants.get_mut(self.grant.0).into_iter().for_each(Granted::read_fields);
+        }
+    }
+
     /// Where its code lies while it is not running.
     #[inline]
     fn code<'a>(&'a mut self, grants: &'a mut Table<Granted>) -> Option<&'a mut Option<Instance>> {

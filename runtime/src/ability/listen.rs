@@ -31,19 +31,21 @@ pub enum Topic {
     Effects,
     /// Effects that the actor applies to anyone, and their hits.
     EffectsDealt,
-    /// Abilities starting, committing or ending, and timelines starting.
+    /// Abilities starting, committing or ending, and timelines starting or changing their rate.
     Abilities,
     /// Presses and releases. They wake the wait, and bring no event.
     Input,
     /// Confirming, cancelling and target data. They wake the wait, and bring no event.
     Target,
+    /// As [`Input`](Self::Input), for a wait that a press ends. A HUD can tell that there is one.
+    Press,
 }
 
 impl Topic {
     /// Whether listening to this hears an event about `other`.
     pub(super) fn covers(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Tags, Self::Tag(_)) => true,
+            (Self::Tags, Self::Tag(_)) | (Self::Press, Self::Input) => true,
             (Self::Event(wanted), Self::Event(tag)) => tag.matches(wanted),
             _ => self == other,
         }
@@ -67,6 +69,7 @@ impl Event {
             Self::AbilityStarted { actor, .. }
             | Self::AbilityCommitted { actor, .. }
             | Self::AbilityEnded { actor, .. }
+            | Self::TimelineRateChanged { actor, .. }
             | Self::TimelineStarted { actor, .. } => (actor, Topic::Abilities),
             Self::Gameplay { actor, ref event } => (actor, Topic::Event(event.tag())),
             _ => return None,
@@ -97,7 +100,7 @@ impl EventMask {
             Topic::Effects => 1 << 3,
             Topic::EffectsDealt => 1 << 4,
             Topic::Abilities => 1 << 5,
-            Topic::Input => 1 << 6,
+            Topic::Input | Topic::Press => 1 << 6,
             Topic::Target => 1 << 7,
         }
     }

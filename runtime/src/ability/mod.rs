@@ -16,7 +16,9 @@ mod life;
 pub(crate) mod listen;
 mod local;
 mod mapping;
+mod number;
 mod quote;
+mod rank;
 pub(crate) mod recharge;
 mod run;
 pub(crate) mod set;
@@ -24,13 +26,14 @@ mod state;
 mod trigger;
 
 pub use crate::event::{Price, Refusal};
-pub(crate) use activity::{Playing, RunSummary, Timelines};
+pub(crate) use activity::{Pace, Playing, RunSummary};
 pub(crate) use caster::{Caster, CasterRef};
 pub(crate) use check::OnRefusal;
+pub(crate) use commit::Commit;
 #[cfg(any(feature = "net", feature = "save"))]
 pub(crate) use cooldown::Cooldown;
-pub(crate) use cooldown::Subject;
 pub use cooldown::{SharedCooldown, shared};
+pub(crate) use cooldown::{Subject, rate_of};
 pub use cost::{Cost, Currency, spend, spend_currency, spend_item, spend_item_tag, spend_tag};
 pub(crate) use definition::AbilityDef;
 pub use definition::{Group, NetPolicy, StartOn};
@@ -41,14 +44,20 @@ pub(crate) use instance::{AnyInstance, Instance};
 pub(crate) use life::Starter;
 pub(crate) use local::Listeners;
 pub use mapping::{Relationship, TagRelationships};
+pub use number::{Number, number};
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) use quote::MAX_CHARGES;
 pub(crate) use quote::Quote;
 pub(crate) use recharge::Backdating;
 pub(crate) use run::{Beat, Held, Run, RunExtras, RunIds, Spares, Wake};
 pub(crate) use state::{Abilities, Task};
 #[cfg(feature = "save")]
-pub(crate) use {cooldown::Recharge, granted::Overrides, set::GrantedSet, set::Listing};
+pub(crate) use {
+    activity::Timelines, cooldown::Recharge, granted::Overrides, rank::Rank, set::GrantedSet,
+    set::Listing,
+};
 
 pub(crate) mod support {
-    pub use super::definition::AbilityDef;
+    pub use super::definition::{AbilityDef, FieldNumbers};
     pub use super::grant::erase_grant;
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::caster::Caster;
+use super::caster::{Caster, CasterRef};
 use super::cooldown::{Cooldown, Subject};
 use super::granted::{AbilitySelector, Granted};
 use super::state::Abilities;
@@ -14,7 +14,7 @@ use crate::event::Event;
 use crate::id::{ActorId, Key, StaleActor};
 use crate::init::Controller;
 use crate::store::Row;
-use crate::time::{InvalidSpan, Length, Moment, Now};
+use crate::time::{Elapsed, InvalidSpan, Length, Moment, Now, Progress};
 
 /// A cooldown could not be shortened. Nothing changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,16 +33,18 @@ pub enum CooldownError {
 pub(crate) struct Backdating {
     /// For an actor whose commands are running late on this tick, the tick that they were meant for.
     pub(crate) late: BTreeMap<ActorId, u64>,
-    /// On a server, when each cooldown of a client's last restored a charge. A command is never
+    /// On a server, the tick and the moment at which each cooldown of a client's last restored a
+    /// charge. A command is never
     /// backdated past that, so faked stamps cannot raise a rate of fire.
-    pub(crate) recovered: BTreeMap<(ActorId, u64), Moment>,
+    pub(crate) recovered: BTreeMap<(ActorId, u64), (u64, Moment)>,
 }
 
 impl Backdating {
-    fn date(&self, actor: ActorId, subject: Subject) -> Option<Moment> {
+    fn date(&self, actor: ActorId, subject: Subject, now: Now) -> Option<Moment> {
         let meant = *self.late.get(&actor)?;
         let recovered = self.recovered.get(&(actor, subject.key()));
-        Some(recovered.filter(|at| meant <= at.tick()).map_or(Moment::at_tick(meant), |&at| at))
+        let recovered = recovered.filter(|&&(tick, _)| meant <= tick);
+        Some(recovered.map_or(Now { tick: meant, ..now }.on(false), |&(_, at)| at))
     }
 }
 
@@ -50,11 +52,6 @@ impl Abilities {
     /// A cooldown that lacks a charge.
     pub(crate) fn cooldown(&self, subject: Subject) -> Option<&Cooldown> {
         self.cooldowns.get(subject.key()).filter(|cooldown| cooldown.spent > 0)
-    }
-
-    /// The grant's own cooldown, if it has no charge left.
-    pub(super) fn out_of_charges(&self, grant: &Granted) -> Option<&Cooldown> {
-        self.cooldown(grant.cooldown()).filter(|cooldown| cooldown.spent >= grant.def.charges)
     }
 
     /// When the last of a grant's cooldowns ended, if that was between the last tick and this one.
@@ -90,6 +87,24 @@ impl Abilities {
     }
 }
 
+impl<R: Record> CasterRef<'_, R> {
+    /// How far the grant's own cooldown has come towards a charge that it can use, if it lacks one.
+    pub(crate) fn recharge(&self, grant: &Granted) -> Option<Progress> {
+        let cooldown = self.own.cooldown(grant.cooldown())?;
+        // Charges that were spent before a modifier took them away must come back first.
+        let owed = cooldown.spent.saturating_sub(grant.max_charges(self.body));
+        Some(cooldown.progress(self.world.now_for(self.body), owed))
+    }
+
+    /// The time until the grant has a charge, if it has none.
+    pub(super) fn out_of_charges(&self, grant: &Granted) -> Option<Elapsed> {
+        self.own
+            .cooldown(grant.cooldown())
+            .filter(|it| it.spent >= grant.max_charges(self.body))?;
+        Some(self.recharge(grant)?.left)
+    }
+}
+
 impl<R: Record> Caster<'_, R> {
     pub(super) fn start_cooldown(
         &mut self,
@@ -100,14 +115,16 @@ impl<R: Record> Caster<'_, R> {
         let Some(body) = self.world.body(self.actor).ok().filter(|_| !length.is_zero()) else {
             return;
         };
-        let now = self.world.now_for(body).on(length.is_turns());
+        let now = self.world.now_for(body);
+        let present = now.on(length.is_turns());
         let backdating = self.backdating.as_ref().filter(|_| !length.is_turns());
-        let from =
-            backdating.and_then(|it| it.date(self.actor, subject)).map_or(now, |at| at.min(now));
+        let from = backdating
+            .and_then(|it| it.date(self.actor, subject, now))
+            .map_or(present, |at| at.min(present));
         let is_new = self.own.cooldown(subject).is_none();
         self.own.follows_rates |= rate.is_some();
         let due = self.own.cooldowns.spend(subject, length, from, rate, &body.attributes);
-        self.world.timers.schedule(self.actor.index(), due);
+        self.world.book(self.actor, due);
         if let (Subject::Shared(tag), true) = (subject, is_new) {
             self.world.hold_tags(self.actor, &[tag], true);
         }
@@ -125,7 +142,7 @@ impl<R: Record> Caster<'_, R> {
     /// Gives back the charges whose time has come.
     pub(crate) fn recover_cooldowns(&mut self, clock: Clock) {
         let due = match clock {
-            Clock::Ticks => self.own.cooldowns.due_by(self.world.tick),
+            Clock::Ticks => self.own.cooldowns.due_by(self.world.now(self.actor).reading()),
             Clock::Turns => self.own.cooldowns.keys_where(|cooldown| cooldown.length.is_turns()),
         };
         due.iter().for_each(|&key| self.change_cooldown(key, Cooldown::recover));
@@ -135,7 +152,7 @@ impl<R: Record> Caster<'_, R> {
     pub(crate) fn follow_recharge_rates(&mut self) {
         let Ok(body) = self.world.body(self.actor) else { return };
         self.own.cooldowns.follow_rates(body, self.world.now_for(body));
-        self.world.timers.schedule(self.actor.index(), self.own.cooldowns.next_due());
+        self.world.book(self.actor, self.own.cooldowns.next_due());
     }
 
     fn change_cooldown(&mut self, key: u64, change: impl FnOnce(&mut Cooldown, Now)) {
@@ -150,7 +167,7 @@ impl<R: Record> Caster<'_, R> {
         if cooldown.spent == 0 && !cooldown.lingers(now) {
             self.own.cooldowns.remove(key);
         } else {
-            self.world.timers.schedule(actor.index(), cooldown.due());
+            self.world.book(actor, cooldown.due());
         }
         if cooldown.spent == before {
             return;
@@ -161,7 +178,7 @@ impl<R: Record> Caster<'_, R> {
             let present = now.on(false);
             backdating
                 .recovered
-                .insert((actor, key), cooldown.ended().unwrap_or(present).min(present));
+                .insert((actor, key), (now.tick, cooldown.ended().unwrap_or(present).min(present)));
         }
         match cooldown.subject {
             Subject::Ability(ability, _) => {

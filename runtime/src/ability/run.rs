@@ -38,6 +38,11 @@ pub(crate) enum Held {
     /// A block that came from the tag mapping, which may change while it runs.
     Block(Tag),
     Cue(Tag, Key),
+    /// One freeze of an effect's duration.
+    Freeze(EffectId),
+    Grant(Key),
+    /// A charge that it has committed, whose cooldown starts at its end.
+    Charge,
 }
 
 /// The phase of a repeating wait.
@@ -77,7 +82,7 @@ pub(crate) struct Run {
     /// Set once its end is certain. It is never set between calls.
     #[serde(skip)]
     pub(crate) ending: Option<EndReason>,
-    /// The earliest tick among its wakes, as the table last saw them.
+    /// The earliest of its timers, as the table last saw them.
     #[serde(skip)]
     pub(crate) due: u64,
     /// The file and line of the `.await` at which it waits.
@@ -194,9 +199,9 @@ impl Run {
         self.ordinal = 1 << 31;
     }
 
-    /// The tick of its earliest timer.
+    /// When its earliest timer is due.
     pub(super) fn next_timer(&self) -> u64 {
-        self.timers().map(Moment::tick).min().unwrap_or(NEVER)
+        self.timers().map(Moment::due).min().unwrap_or(NEVER)
     }
 
     /// Whether the owner's client may ask for it to be cancelled.
@@ -229,10 +234,21 @@ impl Run {
     }
 
     /// The effects that it holds, once for each hold.
-    #[cfg(feature = "save")]
     pub(crate) fn held_effects(&self) -> impl Iterator<Item = EffectId> {
         let held = self.extras.held.iter();
         held.filter_map(|held| if let Held::Effect(id) = *held { Some(id) } else { None })
+    }
+
+    /// The effects that it keeps frozen, once for each freeze.
+    #[cfg(feature = "save")]
+    pub(crate) fn frozen_effects(&self) -> impl Iterator<Item = EffectId> {
+        let held = self.extras.held.iter();
+        held.filter_map(|held| if let Held::Freeze(id) = *held { Some(id) } else { None })
+    }
+
+    /// Whether it is in a wait for a press of its input.
+    pub(crate) fn awaits_press(&self) -> bool {
+        self.topics().any(|(_, topic)| topic == Topic::Press)
     }
 
     /// The ability tags that it blocks: the declared ones, then those of the tag mapping.

@@ -10,7 +10,7 @@ use super::grant::{Grant, GrantError};
 use super::state::Abilities;
 use crate::attribute::support::AttributeSetDef;
 use crate::attribute::{Attribute, AttributeError, AttributeSet, bases_of};
-use crate::effect::{EffectSpec, Record, Tenure, World};
+use crate::effect::{EffectDef, EffectSpec, Record, Tenure, World};
 use crate::event::Fault;
 use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, EffectId, Key};
@@ -154,6 +154,26 @@ impl Abilities {
 
 impl<R: Record> Caster<'_, R> {
     pub(crate) fn grant_set(&mut self, key: Key, set: &AbilitySet) {
+        self.open_set(key, set);
+        self.give_effects(key, set, |_| true);
+        self.give_abilities(key, set);
+    }
+
+    /// Grants `set` in place of the set `old`, whose abilities have been taken back. Values go
+    /// straight from what they were with the one to what they are with the other.
+    pub(crate) fn swap_set(&mut self, old: Key, key: Key, set: &AbilitySet) {
+        let swap = self.world.begin_swap(self.actor);
+        // Attributes that both list pass from one to the other.
+        self.open_set(key, set);
+        self.own.remove_set(old).into_iter().for_each(|given| self.take_rest(given));
+        self.give_effects(key, set, |def| !def.hits_at_once());
+        self.world.end_swap(swap);
+        self.give_effects(key, set, EffectDef::hits_at_once);
+        self.give_abilities(key, set);
+    }
+
+    /// Records the set, and gives its attributes.
+    fn open_set(&mut self, key: Key, set: &AbilitySet) {
         self.own.sets.push(GrantedSet {
             key,
             name: set.name.into(),
@@ -166,9 +186,15 @@ impl<R: Record> Caster<'_, R> {
         for (declaration, bases) in &set.attributes {
             self.give_attributes(key, declaration, bases);
         }
-        for (spec, ordinal) in set.effects.iter().zip(0..) {
+    }
+
+    fn give_effects(&mut self, key: Key, set: &AbilitySet, is_chosen: fn(&EffectDef) -> bool) {
+        for (spec, ordinal) in set.effects.iter().zip(0..).filter(|it| is_chosen(it.0.def())) {
             self.give_effect(key, key.child(0).child(ordinal), spec.clone());
         }
+    }
+
+    fn give_abilities(&mut self, key: Key, set: &AbilitySet) {
         for (grant, ordinal) in set.abilities.iter().zip(0..) {
             self.give_ability(key, key.child(1).child(ordinal), grant.clone());
         }
@@ -202,7 +228,10 @@ impl<R: Record> Caster<'_, R> {
     pub(crate) fn give_effect(&mut self, set: Key, key: Key, mut spec: EffectSpec) -> bool {
         let (actor, Some(given)) = (self.actor, self.own.set_mut(set)) else { return false };
         (spec.source, spec.item) = (spec.source.or(Some(actor)), spec.item.or(given.item));
-        let id = self.world.apply_or_report(EffectId { actor, key }, spec, Tenure::Held);
+        let id = self.world.apply_or_report(EffectId { actor, key }, spec, Tenure::Held).ok();
+        // A set holds effects only on its own actor, so one that was redirected goes again.
+        id.into_iter().filter(|id| id.actor != actor).for_each(|id| self.world.release(id));
+        let id = id.filter(|id| id.actor == actor);
         given.effects.extend(id.filter(|&id| self.world.effect(id).is_some()).map(|id| id.key));
         id.is_some()
     }

@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Timelines;
+use super::activity::{Pace, Timelines};
 use super::cooldown::Cooldowns;
 use super::granted::{AbilitySelector, Granted};
 use super::listen::EventMask;
 use super::mapping::TagRelationships;
+use super::rank::Rank;
 use super::run::{Run, RunIds};
 use super::set::GrantedSet;
 use crate::id::{ActorId, GrantId, Key};
@@ -27,6 +28,9 @@ pub(crate) struct Abilities {
     pub(crate) suspended: bool,
     /// The timeline that it began last.
     pub(crate) timeline: Option<Key>,
+    /// Set once that timeline's rate has changed.
+    pub(crate) pace: Option<Box<Pace>>,
+    pub(crate) ranks: Sparse<Vec<Rank>>,
     /// Saves hold the last of these. Checksums and views of the record leave them out.
     #[serde(skip)]
     pub(crate) timelines: Sparse<Timelines>,
@@ -50,6 +54,8 @@ clone_in_place!(Abilities {
     mapping,
     suspended,
     timeline,
+    pace,
+    ranks,
     timelines,
     reactive,
     subscriptions,

@@ -51,9 +51,11 @@ impl Actor {
 
     /// The next ticks on which its effects, its cooldowns and its runs are due.
     #[inline]
-    pub(crate) fn next_due(&self) -> [u64; 3] {
-        let own = &*self.abilities;
-        [self.body.effects.next_due(), own.cooldowns.next_due(), own.runs.next_due()]
+    pub(crate) fn next_due(&self, tick: u64) -> [u64; 3] {
+        let (own, clock) = (&*self.abilities, self.body.clock());
+        let due = [self.body.effects.next_due(), own.cooldowns.next_due(), own.runs.next_due()];
+        let [effects, cooldowns, runs] = due.map(|due| clock.tick_of(due, tick));
+        [effects.min(self.body.next_unscaled_expiry()), cooldowns, runs]
     }
 
     /// Whether it has tasks queued, or init features to move.
@@ -96,6 +98,11 @@ impl Record for Actor {
         &mut self.body
     }
 
+    #[inline]
+    fn body_mut_and_state(&mut self) -> (&mut Body, &StateMap) {
+        (&mut self.body, &self.state)
+    }
+
     fn is_proxy(&self) -> bool {
         self.role == Role::Proxy
     }
@@ -126,7 +133,7 @@ pub(crate) struct Due {
 impl World<Actor> {
     /// Says what the actor has due, or else books its next visit.
     pub(crate) fn book_visit(&mut self, actor: ActorId) -> Option<Due> {
-        let [effects, cooldowns, runs] = self.actors.get(actor).ok()?.next_due();
+        let [effects, cooldowns, runs] = self.actors.get(actor).ok()?.next_due(self.tick);
         let (next, tick) = (effects.min(cooldowns).min(runs), self.tick);
         if next > tick {
             self.timers.schedule(actor.index(), next);

@@ -1,11 +1,11 @@
 //! Checks a record that a save or the network has brought, and works out what is not serialized.
 
 use super::Actor;
-use crate::ability::{AbilityDef, Cooldown, NetPolicy, Run, Subject};
+use crate::ability::{AbilityDef, Cooldown, MAX_CHARGES, NetPolicy, Run, Subject};
 use crate::effect::Derived;
 use crate::init::Role;
 use crate::store::Sparse;
-use crate::time::Now;
+use crate::time::{MAX_TIME_SCALE, Now, PARTS};
 
 /// A decoded record contradicts itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,22 +20,21 @@ pub(crate) fn require(holds: bool, what: &'static str) -> Result<(), Contradicti
 pub(crate) const LAST_TICK: u64 = 1 << 41;
 /// How many hits a periodic effect may be behind, all of which its next step deals.
 const MAX_OVERDUE_HITS: f64 = 65_536.0;
-/// How many charges may be missing, where the ability has fewer. Each comes back with an event.
-const MAX_SPENT: u32 = 1024;
 
 fn check_cooldown(cooldown: &Cooldown) -> Result<(), Contradiction> {
     let charges = match cooldown.subject {
         Subject::Ability(ability, _) => ability.0.definition::<AbilityDef>().charges,
         Subject::Shared(_) => 1,
     };
-    require(cooldown.spent <= charges.max(MAX_SPENT), "a cooldown lacks too many charges")
+    require(cooldown.spent <= charges.max(MAX_CHARGES), "a cooldown lacks too many charges")
 }
 
 impl Actor {
     /// Checks a decoded record against the tick that it will live in, so that no step can be made
     /// to catch up without end.
     pub(crate) fn check_clocks(&self, tick: u64, rate: u32) -> Result<(), Contradiction> {
-        let now = Now { tick, turn: self.body.turn, rate };
+        let now = Now { tick, turn: self.body.turn, rate, clock: self.body.clock() };
+        require(now.reading() <= 2 * LAST_TICK * PARTS, "the actor's clock is too far ahead")?;
         let mut hits = self.body.effects.iter().filter_map(|effect| effect.hit);
         let is_timely = hits.all(|hit| {
             now.on(hit.at.is_turns()).since(hit.at) <= hit.length.times(MAX_OVERDUE_HITS)
@@ -46,6 +45,9 @@ impl Actor {
     /// Checks a decoded record, and works out the fields that are not serialized.
     pub(crate) fn rebuild(&mut self) -> Result<(), Contradiction> {
         require(self.body.turn <= LAST_TICK, "the turn is too great")?;
+        let mut scales = self.body.time.iter().flat_map(|time| [time.base, time.clock.scale()]);
+        let is_sound = scales.all(|scale| (0.0..=MAX_TIME_SCALE).contains(&scale));
+        require(is_sound, "the time scale is out of range")?;
         self.rebuild_state()?;
         self.check_effects()?;
         self.check_abilities()?;
@@ -96,9 +98,8 @@ impl Actor {
                 effect.hit.is_none_or(|hit| !hit.length.is_too_short_to_repeat()),
                 "a period is too short",
             )?;
-            let mut timers = effect.end.iter().chain(&effect.hit);
-            let agree = timers.all(|timer| timer.at.is_turns() == timer.length.is_turns());
-            require(agree, "a timer mixes time and turns")?;
+            let agree = effect.hit.is_none_or(|hit| hit.at.is_turns() == hit.length.is_turns());
+            require(agree && effect.life.is_sound(), "a timer mixes time and turns")?;
         }
         let finite = self.body.summary().modifiers.iter().all(|(_, it)| it.amount.is_finite());
         require(finite, "a hidden modifier is not finite")
@@ -108,6 +109,9 @@ impl Actor {
         let is_authority = self.role == Role::Authority;
         let Some(own) = self.abilities.used_mut() else { return Ok(()) };
         own.cooldowns.iter().try_for_each(check_cooldown)?;
+        let mut rates = own.pace.iter().flat_map(|pace| [pace.planned_rate, pace.rate]);
+        require(rates.all(|it| it > 0.0 && it.is_finite()), "a timeline's rate is unsound")?;
+        require(own.ranks.iter().all(|it| it.level.is_finite()), "a rank is not finite")?;
         own.rebuild();
         for grant in own.grants.iter() {
             // A client is never sent the fields of an ability that it does not predict.

@@ -4,9 +4,13 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Actor;
-use crate::ability::{CasterRef, Granted, Playing, Price, RunSummary};
-use crate::effect::MagnitudeError;
+use crate::ability::grant::Grant;
+use crate::ability::{CasterRef, Granted, Playing, Price, Run, RunSummary, rate_of};
+use crate::attribute::Attribute;
+use crate::effect::breakdown::BreakdownPart;
+use crate::effect::{EffectSpec, MagnitudeError, Stat};
 use crate::id::{AbilityRef, ActorId, GrantId, RunId};
+use crate::input::BLOCKED;
 use crate::tag::Tag;
 use crate::time::{Elapsed, Now, Progress};
 
@@ -55,8 +59,26 @@ impl<'a> AbilityView<'a> {
 
     /// How far its own cooldown has come towards the next charge, if one is missing.
     pub fn cooldown(self) -> Option<Progress> {
-        let CasterRef { own, body, world, .. } = self.caster;
-        Some(own.cooldown(self.grant.cooldown())?.progress(world.now_for(body)))
+        self.caster.recharge(self.grant)
+    }
+
+    /// How long its own cooldown would be if it began now, with its modifiers and its recharge rate.
+    /// It is `None` if it has none that can be worked out.
+    pub fn cooldown_length(self) -> Option<Elapsed> {
+        let CasterRef { body, world, .. } = self.caster;
+        let length = self.caster.cooldown_length(self.grant).ok()??;
+        let rate =
+            Some(rate_of(self.grant.def.recharge_rate, &body.attributes)).filter(|&it| it > 0.0);
+        Some(world.now_for(body).elapsed(length.times(1.0 / f64::from(rate.unwrap_or(1.0)))))
+    }
+
+    /// Whether a run of it waits for its input to be pressed, as for a recast, and would hear that.
+    pub fn awaits_press(self) -> bool {
+        let CasterRef { own, body, .. } = self.caster;
+        let mut reported = body.summary().runs.iter().filter(|run| run.grant == self.grant.key);
+        let waits = own.runs.in_group(self.grant.key.0).any(Run::awaits_press)
+            || reported.any(|run| run.awaits_press);
+        waits && self.input().is_some() && !body.tags.has(BLOCKED)
     }
 
     /// How many charges it has left.
@@ -67,12 +89,47 @@ impl<'a> AbilityView<'a> {
 
     /// How many charges it has when it is fully recovered.
     pub fn max_charges(self) -> u32 {
-        self.grant.def.charges
+        self.grant.max_charges(self.caster.body)
     }
 
-    /// Its declared `range`, if it has one that can be worked out.
+    /// Its `range` with its modifiers, if it has one that can be worked out.
     pub fn range(self) -> Option<f32> {
         self.caster.range(self.grant)
+    }
+
+    /// One of its `numbers`, with its modifiers.
+    ///
+    /// # Errors
+    /// If it has no such number, or that cannot be worked out.
+    pub fn number(self, name: Tag) -> Result<f32, MagnitudeError> {
+        self.caster.number(self.grant, name)
+    }
+
+    /// An attribute of its owner, read for the ability's tags as its script would. It is 0 if the
+    /// owner lacks it.
+    pub fn value(self, attribute: Attribute) -> f32 {
+        self.caster.body.read_for(attribute, self.grant).map_or(0.0, |it| it.current)
+    }
+
+    /// The owner's modifiers that change its cost, cooldown, range, charges or numbers, oldest first.
+    pub fn modifiers(self) -> impl Iterator<Item = (Stat, BreakdownPart)> + 'a {
+        let all = self.caster.body.scoped(self.grant);
+        all.filter(move |&(_, stat, _)| self.grant.def.has(stat))
+            .map(move |(effect, stat, modifier)| (stat, effect.part(self.caster.actor, modifier)))
+    }
+
+    /// A copy to give to another actor, with its fields, level, input and tags, but not its item.
+    ///
+    /// It is `None` within the grant's own script, and on a client for a server ability.
+    pub fn to_grant(self) -> Option<Grant> {
+        let mut grant = self.grant.to_grant()?;
+        grant.0.item = None;
+        Some(grant)
+    }
+
+    /// The spec that its script would apply now, for [`forecast`](crate::AbilitySystem::forecast).
+    pub fn spec(self, effect: impl Into<EffectSpec>) -> EffectSpec {
+        self.caster.spec(self.grant, effect.into(), &mut None)
     }
 
     /// What it would cost now, summed by kind.

@@ -79,7 +79,7 @@ impl HookContext<'_> {
 
     /// Sends a gameplay event to `actor`, once the write is over.
     pub fn send_event(&mut self, actor: ActorId, event: impl Into<GameplayEvent>) {
-        (self.writer.report)(Report::Sent(actor, event.into()));
+        self.writer.observer.report(Report::Sent(actor, event.into()));
     }
 
     fn write(&mut self, attribute: Attribute, write: Write) -> f32 {
@@ -92,7 +92,7 @@ impl HookContext<'_> {
         match written {
             Ok(changed_by) => return changed_by.unwrap_or(0.0),
             Err(AttributeError::Missing(_)) => {}
-            Err(error) => (self.writer.report)(Report::Failed(error)),
+            Err(error) => self.writer.observer.report(Report::Failed(error)),
         }
         0.0
     }

@@ -20,11 +20,11 @@ pub use error::AttributeError;
 pub use hook::{Change, HookContext};
 pub(crate) use layout::Layouts;
 pub use modifiers::Operation;
-pub(crate) use modifiers::{Contribution, Write};
+pub(crate) use modifiers::{Contribution, Contributions, Write, combine};
 pub use set::AttributeSet;
 pub(crate) use set::bases_of;
 pub(crate) use values::{Attributes, Reading, Shift};
-pub(crate) use write::{Cause, Dirty, Report, Writer};
+pub(crate) use write::{Cause, Dirty, Observer, Report, Writer};
 
 pub(crate) mod support {
     pub use super::definition::{AttributeDef, AttributeKey, AttributeSetDef, Bound};

@@ -60,7 +60,7 @@ impl Write {
 
     /// The new base, or `None` if it is not finite as an `f32`.
     #[inline]
-    pub(super) fn apply(self, base: f64) -> Option<f64> {
+    pub(crate) fn apply(self, base: f64) -> Option<f64> {
         let (amount, stacks) = (f64::from(self.amount), f64::from(self.stacks));
         let new = match self.operation {
             // Subtracting the base as an `f32` must give exactly 0, or lethal damage could leave a
@@ -98,6 +98,13 @@ pub(crate) struct Contribution {
     pub(crate) stacks: u32,
     /// Greater for a newer modifier.
     pub(crate) order: u64,
+}
+
+pub(crate) type Contributions = SmallVec<[Contribution; 8]>;
+
+/// What `all` make of a number that is no attribute, by the same formula.
+pub(crate) fn combine(base: f32, all: &[Contribution]) -> f32 {
+    Modifiers::default().apply_with(base, false, all).clamp(f32::MIN, f32::MAX)
 }
 
 /// Equal modifiers, counted.
@@ -190,8 +197,31 @@ impl Modifiers {
     pub(super) fn apply(&self, base: f32, worst_penalty_only: bool) -> f32 {
         match self.rest.used() {
             None => (f64::from(base) + to_float(self.add)) as f32,
-            Some(rest) => rest.apply(base, self.add, worst_penalty_only),
+            Some(_) => self.apply_with(base, worst_penalty_only, &[]),
         }
+    }
+
+    /// As if `extra` were among them, and newer than the rest.
+    pub(super) fn apply_with(
+        &self,
+        base: f32,
+        worst_penalty_only: bool,
+        extra: &[Contribution],
+    ) -> f32 {
+        let Rest { percent, add_final, ref terms } = *self.rest;
+        let extra = extra.iter().map(|&Contribution { operation, amount, stacks, order }| Term {
+            operation,
+            rank: order,
+            amount,
+            count: stacks.into(),
+        });
+        let terms = terms.iter().copied().chain(extra);
+        let competes = |term: &Term| worst_penalty_only && term.operation.is_penalty(term.amount);
+        let sums = [self.add, percent, add_final].map(to_float);
+        let totals = Totals { sums, factor: 1.0, replaced: None };
+        let totals = terms.clone().filter(|term| !competes(term)).fold(totals, Totals::with);
+        let penalised = terms.filter(competes).map(|term| totals.with(term).apply(base));
+        penalised.reduce(f32::min).unwrap_or_else(|| totals.apply(base))
     }
 }
 
@@ -213,18 +243,6 @@ impl Rest {
             (Err(_), false) => {}
         }
     }
-
-    fn apply(&self, base: f32, add: Sum, worst_penalty_only: bool) -> f32 {
-        let sums = [add, self.percent, self.add_final].map(to_float);
-        let mut totals = Totals { sums, factor: 1.0, replaced: None };
-        let competes = |term: &&Term| worst_penalty_only && term.operation.is_penalty(term.amount);
-        for term in self.terms.iter().filter(|term| !competes(term)) {
-            totals = totals.with(term);
-        }
-        let penalised =
-            self.terms.iter().filter(competes).map(|term| totals.with(term).apply(base));
-        penalised.reduce(f32::min).unwrap_or_else(|| totals.apply(base))
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -235,7 +253,7 @@ struct Totals {
 }
 
 impl Totals {
-    fn with(mut self, term: &Term) -> Self {
+    fn with(mut self, term: Term) -> Self {
         let amount = f64::from(term.amount);
         match term.operation {
             Operation::Multiply => self.factor *= power(amount, term.count),

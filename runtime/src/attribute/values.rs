@@ -3,12 +3,14 @@
 use std::ops::Add;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::definition::{AttributeDef, AttributeSetDef};
 use super::layout::{Layout, Layouts, Limit};
-use super::modifiers::{Contribution, Modifiers};
+use super::modifiers::{Contribution, Contributions, Modifiers};
 use super::{Attribute, AttributeError};
 use crate::id::declaration::Declaration;
+use crate::store::guard;
 
 /// Both values of an attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -204,19 +206,47 @@ impl Attributes {
         (entry.min.resolve(&self.slots), entry.max.resolve(&self.slots))
     }
 
+    /// The values that it would have with some more modifiers, which `extra` gives for it and for
+    /// the inputs of its formula.
+    pub(crate) fn read_with(
+        &self,
+        attribute: Attribute,
+        extra: &impl Fn(Attribute) -> Contributions,
+    ) -> Option<Reading> {
+        let (at, entry) = self.layout.find(attribute)?;
+        let (slot, range) = (&self.slots[at], self.range(at));
+        let derived = entry.def.formula.and_then(|formula| {
+            let read = |&input| self.read_with(input, extra).map_or(0.0, |it| it.current);
+            let inputs: SmallVec<[f32; 8]> = entry.def.inputs.iter().map(read).collect();
+            let is_same = |(&input, &value): (_, &f32)| self.value(input).unwrap_or(0.0) == value;
+            let differs = !entry.def.inputs.iter().zip(&inputs).all(is_same);
+            differs.then(|| guard(|| formula(&inputs)).ok())?.filter(|value| value.is_finite())
+        });
+        let extra = extra(attribute);
+        if derived.is_none() && extra.is_empty() {
+            return Some(slot.reading());
+        }
+        let base = derived.map_or(slot.base as f32, |value| clamp(value, range));
+        let none = Modifiers::default();
+        let modifiers = self.modifiers.get(slot.modifiers as usize).unwrap_or(&none);
+        let current = clamp(modifiers.apply_with(base, entry.worst_penalty_only, &extra), range);
+        Some(Reading { base, current })
+    }
+
     /// Stores a base within its range. The caller sees to the attributes that follow this one.
     #[inline]
-    pub(super) fn store(&mut self, at: usize, base: f64) -> Shift {
+    pub(super) fn store(&mut self, at: usize, base: f64, is_unclamped: bool) -> Shift {
         let (range, worst_penalty_only) = (self.range(at), self.layout[at].worst_penalty_only);
         let is_derived = self.layout[at].def.formula.is_some();
         let slot = &mut self.slots[at];
-        let (old, base) = (slot.reading(), clamp(base, (range.0.into(), range.1.into())));
+        let old = slot.reading();
+        let base = if is_unclamped { base } else { clamp(base, (range.0.into(), range.1.into())) };
         // The ends of a range can be further apart than an `f32` holds.
         let changed_by = ((base - slot.base) as f32).clamp(f32::MIN, f32::MAX);
         slot.base = base;
         slot.current = match self.modifiers.get(slot.modifiers as usize) {
             Some(modifiers) => clamp(modifiers.apply(base as f32, worst_penalty_only), range),
-            None => base as f32 + 0.0,
+            None => clamp(base as f32, range),
         };
         Shift { old, new: slot.reading(), changed_by, is_derived }
     }

@@ -27,6 +27,23 @@ pub(crate) enum Report {
     Panicked(Attribute, Box<str>),
 }
 
+/// Hears all that a write and its hooks do, and may stand in their way.
+pub(crate) trait Observer {
+    fn report(&mut self, report: Report);
+
+    /// The base to store in place of `wanted`, once the `before` hook has had its say.
+    fn intercept(&mut self, _: &Attributes, _: Attribute, _base: f64, wanted: f64) -> f64 {
+        wanted
+    }
+}
+
+impl<F: FnMut(Report)> Observer for F {
+    #[inline]
+    fn report(&mut self, report: Report) {
+        self(report);
+    }
+}
+
 /// Who or what makes a write.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cause<'a> {
@@ -35,6 +52,8 @@ pub(crate) struct Cause<'a> {
     pub(crate) tags: [&'a [crate::tag::Tag]; 2],
     /// A cost that has been checked must not be vetoed.
     pub(crate) unstoppable: bool,
+    /// It is one step of a swap, so a base may lie outside its range for now.
+    pub(crate) is_unclamped: bool,
 }
 
 pub(crate) struct Writer<'a> {
@@ -42,7 +61,7 @@ pub(crate) struct Writer<'a> {
     pub(crate) attributes: &'a mut Attributes,
     pub(crate) tags: &'a TagCounts,
     pub(crate) cause: Cause<'a>,
-    pub(crate) report: &'a mut dyn FnMut(Report),
+    pub(crate) observer: &'a mut dyn Observer,
 }
 
 /// How far hooks have gone within one write.
@@ -103,8 +122,8 @@ impl Writer<'_> {
         let inputs: SmallVec<[f32; 8]> = inputs.collect();
         match guard(|| formula(&inputs)) {
             Ok(value) if value.is_finite() => return Some(value),
-            Ok(_) => (self.report)(Report::Failed(AttributeError::NotFinite(def.attribute))),
-            Err(message) => (self.report)(Report::Panicked(def.attribute, message)),
+            Ok(_) => self.observer.report(Report::Failed(AttributeError::NotFinite(def.attribute))),
+            Err(message) => self.observer.report(Report::Panicked(def.attribute, message)),
         }
         None
     }
@@ -122,10 +141,10 @@ impl Writer<'_> {
     /// Adds the attributes that follow this one to `dirty`.
     #[inline]
     fn store_and_mark(&mut self, at: usize, base: f64, dirty: &mut Dirty) -> f32 {
-        let shift = self.attributes.store(at, base);
+        let shift = self.attributes.store(at, base, self.cause.is_unclamped);
         let layout = &self.attributes.layout;
         let changed = layout[at].def.attribute;
-        (self.report)(Report::Stored(changed, shift));
+        self.observer.report(Report::Stored(changed, shift));
         if layout[at].is_followed && shift.old.current != shift.new.current {
             for (at, entry) in layout.iter().enumerate() {
                 if entry.def.sources().any(|source| source == changed) && !dirty.contains(&at) {
@@ -166,11 +185,13 @@ impl Writer<'_> {
                 Ok(Some(_)) => return Err(AttributeError::NotFinite(attribute)),
                 Ok(None) => return Ok(None),
                 Err(message) => {
-                    (self.report)(Report::Panicked(attribute, message));
+                    self.observer.report(Report::Panicked(attribute, message));
                     return Ok(None);
                 }
             }
         }
+        let base = self.attributes.slots[at].base;
+        let wanted = self.observer.intercept(self.attributes, attribute, base, wanted);
         let changed_by = self.store(at, wanted);
         let new = self.attributes.slots[at].reading().base;
         if let Some(after) = def.after.filter(|_| new != old) {
@@ -178,11 +199,11 @@ impl Writer<'_> {
             nesting.depth += 1;
             nesting.calls += 1;
             let cause = Cause { unstoppable: false, ..cause };
-            let report = &mut *self.report;
-            let writer = Writer { actor, attributes: self.attributes, tags, cause, report };
+            let observer = &mut *self.observer;
+            let writer = Writer { actor, attributes: self.attributes, tags, cause, observer };
             let mut cx = HookContext { writer, nesting, attribute, at };
             if let Err(message) = guard(|| after(&mut cx, &change)) {
-                (self.report)(Report::Panicked(attribute, message));
+                self.observer.report(Report::Panicked(attribute, message));
             }
             nesting.depth -= 1;
         }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::lifetime::{Lifetime, Timer};
 use super::magnitude::{Origin, Side};
+use super::modifier::StatModifier;
 use super::spec::EffectSpec;
 use super::stacking::Claims;
 use crate::attribute::{Attribute, Contribution, Replication};
@@ -12,7 +14,7 @@ use crate::id::hash::mix;
 use crate::id::{ActorId, Key};
 use crate::store::Row;
 use crate::tag::HasTags;
-use crate::time::{Length, Moment, NEVER, Now};
+use crate::time::{Moment, NEVER};
 
 /// One modifier's worked-out number.
 // Packed, so that several fit inline.
@@ -20,42 +22,16 @@ use crate::time::{Length, Moment, NEVER, Now};
 #[repr(C, packed)]
 pub(crate) struct Applied {
     pub(crate) amount: f32,
-    /// Whether it is part of the attribute's current value.
+    /// Whether it is in force. Unless it is scoped, it is then part of the current value.
     pub(crate) counted: bool,
 }
 
 pub(super) type Amounts = SmallVec<[Applied; 3]>;
 
-/// A timer of this `length` that fires at `at`.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Timer {
-    pub(crate) at: Moment,
-    pub(crate) length: Length,
-}
-
-impl Timer {
-    #[inline]
-    pub(super) fn starting(now: Now, length: Length) -> Self {
-        Self { at: now.after(length), length }
-    }
-
-    /// Gives it another length on the same clock, from the same start.
-    pub(super) fn resize(&mut self, length: Length) {
-        if length.is_turns() == self.length.is_turns() {
-            *self = Self { at: self.at.plus(length).minus(self.length), length };
-        }
-    }
-
-    /// Whether both count time, or both turns. A patch may have changed the declaration's clock.
-    pub(super) fn is_on_clock_of(self, other: Self) -> bool {
-        self.length.is_turns() == other.length.is_turns()
-    }
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ActiveEffect {
     pub(crate) key: Key,
-    pub(crate) end: Option<Timer>,
+    pub(crate) life: Lifetime,
     pub(crate) hit: Option<Timer>,
     pub(crate) stacks: u32,
     pub(crate) claims: Claims,
@@ -81,12 +57,8 @@ impl Row for ActiveEffect {
 
     #[inline]
     fn due(&self) -> u64 {
-        match (self.end, self.hit) {
-            // Turns sort after all times.
-            (Some(end), Some(hit)) => end.at.min(hit.at).tick(),
-            (Some(timer), None) | (None, Some(timer)) => timer.at.tick(),
-            (None, None) => NEVER,
-        }
+        let due = |at: Option<Moment>| at.map_or(NEVER, Moment::due);
+        due(self.life.end()).min(due(self.hit.map(|hit| hit.at)))
     }
 }
 
@@ -104,26 +76,44 @@ impl ActiveEffect {
         self.stacks -= count;
     }
 
-    /// What it adds to current values just now.
+    /// Each modifier that is in force, with its place.
     #[inline]
-    pub(crate) fn contributions(&self) -> impl Iterator<Item = (Attribute, Contribution)> {
+    fn counted(&self) -> impl Iterator<Item = (usize, Contribution)> {
         let counted = self.amounts.iter().enumerate().filter(|(_, applied)| applied.counted);
         counted.map(|(index, &Applied { amount, .. })| {
-            let (attribute, operation) = self.spec.modifier(index);
-            let order = rank(self.order, index);
-            (attribute, Contribution { operation, amount, stacks: self.stacks, order })
+            let (operation, order) = (self.spec.modifier(index).1, rank(self.order, index));
+            (index, Contribution { operation, amount, stacks: self.stacks, order })
         })
     }
 
-    /// Whether the `index`th modifier belongs in the current value, given the target's tags.
+    /// What it adds to current values just now.
+    #[inline]
+    pub(crate) fn contributions(&self) -> impl Iterator<Item = (Attribute, Contribution)> {
+        self.counted().filter_map(|(index, contribution)| {
+            let is_scoped =
+                self.spec.def().modifiers.get(index).is_some_and(StatModifier::is_scoped);
+            Some((self.spec.modifier(index).0.attribute().filter(|_| !is_scoped)?, contribution))
+        })
+    }
+
+    /// Its scoped modifiers that are in force.
+    pub(super) fn scoped(&self) -> impl Iterator<Item = (&'static StatModifier, Contribution)> {
+        self.counted().filter_map(|(index, contribution)| {
+            Some((self.spec.def().modifiers.get(index).filter(|it| it.is_scoped())?, contribution))
+        })
+    }
+
+    /// Whether the `index`th modifier should be in force, given the target's tags.
     #[inline]
     pub(super) fn should_count(&self, index: usize, tags: &impl HasTags) -> bool {
         self.spec.def().is_lasting() && !self.inhibited && self.spec.allows(index, tags)
     }
 
-    /// Whether the target's tags call for it to be inhibited or resumed.
+    /// Whether the target's tags call for it to be inhibited or resumed. One that has rivals
+    /// is switched along with them instead.
     pub(super) fn must_switch(&self, tags: &impl HasTags) -> bool {
-        self.spec.def().ongoing.is_met(tags) == self.inhibited
+        let def = self.spec.def();
+        def.rivals.is_none() && def.ongoing.is_met(tags) == self.inhibited
     }
 
     /// Whether the target's tags call for other modifiers to count.

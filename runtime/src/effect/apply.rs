@@ -1,8 +1,12 @@
 //! Applies an effect: checks it, then hits, adds or stacks it.
 
+use std::sync::Arc;
+
 use super::active::ActiveEffect;
 use super::check::Numbers;
 use super::definition::FollowUp;
+use super::intercept::Verdict;
+use super::lifetime::Lifetime;
 use super::spec::EffectSpec;
 use super::stacking::{Claims, StackOverflow, Stacking, Tenure};
 use super::world::{Record, World};
@@ -11,6 +15,9 @@ use crate::id::replication::Replication;
 use crate::id::{EffectId, Key};
 use crate::store::Row;
 use crate::tag::HasTags;
+
+/// How often interceptors may pass one application on.
+const MAX_REDIRECTS: u32 = 16;
 
 impl<R: Record> World<R> {
     /// Applies `spec` under the key of `id`, and returns the id that it really has.
@@ -25,27 +32,24 @@ impl<R: Record> World<R> {
         }
         let def = spec.def();
         self.capture(&mut spec, !def.is_instant() && def.reads_source_later());
-        let applied = self.apply_captured(id, &spec, tenure);
+        let applied = self.apply_captured(id, &spec, tenure, 0);
         self.recycle(spec.capture);
         applied
     }
 
-    /// As [`Self::apply`], for callers that cannot return an error: a mistake becomes a fault.
+    /// As [`Self::apply`], and a mistake is also a fault, since the caller may ignore the error.
     pub(crate) fn apply_or_report(
         &mut self,
         id: EffectId,
         spec: EffectSpec,
         tenure: Tenure,
-    ) -> Option<EffectId> {
+    ) -> Result<EffectId, EffectError> {
         let effect = spec.effect();
-        match self.apply(id, spec, tenure) {
-            Ok(id) => return Some(id),
-            Err(error) if error.is_fault() => {
-                self.events.fault(id.actor, Fault::Effect(effect, error));
+        self.apply(id, spec, tenure).inspect_err(|error| {
+            if error.is_fault() {
+                self.events.fault(id.actor, Fault::Effect(effect, error.clone()));
             }
-            Err(_) => {}
-        }
-        None
+        })
     }
 
     fn apply_captured(
@@ -53,6 +57,7 @@ impl<R: Record> World<R> {
         mut id: EffectId,
         spec: &EffectSpec,
         tenure: Tenure,
+        redirects: u32,
     ) -> Result<EffectId, EffectError> {
         let (actor, def, target) = (id.actor, spec.def(), self.body(id.actor)?);
         let (effect, source) = (def.effect, spec.source);
@@ -65,11 +70,24 @@ impl<R: Record> World<R> {
                 return Err(error);
             }
         };
+        if let Some((by, verdict)) = self.intercept_application(id, spec) {
+            self.events.push(Event::EffectBlocked { actor, effect, by, source });
+            return match verdict {
+                Verdict::Redirect(_) if redirects == MAX_REDIRECTS => {
+                    Err(EffectError::RedirectLoop)
+                }
+                Verdict::Redirect(actor) if self.body(actor).is_ok() && !self.is_proxy(actor) => {
+                    self.apply_captured(EffectId { actor, ..id }, spec, tenure, redirects + 1)
+                }
+                _ => Err(EffectError::Blocked(by)),
+            };
+        }
         // Applications that join one stack share its id, so each keeps a key for its follow-ups.
         let mut application = id;
         if def.is_instant() {
             self.hit_instant(id, spec, &numbers.amounts);
         } else {
+            let target = self.body(actor)?;
             application.key = Key(target.effects.free_key(id.key.0));
             let stack = def.stacking.and_then(|rule| {
                 Some((rule, target.effects.in_group(spec.stack_group()).next()?.key))
@@ -95,24 +113,29 @@ impl<R: Record> World<R> {
     }
 
     fn add(&mut self, id: EffectId, spec: &EffectSpec, numbers: Numbers, tenure: Tenure) {
-        let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
+        let Ok(body) = self.body(id.actor) else { return };
         let (def, mut claims) = (spec.def(), Claims::default());
         if def.stacking.is_some() {
             claims.add(tenure, false);
         }
-        let order = effects.iter().next_back().map_or(0, |last| last.order.saturating_add(1));
-        let inhibited = def.follows_tags && !def.ongoing.is_met(holder.tags);
-        let Numbers { amounts, end, hit } = numbers;
+        let order = body.effects.iter().next_back().map_or(0, |last| last.order.saturating_add(1));
+        let inhibited = def.follows_tags && !def.ongoing.is_met(&body.tags);
+        let Numbers { amounts, duration, hit } = numbers;
+        let life = Lifetime::new(def, self.now_for(body), duration);
         let (key, spec, stacks, hits) = (id.key, spec.clone(), 1, 0);
-        let effect =
-            ActiveEffect { key, end, hit, stacks, claims, hits, order, inhibited, amounts, spec };
-        let effect = effects.push(effect);
-        holder.derived.add_effect(def, key);
-        if !inhibited {
-            holder.switch(effect, true);
-        }
-        let due = effect.due();
-        self.timers.schedule(id.actor.index(), due);
+        let mut effect =
+            ActiveEffect { key, life, hit, stacks, claims, hits, order, inhibited, amounts, spec };
+        effect.inhibited |= body.stronger_than(&effect).is_some();
+        self.book(id.actor, effect.due());
+        let add = |world: &mut Self| {
+            let Ok((effects, mut holder)) = world.holder(id.actor) else { return };
+            let effect = effects.push(effect);
+            holder.derived.add_effect(def, key);
+            if !effect.inhibited {
+                holder.switch(effect, true);
+            }
+        };
+        self.with_rivals(id.actor, def, add, |_| {});
     }
 
     /// Adds an application to the stack `id`.
@@ -134,9 +157,9 @@ impl<R: Record> World<R> {
                 return Err(EffectError::StackFull);
             }
         }
-        let mut replaced = None;
+        let (mut replaced, now) = (None, self.now(id.actor));
         self.update_effect(id, |effect| {
-            replaced = rule.merge(effect, spec, numbers, tenure).capture
+            replaced = rule.merge(effect, spec, numbers, tenure, now).capture
         });
         self.recycle(replaced);
         Ok(())
@@ -157,6 +180,15 @@ impl<R: Record> World<R> {
         Ok(id)
     }
 
+    /// Queues a spec, which may have inherited its capture from `cause`.
+    pub(super) fn follow_up(&mut self, id: EffectId, mut spec: EffectSpec, cause: &EffectSpec) {
+        let captures = spec.capture.as_ref().zip(cause.capture.as_ref());
+        if captures.is_some_and(|(own, inherited)| Arc::ptr_eq(own, inherited)) {
+            spec.recapture(self.rescoped(&spec, cause.scope()));
+        }
+        self.follow_ups.push_back((id, spec));
+    }
+
     /// Queues follow-ups of the effect `id`. `occasion` keeps the keys of its lists apart.
     pub(super) fn queue(
         &mut self,
@@ -167,7 +199,7 @@ impl<R: Record> World<R> {
     ) {
         for (make, ordinal) in effects.iter().zip(0..) {
             let key = id.key.child(u64::MAX - 1 - occasion).child(self.tick).child(ordinal);
-            self.follow_ups.push_back((EffectId { key, ..id }, spec.inherit_into(make())));
+            self.follow_up(EffectId { key, ..id }, spec.inherit_into(make()), spec);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Explains an attribute's current value.
 
+use super::active::ActiveEffect;
 use super::world::Body;
-use crate::attribute::{Attribute, AttributeError, Operation};
+use crate::attribute::{Attribute, AttributeError, Contribution, Operation};
 use crate::id::{ActorId, EffectId, EffectRef};
+use crate::tag::TagRequirement;
 
 /// How an attribute's current value was reached.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +14,8 @@ pub struct Breakdown {
     pub base: f32,
     /// The lasting modifiers that count, oldest first.
     pub parts: Vec<BreakdownPart>,
+    /// The modifiers that count only for some tags, and so are no part of `current`.
+    pub scoped: Vec<(TagRequirement, BreakdownPart)>,
     /// The least and the greatest value that it may have just now.
     pub range: (f32, f32),
     /// The result.
@@ -36,6 +40,15 @@ pub struct BreakdownPart {
     pub stacks: u32,
 }
 
+impl ActiveEffect {
+    pub(crate) fn part(&self, actor: ActorId, modifier: Contribution) -> BreakdownPart {
+        let Contribution { operation, amount, stacks, .. } = modifier;
+        let (effect, source) = (self.spec.effect(), self.spec.source);
+        let id = EffectId { actor, key: self.key };
+        BreakdownPart { effect, id, source, operation, amount, stacks }
+    }
+}
+
 impl Body {
     pub(crate) fn breakdown(
         &self,
@@ -44,21 +57,18 @@ impl Body {
     ) -> Result<Breakdown, AttributeError> {
         let at = self.attributes.position(attribute).ok_or(AttributeError::Missing(attribute))?;
         let parts = self.effects.iter().flat_map(|effect| {
-            effect.contributions().filter(|(changed, _)| *changed == attribute).map(
-                |(_, modifier)| BreakdownPart {
-                    effect: effect.spec.effect(),
-                    id: EffectId { actor, key: effect.key },
-                    source: effect.spec.source,
-                    operation: modifier.operation,
-                    amount: modifier.amount,
-                    stacks: modifier.stacks,
-                },
-            )
+            let own = effect.contributions().filter(|(changed, _)| *changed == attribute);
+            own.map(|(_, modifier)| effect.part(actor, modifier))
+        });
+        let scoped = self.effects.iter().flat_map(|effect| {
+            let own = effect.scoped().filter(|(it, _)| it.stat.attribute() == Some(attribute));
+            own.map(|(declared, modifier)| (declared.scope, effect.part(actor, modifier)))
         });
         let value = self.attributes.slots[at].reading();
         Ok(Breakdown {
             base: value.base,
             parts: parts.collect(),
+            scoped: scoped.collect(),
             range: self.attributes.range(at),
             current: value.current,
         })

@@ -2,12 +2,27 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::magnitude::Side;
+use super::scope::Scope;
 use super::spec::{Capture, EffectSpec};
 use super::world::{Record, World};
+use crate::attribute::Reading;
 
 const MAX_RESERVED: usize = 64;
 const MAX_SPARE: usize = 4096;
+
+/// New values for a capture's attributes, by their places.
+type Recaptured = SmallVec<[(usize, Reading); 4]>;
+
+impl EffectSpec {
+    pub(super) fn recapture(&mut self, changes: Recaptured) {
+        for (at, new) in changes {
+            self.capture.iter_mut().for_each(|it| Arc::make_mut(it).attributes[at].2 = new);
+        }
+    }
+}
 
 impl<R: Record> World<R> {
     /// Freezes the source's tags in the spec, and its attributes too if asked, unless it has them.
@@ -22,6 +37,7 @@ impl<R: Record> World<R> {
         if had_attributes || !attributes && (had_tags || source.tags.is_empty()) {
             return;
         }
+        let (def, extras) = (spec.def(), spec.extras.as_deref());
         let shared =
             spec.capture.get_or_insert_with(|| self.spare_captures.pop().unwrap_or_default());
         let capture = Arc::make_mut(shared);
@@ -36,12 +52,60 @@ impl<R: Record> World<R> {
         if attributes {
             let item = spec.item.and_then(|item| self.actors.get(item).ok()).map(R::body);
             for (side, body) in [(Side::Source, Some(source)), (Side::Item, item)] {
-                let values = body.into_iter().flat_map(|body| body.attributes.iter());
-                capture
-                    .attributes
-                    .extend(values.map(|(attribute, value)| (side, attribute, value)));
+                let Some(body) = body else { continue };
+                let added = extras.map_or(&[][..], |extras| extras.tags.as_slice());
+                let scope = Scope([def.tags, added, capture.ability_tags.as_slice()]);
+                capture.attributes.extend(body.attributes.iter().map(|(attribute, plain)| {
+                    let scoped = body.has_scoped().then(|| body.read_for(attribute, &scope));
+                    (side, attribute, scoped.flatten().unwrap_or(plain))
+                }));
             }
         }
+    }
+
+    /// A buffer to capture into.
+    pub(crate) fn spare_capture(&mut self) -> Option<Arc<Capture>> {
+        self.spare_captures.pop()
+    }
+
+    /// Gives the spec the tags of the ability that makes it, unless it has some. If it has captured
+    /// nothing yet, it captures its source's tags into `spare`.
+    pub(crate) fn lend_tags(
+        &self,
+        spec: &mut EffectSpec,
+        Scope(tags): Scope<'_>,
+        spare: &mut Option<Arc<Capture>>,
+    ) {
+        if tags.iter().all(|tags| tags.is_empty()) || !spec.ability_tags().is_empty() {
+            return;
+        }
+        let source = spec.source.filter(|_| spec.capture.is_none());
+        let shared = spec.capture.get_or_insert_with(|| spare.take().unwrap_or_default());
+        let capture = Arc::make_mut(shared);
+        if let Some(source) = source.and_then(|source| self.body(source).ok()) {
+            capture.tags.reserve(self.max_captured_tags);
+            source.tags.explicit_into(&mut capture.tags);
+        }
+        capture.ability_tags.extend(tags.into_iter().flatten());
+        let [declared, added] = spec.tags();
+        let changes = self.rescoped(spec, Scope([declared, added, &[]]));
+        spec.recapture(changes);
+    }
+
+    /// A capture holds the source's values for the tags that it was made `for_scope`. This reads
+    /// those again for which the spec's own tags make a difference.
+    pub(super) fn rescoped(&self, spec: &EffectSpec, for_scope: Scope<'_>) -> Recaptured {
+        let source = spec.source.and_then(|source| self.body(source).ok());
+        let (Some(source), Some(capture)) = (source.filter(|it| it.has_scoped()), &spec.capture)
+        else {
+            return Recaptured::new();
+        };
+        let changes = capture.attributes.iter().enumerate().filter_map(|(at, &entry)| {
+            let (Side::Source, attribute, _) = entry else { return None };
+            let new = source.read_for(attribute, &spec.scope())?;
+            (Some(new) != source.read_for(attribute, &for_scope)).then_some((at, new))
+        });
+        changes.collect()
     }
 
     /// Keeps the buffers of a spec that is done with.
@@ -53,6 +117,7 @@ impl<R: Record> World<R> {
         {
             capture.tags.clear();
             capture.attributes.clear();
+            capture.ability_tags.clear();
             self.spare_captures.push(shared);
         }
     }

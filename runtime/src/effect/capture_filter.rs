@@ -50,8 +50,11 @@ impl CaptureFilter {
         let tags = capture.tags.as_slice().iter().copied();
         capture.tags = tags.filter(|&tag| (self.shows_tag)(tag)).collect();
         capture.attributes.retain(|&(_, attribute, _)| (self.shows_attribute)(attribute));
+        capture.ability_tags.retain(&self.shows_tag);
         // An empty capture would show that something is hidden.
-        (!capture.tags.is_empty() || !capture.attributes.is_empty()).then(|| Arc::new(capture))
+        let Capture { tags, attributes, ability_tags } = &capture;
+        (!tags.is_empty() || !attributes.is_empty() || !ability_tags.is_empty())
+            .then(|| Arc::new(capture))
     }
 
     fn filter_extras(&self, spec: &EffectSpec) -> Option<Arc<Extras>> {

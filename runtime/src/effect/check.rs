@@ -1,19 +1,19 @@
 //! Works out all that can make an effect fail, before anything changes.
 
-use super::active::{Amounts, Timer};
+use super::active::Amounts;
 use super::derived::EffectIndex;
+use super::lifetime::Timer;
 use super::spec::EffectSpec;
 use super::world::{Body, Record, World};
 use crate::event::{EffectError, MagnitudeError};
 use crate::id::EffectId;
-use crate::random::{draw, keyed};
 use crate::store::guard;
-use crate::time::InvalidSpan;
+use crate::time::{InvalidSpan, Length};
 
 /// What an application works out.
 pub(super) struct Numbers {
     pub(super) amounts: Amounts,
-    pub(super) end: Option<Timer>,
+    pub(super) duration: Option<Length>,
     pub(super) hit: Option<Timer>,
 }
 
@@ -34,10 +34,9 @@ impl<R: Record> World<R> {
             self.check_conditions(id, target, spec)?;
         }
         let cx = || self.for_effect(target, spec);
-        let mut numbers = Numbers { amounts: spec.amounts(cx)?, end: None, hit: None };
+        let mut numbers = Numbers { amounts: spec.amounts(cx)?, duration: None, hit: None };
 
         let now = self.now_for(target);
-        let timer = |length| Timer::starting(now, length);
         if let Some(duration) = &def.duration {
             let declared = match &def.duration_scale {
                 Some(scale) => scale.value(cx)?,
@@ -48,12 +47,12 @@ impl<R: Record> World<R> {
             if declared < 0.0 || added < 0.0 {
                 return Err(MagnitudeError::from(InvalidSpan).into());
             }
-            numbers.end = Some(timer(duration.length(cx, declared * added, now)?));
+            numbers.duration = Some(duration.length(cx, declared * added, now)?);
         }
         if let Some(period) = &def.period
             && !def.is_instant()
         {
-            numbers.hit = Some(timer(period.period(cx, now)?));
+            numbers.hit = Some(Timer::starting(now, period.period(cx, now)?));
         }
         if def.follows_attributes && def.is_lasting() {
             self.refuse_cycles(id.actor, spec)?;
@@ -75,8 +74,8 @@ impl<R: Record> World<R> {
             return Err(EffectError::Unmet);
         }
         if let Some(chance) = &def.chance
-            && draw(keyed(id.key.child(target.seed).0, self.secret_for(spec)), u64::MAX)
-                >= cx.evaluate(chance)?
+            && self.stream(id.key.child(target.seed), spec).draw(u64::MAX) >= cx.evaluate(chance)?
+            && !self.is_preview
         {
             return Err(EffectError::Unlucky);
         }

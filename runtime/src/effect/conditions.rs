@@ -1,9 +1,11 @@
-//! How lasting effects respond when tags and attributes change.
+//! How lasting effects respond when tags, attributes, their level or their fields change.
 
 use smallvec::SmallVec;
 
 use super::active::ActiveEffect;
+use super::definition::EffectDef;
 use super::derived::EffectIndex;
+use super::field::Values;
 use super::magnitude::{Magnitude, Origin, Part, Side};
 use super::spec::EffectSpec;
 use super::stacking::Resume;
@@ -38,20 +40,40 @@ impl<R: Record> World<R> {
             } else if body.summary().pinned.contains(&id.key) {
                 continue;
             } else if effect.must_switch(&body.tags) {
-                self.inhibit(id, !effect.inhibited);
+                let resumes = effect.inhibited;
+                self.inhibit(id, !resumes);
+                if resumes {
+                    self.resume(id);
+                }
             } else if effect.must_recount(&body.tags) {
                 self.update_effect(id, |_| {});
             }
         }
+        let Some(body) = self.body(actor).ok().filter(|it| it.derived.has(EffectIndex::HasRivals))
+        else {
+            return;
+        };
+        if let Some(&(key, _)) = body.misranked().first().filter(|_| !self.is_proxy(actor)) {
+            // Updating one ranks them all.
+            self.update_effect(EffectId { actor, key }, |_| {});
+        }
     }
 
-    fn inhibit(&mut self, id: EffectId, inhibited: bool) {
+    pub(super) fn inhibit(&mut self, id: EffectId, inhibited: bool) {
         let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
         let Some(effect) = effects.get_mut(id.key.0) else { return };
         holder.switch(effect, !inhibited);
-        let (effect, resume) = (effect.spec.effect(), effect.spec.def().resume);
+        let &EffectDef { effect, scales_time, .. } = effect.spec.def();
         self.events.push(Event::InhibitionChanged { actor: id.actor, effect, id, inhibited });
-        if !inhibited && resume != Resume::KeepPhase {
+        if scales_time {
+            self.follow_time_scale(id.actor);
+        }
+    }
+
+    /// Sees to the period of an effect that is no longer inhibited.
+    pub(super) fn resume(&mut self, id: EffectId) {
+        let resume = self.effect(id).map_or(Resume::KeepPhase, |effect| effect.spec.def().resume);
+        if resume != Resume::KeepPhase {
             let now = self.now(id.actor);
             self.update_effect(id, |effect| {
                 effect.hit.iter_mut().for_each(|hit| hit.at = now.after(hit.length))
@@ -64,6 +86,20 @@ impl<R: Record> World<R> {
         }
     }
 
+    /// Gives an effect another level, and works out again what may depend on that.
+    pub(crate) fn set_effect_level(&mut self, id: EffectId, level: f32) {
+        self.update_effect(id, |effect| effect.spec.level = Some(level));
+        self.reevaluate(id, |it| {
+            matches!(it.origin, Origin::Curve(..) | Origin::Row(_) | Origin::Code(_))
+        });
+    }
+
+    /// Gives an effect other fields, and works out again what may depend on them.
+    pub(super) fn set_fields(&mut self, id: EffectId, values: Values) {
+        self.update_effect(id, |effect| effect.spec.effect.values = values);
+        self.reevaluate(id, |it| matches!(it.origin, Origin::Field(_) | Origin::Code(_)));
+    }
+
     /// Works out the live magnitudes of the actor's lasting effects again.
     pub(crate) fn follow_attributes(&mut self, actor: ActorId) {
         for id in self.ids_of(actor, EffectIndex::FollowsAttributes, |effect| effect.hit.is_none())
@@ -72,13 +108,17 @@ impl<R: Record> World<R> {
         }
     }
 
-    /// Works out an effect's live magnitudes again. One whose source is gone, or that fails, keeps
-    /// its last value. If the effect has a period, that must have just begun.
     pub(super) fn update_live(&mut self, id: EffectId) {
+        self.reevaluate(id, Magnitude::is_live);
+    }
+
+    /// Works out the chosen magnitudes of an effect again. One whose source is gone, or that fails,
+    /// keeps its last value. A period that is under way keeps its start.
+    fn reevaluate(&mut self, id: EffectId, is_chosen: impl Fn(&Magnitude) -> bool) {
         let (Ok(body), Some(effect)) = (self.body(id.actor), self.effect(id)) else { return };
         let (def, cx) = (effect.spec.def(), self.for_effect(body, &effect.spec));
         let follows = |magnitude: &Magnitude| {
-            magnitude.live
+            is_chosen(magnitude)
                 && !cx.has_lost_input(magnitude)
                 && !(body.summary().is_received
                     && self.is_withheld(id.actor, &effect.spec, magnitude))
@@ -86,7 +126,7 @@ impl<R: Record> World<R> {
         let (mut amounts, mut hit, mut failure) = (effect.amounts.clone(), effect.hit, None);
         for (modifier, applied) in def.modifiers.iter().zip(&mut *amounts) {
             if follows(&modifier.amount) {
-                match cx.evaluate(&modifier.amount) {
+                match modifier.amount(|| cx) {
                     Ok(amount) => applied.amount = amount,
                     Err(error) => failure = Some(error.into()),
                 }
@@ -188,6 +228,6 @@ fn live_reads(
         else {
             return None;
         };
-        Some((modifier.attribute, (spec.actor_on(side, target)?, read)))
+        Some((modifier.stat.attribute()?, (spec.actor_on(side, target)?, read)))
     })
 }

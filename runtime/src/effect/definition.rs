@@ -5,14 +5,16 @@ use std::any::Any;
 use super::evaluate::MagnitudeContext;
 use super::execution::{Execution, ExecutionContext};
 use super::field::{Effect, Value};
+use super::intercept::Interceptor;
 use super::magnitude::{Magnitude, Timing};
-use super::modifier::Modifier;
+use super::modifier::StatModifier;
 use super::query::EffectQuery;
+use super::rivals::Rivals;
 use super::spec::EffectSpec;
-use super::stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
-use crate::attribute::{Operation, Replication};
+use super::stacking::{Resume, Revoke, Stacking};
+use super::stat::Stat;
+use crate::attribute::Replication;
 use crate::id::EffectRef;
-use crate::id::message::ConstMessage;
 use crate::tag::{Tag, TagQuery, TagRequirement};
 use crate::tuning::Row;
 
@@ -40,6 +42,11 @@ impl FieldDef {
     ) -> Self {
         Self { name, renamed_from, accepts: |value| T::from_value(value).is_some(), default }
     }
+
+    /// Its name, and then those that it was renamed from.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        std::iter::once(self.name).chain(self.renamed_from.iter().copied())
+    }
 }
 
 /// The definition of an effect. Each builder method is the macro argument of the same name.
@@ -52,9 +59,12 @@ pub struct EffectDef {
     pub(super) period: Option<Timing>,
     pub(super) hit_on_apply: bool,
     pub(super) resume: Resume,
-    pub(super) modifiers: &'static [Modifier],
+    pub(super) modifiers: &'static [StatModifier],
     pub(super) execution: Option<Execute>,
+    pub(crate) intercept: &'static [Interceptor],
     pub(crate) stacking: Option<Stacking>,
+    pub(super) rivals: Option<Rivals>,
+    pub(super) strength: Option<Magnitude>,
     pub(crate) tags: &'static [Tag],
     pub(crate) grants: &'static [Tag],
     pub(crate) blocks: &'static [Tag],
@@ -80,6 +90,9 @@ pub struct EffectDef {
     pub(super) follows_tags: bool,
     /// Whether it has a live magnitude.
     pub(super) follows_attributes: bool,
+    /// Whether it has a modifier that is no part of a current value.
+    pub(crate) has_scoped: bool,
+    pub(crate) scales_time: bool,
     /// Whether it has any condition on being applied.
     pub(super) guarded: bool,
 }
@@ -98,7 +111,10 @@ impl EffectDef {
             resume: Resume::KeepPhase,
             modifiers: &[],
             execution: None,
+            intercept: &[],
             stacking: None,
+            rivals: None,
+            strength: None,
             tags: &[],
             grants: &[],
             blocks: &[],
@@ -121,6 +137,8 @@ impl EffectDef {
             replication: None,
             follows_tags: false,
             follows_attributes: false,
+            has_scoped: false,
+            scales_time: false,
             guarded: false,
         }
     }
@@ -132,8 +150,12 @@ impl EffectDef {
         period(period: Timing) => period = Some(period);
         hit_on_apply() => hit_on_apply = true;
         resume(resume: Resume) => resume = resume;
-        modifiers(modifiers: &'static [Modifier]) => modifiers = modifiers;
+        modifiers(modifiers: &'static [StatModifier]) => modifiers = modifiers;
+        intercept(hooks: &'static [Interceptor]) => intercept = hooks;
         stacking(stacking: Stacking) => stacking = Some(stacking);
+        strength(strength: Magnitude) => strength = Some(strength);
+        only_strongest() => rivals = Some(Rivals::OwnKind);
+        only_strongest_of(group: Tag) => rivals = Some(Rivals::Group(group));
         tags(tags: &'static [Tag]) => tags = tags;
         grants(tags: &'static [Tag]) => grants = tags;
         blocks(tags: &'static [Tag]) => blocks = tags;
@@ -174,86 +196,6 @@ impl EffectDef {
         self
     }
 
-    /// Fails the constant if the arguments so far are unsound.
-    #[must_use]
-    #[track_caller]
-    pub const fn check(self) -> Self {
-        let name = self.effect.name();
-        check_requirement(name, &self.on_target);
-        check_requirement(name, &self.on_source);
-        check_requirement(name, &self.ongoing);
-        for_each!(modifier in self.modifiers => {
-            let amount = &modifier.amount;
-            refuse(name, if self.is_instant() { amount.flaw_if_read_once() } else { amount.flaw() });
-            if matches!((modifier.operation, amount.fixed()), (Operation::Divide, Some(0.0))) {
-                refuse(name, Some("divides by zero, which is skipped; change the divisor"));
-            }
-            check_requirement(name, &modifier.on_target);
-            check_requirement(name, &modifier.on_source);
-        });
-        for_each!(timing in [self.duration, self.period] => {
-            if let Some(timing) = timing {
-                refuse(name, timing.flaw());
-            }
-        });
-        let seconds = if let Some(duration) = self.duration { duration.count } else { None };
-        for_each!(magnitude in [seconds, self.duration_scale, self.chance] => {
-            if let Some(magnitude) = magnitude {
-                refuse(name, magnitude.flaw_if_read_once());
-            }
-        });
-        refuse(name, self.stacking_flaw());
-        for_each!(query in self.removes => {
-            if matches!(query.effect, Some(effect) if effect.0.identity == self.effect.0.identity) {
-                refuse(name, Some("never removes its own kind; to refresh it, use `stacking`"));
-            }
-        });
-        if matches!(&self.period, Some(period) if period.is_zero()) {
-            refuse(name, Some("has a period of zero; make it longer, or remove `period`"));
-        }
-        if let Some(chance) = &self.chance
-            && matches!(chance.fixed(), Some(value) if value < 0.0 || value > 1.0)
-        {
-            refuse(name, Some("has a chance outside 0 to 1; write 25% as `0.25`"));
-        }
-        for_each!(granted in self.grants => {
-            for_each!(remover in self.removed_by => {
-                if granted.matches(*remover) {
-                    let cure = "`, which also removes it; take the tag out of one list";
-                    ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
-                }
-            });
-            for_each!(inhibitor in self.ongoing.forbidden => {
-                if granted.matches(*inhibitor) {
-                    let cure = "`, which also inhibits it; take the tag out of one list";
-                    ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
-                }
-            });
-        });
-        self
-    }
-
-    /// An option of its stack, or a follow-up, that could never come into play.
-    const fn stacking_flaw(&self) -> Option<&'static str> {
-        let Some(rule) = self.stacking else { return None };
-        let refreshes = matches!(rule.overflow, StackOverflow::Refresh);
-        let times = !rule.restarts_duration || !matches!(rule.expiry, StackExpiry::Clear);
-        Some(if times && self.duration.is_none() {
-            "has no duration for `.keep_duration()` or `.expiry(…)`; remove the call"
-        } else if !rule.restarts_period && self.period.is_none() {
-            "has no period for `.keep_period()`; remove the call"
-        } else if rule.limit == u32::MAX && !(refreshes && self.on_overflow.is_empty()) {
-            "has a stack with no limit, which never overflows; give it a limit"
-        } else if rule.limit == 1 && !refreshes && !(rule.restarts_duration && rule.restarts_period)
-        {
-            "refuses a second application, so it has no timer to keep; remove the `.keep_…()` call"
-        } else if matches!(rule.expiry, StackExpiry::Restart) && !self.on_expire.is_empty() {
-            "restarts rather than expires; remove `on_expire`, or choose another `StackExpiry`"
-        } else {
-            return None;
-        })
-    }
-
     /// Works out what the arguments imply, once all are there.
     #[must_use]
     pub const fn finish(mut self) -> Self {
@@ -266,6 +208,8 @@ impl EffectDef {
         for_each!(modifier in self.modifiers => {
             self.follows_tags |= !modifier.on_target.is_empty() && self.period.is_none();
             self.follows_attributes |= modifier.amount.live;
+            self.has_scoped |= modifier.is_scoped();
+            self.scales_time |= matches!(modifier.stat, Stat::TimeScale);
         });
         self.follows_attributes |= matches!(&self.period, Some(period) if period.is_live());
         self
@@ -286,12 +230,17 @@ impl EffectDef {
     /// The attributes that its declared modifiers change.
     #[cfg(feature = "net")]
     pub(crate) fn modified(&self) -> impl Iterator<Item = crate::attribute::Attribute> {
-        self.modifiers.iter().map(|modifier| modifier.attribute)
+        self.modifiers.iter().filter_map(|modifier| modifier.stat.attribute())
     }
 
     #[inline]
     pub(crate) const fn is_instant(&self) -> bool {
         self.duration.is_none() && !self.infinite
+    }
+
+    /// Whether applying it hits at once.
+    pub(crate) fn hits_at_once(&self) -> bool {
+        self.is_instant() || self.hit_on_apply
     }
 
     /// Whether its modifiers change current values, rather than hit bases.
@@ -315,24 +264,5 @@ impl EffectDef {
             .chain(&self.duration_scale)
             .chain(&self.chance)
             .filter_map(Magnitude::row)
-    }
-}
-
-/// Fails the constant with the declaration's flaw, if it has one.
-#[track_caller]
-pub(crate) const fn refuse(name: &str, flaw: Option<&str>) {
-    if let Some(flaw) = flaw {
-        ConstMessage::new(&["`", name, "` ", flaw]).fail();
-    }
-}
-
-/// Fails the constant if no set of tags can meet `requirement`.
-#[track_caller]
-pub(crate) const fn check_requirement(name: &str, requirement: &TagRequirement) {
-    if let Some((required, forbidden)) = requirement.contradiction() {
-        let (required, forbidden) = (required.name(), forbidden.name());
-        let cure = "` blocks it, so that can never hold; take the tag out of one list";
-        ConstMessage::new(&["`", name, "` requires `", required, "`, but `", forbidden, cure])
-            .fail();
     }
 }

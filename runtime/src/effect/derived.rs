@@ -14,12 +14,16 @@ pub(crate) enum EffectIndex {
     FollowsTags,
     FollowsAttributes,
     GivesImmunity,
+    Intercepts,
+    Scoped,
+    ScalesTime,
+    HasRivals,
 }
 
 #[derive(Default)]
 pub(crate) struct Derived {
     /// The effects in each index, oldest first.
-    indexes: [Table<Key>; 3],
+    indexes: [Table<Key>; 7],
     /// The ability tags that are blocked.
     pub(crate) blocks: TagCounts,
     /// Only an actor that a client owns has one.
@@ -39,7 +43,15 @@ impl Row for Key {
 impl EffectDef {
     /// The indexes that list the effect while it lasts.
     fn indexes(&self) -> impl Iterator<Item = usize> + use<> {
-        let listed = [self.follows_tags, self.follows_attributes, !self.immune_to.is_empty()];
+        let listed = [
+            self.follows_tags,
+            self.follows_attributes,
+            !self.immune_to.is_empty(),
+            !self.intercept.is_empty(),
+            self.has_scoped,
+            self.scales_time,
+            self.rivals.is_some(),
+        ];
         (0..listed.len()).filter(move |&index| listed[index])
     }
 }
@@ -53,6 +65,12 @@ impl Sparse<Derived> {
         def.indexes().for_each(|index| _ = self.edit().indexes[index].remove(key.0));
     }
 
+    /// Oldest first.
+    #[inline]
+    pub(super) fn keys(&self, index: EffectIndex) -> impl Iterator<Item = &Key> {
+        self.used().into_iter().flat_map(move |derived| derived.indexes[index as usize].iter())
+    }
+
     #[inline]
     pub(crate) fn has(&self, index: EffectIndex) -> bool {
         self.used().is_some_and(|derived| !derived.indexes[index as usize].is_empty())
@@ -63,8 +81,6 @@ impl Body {
     /// The effects in `index`, oldest first.
     #[inline]
     pub(crate) fn effects_in(&self, index: EffectIndex) -> impl Iterator<Item = &ActiveEffect> {
-        let keys = self.derived.used().into_iter();
-        let keys = keys.flat_map(move |derived| derived.indexes[index as usize].iter());
-        keys.filter_map(|key| self.effects.get(key.0))
+        self.derived.keys(index).filter_map(|key| self.effects.get(key.0))
     }
 }

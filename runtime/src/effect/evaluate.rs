@@ -3,6 +3,8 @@
 use super::active::{Amounts, Applied};
 use super::field::Effect;
 use super::magnitude::{Magnitude, Origin, Part, Side, Timing};
+use super::modifier::StatModifier;
+use super::scope::Scope;
 use super::spec::EffectSpec;
 use super::world::{Body, Record, World};
 use crate::attribute::{Attribute, Reading};
@@ -10,15 +12,19 @@ use crate::event::{EffectError, MagnitudeError};
 use crate::id::ActorId;
 use crate::store::guard;
 use crate::tag::{HasTags, Tag};
-use crate::time::{Length, Now};
+use crate::time::{InvalidScale, Length, Now};
 use crate::tuning::Tuning;
 
-/// What a computed magnitude or a condition can read. An attribute that is missing reads as 0.
+/// What a computed magnitude or a condition can read. Attributes are read for the tags of the spec
+/// or of the ability, and one that is missing reads as 0.
 ///
 /// For an ability's cost, cooldown or range, the owner is both the source and the target.
 #[derive(Clone, Copy)]
 pub struct MagnitudeContext<'a> {
     spec: Option<&'a EffectSpec>,
+    scope: Scope<'a>,
+    /// The fields of an ability that its declaration names.
+    numbers: &'a [f32],
     level: f32,
     source: Option<&'a Body>,
     item: Option<&'a Body>,
@@ -76,7 +82,7 @@ impl MagnitudeContext<'_> {
             Side::Item => self.item,
             Side::Target => Some(self.target),
         };
-        let present = body.and_then(|body| body.attributes.read(attribute));
+        let present = || body?.read_for(attribute, &self.scope);
         let frozen = || {
             let captured = &self.spec?.capture.as_ref()?.attributes;
             captured
@@ -84,7 +90,8 @@ impl MagnitudeContext<'_> {
                 .find(|entry| (entry.0, entry.1) == (side, attribute))
                 .map(|entry| entry.2)
         };
-        if self.live { present.or_else(frozen) } else { frozen().or(present) }.unwrap_or_default()
+        if self.live { present().or_else(frozen) } else { frozen().or_else(present) }
+            .unwrap_or_default()
     }
 
     pub(crate) fn evaluate(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
@@ -104,6 +111,7 @@ impl MagnitudeContext<'_> {
                 let value = self.spec.and_then(|spec| spec.effect.values.get(index));
                 value.map_or(f32::NAN, |value| value.number())
             }
+            Origin::AbilityField(index) => self.numbers.get(index).copied().unwrap_or(f32::NAN),
             Origin::Attribute(side, attribute) => {
                 let Reading { base, current } = cx.read(side, attribute);
                 match magnitude.part {
@@ -149,6 +157,25 @@ impl Magnitude {
             _ => cx().evaluate(self),
         }
     }
+
+    /// The value of one that [needs only the spec](Self::needs_only_spec).
+    pub(super) fn of_spec(&self, spec: &EffectSpec) -> f32 {
+        let raw = match self.origin {
+            Origin::Constant(value) => value,
+            Origin::Curve(keys, interpolation) => interpolation.value(keys, spec.level()),
+            Origin::Field(index) => spec.effect.values.get(index).map_or(0.0, |it| it.number()),
+            _ => 0.0,
+        };
+        self.scale(raw).unwrap_or(0.0)
+    }
+}
+
+impl StatModifier {
+    #[inline]
+    pub(super) fn amount<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
+        let amount = self.amount.value(cx)?;
+        if self.reverses_time(amount) { Err(InvalidScale.into()) } else { Ok(amount) }
+    }
 }
 
 impl Timing {
@@ -179,7 +206,7 @@ impl EffectSpec {
     pub(super) fn amounts<'a>(&self, cx: impl Lazy<'a>) -> Result<Amounts, MagnitudeError> {
         let mut amounts = Amounts::new();
         for modifier in self.def().modifiers {
-            amounts.push(Applied { amount: modifier.amount.value(cx)?, counted: false });
+            amounts.push(Applied { amount: modifier.amount(cx)?, counted: false });
         }
         for &(.., amount) in self.extra_modifiers() {
             amounts.push(Applied { amount, counted: false });
@@ -198,7 +225,7 @@ impl<R: Record> World<R> {
         MagnitudeContext {
             spec: Some(spec),
             source,
-            ..self.for_ability(target, spec.item, spec.level())
+            ..self.for_ability(target, spec.item, spec.level(), spec.scope(), &[])
         }
     }
 
@@ -207,11 +234,15 @@ impl<R: Record> World<R> {
         owner: &'a Body,
         item: Option<ActorId>,
         level: f32,
+        scope: Scope<'a>,
+        numbers: &'a [f32],
     ) -> MagnitudeContext<'a> {
         let item = item.and_then(|item| self.body(item).ok());
         let tuning = &self.tuning;
         MagnitudeContext {
             spec: None,
+            scope,
+            numbers,
             level,
             source: Some(owner),
             item,

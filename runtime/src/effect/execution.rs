@@ -3,15 +3,19 @@
 use std::cell::Cell;
 
 use super::evaluate::MagnitudeContext;
+use super::field::{Effect, Values};
+use super::hit::Hit;
+use super::query::{EffectQuery, EffectView};
 use super::spec::EffectSpec;
-use super::tally::Tally;
 use super::world::{Body, Record, World};
-use crate::attribute::{Attribute, AttributeError, Cause, Replication, Report, Write};
+use crate::attribute::{Attribute, Replication, Write};
 use crate::event::{EventQueue, Fault, MagnitudeError};
-use crate::id::{ActorId, EffectId, Key};
-use crate::random::{draw, keyed};
+use crate::id::data::StateMap;
+use crate::id::{ActorId, EffectId, GameData, Key};
+use crate::random::Stream;
 use crate::store::guard;
 use crate::tag::{HasTags, Tag};
+use crate::time::Now;
 use crate::trigger::GameplayEvent;
 use crate::tuning::Tuning;
 
@@ -25,17 +29,20 @@ pub trait Execution {
 /// Hides the record type of [`World`], so that the public context needs no type parameter.
 trait WorldAccess {
     fn body(&self, actor: ActorId) -> Option<&Body>;
+    fn state(&self, actor: ActorId) -> Option<&StateMap>;
+    fn now(&self, actor: ActorId) -> Now;
     fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>>;
     fn add(
         &mut self,
-        actor: ActorId,
-        attribute: Attribute,
-        amount: f32,
-        cause: Cause<'_>,
-        watch: &mut dyn FnMut(&Report),
-    ) -> Result<f32, AttributeError>;
+        hit: &mut Hit,
+        spec: &EffectSpec,
+        to: (ActorId, bool),
+        add: (Attribute, f32),
+    ) -> f32;
+    fn remove_stacks_of(&mut self, actor: ActorId, query: EffectQuery, count: u32) -> usize;
+    fn set_fields(&mut self, id: EffectId, values: Values);
     fn events(&mut self) -> &mut EventQueue;
-    fn follow_up(&mut self, id: EffectId, spec: EffectSpec);
+    fn follow_up(&mut self, id: EffectId, spec: EffectSpec, cause: &EffectSpec);
     fn tuning(&self) -> &Tuning;
 }
 
@@ -44,27 +51,42 @@ impl<R: Record> WorldAccess for World<R> {
         World::body(self, actor).ok()
     }
 
+    fn state(&self, actor: ActorId) -> Option<&StateMap> {
+        self.actors.get(actor).ok().map(R::state)
+    }
+
+    fn now(&self, actor: ActorId) -> Now {
+        World::now(self, actor)
+    }
+
     fn reader<'a>(&'a self, target: ActorId, spec: &'a EffectSpec) -> Option<MagnitudeContext<'a>> {
         Some(self.for_effect(WorldAccess::body(self, target)?, spec))
     }
 
     fn add(
         &mut self,
-        actor: ActorId,
-        attribute: Attribute,
-        amount: f32,
-        cause: Cause<'_>,
-        watch: &mut dyn FnMut(&Report),
-    ) -> Result<f32, AttributeError> {
-        self.write_watched(actor, attribute, cause, Write::add(amount), watch)
+        hit: &mut Hit,
+        spec: &EffectSpec,
+        to: (ActorId, bool),
+        add: (Attribute, f32),
+    ) -> f32 {
+        self.write_for(hit, spec, to, add.0, Write::add(add.1)).unwrap_or(0.0)
+    }
+
+    fn remove_stacks_of(&mut self, actor: ActorId, query: EffectQuery, count: u32) -> usize {
+        self.remove_where(actor, count, |spec| query.matches(spec))
+    }
+
+    fn set_fields(&mut self, id: EffectId, values: Values) {
+        World::set_fields(self, id, values);
     }
 
     fn events(&mut self) -> &mut EventQueue {
         &mut self.events
     }
 
-    fn follow_up(&mut self, id: EffectId, spec: EffectSpec) {
-        self.follow_ups.push_back((id, spec));
+    fn follow_up(&mut self, id: EffectId, spec: EffectSpec, cause: &EffectSpec) {
+        World::follow_up(self, id, spec, cause);
     }
 
     fn tuning(&self) -> &Tuning {
@@ -72,24 +94,22 @@ impl<R: Record> WorldAccess for World<R> {
     }
 }
 
-/// What an [`Execution`] can read and do. An attribute that is missing reads as 0 and ignores
-/// writes.
+/// What an [`Execution`] can read and do. Attributes are read for the spec's tags. One that is
+/// missing reads as 0 and ignores writes.
 pub struct ExecutionContext<'a> {
     world: &'a mut dyn WorldAccess,
     spec: &'a EffectSpec,
     target: ActorId,
     /// Differs for each hit on each target.
     key: Key,
-    /// The stream of its draws.
-    seed: u64,
+    draws: Stream,
     /// How many keys and draws it has taken.
     ordinal: Cell<u64>,
-    stacks: u32,
     scale: f32,
     cue_magnitude: Option<f32>,
     cue_replication: Replication,
     cues_suppressed: bool,
-    tally: &'a mut Tally,
+    hit: &'a mut Hit,
 }
 
 debug_fields!(ExecutionContext { spec, target });
@@ -144,8 +164,54 @@ impl ExecutionContext<'_> {
         self.world.body(self.target).is_some_and(|body| body.tags.has(tag))
     }
 
+    /// The target's lasting effects, oldest first.
+    pub fn target_effects(&self) -> impl Iterator<Item = EffectView<'_>> {
+        let (actor, now) = (self.target, self.world.now(self.target));
+        let effects = self.world.body(actor).into_iter().flat_map(|body| body.effects.iter());
+        effects.map(move |effect| EffectView { actor, effect, now })
+    }
+
+    /// The stacks of all the target's effects that match, summed.
+    pub fn target_stacks(&self, query: impl Into<EffectQuery>) -> u32 {
+        query.into().stacks(self.target_effects())
+    }
+
+    /// The target's value of one of the game's own types, if it has one.
+    pub fn target_state<T: GameData>(&self) -> Option<&T> {
+        self.world.state(self.target)?.get()
+    }
+
+    /// The source's value of one of the game's own types, as it is now.
+    pub fn source_state<T: GameData>(&self) -> Option<&T> {
+        self.world.state(self.source()?)?.get()
+    }
+
+    /// Removes up to `count` stacks from each of an actor's effects that match, and counts those
+    /// effects.
+    pub fn remove_stacks_of(
+        &mut self,
+        actor: ActorId,
+        query: impl Into<EffectQuery>,
+        count: u32,
+    ) -> usize {
+        self.world.remove_stacks_of(actor, query.into(), count)
+    }
+
+    /// Gives this periodic effect other fields, for its later hits and its interceptors.
+    ///
+    /// # Panics
+    /// If `fields` is another effect, this one is instant, or a field is not finite. As with any
+    /// panic in an execution, that is a fault event.
+    pub fn set_fields<E: Effect>(&mut self, fields: E) {
+        assert!(E::REF == self.spec.effect(), "`set_fields` takes the effect that is hitting");
+        assert!(!self.spec.def().is_instant(), "an instant effect keeps no fields");
+        let values = Values::of(fields);
+        assert!(values.are_finite(), "a field is not a finite number");
+        self.world.set_fields(self.hit.id, values);
+    }
+
     /// Adds `amount` for each stack to a base of the target, and returns by how much it really
-    /// changed after hooks and clamping.
+    /// changed after hooks, interceptors and clamping.
     pub fn add_to_target(&mut self, attribute: Attribute, amount: f32) -> f32 {
         let changed_by = self.add(self.target, attribute, amount, false);
         if self.cue_magnitude.is_none_or(|magnitude| magnitude == 0.0) {
@@ -167,28 +233,21 @@ impl ExecutionContext<'_> {
     }
 
     fn add(&mut self, actor: ActorId, attribute: Attribute, amount: f32, on_source: bool) -> f32 {
-        let cause = Cause { source: self.source(), tags: self.spec.tags(), unstoppable: false };
         // A client that may see the attribute is sent the hit, even if the write is vetoed.
-        self.tally.list(attribute, on_source);
-        let watch = &mut |report: &Report| self.tally.note(report, on_source);
-        match self.world.add(actor, attribute, amount * self.scale, cause, watch) {
-            Ok(changed_by) => return changed_by,
-            Err(AttributeError::Missing(_) | AttributeError::Stale(_)) => {}
-            Err(error) => self.world.events().fault(actor, Fault::Attribute(error)),
-        }
-        0.0
+        self.hit.tally.list(attribute, on_source);
+        self.world.add(self.hit, self.spec, (actor, on_source), (attribute, amount * self.scale))
     }
 
     /// Stops later writes from being multiplied by the stacks, and returns how many there are.
     /// Call it first when one write depends on the result of another.
     pub fn take_stacks(&mut self) -> u32 {
         self.scale = 1.0;
-        self.stacks
+        self.hit.stacks
     }
 
     /// The next draw for this hit: at least 0 and below 1.
     pub fn random(&self) -> f32 {
-        draw(self.seed, self.next_ordinal())
+        self.draws.draw(self.next_ordinal())
     }
 
     fn next_ordinal(&self) -> u64 {
@@ -206,7 +265,7 @@ impl ExecutionContext<'_> {
         let id = EffectId { actor, key: self.key.child(self.next_ordinal()) };
         let mut spec = self.spec.inherit_into(effect.into());
         spec.is_predicted &= actor == self.target;
-        self.world.follow_up(id, spec);
+        self.world.follow_up(id, spec, self.spec);
     }
 
     /// Sends a gameplay event to `actor`, once this hit is over.
@@ -229,28 +288,24 @@ impl<R: Record> World<R> {
     /// Runs the spec's execution, and returns the magnitude of its cues if they are to play.
     pub(super) fn execute(
         &mut self,
-        id: EffectId,
-        hit: Key,
+        hit: &mut Hit,
         spec: &EffectSpec,
-        stacks: u32,
         (cue_magnitude, cue_replication): (Option<f32>, Replication),
-        tally: &mut Tally,
     ) -> Option<(f32, Replication)> {
-        let execution = spec.def().execution?;
-        let key = hit.child(self.body(id.actor).ok()?.seed);
+        let (execution, id) = (spec.def().execution?, hit.id);
+        let key = hit.key.child(self.body(id.actor).ok()?.seed);
         let mut cx = ExecutionContext {
-            seed: keyed(key.0, self.secret_for(spec)),
+            draws: self.stream(key, spec),
             world: self,
             spec,
             target: id.actor,
             key,
             ordinal: Cell::new(0),
-            stacks,
-            scale: stacks as f32,
+            scale: hit.stacks as f32,
             cue_magnitude,
             cue_replication,
             cues_suppressed: false,
-            tally,
+            hit,
         };
         let outcome = guard(|| execution(&spec.effect.values, &mut cx));
         let magnitude = cx.cue_magnitude.filter(|_| !cx.cues_suppressed);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::attribute::Attribute;
-use crate::id::{ActorId, Declared, EffectRef, Names};
+use crate::id::{AbilityRef, ActorId, Declared, EffectRef, Names};
 use crate::tag::Tag;
 
 /// A declared effect. `#[effect]` implements it.
@@ -20,10 +20,10 @@ pub trait Effect: Declared + Names<EffectRef> + Sized {
 }
 
 /// A type that an effect's field may have: `f32`, `i32`, `u32`, `bool`, `[f32; 3]`, [`Tag`],
-/// [`Attribute`], [`ActorId`], or an `Option` of one of those.
+/// [`Attribute`], [`ActorId`], [`EffectRef`], [`AbilityRef`], or an `Option` of one of those.
 #[diagnostic::on_unimplemented(
     message = "an effect's field cannot be a `{Self}`",
-    note = "use `f32`, `i32`, `u32`, `bool`, `[f32; 3]`, `Tag`, `Attribute`, `ActorId`, or an `Option` of one"
+    note = "use `f32`, `i32`, `u32`, `bool`, `[f32; 3]`, `Tag`, `Attribute`, `ActorId`, `EffectRef`, `AbilityRef`, or an `Option` of one"
 )]
 pub trait Field: Copy {
     #[doc(hidden)]
@@ -35,13 +35,28 @@ pub trait Field: Copy {
 
 macro_rules! values {
     ($($variant:ident($kind:ty),)*) => {
-        /// The value of any field.
+        /// The value of any [`Field`], each of which converts into one.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[allow(missing_docs)]
         #[non_exhaustive]
         pub enum Value {
             Nothing,
             $($variant($kind),)*
+        }
+
+        impl std::fmt::Display for Value {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match self {
+                    Self::Nothing => f.write_str("none"),
+                    $(Self::$variant(value) => write!(f, "{value:?}"),)*
+                }
+            }
+        }
+
+        impl<T: Field> From<T> for Value {
+            fn from(field: T) -> Self {
+                field.into_value()
+            }
         }
 
         $(
@@ -81,6 +96,8 @@ values! {
     Tag(Tag),
     Attribute(Attribute),
     Actor(ActorId),
+    Effect(EffectRef),
+    Ability(AbilityRef),
 }
 
 impl Value {
@@ -108,6 +125,17 @@ pub(super) enum Values {
     One([Value; 1]),
     Two([Value; 2]),
     More(std::sync::Arc<[Value]>),
+}
+
+impl Values {
+    #[inline]
+    pub(super) fn of(effect: impl Effect) -> Self {
+        effect.__values().into_iter().collect()
+    }
+
+    pub(super) fn are_finite(&self) -> bool {
+        self.iter().all(|value| value.is_finite())
+    }
 }
 
 impl FromIterator<Value> for Values {

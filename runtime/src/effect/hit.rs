@@ -1,113 +1,91 @@
 //! One hit of an instant or periodic effect: its modifiers, its execution, then its cues and its event.
 
 use super::active::Applied;
+use super::derived::EffectIndex;
+use super::intercept::Interception;
 use super::spec::EffectSpec;
 use super::tally::Tally;
-use super::world::{Body, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Replication, Report, Write, Writer};
-use crate::event::{Event, EventQueue};
+use super::world::{Record, World};
+use crate::attribute::{
+    Attribute, AttributeError, Attributes, Cause, Observer, Replication, Report, Write, Writer,
+};
+use crate::event::{Event, Fault};
 use crate::id::{ActorId, EffectId, Key};
-use crate::tag::TagCounts;
 
-/// The magnitude of a hit's cues, as its modifiers leave it.
-#[derive(Clone, Copy)]
-struct FirstChange {
-    /// `None` if there were modifiers and none of them ran.
-    amount: Option<f32>,
-    /// How many modifiers had been reached by then.
-    reached: u32,
+/// A hit that is under way.
+pub(super) struct Hit {
+    /// The effect on its target.
+    pub(super) id: EffectId,
+    /// Differs for each hit of the effect.
+    pub(super) key: Key,
+    pub(super) stacks: u32,
+    /// How many writes it has made.
+    writes: u64,
+    pub(super) tally: Tally,
 }
 
-impl FirstChange {
-    /// Who may see it. Which modifier came first says something about each one before it.
+/// Watches one write of a hit.
+struct HitObserver<'a> {
+    tally: &'a mut Tally,
+    on_source: bool,
+    interception: Interception<'a>,
+}
+
+impl Observer for HitObserver<'_> {
     #[inline]
-    fn replication(self, spec: &EffectSpec) -> Replication {
-        let reached = if spec.def().cues.is_empty() { 0 } else { self.reached as usize };
-        let each = (0..reached).map(|index| spec.modifier(index).0.replication());
-        each.fold(Replication::Everyone, Replication::stricter)
+    fn report(&mut self, report: Report) {
+        self.tally.note(&report, self.on_source);
+        let Interception { actor, spec, ref mut events, .. } = self.interception;
+        events.attribute_changes(actor, spec.source)(report);
     }
-}
 
-/// Runs the modifiers in order.
-fn run_modifiers(
-    (actor, attributes, tags): (ActorId, &mut Attributes, &TagCounts),
-    (spec, amounts, stacks): (&EffectSpec, &[Applied], u32),
-    events: &mut EventQueue,
-    tally: &mut Tally,
-) -> FirstChange {
-    let cause = Cause { source: spec.source, tags: spec.tags(), unstoppable: false };
-    let mut queue = events.attribute_changes(actor, spec.source);
-    let report = &mut |report| {
-        tally.note(&report, false);
-        queue(report);
-    };
-    let mut writer = Writer { actor, attributes, tags, cause, report };
-    let mut first =
-        FirstChange { amount: amounts.is_empty().then_some(0.0), reached: amounts.len() as u32 };
-    for (index, applied) in
-        amounts.iter().enumerate().filter(|&(index, _)| spec.allows(index, tags))
-    {
-        let (attribute, operation) = spec.modifier(index);
-        match writer.write(attribute, Write { operation, amount: applied.amount, stacks }) {
-            Ok(amount @ Some(_)) if first.amount.is_none() => {
-                first = FirstChange { amount, reached: index as u32 + 1 };
-            }
-            Ok(_) | Err(AttributeError::Missing(_)) => {}
-            Err(error) => (writer.report)(Report::Failed(error)),
+    #[inline]
+    fn intercept(
+        &mut self,
+        values: &Attributes,
+        attribute: Attribute,
+        base: f64,
+        wanted: f64,
+    ) -> f64 {
+        if self.interception.derived.has(EffectIndex::Intercepts) {
+            self.interception.of_write(values, attribute, base, wanted)
+        } else {
+            wanted
         }
     }
-    first
 }
 
 impl<R: Record> World<R> {
     pub(super) fn hit_instant(&mut self, id: EffectId, spec: &EffectSpec, amounts: &[Applied]) {
-        let Ok(record) = self.actors.edit(id.actor) else { return };
-        let Body { attributes, tags, .. } = record.body_mut();
-        let (target, tally) = ((id.actor, attributes, &*tags), &mut Tally::default());
-        let magnitude = run_modifiers(target, (spec, amounts, 1), &mut self.events, tally);
-        self.finish_hit(id, id.key, spec, 1, magnitude, tally);
+        self.hit(id, id.key, 1, spec, amounts);
     }
 
     /// Does nothing while the effect is inhibited.
     #[inline]
-    pub(super) fn hit_periodic(&mut self, id: EffectId) {
+    pub(crate) fn hit_periodic(&mut self, id: EffectId) {
         if self.effect(id).is_some_and(|effect| effect.spec.def().follows_attributes) {
             self.update_live(id);
         }
         let Ok(record) = self.actors.edit(id.actor) else { return };
-        let Body { attributes, tags, effects, .. } = record.body_mut();
-        let Some(effect) = effects.get_mut(id.key.0).filter(|effect| !effect.inhibited) else {
+        let Some(effect) = record.body_mut().effects.get_mut(id.key.0).filter(|it| !it.inhibited)
+        else {
             return;
         };
         effect.hits = effect.hits.wrapping_add(1);
-        let (spec, stacks, tally) = (&effect.spec, effect.stacks, &mut Tally::default());
-        let magnitude = run_modifiers(
-            (id.actor, attributes, tags),
-            (spec, &effect.amounts, stacks),
-            &mut self.events,
-            tally,
-        );
-        let (spec, key) = (spec.clone(), id.key.child(effect.hits.into()));
-        self.finish_hit(id, key, &spec, stacks, magnitude, tally);
+        let (key, stacks) = (id.key.child(effect.hits.into()), effect.stacks);
+        let (spec, amounts) = (effect.spec.clone(), effect.amounts.clone());
+        self.hit(id, key, stacks, &spec, &amounts);
         let (actor, effect, source) = (id.actor, spec.effect(), spec.source);
         self.events.push(Event::EffectHit { actor, effect, id, source });
     }
 
-    #[inline]
-    fn finish_hit(
-        &mut self,
-        id: EffectId,
-        key: Key,
-        spec: &EffectSpec,
-        stacks: u32,
-        first: FirstChange,
-        tally: &mut Tally,
-    ) {
-        let replication = first.replication(spec);
+    fn hit(&mut self, id: EffectId, key: Key, stacks: u32, spec: &EffectSpec, amounts: &[Applied]) {
+        let hit = &mut Hit { id, key, stacks, writes: 0, tally: Tally::default() };
+        let (first, replication) = self.run_modifiers(hit, spec, amounts);
         let magnitude = if spec.def().execution.is_some() {
-            self.execute(id, key, spec, stacks, (first.amount, replication), tally)
+            self.execute(hit, spec, (first, replication))
         } else {
-            first.amount.map(|amount| (amount, replication))
+            first.map(|amount| (amount, replication))
         };
         if let Some(magnitude) = magnitude {
             self.cues.extend(spec.hit_cues(id.actor, magnitude, key));
@@ -118,8 +96,63 @@ impl<R: Record> World<R> {
                 effect: spec.effect(),
                 ability: spec.ability,
                 source: spec.source,
-                changes: self.hit_pool.store(&tally.changes),
+                changes: self.hit_pool.store(&hit.tally.changes),
             });
         }
+    }
+
+    /// Runs the modifiers in order. Gives the magnitude of the hit's cues, which is `None` if there
+    /// were modifiers and none of them ran, and who may see it.
+    #[inline]
+    fn run_modifiers(
+        &mut self,
+        hit: &mut Hit,
+        spec: &EffectSpec,
+        amounts: &[Applied],
+    ) -> (Option<f32>, Replication) {
+        let (actor, stacks) = (hit.id.actor, hit.stacks);
+        let (mut first, mut replication) =
+            (amounts.is_empty().then_some(0.0), Replication::Everyone);
+        for (index, &Applied { amount, .. }) in amounts.iter().enumerate() {
+            let (stat, operation) = spec.modifier(index);
+            // Which modifier came first says something about each one before it.
+            if first.is_none() && !spec.def().cues.is_empty() {
+                replication = replication.stricter(stat.replication());
+            }
+            let is_allowed = self.body(actor).is_ok_and(|body| spec.allows(index, &body.tags));
+            if let Some(attribute) = stat.attribute().filter(|_| is_allowed) {
+                let write = Write { operation, amount, stacks };
+                first = first.or(self.write_for(hit, spec, (actor, false), attribute, write));
+            }
+        }
+        (first, replication)
+    }
+
+    /// Makes one write of a hit, to its target or `on_source`, and gives by how much the base really
+    /// changed. It gives `None` for a veto, and for an actor or an attribute that is missing.
+    pub(super) fn write_for(
+        &mut self,
+        hit: &mut Hit,
+        spec: &EffectSpec,
+        (actor, on_source): (ActorId, bool),
+        attribute: Attribute,
+        write: Write,
+    ) -> Option<f32> {
+        hit.writes += 1;
+        let cause = Cause { source: spec.source, tags: spec.tags(), ..Cause::default() };
+        let (attributes, interception) = self.interception(actor, spec, hit.key, hit.writes)?;
+        let tags = interception.tags;
+        let observer = &mut HitObserver { tally: &mut hit.tally, on_source, interception };
+        let written = Writer { actor, attributes, tags, cause, observer }.write(attribute, write);
+        if !observer.interception.orders.is_empty() {
+            let orders = std::mem::take(&mut observer.interception.orders);
+            self.carry_out(actor, orders, spec);
+        }
+        written.unwrap_or_else(|error| {
+            if !matches!(error, AttributeError::Missing(_)) {
+                self.events.fault(actor, Fault::Attribute(error));
+            }
+            None
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::world::{Body, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Dirty, Writer};
+use crate::attribute::{AttributeError, Attributes, Cause, Dirty, Report, Writer};
 use crate::cue::{Cue, switched};
 use crate::event::{Event, EventQueue};
 use crate::id::declaration::Declaration;
@@ -28,6 +28,7 @@ fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touc
 pub(super) struct Holder<'a> {
     actor: ActorId,
     has_avatar: bool,
+    is_swapping: bool,
     pub(super) tags: &'a mut TagCounts,
     attributes: &'a mut Attributes,
     pub(super) derived: &'a mut Sparse<Derived>,
@@ -66,8 +67,19 @@ impl Holder<'_> {
             let effect = effect.spec.effect();
             self.events.push(Event::StacksChanged { actor, effect, id, old, new });
         }
-        let report = &mut self.events.attribute_changes(actor, effect.spec.source);
-        Writer { actor, attributes, tags, cause: Cause::default(), report }.refresh(&mut touched);
+        self.refresh(effect.spec.source, &mut touched);
+    }
+
+    fn refresh(&mut self, source: Option<ActorId>, touched: &mut Dirty) {
+        let (actor, is_unclamped) = (self.actor, self.is_swapping);
+        let mut queue = self.events.attribute_changes(actor, source);
+        let observer = &mut |report| match report {
+            Report::Stored(..) if is_unclamped => {}
+            report => queue(report),
+        };
+        let cause = Cause { is_unclamped, ..Cause::default() };
+        Writer { actor, attributes: self.attributes, tags: self.tags, cause, observer }
+            .refresh(touched);
     }
 }
 
@@ -77,23 +89,31 @@ impl<R: Record> World<R> {
         &mut self,
         actor: ActorId,
     ) -> Result<(&mut Table<ActiveEffect>, Holder<'_>), StaleActor> {
+        let is_swapping = self.swapping == Some(actor);
         let Self { actors, events, cues, .. } = self;
         let Body { has_avatar, tags, attributes, effects, derived, .. } =
             actors.edit(actor)?.body_mut();
         let has_avatar = *has_avatar;
-        Ok((effects, Holder { actor, has_avatar, tags, attributes, derived, events, cues }))
+        Ok((
+            effects,
+            Holder { actor, has_avatar, is_swapping, tags, attributes, derived, events, cues },
+        ))
     }
 
     /// Changes an effect. Its attributes go straight from their old values to their new ones, so
     /// nothing is clamped to a value in between.
     #[inline]
     pub(crate) fn update_effect(&mut self, id: EffectId, change: impl FnOnce(&mut ActiveEffect)) {
-        let Ok((effects, mut holder)) = self.holder(id.actor) else { return };
-        let due = effects.update(id.key.0, |effect| {
-            holder.update(effect, change);
-            effect.due()
-        });
-        self.timers.schedule(id.actor.index(), due.unwrap_or(NEVER));
+        let Some(def) = self.effect(id).map(|effect| effect.spec.def()) else { return };
+        let update = |world: &mut Self| {
+            let Ok((effects, mut holder)) = world.holder(id.actor) else { return };
+            let due = effects.update(id.key.0, |effect| {
+                holder.update(effect, change);
+                effect.due()
+            });
+            world.book(id.actor, due.unwrap_or(NEVER));
+        };
+        self.with_rivals(id.actor, def, update, |_| {});
     }
 
     pub(crate) fn add_attributes(
@@ -122,11 +142,9 @@ impl<R: Record> World<R> {
     /// Works out every current value afresh from the bases and the effects.
     pub(crate) fn recount(&mut self, actor: ActorId) {
         let Ok(record) = self.actors.edit(actor) else { return };
-        let body = record.body_mut();
-        body.count_modifiers();
-        let Body { attributes, tags, .. } = body;
-        let report = &mut self.events.attribute_changes(actor, None);
-        Writer { actor, attributes, tags, cause: Cause::default(), report }.refresh_all();
+        record.body_mut().count_modifiers();
+        let Ok((_, mut holder)) = self.holder(actor) else { return };
+        holder.refresh(None, &mut (0..holder.attributes.slots.len()).collect());
     }
 }
 

@@ -26,6 +26,8 @@ pub(super) enum Origin {
     Curve(&'static [(f32, f32)], Interpolation),
     Row(Row),
     Field(usize),
+    /// By its place among the fields that the ability's declaration names.
+    AbilityField(usize),
     Attribute(Side, Attribute),
     Code(fn(&MagnitudeContext<'_>) -> f32),
 }
@@ -88,6 +90,11 @@ impl Magnitude {
         Self::new(Origin::Field(index))
     }
 
+    #[doc(hidden)]
+    pub const fn __ability_field(index: usize) -> Self {
+        Self::new(Origin::AbilityField(index))
+    }
+
     /// Multiplies all that came before.
     #[must_use]
     pub const fn times(mut self, factor: f32) -> Self {
@@ -132,6 +139,15 @@ impl Magnitude {
 
     pub(crate) const fn reads_field(&self) -> bool {
         matches!(self.origin, Origin::Field(_))
+    }
+
+    pub(super) const fn reads_ability_field(&self) -> bool {
+        matches!(self.origin, Origin::AbilityField(_))
+    }
+
+    /// Whether the spec alone gives its value, so that it can be read again at any time.
+    pub(super) const fn needs_only_spec(&self) -> bool {
+        matches!(self.origin, Origin::Constant(_) | Origin::Curve(..) | Origin::Field(_))
     }
 
     pub(crate) const fn is_live(&self) -> bool {

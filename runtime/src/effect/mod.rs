@@ -12,48 +12,71 @@ mod derived;
 mod evaluate;
 mod execution;
 mod field;
+mod flaws;
 mod hit;
+mod intercept;
 mod lasting;
+mod lifetime;
 mod magnitude;
 mod modifier;
+mod parameters;
 #[cfg(feature = "save")]
 pub(crate) mod patch;
 mod query;
 mod remove;
+mod rivals;
+mod scope;
 mod spec;
 mod stacking;
+mod stat;
 mod summary;
+mod swap;
 mod tally;
+mod time_scale;
 mod timers;
 mod world;
 
-pub use crate::event::{EffectError, MagnitudeError, RemovalReason, StaleEffect};
+pub use crate::event::{EffectError, MagnitudeError, RemovalReason, StaleEffect, TimerError};
 #[cfg(any(feature = "net", feature = "save"))]
 pub(crate) use active::ActiveEffect;
 #[cfg(feature = "net")]
 pub(crate) use capture_filter::CaptureFilter;
-pub(crate) use definition::{EffectDef, check_requirement, refuse};
+pub(crate) use definition::EffectDef;
 #[cfg(any(feature = "net", feature = "save"))]
 pub(crate) use derived::Derived;
 pub(crate) use derived::EffectIndex;
 pub(crate) use evaluate::Lazy;
 pub use evaluate::MagnitudeContext;
 pub use execution::{Execution, ExecutionContext};
-pub use field::{Effect, Field};
+pub use field::{Effect, Field, Value};
+pub(crate) use flaws::{check_requirement, refuse};
+pub use intercept::{
+    Applying, Hook, Incoming, IncomingEffect, IncomingHit, Writing, on_effect, on_gain, on_loss,
+};
 pub use magnitude::{Magnitude, Timing, by_level, computed, of_item, of_source, of_target};
-pub use modifier::{Amount, Modifier, add, add_final, add_percent, divide, multiply, set_to};
+pub use modifier::{
+    Amount, Modifiable, Modifier, add, add_final, add_percent, divide, multiply, set_to,
+};
+pub use parameters::FieldError;
 pub use query::{EffectQuery, EffectView};
+pub(crate) use scope::Scope;
+pub(crate) use spec::Capture;
 pub use spec::EffectSpec;
 pub(crate) use stacking::Tenure;
 pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
+pub use stat::Stat;
 #[cfg(feature = "net")]
 pub(crate) use summary::{ServerRun, Summary};
-pub(crate) use timers::Clock;
+pub use time_scale::TimeScaleError;
+pub(crate) use timers::{Clock, Retime};
 pub(crate) use world::{Body, Record, World};
 #[cfg(feature = "save")]
-pub(crate) use {active::Applied, active::Timer, stacking::Claims};
+pub(crate) use {
+    active::Applied, lifetime::Lifetime, lifetime::Timer, stacking::Claims, time_scale::ScaledTime,
+};
 
 pub(crate) mod support {
     pub use super::definition::{EffectDef, FieldDef, FollowUp, MakeGrant};
     pub use super::field::Value;
+    pub use super::intercept::Interceptor;
 }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::active::{ActiveEffect, Applied, Timer};
+use super::active::{ActiveEffect, Applied};
 use super::definition::EffectDef;
+use super::lifetime::{Lifetime, Timer};
 use super::magnitude::{Magnitude, Origin};
-use super::modifier::Modifier;
+use super::modifier::StatModifier;
 use super::world::{Body, Record, World};
 use crate::attribute::{Attribute, Operation};
 use crate::event::EffectError;
@@ -39,7 +40,7 @@ fn recipe(amount: &Magnitude) -> u64 {
             .iter()
             .fold(interpolation.mix_into(1), |hash, key| number(number(hash, key.0), key.1)),
         Origin::Row(row) => hash_name(&row.name().to_ascii_lowercase()),
-        Origin::Field(_) => 3,
+        Origin::Field(_) | Origin::AbilityField(_) => 3,
         Origin::Attribute(side, _) => mix(4, side as u64),
         Origin::Code(_) => 5,
     };
@@ -48,20 +49,23 @@ fn recipe(amount: &Magnitude) -> u64 {
 }
 
 impl SavedModifier {
-    fn new(modifier: &Modifier, def: &EffectDef) -> Self {
+    fn new(modifier: &StatModifier, def: &EffectDef) -> Self {
         let reads = match modifier.amount.origin {
             Origin::Attribute(_, attribute) => Some(attribute.to_string()),
             Origin::Field(index) => def.fields.get(index).map(|field| field.name.into()),
             _ => None,
         };
-        let (attribute, operation) = (modifier.attribute.to_string(), modifier.operation);
+        let (attribute, operation) = (modifier.stat.to_string(), modifier.operation);
         Self { attribute, operation, reads, recipe: recipe(&modifier.amount) }
     }
 
-    fn is(&self, modifier: &Modifier, def: &EffectDef) -> bool {
+    fn is(&self, modifier: &StatModifier, def: &EffectDef) -> bool {
         let reads = self.reads.as_deref().unwrap_or_default();
         (self.operation, self.recipe) == (modifier.operation, recipe(&modifier.amount))
-            && Attribute::find(&self.attribute) == Ok(modifier.attribute)
+            && match modifier.stat.attribute() {
+                Some(attribute) => Attribute::find(&self.attribute) == Ok(attribute),
+                None => self.attribute == modifier.stat.to_string(),
+            }
             && match modifier.amount.origin {
                 Origin::Attribute(_, attribute) => Attribute::find(reads) == Ok(attribute),
                 Origin::Field(index) => def.fields.get(index).is_some_and(|field| {
@@ -128,7 +132,7 @@ impl Refit {
     pub(crate) fn explains(&self, effect: &ActiveEffect, has_loss: bool) -> bool {
         let amounts = self.saved_amounts + effect.spec.extra_modifiers().len();
         (effect.amounts.len() == amounts || has_loss && effect.amounts.len() > amounts)
-            && (effect.end.is_some(), effect.hit.is_some()) == self.saved_timers
+            && (effect.life.length().is_some(), effect.hit.is_some()) == self.saved_timers
             && effect.stacks <= self.saved_limit
     }
 
@@ -142,7 +146,7 @@ impl Refit {
         effect.amounts = amounts.collect();
         let before = (effect.stacks, effect.inhibited);
         effect.drop_stacks(effect.stacks.saturating_sub(def.stack_limit()));
-        effect.inhibited &= def.follows_tags;
+        effect.inhibited &= def.follows_tags || def.rivals.is_some();
         before != (effect.stacks, effect.inhibited)
     }
 
@@ -172,26 +176,28 @@ impl<R: Record> World<R> {
         let mut amounts = effect.amounts.clone();
         for (index, modifier) in def.modifiers.iter().enumerate() {
             if refit.is_new(index) {
-                amounts[index].amount = cx.evaluate(&modifier.amount)?;
+                amounts[index].amount = modifier.amount(|| cx)?;
             }
         }
-        let timer =
-            |kept: Option<Timer>, timing: Option<&super::Timing>, scale| match (kept, timing) {
-                (_, None) => Ok(None),
-                (Some(kept), _) => Ok(Some(kept)),
-                (None, Some(timing)) => {
-                    let length = timing.length(|| cx, scale, now)?;
-                    Ok::<_, EffectError>(Some(Timer { at: now.after(length), length }))
-                }
-            };
-        let scale = def.duration_scale.as_ref().map_or(Ok(1.0), |scale| cx.evaluate(scale))?;
-        let end = timer(effect.end, def.duration.as_ref(), scale)?;
-        let hit = timer(effect.hit, def.period.as_ref(), 1.0)?;
+        let mut life = effect.life;
+        match (&def.duration, life.left(now).zip(life.length())) {
+            (None, _) => life = Lifetime::Infinite,
+            // The edit may have put it on another clock.
+            (Some(_), Some((left, length))) => life.set(def, now, left, length),
+            (Some(duration), None) => {
+                let scale = def.duration_scale.as_ref().map_or(Ok(1.0), |it| cx.evaluate(it))?;
+                life = Lifetime::new(def, now, Some(duration.length(|| cx, scale, now)?));
+            }
+        }
+        let hit = match (&def.period, effect.hit) {
+            (Some(period), None) => Some(Timer::starting(now, period.length(|| cx, 1.0, now)?)),
+            (period, kept) => kept.filter(|_| period.is_some()),
+        };
         if hit.is_some_and(|hit| hit.length.is_too_short_to_repeat()) {
             return Err(EffectError::PeriodTooShort);
         }
         self.update_effect(id, |effect| {
-            (effect.amounts, effect.end, effect.hit) = (amounts, end, hit)
+            (effect.amounts, effect.life, effect.hit) = (amounts, life, hit)
         });
         Ok(())
     }

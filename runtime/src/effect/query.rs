@@ -21,6 +21,8 @@ pub struct EffectQuery {
     source: Option<ActorId>,
     item: Option<ActorId>,
     test: Option<Test>,
+    #[serde(default)]
+    ability_tag: Option<Tag>,
 }
 
 /// A query is saved with the script that keeps it, but a function cannot be.
@@ -54,6 +56,7 @@ impl EffectQuery {
             source: None,
             item: None,
             test: None,
+            ability_tag: None,
         }
     }
 
@@ -69,6 +72,8 @@ impl EffectQuery {
         tagged_or_granting(tag: Tag) => owned_tag = Some(tag);
         /// Its source had `tag` when the spec was made.
         source_tagged(tag: Tag) => source_tag = Some(tag);
+        /// The ability that made its spec is described by `tag`, or one under it.
+        ability_tagged(tag: Tag) => ability_tag = Some(tag);
         /// It has a modifier of `attribute`.
         modifying(attribute: Attribute) => attribute = Some(attribute);
         /// Its source is `source`.
@@ -79,15 +84,23 @@ impl EffectQuery {
         matching(test: fn(&EffectSpec) -> bool) => test = Some(Test(test));
     }
 
+    /// The stacks of those of `effects` that match, summed.
+    pub(crate) fn stacks<'a>(self, effects: impl Iterator<Item = EffectView<'a>>) -> u32 {
+        let matching = effects.filter(|effect| self.matches(effect.spec()));
+        matching.map(EffectView::stacks).fold(0, u32::saturating_add)
+    }
+
     /// Whether `spec` matches.
     pub fn matches(&self, spec: &EffectSpec) -> bool {
         let describes = |tag| spec.tags().iter().any(|tags| tags.has(tag));
-        let modifies =
-            |attribute| (0..spec.modifier_count()).any(|index| spec.modifier(index).0 == attribute);
+        let modifies = |it| {
+            (0..spec.modifier_count()).any(|index| spec.modifier(index).0.attribute() == Some(it))
+        };
         self.effect.is_none_or(|effect| effect == spec.effect())
             && self.tag.is_none_or(describes)
             && self.owned_tag.is_none_or(|tag| describes(tag) || spec.def().grants.has(tag))
             && self.source_tag.is_none_or(|tag| spec.source_tags().has(tag))
+            && self.ability_tag.is_none_or(|tag| spec.ability_tags().has(tag))
             && self.attribute.is_none_or(modifies)
             && self.source.is_none_or(|source| spec.source == Some(source))
             && self.item.is_none_or(|item| spec.item == Some(item))
@@ -136,14 +149,19 @@ impl<'a> EffectView<'a> {
         self.effect.stacks
     }
 
-    /// Whether tags have switched it off for now.
+    /// Whether tags or a stronger rival have switched it off for now.
     pub fn is_inhibited(self) -> bool {
         self.effect.inhibited
     }
 
     /// How much of its duration is left, or `None` if it is infinite.
     pub fn progress(self) -> Option<Progress> {
-        self.effect.end.map(|end| self.now.progress(end.length, end.at))
+        self.effect.life.progress(self.now)
+    }
+
+    /// Whether its duration stands still.
+    pub fn is_frozen(self) -> bool {
+        self.effect.life.freezes() > 0
     }
 }
 

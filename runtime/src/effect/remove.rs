@@ -12,13 +12,20 @@ impl<R: Record> World<R> {
         if !is_ours || self.effect(id).is_none() {
             return false;
         }
-        let Ok((effects, mut holder)) = self.holder(id.actor) else { return false };
+        let Ok((effects, holder)) = self.holder(id.actor) else { return false };
         let Some(mut effect) = effects.remove(id.key.0) else { return false };
         let def = effect.spec.def();
-        if !effect.inhibited {
-            holder.switch(&mut effect, false);
-        }
         holder.derived.remove_effect(def, id.key);
+        let mut switch_off = |world: &mut Self| {
+            if let (Ok((_, mut holder)), false) = (world.holder(id.actor), effect.inhibited) {
+                holder.switch(&mut effect, false);
+            }
+        };
+        match reason {
+            // Nothing takes over on an actor that is going.
+            RemovalReason::Despawned => switch_off(self),
+            _ => self.with_rivals(id.actor, def, |_| {}, switch_off),
+        }
         self.events.push(Event::EffectRemoved { actor: id.actor, effect: def.effect, id, reason });
         match reason {
             RemovalReason::Expired => self.queue(id, &effect.spec, def.on_expire, 2),

@@ -1,19 +1,21 @@
 //! An effect with everything that it needs in order to be applied.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::definition::EffectDef;
 use super::field::{Effect, Value, Values};
 use super::magnitude::Side;
 use super::modifier::Modifier;
+use super::parameters::Parameters;
+use super::scope::Scope;
+use super::stat::Stat;
 use crate::attribute::{Attribute, Operation, Reading, Replication};
 use crate::cue::{Cue, CuePhase, one_off_key};
 use crate::id::{AbilityRef, ActorId, EffectRef, Key};
-use crate::tag::{Tag, TagSet};
+use crate::tag::{HasTags, Tag, TagSet};
 
 /// An effect's fields, source and level, ready to be applied. Any effect converts into one.
 ///
@@ -28,7 +30,7 @@ pub struct EffectSpec {
     pub(crate) place: Option<Place>,
     pub(crate) capture: Option<Arc<Capture>>,
     pub(crate) extras: Option<Arc<Extras>>,
-    /// Only hit events read it. So it is written only in readable forms, which saves use and
+    /// The library's rules go by the ability's tags, which are in the capture. So this is written only in readable forms, which saves use and
     /// checksums and datagrams do not.
     #[serde(default, deserialize_with = "read_ability")]
     pub(crate) ability: Option<AbilityRef>,
@@ -64,19 +66,15 @@ impl From<Place> for [f32; 3] {
     }
 }
 
-/// An effect and its fields.
-#[derive(Clone)]
-pub(crate) struct Parameters {
-    pub(crate) def: &'static EffectDef,
-    pub(super) values: Values,
-}
-
 /// The source as it was.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Capture {
     pub(super) tags: TagSet,
     /// Empty if the effect will not read them again.
     pub(super) attributes: Vec<(Side, Attribute, Reading)>,
+    /// The tags that described the ability which made the spec.
+    #[serde(default)]
+    pub(super) ability_tags: TagSet,
 }
 
 /// What was added at run time.
@@ -98,8 +96,11 @@ impl EffectSpec {
     /// A spec with no source. A script that applies it lends its own actor, item and level.
     #[inline]
     pub fn new<E: Effect>(effect: E) -> Self {
-        let values = effect.__values().into_iter().collect();
-        let effect = Parameters { def: E::DECLARATION.definition(), values };
+        Self::of(Parameters { def: E::DECLARATION.definition(), values: Values::of(effect) })
+    }
+
+    #[inline]
+    pub(super) fn of(effect: Parameters) -> Self {
         Self {
             effect,
             source: None,
@@ -145,7 +146,7 @@ impl EffectSpec {
     /// Adds a modifier after the declared ones, such as a rolled affix.
     #[must_use]
     pub fn with_modifier(mut self, modifier: Modifier<f32>) -> Self {
-        self.extras_mut().modifiers.push((modifier.attribute, modifier.operation, modifier.amount));
+        self.extras_mut().modifiers.push((modifier.stat, modifier.operation, modifier.amount));
         self
     }
 
@@ -173,6 +174,10 @@ impl EffectSpec {
         E::__from_values(&self.effect.values).filter(|_| self.effect() == E::REF)
     }
 
+    pub(crate) fn named_fields(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        self.def().fields.iter().map(|field| field.name).zip(self.effect.values.iter().copied())
+    }
+
     /// Who applies it.
     pub fn source(&self) -> Option<ActorId> {
         self.source
@@ -186,6 +191,11 @@ impl EffectSpec {
     /// The level at which its curves are read.
     pub fn level(&self) -> f32 {
         self.level.unwrap_or(1.0)
+    }
+
+    /// The ability whose script made it, or that of the effect which it follows.
+    pub fn ability(&self) -> Option<AbilityRef> {
+        self.ability
     }
 
     #[inline]
@@ -203,6 +213,23 @@ impl EffectSpec {
     }
 
     #[inline]
+    pub(super) fn ability_tags(&self) -> &[Tag] {
+        self.capture.as_ref().map_or(&[], |capture| capture.ability_tags.as_slice())
+    }
+
+    /// The tags that it reads attributes for: its own, and those of its ability.
+    #[inline]
+    pub(super) fn scope(&self) -> Scope<'_> {
+        let [declared, added] = self.tags();
+        Scope([declared, added, self.ability_tags()])
+    }
+
+    /// Whether `tag`, or a tag under it, describes the effect or the ability that made the spec.
+    pub fn is_tagged(&self, tag: Tag) -> bool {
+        self.scope().has(tag)
+    }
+
+    #[inline]
     pub(super) fn source_tags(&self) -> &[Tag] {
         self.capture.as_ref().map_or(&[], |capture| capture.tags.as_slice())
     }
@@ -214,13 +241,13 @@ impl EffectSpec {
 
     /// What the `index`th modifier changes, counting the declared ones and then the added ones.
     #[inline]
-    pub(crate) fn modifier(&self, index: usize) -> (Attribute, Operation) {
+    pub(crate) fn modifier(&self, index: usize) -> (Stat, Operation) {
         match self.def().modifiers.get(index) {
-            Some(modifier) => (modifier.attribute, modifier.operation),
+            Some(modifier) => (modifier.stat, modifier.operation),
             None => {
                 let (attribute, operation, _) =
                     self.extra_modifiers()[index - self.def().modifiers.len()];
-                (attribute, operation)
+                (attribute.into(), operation)
             }
         }
     }
@@ -233,8 +260,7 @@ impl EffectSpec {
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
         self.level().is_finite()
-            && (self.def().fields.is_empty()
-                || self.effect.values.iter().all(|value| value.is_finite()))
+            && self.effect.values.are_finite()
             && self.place.is_none_or(|place| Value::Point(place.into()).is_finite())
             && self.extras.as_deref().is_none_or(Extras::is_finite)
     }
@@ -279,52 +305,9 @@ impl From<&EffectSpec> for EffectSpec {
 impl fmt::Debug for EffectSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct(self.effect().name());
-        for (field, value) in self.def().fields.iter().zip(&*self.effect.values) {
-            out.field(field.name, value);
+        for (name, value) in self.named_fields() {
+            out.field(name, &value);
         }
         out.field("source", &self.source).field("level", &self.level()).finish_non_exhaustive()
-    }
-}
-
-/// Fields are written by name, so that a patch may add, reorder and rename them.
-#[derive(Serialize, Deserialize)]
-struct Named<Fields> {
-    #[serde(rename = "$effect")]
-    effect: EffectRef,
-    fields: Fields,
-}
-
-struct ByName<'a>(&'a Parameters);
-
-impl Serialize for ByName<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_map(self.0.def.fields.iter().map(|field| field.name).zip(&*self.0.values))
-    }
-}
-
-impl Serialize for Parameters {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Named { effect: self.def.effect, fields: ByName(self) }.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Parameters {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Named { effect, fields } = Named::<BTreeMap<String, Value>>::deserialize(deserializer)?;
-        let def: &EffectDef = effect.0.definition();
-        let values = def.fields.iter().map(|field| {
-            let mut names = std::iter::once(&field.name).chain(field.renamed_from);
-            let saved = names.find_map(|name| fields.get(*name).copied());
-            let value = saved.or(field.default.map(|default| default()));
-            value.filter(|&value| (field.accepts)(value)).ok_or_else(|| {
-                serde::de::Error::custom(format_args!(
-                    "`{effect}` has no value of the right type for its field `{}`; \
-                     give a new field `#[field(default)]`",
-                    field.name
-                ))
-            })
-        });
-        Ok(Self { def, values: values.collect::<Result<_, _>>()? })
     }
 }

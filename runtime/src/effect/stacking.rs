@@ -1,18 +1,44 @@
 //! What happens when an effect meets itself, or is interrupted.
 
-use super::active::{ActiveEffect, Timer};
+use super::active::ActiveEffect;
 use super::check::Numbers;
+use super::lifetime::{Lifetime, Timer};
 use super::spec::EffectSpec;
+use crate::time::{Length, Now};
 
 /// How applications of one effect pile up. Without this, each is independent.
 #[derive(Clone, Copy, Debug)]
 pub struct Stacking {
     pub(super) by_source: bool,
     pub(super) limit: u32,
-    pub(super) restarts_duration: bool,
+    pub(super) refresh: Refresh,
     pub(super) restarts_period: bool,
     pub(super) expiry: StackExpiry,
     pub(super) overflow: StackOverflow,
+}
+
+/// What a new application does to the running duration.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Refresh {
+    Restart,
+    Keep,
+    KeepLonger,
+    /// Adds what was left, up to this share of the new duration.
+    CarryOver(f32),
+}
+
+impl Refresh {
+    /// The time to go on with, unless the running duration stays as it is.
+    fn time_left(self, old: Length, new: Length) -> Option<Length> {
+        match self {
+            Self::Keep => None,
+            // A patch may have changed the declaration's clock.
+            _ if old.is_turns() != new.is_turns() => Some(new),
+            Self::Restart => Some(new),
+            Self::KeepLonger => (new > old).then_some(new),
+            Self::CarryOver(share) => Some(new.plus(old.min(new.scaled(share.into())))),
+        }
+    }
 }
 
 /// What the end of its duration does to a stack.
@@ -45,7 +71,7 @@ impl Stacking {
         Self {
             by_source: false,
             limit: if limit == 0 { u32::MAX } else { limit },
-            restarts_duration: true,
+            refresh: Refresh::Restart,
             restarts_period: true,
             expiry: StackExpiry::Clear,
             overflow: StackOverflow::Refresh,
@@ -59,7 +85,11 @@ impl Stacking {
 
     setters! {
         /// A new application leaves the running duration alone.
-        keep_duration() => restarts_duration = false;
+        keep_duration() => refresh = Refresh::Keep;
+        /// A new application restarts the duration only if that leaves more time.
+        keep_longer() => refresh = Refresh::KeepLonger;
+        /// A new application adds the time that was left to its own, up to `share` of its own.
+        carry_over(share: f32) => refresh = Refresh::CarryOver(share);
         /// A new application leaves the running period alone.
         keep_period() => restarts_period = false;
         /// What the end of the duration does. The default clears the stack.
@@ -75,12 +105,18 @@ impl Stacking {
         spec: &EffectSpec,
         new: Numbers,
         tenure: Tenure,
+        now: Now,
     ) -> EffectSpec {
         stack.claims.add(tenure, stack.stacks >= self.limit);
         stack.stacks = stack.stacks.saturating_add(1).min(self.limit);
         stack.amounts = new.amounts;
-        if self.restarts_duration {
-            stack.end = new.end;
+        match (stack.life.left(now), new.duration) {
+            (Some(old), Some(length)) => {
+                if let Some(left) = self.refresh.time_left(old, length) {
+                    stack.life.set(spec.def(), now, left, length);
+                }
+            }
+            (_, length) => stack.life = Lifetime::new(spec.def(), now, length),
         }
         stack.hit = match (stack.hit, new.hit) {
             // The coming hit keeps its time, and the new period counts from it.

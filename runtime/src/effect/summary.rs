@@ -28,7 +28,7 @@ pub(crate) struct Summary {
     /// Whether this is a client's copy, beside which attributes and tags may be missing.
     #[serde(skip)]
     pub(crate) is_received: bool,
-    /// On a client, the effects that a hidden tag has switched. They stay as the server sent them.
+    /// On a client, the effects that a hidden tag or rival has switched. They stay as the server sent them.
     #[serde(skip)]
     pub(crate) pinned: Vec<Key>,
 }
@@ -51,6 +51,7 @@ pub(crate) struct ServerRun {
     pub(crate) key: Key,
     pub(crate) grant: Key,
     pub(crate) hears_input: bool,
+    pub(crate) awaits_press: bool,
 }
 
 impl Summary {
@@ -77,15 +78,14 @@ impl Body {
         &self.derived.summary
     }
 
-    /// Takes the summary that came with this body from the server.
+    /// On a client, notes the effects that something hidden has switched.
     #[cfg(feature = "net")]
-    pub(crate) fn receive_summary(&mut self, summary: &Summary) {
-        let pinned = self.effects.iter().filter(|effect| {
-            effect.amounts.len() == effect.spec.modifier_count()
-                && (effect.must_switch(&self.tags) || effect.must_recount(&self.tags))
-        });
-        let pinned = pinned.map(|effect| effect.key).collect();
-        *self.summary_mut() = Summary { is_received: true, pinned, ..summary.clone() };
+    pub(crate) fn pin_switched(&mut self) {
+        let switched = self.effects.iter();
+        let switched =
+            switched.filter(|it| it.must_switch(&self.tags) || it.must_recount(&self.tags));
+        let outranked = self.misranked().into_iter().map(|(key, _)| key);
+        self.summary_mut().pinned = switched.map(|effect| effect.key).chain(outranked).collect();
     }
 
     pub(crate) fn summary_mut(&mut self) -> &mut Summary {

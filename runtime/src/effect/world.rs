@@ -8,18 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::spec::{Capture, EffectSpec};
-use crate::attribute::{
-    Attribute, AttributeError, Attributes, Cause, Layouts, Report, Write, Writer,
-};
+use super::time_scale::ScaledTime;
+use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Write, Writer};
 use crate::cue::Cue;
 use crate::event::{EventQueue, HitPool};
 use crate::id::arena::Arena;
 use crate::id::data::StateMap;
-use crate::id::{ActorId, EffectId, StaleActor};
-use crate::random::Secret;
+use crate::id::{ActorId, EffectId, Key, StaleActor};
+use crate::random::{Secret, Stream, keyed};
 use crate::store::{Sparse, Table, Wheel};
 use crate::tag::{Tag, TagCounts};
-use crate::time::Now;
+use crate::time::{ActorClock, NEVER, Now};
 use crate::tuning::Tuning;
 
 /// The part of an actor's record that effects read and write.
@@ -28,6 +27,7 @@ pub(crate) struct Body {
     /// The root of the actor's keys and draws.
     pub(crate) seed: u64,
     pub(crate) turn: u64,
+    pub(crate) time: Option<Box<ScaledTime>>,
     pub(crate) has_avatar: bool,
     pub(crate) tags: TagCounts,
     pub(crate) attributes: Attributes,
@@ -36,7 +36,7 @@ pub(crate) struct Body {
     pub(crate) derived: Sparse<Derived>,
 }
 
-clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derived });
+clone_in_place!(Body { seed, turn, time, has_avatar, tags, attributes, effects, derived });
 
 /// An actor's whole record, of which the rules of effects and abilities can reach only these parts.
 ///
@@ -44,6 +44,7 @@ clone_in_place!(Body { seed, turn, has_avatar, tags, attributes, effects, derive
 pub(crate) trait Record {
     fn body(&self) -> &Body;
     fn body_mut(&mut self) -> &mut Body;
+    fn body_mut_and_state(&mut self) -> (&mut Body, &StateMap);
     /// Whether this machine only watches the actor, and so may not change it.
     fn is_proxy(&self) -> bool;
     /// Whether this machine has the last word on the actor.
@@ -67,6 +68,10 @@ pub(crate) struct World<R> {
     pub(crate) cues: Vec<Cue>,
     /// Effects that other effects have asked for. It is empty between calls.
     pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
+    /// The actor of the open [swap](super::swap::Swap). There is none between calls.
+    pub(super) swapping: Option<ActorId>,
+    /// Whether it only shows what an effect would do, and so leaves nothing to chance.
+    pub(crate) is_preview: bool,
     pub(super) hit_pool: HitPool,
     pub(super) spare_captures: Vec<Arc<Capture>>,
     /// The most tags that a capture has held.
@@ -105,6 +110,8 @@ impl<R: Record> World<R> {
             events: EventQueue::default(),
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
+            swapping: None,
+            is_preview: false,
             hit_pool: HitPool::default(),
             spare_captures: Vec::new(),
             max_captured_tags: 0,
@@ -129,18 +136,28 @@ impl<R: Record> World<R> {
 
     #[inline]
     pub(crate) fn now(&self, actor: ActorId) -> Now {
-        Now { tick: self.tick, turn: self.body(actor).map_or(0, |body| body.turn), rate: self.rate }
+        let none = Now { tick: self.tick, turn: 0, rate: self.rate, clock: ActorClock::UNSCALED };
+        self.body(actor).map_or(none, |body| self.now_for(body))
     }
 
     #[inline]
     pub(crate) fn now_for(&self, body: &Body) -> Now {
-        Now { tick: self.tick, turn: body.turn, rate: self.rate }
+        Now { tick: self.tick, turn: body.turn, rate: self.rate, clock: body.clock() }
     }
 
-    /// The secret that keys the draws of `spec`, unless a client predicts them.
+    /// Has the actor visited when its own clock reads `due`.
     #[inline]
-    pub(super) fn secret_for(&self, spec: &EffectSpec) -> Option<Secret> {
-        self.secret.filter(|_| !spec.is_predicted)
+    pub(crate) fn book(&mut self, actor: ActorId, due: u64) {
+        if due != NEVER {
+            self.timers.schedule(actor.index(), self.now(actor).tick_of(due));
+        }
+    }
+
+    /// The draws that `key` seeds for `spec`. They are secret, unless a client predicts them.
+    #[inline]
+    pub(super) fn stream(&self, key: Key, spec: &EffectSpec) -> Stream {
+        let secret = self.secret.filter(|_| !spec.is_predicted);
+        Stream((!self.is_preview).then(|| keyed(key.0, secret)))
     }
 
     /// Sets the clock, and forgets every timer.
@@ -175,7 +192,7 @@ impl<R: Record> World<R> {
         }
     }
 
-    /// Writes a base, and returns by how much it really changed.
+    /// Writes a base for the game or for a cost, and returns by how much it really changed.
     #[inline]
     pub(crate) fn write(
         &mut self,
@@ -184,31 +201,13 @@ impl<R: Record> World<R> {
         cause: Cause<'_>,
         write: Write,
     ) -> Result<f32, AttributeError> {
-        self.write_watched(actor, attribute, cause, write, |_| {})
-    }
-
-    /// As [`Self::write`], and shows `watch` all that the write and its hooks report.
-    #[inline]
-    pub(super) fn write_watched(
-        &mut self,
-        actor: ActorId,
-        attribute: Attribute,
-        cause: Cause<'_>,
-        write: Write,
-        mut watch: impl FnMut(&Report),
-    ) -> Result<f32, AttributeError> {
         let record = self.actors.edit(actor)?;
         if record.is_proxy() {
             return Ok(0.0);
         }
         let Body { attributes, tags, .. } = record.body_mut();
-        let mut queue = self.events.attribute_changes(actor, cause.source);
-        let report = &mut |report| {
-            watch(&report);
-            queue(report);
-        };
-        Ok(Writer { actor, attributes, tags, cause, report }
-            .write(attribute, write)?
-            .unwrap_or(0.0))
+        let observer = &mut self.events.attribute_changes(actor, cause.source);
+        let mut writer = Writer { actor, attributes, tags, cause, observer };
+        Ok(writer.write(attribute, write)?.unwrap_or(0.0))
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::attribute::Attribute;
 use crate::id::{EffectId, EffectRef, StaleActor};
-use crate::time::InvalidSpan;
+use crate::tag::Tag;
+use crate::time::{InvalidScale, InvalidSpan};
 use crate::tuning::MissingRow;
 
 /// A number in a declaration could not be worked out.
@@ -18,6 +19,12 @@ pub enum MagnitudeError {
     /// The tuning lacks a row.
     #[error(transparent)]
     MissingRow(Box<MissingRow>),
+    /// A modifier would multiply a time scale by a negative number, or set it to one.
+    #[error(transparent)]
+    InvalidScale(#[from] InvalidScale),
+    /// The ability's `numbers` lack this one.
+    #[error("the ability has no number `{0}`; add it to `numbers`")]
+    MissingNumber(Tag),
     /// The game's code panicked, with this message.
     #[error("a computed magnitude or a check panicked: {0}")]
     Panicked(Box<str>),
@@ -39,6 +46,12 @@ pub enum EffectError {
     /// The effect's chance did not come up.
     #[error("the effect missed its chance")]
     Unlucky,
+    /// This effect on the target intercepted it, and blocked it.
+    #[error("`{0}` blocked it")]
+    Blocked(EffectRef),
+    /// Interceptors kept passing it on to each other.
+    #[error("interceptors keep redirecting it to one another")]
+    RedirectLoop,
     /// The stack is full and denies more.
     #[error("the stack is full")]
     StackFull,
@@ -56,7 +69,10 @@ pub enum EffectError {
 impl EffectError {
     /// Whether it shows a mistake in the game, rather than an ordinary turn of play.
     pub(crate) fn is_fault(&self) -> bool {
-        matches!(self, Self::Magnitude(_) | Self::PeriodTooShort | Self::Cycle(_))
+        matches!(
+            self,
+            Self::Magnitude(_) | Self::PeriodTooShort | Self::Cycle(_) | Self::RedirectLoop
+        )
     }
 }
 
@@ -67,4 +83,22 @@ impl EffectError {
 pub struct StaleEffect {
     /// The stale id.
     pub id: EffectId,
+}
+
+/// An effect's timer could not be changed. Nothing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TimerError {
+    /// The effect has ended.
+    #[error(transparent)]
+    Stale(#[from] StaleEffect),
+    /// The effect is infinite.
+    #[error("the effect has no duration")]
+    Infinite,
+    /// The span is negative or not finite.
+    #[error(transparent)]
+    InvalidSpan(#[from] InvalidSpan),
+    /// The span counts turns and the duration counts time, or the other way round.
+    #[error("the span and the effect's duration must both count time, or both count turns")]
+    WrongClock,
 }

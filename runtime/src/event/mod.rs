@@ -9,7 +9,7 @@ mod queue;
 mod reason;
 mod refusal;
 
-pub use error::{EffectError, MagnitudeError, StaleEffect};
+pub use error::{EffectError, MagnitudeError, StaleEffect, TimerError};
 pub use fault::{Fault, SendError};
 pub(crate) use hit::HitPool;
 pub use hit::{HitChange, HitChanges};
@@ -135,7 +135,7 @@ events! {
         /// The stacks now.
         new: u32,
     }
-    /// Tags switched an effect off, or on again.
+    /// Tags or a stronger rival switched an effect off, or it is on again.
     InhibitionChanged {
         /// Which effect.
         effect: EffectRef,
@@ -153,11 +153,11 @@ events! {
         /// Why.
         reason: RemovalReason,
     }
-    /// Immunity refused an effect.
+    /// Immunity or an interceptor refused an effect.
     EffectBlocked {
         /// The effect that was refused.
         effect: EffectRef,
-        /// The effect that gives the immunity.
+        /// The effect that refused it.
         by: EffectRef,
         /// Who tried to apply it.
         source: Option<ActorId>,
@@ -183,7 +183,7 @@ events! {
         /// The run.
         run: RunId,
     }
-    /// A run paid its costs and started its cooldowns.
+    /// A run paid its costs, started its cooldowns, or both.
     AbilityCommitted {
         /// Which ability.
         ability: AbilityRef,
@@ -263,6 +263,42 @@ events! {
         timeline: Tag,
         /// The run that played it.
         run: RunId,
+    }
+    /// An interceptor changed the size of a hit's write. Only the authority has this event.
+    Intercepted {
+        /// How much it took off. It is negative if it made the write larger.
+        amount: f32,
+        /// The effect that hit.
+        effect: EffectRef,
+        /// The effect that intercepted it.
+        by: EffectRef,
+        /// Who applied the effect that hit.
+        source: Option<ActorId>,
+    }
+    /// The actor's time runs at another speed: so should its animations and its movement.
+    TimeScaleChanged {
+        /// The scale before.
+        old: f32,
+        /// The scale now.
+        new: f32,
+    }
+    /// A playing timeline goes on at another rate.
+    TimelineRateChanged {
+        /// How fast it plays now.
+        rate: f32,
+        /// The timeline's name.
+        timeline: Tag,
+        /// The run that began it.
+        run: RunId,
+    }
+    /// A grant has another level, and so have the effects that its runs hold.
+    LevelChanged {
+        /// The level now.
+        level: f32,
+        /// Which ability.
+        ability: AbilityRef,
+        /// Its handle.
+        grant: GrantId,
     }
     // Skipped variants come last, or formats that number variants would misread those after them.
     /// Input or a trigger asked for an ability that could not start, or a script gave up on a refusal.

@@ -27,3 +27,4 @@ pub(crate) mod support {
     pub use super::feature::{FeatureDefinition, InitPlan};
     pub use super::wait::InitRule;
 }
+pub(crate) use progress::GivenPart;

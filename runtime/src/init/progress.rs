@@ -1,5 +1,7 @@
 //! One avatar's features, their states, and the facts that the game has provided.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::chain::InitChain;
@@ -8,7 +10,7 @@ use super::error::{Blocker, InitError};
 use super::feature::{FeatureDefinition, InitPlan};
 use super::role::Ownership;
 use super::wait::Condition;
-use crate::id::{DeclarationKind, FeatureRef, NameClash};
+use crate::id::{DeclarationKind, FeatureRef, Key, NameClash};
 use crate::tag::{HasTags, Tag, TagSet};
 
 /// Whether a feature is free to move.
@@ -53,6 +55,15 @@ impl Member {
     }
 }
 
+/// Something that a feature's handler added to its actor.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum GivenPart {
+    /// By the name of the set.
+    Attributes(Cow<'static, str>),
+    Effect(Key),
+    Grant(Key),
+}
+
 /// How far one avatar has come.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InitProgress {
@@ -61,9 +72,12 @@ pub(crate) struct InitProgress {
     pub(crate) facts: TagSet,
     /// Something changed since the features were last tried.
     pub(crate) woken: bool,
+    /// What each feature's handlers have added to the actor. Only reports read it.
+    #[serde(skip)]
+    pub(crate) given: Vec<(FeatureRef, GivenPart)>,
 }
 
-clone_in_place!(InitProgress { members, facts, woken });
+clone_in_place!(InitProgress { members, facts, woken, given });
 blank!(InitProgress);
 
 impl InitProgress {

@@ -65,6 +65,17 @@ impl Display for Event {
             Self::ChargeRestored { ability, .. } => write!(f, "{ability} regained a charge"),
             Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
             Self::TimelineStopped { timeline, .. } => write!(f, "timeline {timeline} stopped"),
+            Self::TimelineRateChanged { timeline, rate, .. } => {
+                write!(f, "timeline {timeline} at rate {rate}")
+            }
+            Self::TimeScaleChanged { old, new, .. } => write!(f, "time scale {old} -> {new}"),
+            Self::LevelChanged { ability, level, .. } => write!(f, "{ability} at level {level}"),
+            Self::Intercepted { amount, effect, by, .. } if *amount < 0.0 => {
+                write!(f, "{by} added {} to {effect}", -amount)
+            }
+            Self::Intercepted { amount, effect, by, .. } => {
+                write!(f, "{by} took {amount} off {effect}")
+            }
             Self::Gameplay { event, .. } => {
                 write!(f, "event {}", event.tag())?;
                 write_optional(f, " from ", event.instigator())

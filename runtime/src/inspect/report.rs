@@ -4,11 +4,11 @@ use super::log::{EventLog, LoggedEvent};
 use crate::ability::Refusal;
 use crate::actor::{AbilityView, RunView, TagHolder};
 use crate::attribute::Attribute;
-use crate::effect::EffectView;
-use crate::effect::breakdown::Breakdown;
+use crate::effect::breakdown::{Breakdown, BreakdownPart};
+use crate::effect::{Body, EffectView, Scope, Stat, Value};
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, GrantId, RunId, StaleActor};
 use crate::init::{Controller, Role, Stall};
-use crate::system::AbilitySystem;
+use crate::system::{AbilitySystem, Giver};
 use crate::tag::Tag;
 use crate::target::{Game, Preview};
 use crate::time::{Elapsed, Progress};
@@ -27,6 +27,10 @@ pub struct Report {
     pub controller: Controller,
     /// Whether it has an avatar.
     pub has_avatar: bool,
+    /// How fast its time runs.
+    pub time_scale: f32,
+    /// The modifiers of that, oldest first.
+    pub time_modifiers: Vec<BreakdownPart>,
     /// Its tags by name, without the ancestors that they imply.
     pub tags: Vec<TagReport>,
     /// Its attributes, in the order in which they were added.
@@ -71,6 +75,8 @@ pub struct AttributeReport {
     pub attribute: Attribute,
     /// Its base, modifiers, range and value.
     pub breakdown: Breakdown,
+    /// What gave it, unless the game did.
+    pub giver: Option<Giver>,
 }
 
 /// A lasting effect.
@@ -87,8 +93,18 @@ pub struct EffectReport {
     pub level: f32,
     /// Its stacks.
     pub stacks: u32,
-    /// Whether tags have switched it off for now.
+    /// Whether tags or a rival have switched it off for now.
     pub inhibited: bool,
+    /// The stronger rival that counts in its place.
+    pub outranked_by: Option<EffectRef>,
+    /// Whether its duration stands still.
+    pub frozen: bool,
+    /// What each of its interceptors is run for, in words.
+    pub intercepts: Vec<String>,
+    /// Its fields, which an interceptor may have changed.
+    pub fields: Vec<(&'static str, Value)>,
+    /// What gave it, unless the game did.
+    pub giver: Option<Giver>,
     /// How much of its duration is left, or `None` if it is infinite.
     pub progress: Option<Progress>,
 }
@@ -113,6 +129,12 @@ pub struct AbilityReport {
     pub max_charges: u32,
     /// How far its cooldown has come towards the next charge, if one is missing.
     pub cooldown: Option<Progress>,
+    /// The modifiers of its cost, cooldown, range, charges and numbers, oldest first.
+    pub modifiers: Vec<(Stat, BreakdownPart)>,
+    /// Whether a run of it waits for its input to be pressed.
+    pub awaits_press: bool,
+    /// What gave it, unless the game did.
+    pub giver: Option<Giver>,
     /// Every reason why it cannot start now; none if it can.
     pub refusals: Vec<Refusal>,
     /// Its runs, oldest first.
@@ -154,8 +176,12 @@ impl AbilitySystem {
     /// If the actor is gone.
     pub fn inspect(&self, actor: ActorId, game: &dyn Game) -> Result<Report, StaleActor> {
         let attributes = self.values(actor).filter_map(|(attribute, _)| {
-            Some(AttributeReport { attribute, breakdown: self.breakdown(actor, attribute).ok()? })
+            let (breakdown, giver) =
+                (self.breakdown(actor, attribute).ok()?, self.giver_of_attribute(actor, attribute));
+            Some(AttributeReport { attribute, breakdown, giver })
         });
+        let (body, no_tags) = (self.world().body(actor)?, Scope::default());
+        let time_modifiers = body.scoped(&no_tags).filter(|&(_, stat, _)| stat == Stat::TimeScale);
         let stalls = self.stalls(actor);
         let features = self.init_states(actor).map(|(feature, state)| {
             let stall = stalls.iter().find(|stall| stall.feature == feature).cloned();
@@ -167,9 +193,11 @@ impl AbilitySystem {
             role: self.role(actor)?,
             controller: self.controller(actor)?,
             has_avatar: self.has_avatar(actor),
+            time_scale: self.time_scale(actor),
+            time_modifiers: time_modifiers.map(|(effect, _, it)| effect.part(actor, it)).collect(),
             tags: tag_reports(self, actor)?,
             attributes: attributes.collect(),
-            effects: self.effects(actor).map(effect_report).collect(),
+            effects: self.effects(actor).map(|view| effect_report(self, body, view)).collect(),
             abilities: self.abilities(actor).map(|view| ability_report(self, view, game)).collect(),
             aiming: self.preview(actor),
             features: features.collect(),
@@ -189,7 +217,8 @@ fn tag_reports(system: &AbilitySystem, actor: ActorId) -> Result<Vec<TagReport>,
     Ok(reports)
 }
 
-fn effect_report(view: EffectView<'_>) -> EffectReport {
+fn effect_report(system: &AbilitySystem, body: &Body, view: EffectView<'_>) -> EffectReport {
+    let rival = view.is_inhibited().then(|| body.stronger_than(view.effect)).flatten();
     EffectReport {
         effect: view.effect(),
         id: view.id(),
@@ -197,6 +226,11 @@ fn effect_report(view: EffectView<'_>) -> EffectReport {
         level: view.spec().level(),
         stacks: view.stacks(),
         inhibited: view.is_inhibited(),
+        outranked_by: rival.map(|rival| rival.spec.effect()),
+        frozen: view.is_frozen(),
+        intercepts: view.spec().def().intercept.iter().map(ToString::to_string).collect(),
+        fields: view.spec().named_fields().collect(),
+        giver: system.giver_of_effect(view.id()),
         progress: view.progress(),
     }
 }
@@ -212,6 +246,9 @@ fn ability_report(system: &AbilitySystem, view: AbilityView<'_>, game: &dyn Game
         charges: view.charges(),
         max_charges: view.max_charges(),
         cooldown: view.cooldown(),
+        modifiers: view.modifiers().collect(),
+        awaits_press: view.awaits_press(),
+        giver: system.giver_of_grant(id),
         refusals: system.refusals(id.actor(), id, game),
         runs: system.runs(id.actor()).filter(|run| run.grant() == id).map(run_report).collect(),
     }

@@ -10,6 +10,7 @@ use crate::actor::TagHolder;
 use crate::attribute::Operation;
 use crate::effect::breakdown::{Breakdown, BreakdownPart};
 use crate::init::{Controller, Role};
+use crate::system::Giver;
 use crate::target::Preview;
 
 impl Display for Report {
@@ -17,10 +18,25 @@ impl Display for Report {
         let (role, controller) = (role_name(self.role), controller_name(self.controller));
         let avatar = if self.has_avatar { "" } else { ", no avatar" };
         write!(f, "{} at tick {} ({role}, {controller}{avatar})", self.actor, self.tick)?;
+        if self.time_scale != 1.0 || !self.time_modifiers.is_empty() {
+            line(f, "", format_args!("time scale {}", self.time_scale))?;
+            self.time_modifiers.iter().try_for_each(|part| line(f, "  ", part))?;
+        }
         section(f, "tags", &self.tags, |_, _| Ok(()))?;
-        section(f, "attributes", &self.attributes, |f, row| details(f, &row.breakdown.parts))?;
-        section(f, "effects", &self.effects, |_, _| Ok(()))?;
+        section(f, "attributes", &self.attributes, |f, row| {
+            details(f, &row.breakdown.parts)?;
+            details(
+                f,
+                row.breakdown.scoped.iter().map(|(tags, part)| format!("for {tags}: {part}")),
+            )
+        })?;
+        section(f, "effects", &self.effects, |f, row| {
+            details(f, row.intercepts.iter().map(|what| format!("intercepts {what}")))?;
+            let changeable = row.fields.iter().filter(|_| !row.intercepts.is_empty());
+            details(f, changeable.map(|(name, value)| format!("{name} = {value}")))
+        })?;
         section(f, "abilities", &self.abilities, |f, row| {
+            details(f, row.modifiers.iter().map(|(stat, part)| format!("{stat} {part}")))?;
             details(f, &row.runs)?;
             details(f, &row.refusals)
         })?;
@@ -118,13 +134,25 @@ impl Display for TagHolder {
     }
 }
 
+impl Display for Giver {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Set(name) => write!(f, "set {name}"),
+            Self::Effect(effect) => write!(f, "effect {effect}"),
+            Self::Ability(ability) => write!(f, "ability {ability}"),
+            Self::Feature(feature) => write!(f, "feature {feature}"),
+        }
+    }
+}
+
 impl Display for AttributeReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Breakdown { base, current, range: (min, max), ref parts } = self.breakdown;
+        let Breakdown { base, current, range: (min, max), ref parts, .. } = self.breakdown;
         write!(f, "{} = {current}", self.attribute)?;
         write_optional(f, ", base ", (base != current || !parts.is_empty()).then_some(base))?;
         write_optional(f, ", min ", (min > f32::MIN).then_some(min))?;
-        write_optional(f, ", max ", (max < f32::MAX).then_some(max))
+        write_optional(f, ", max ", (max < f32::MAX).then_some(max))?;
+        write_optional(f, ", given by ", self.giver.as_ref())
     }
 }
 
@@ -155,7 +183,10 @@ impl Display for EffectReport {
             Some(progress) => write!(f, ": {} of {} left", progress.left, progress.total),
             None => f.write_str(": infinite"),
         }?;
-        f.write_str(if self.inhibited { ", inhibited" } else { "" })
+        f.write_str(if self.frozen { ", frozen" } else { "" })?;
+        f.write_str(if self.inhibited { ", inhibited" } else { "" })?;
+        write_optional(f, " by the stronger ", self.outranked_by)?;
+        write_optional(f, ", given by ", self.giver.as_ref())
     }
 }
 
@@ -166,12 +197,14 @@ impl Display for AbilityReport {
         write_optional(f, ", item ", self.item)?;
         write_optional(f, ", level ", unless_level_one(self.level))?;
         f.write_str(match (self.runs.is_empty(), self.refusals.is_empty()) {
+            (false, _) if self.awaits_press => ": running, awaits a press",
             (false, _) => ": running",
             (true, true) => ": ready",
             (true, false) => ": cannot start",
         })?;
         unless_one(self.max_charges)
-            .map_or(Ok(()), |most| write!(f, ", {} of {most} charges", self.charges))
+            .map_or(Ok(()), |most| write!(f, ", {} of {most} charges", self.charges))?;
+        write_optional(f, ", given by ", self.giver.as_ref())
     }
 }
 

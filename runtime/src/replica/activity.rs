@@ -98,8 +98,8 @@ fn change(
 ) -> Option<Event> {
     if let Some((new, now)) = new.filter(|(new, _)| !new.is_cut) {
         let is_same = |old: &Playing| (old.run, old.ordinal) == (new.run, new.ordinal);
-        if old.is_some_and(|(old, _)| is_same(&old) && !old.is_cut) {
-            return None;
+        if let Some((old, _)) = old.filter(|(old, _)| is_same(old) && !old.is_cut) {
+            return (old.rate != new.rate && new.is_on(now)).then(|| new.rate_changed(actor));
         }
         // One that came and went between two updates is shown late, rather than never.
         let was_missed =

@@ -12,7 +12,7 @@ use crate::cue::Cue;
 use crate::effect::CaptureFilter;
 use crate::id::{AbilityRef, ActorId};
 use crate::tag::Tag;
-use crate::time::{Now, Span, millis, secs};
+use crate::time::{ActorClock, Now, Span, millis, secs};
 
 /// How late a command may be and still have its cooldown dated from its stamp.
 pub(crate) const GRACE: Span = millis(250);
@@ -21,7 +21,7 @@ pub(crate) const MAX_LEAD: Span = secs(2.0);
 
 /// A span in whole ticks, at least 1.
 pub(crate) fn in_ticks(span: Span, rate: u32) -> u64 {
-    let now = Now { tick: 0, turn: 0, rate };
+    let now = Now { tick: 0, turn: 0, rate, clock: ActorClock::UNSCALED };
     now.length(span).map_or(1, |length| now.elapsed(length).ticks().max(1))
 }
 

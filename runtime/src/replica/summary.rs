@@ -33,7 +33,12 @@ pub(super) fn of(id: ActorId, whole: &Actor, rules: &Rules) -> Summary {
     let runs = hidden_runs().filter_map(|run| {
         let grant = own.grants.get(run.grant.0).filter(|grant| grant.is_reported())?;
         let hears_input = run.listens(id, Topic::Input);
-        Some(ServerRun { key: run.key, grant: grant.key, hears_input })
+        Some(ServerRun {
+            key: run.key,
+            grant: grant.key,
+            hears_input,
+            awaits_press: run.awaits_press(),
+        })
     });
     let flips = known.flips.iter().filter(|&&(tag, _)| rules.shows_tag(tag, Audience::Owner));
     Summary {
@@ -79,7 +84,7 @@ fn shown_order(body: &Body, attribute: Attribute, order: u64) -> u64 {
     let beaten = shown.filter(|(effect, _)| {
         let mut modifiers = (0..effect.amounts.len()).map(|index| effect.spec.modifier(index));
         u64::from(effect.order) << 32 < order
-            && modifiers.any(|modifier| modifier == (attribute, Operation::SetTo))
+            && modifiers.any(|modifier| modifier == (attribute.into(), Operation::SetTo))
     });
     beaten.last().map_or(0, |(_, at)| at << 32 | u64::from(u32::MAX))
 }

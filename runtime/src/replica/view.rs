@@ -52,6 +52,7 @@ impl View {
             keep_predicted(&mut record);
         } else {
             record.body.seed = 0;
+            record.body.time.iter_mut().for_each(|time| time.base = time.clock.scale());
             record.body.attributes.forget_bases();
         }
         whole.abilities.local_tags().for_each(|tag| record.body.tags.remove(tag, |_, _, _| {}));
@@ -69,9 +70,17 @@ impl View {
     /// Checks a view that has been decoded, and makes its record fit to be simulated.
     pub(crate) fn rebuild(&mut self) -> Result<(), Contradiction> {
         if self.is_owned() {
-            self.record.body.receive_summary(&self.summary);
+            *self.record.body.summary_mut() =
+                Summary { is_received: true, ..(*self.summary).clone() };
         }
-        self.record.rebuild()
+        self.record.rebuild()?;
+        if self.is_owned() {
+            self.record.body.pin_switched();
+        } else {
+            // Its bases are its current values, which have the modifiers in them already.
+            self.record.body.attributes.clear_modifiers();
+        }
+        Ok(())
     }
 
     pub(crate) fn capture_filter(&self, rules: &Rules) -> CaptureFilter {
@@ -150,10 +159,13 @@ pub(crate) fn comparable(id: ActorId, record: &Actor, other: &Actor, rules: &Rul
         |data: &Data| other.state.values.iter().any(|it| it.version() == data.version());
     view.record.state.values.retain(|data| !is_shared(data));
     let own = view.record.abilities.edit();
-    own.grants.iter_mut().filter(|grant| grant.def.is_local()).for_each(|it| it.instance = None);
+    for grant in own.grants.iter_mut().filter(|grant| grant.def.is_local()) {
+        grant.instance = None;
+        grant.set_numbers(Default::default());
+    }
     // A timeline matters only while a predicted run waits on it.
     if !own.timeline_run().is_some_and(|run| run.listens(id, Topic::Abilities)) {
-        own.timeline = None;
+        (own.timeline, own.pace) = (None, None);
     }
     view.capture_filter(rules).scope(|| guard(|| checksum_of(&(&view, &view.summary))).ok())
 }

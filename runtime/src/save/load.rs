@@ -120,7 +120,7 @@ impl<'t> Opened<'t> {
         }
         for (entry, node) in self.untyped() {
             if from.rate != to.rate || translation.ids.is_some() {
-                translation.apply(node);
+                translation.apply_to_record(node);
             }
             if std::mem::take(&mut translation.shortened_past) {
                 report.changes.push(LoadChange::PastShortened { actor: report.ids[&entry.id] });
@@ -202,7 +202,7 @@ impl AbilitySystem {
         options: &LoadOptions,
     ) -> Result<(ActorId, LoadReport), LoadError> {
         let parsed = Parsed::new(bytes, options)?;
-        let (mut save, Scope::Actor { borrowed }) = Opened::new(&parsed, options)? else {
+        let (mut save, Scope::Actor { borrowed, frozen }) = Opened::new(&parsed, options)? else {
             return Err(LoadError::WrongKind);
         };
         let present = save.actors.iter().filter(|entry| entry.record.is_some());
@@ -211,6 +211,7 @@ impl AbilitySystem {
         require(is_sound, "an actor is missing, or is there twice")?;
         let moved = |id: &EffectId| Some(EffectId { actor: *ids.get(&id.actor)?, ..*id });
         let borrowed: Vec<_> = borrowed.iter().filter_map(moved).collect();
+        let frozen: Vec<_> = frozen.iter().filter_map(moved).collect();
 
         let mut links = options.links.clone();
         links.extend(&ids);
@@ -221,6 +222,7 @@ impl AbilitySystem {
         let records = save.records(translation, options, &mut report)?;
 
         self.batch(|system| system.resume_loaded(records, &borrowed, &save.edits, &mut report));
+        frozen.into_iter().for_each(|id| _ = self.thaw_effect(id));
         self.patch_sets(&options.sets, &mut report);
         report.ids.values().for_each(|&actor| self.wake_waits_on_missing(actor));
         Ok((report.ids[&save.actors[0].id], report))

@@ -15,7 +15,7 @@ use super::tree::{EFFECT, Node};
 use crate::ability::{Instance, Run, Subject};
 use crate::actor::Actor;
 use crate::actor::validate::{Contradiction, require};
-use crate::attribute::{Attribute, Cause, Reading, Writer};
+use crate::attribute::{Attribute, Cause, Reading, Report, Writer};
 use crate::effect::EffectDef;
 use crate::id::{ActorId, DeclarationKind, EffectId, Key, registry};
 use crate::tag::TagCounts;
@@ -37,7 +37,9 @@ pub(super) struct Cleanup {
     pub(super) interrupted: Vec<Key>,
     /// What such runs held.
     pub(super) released: Vec<EffectId>,
-    /// The effects that were dropped or edited, whose abilities may have to go.
+    /// What such runs kept frozen.
+    pub(super) thawed: Vec<EffectId>,
+    /// The effects and runs that were dropped or edited, whose abilities may have to go.
     pub(super) givers: Vec<Key>,
     pub(super) edited_effects: Vec<Key>,
     /// The attributes as they were saved.
@@ -62,8 +64,8 @@ struct SavedRun {
     key: Key,
     grant: Key,
     is_whole: bool,
-    /// The effects that it held, if the run was dropped.
-    lost_holds: Option<Vec<EffectId>>,
+    /// The effects that it held and those that it kept frozen, if the run was dropped.
+    lost_holds: Option<[Vec<EffectId>; 2]>,
 }
 
 impl Damage {
@@ -91,11 +93,15 @@ impl Damage {
                 SavedRun { key, grant, is_whole: matches!(saved, Whole(_)), lost_holds: None }
             }
             &Lost(latest::LostRun { key, grant, ref extras }) => {
-                let effects = extras.held.iter().filter_map(|held| match held {
-                    latest::LostHeld::Effect(id) => Some(*id),
-                    _ => None,
-                });
-                SavedRun { key, grant, is_whole: false, lost_holds: Some(effects.collect()) }
+                let (mut effects, mut frozen) = (Vec::new(), Vec::new());
+                for held in &extras.held {
+                    match *held {
+                        latest::LostHeld::Effect(id) => effects.push(id),
+                        latest::LostHeld::Freeze(id) => frozen.push(id),
+                        _ => {}
+                    }
+                }
+                SavedRun { key, grant, is_whole: false, lost_holds: Some([effects, frozen]) }
             }
         }));
         damage.lost_attributes.extend(record.abilities.sets.iter().map(|set| {
@@ -117,7 +123,7 @@ fn find_dropped_effect_fields<'t>(
     {
         let declared = saved.effect.0.definition::<EffectDef>().fields;
         for name in saved.fields.keys().map(String::as_str) {
-            if !declared.iter().any(|it| it.name == name || it.renamed_from.contains(&name)) {
+            if !declared.iter().any(|it| it.names().any(|known| known == name)) {
                 dropped.insert(format!("{}.{name}", saved.effect));
             }
         }
@@ -158,7 +164,7 @@ pub(super) fn repair(
         // Clamps and recomputes the values, since ranges and formulas may have been edited.
         let (attributes, tags) = (&mut record.body.attributes, &record.body.tags);
         let cause = Cause::default();
-        Writer { actor: id, attributes, tags, cause, report: &mut |_| {} }.refresh_all();
+        Writer { actor: id, attributes, tags, cause, observer: &mut |_: Report| {} }.refresh_all();
     }
     Ok(Repaired { id, record, cleanup })
 }
@@ -265,8 +271,11 @@ impl Repairer<'_> {
             }
             self.is_patched = true;
             self.cleanup.interrupted.push(saved.grant);
-            self.cleanup.released.extend(saved.lost_holds.iter().flatten());
-            self.cleanup.released.extend(own.runs.remove(key.0).iter().flat_map(Run::held_effects));
+            self.cleanup.givers.push(key);
+            let (run, [held, frozen]) =
+                (own.runs.remove(key.0), saved.lost_holds.clone().unwrap_or_default());
+            self.cleanup.released.extend(run.iter().flat_map(Run::held_effects).chain(held));
+            self.cleanup.thawed.extend(run.iter().flat_map(Run::frozen_effects).chain(frozen));
         }
         Ok(())
     }

@@ -48,6 +48,7 @@ impl AbilitySystem {
         work.release(borrowed);
         for (actor, cleanup) in &pending {
             work.release(&cleanup.released);
+            cleanup.thawed.iter().for_each(|&id| _ = work.system.thaw_effect(id));
             work.update_effect_grants(*actor, &cleanup.givers);
             work.end_runs(*actor, cleanup);
         }
@@ -91,7 +92,10 @@ impl AbilitySystem {
 
     /// A repair changes tags and attributes without events, so what depends on them is checked again.
     fn recheck_dependents(&mut self, actor: ActorId) {
-        self.change_world(|world| world.follow_attributes(actor));
+        self.change_world(|world| {
+            world.follow_attributes(actor);
+            world.follow_time_scale(actor);
+        });
         self.cast(actor, |caster| caster.follow_recharge_rates()).ok();
         self.wake_init(actor);
         self.wake_runs(actor, |_| true);

@@ -11,7 +11,6 @@ use super::schema::Stores;
 use super::schema::latest::{self, Contents, Entry, Scope};
 use super::verify::verify;
 use super::{SaveError, envelope};
-use crate::ability::Held;
 use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::init::Role;
@@ -112,11 +111,12 @@ impl AbilitySystem {
         }
         let outsiders = self.world().slots().filter(|(id, _)| !listed.contains(id));
         let runs = outsiders.flat_map(|(_, record)| record).flat_map(|it| it.abilities.runs.iter());
-        let borrowed = runs.flat_map(|run| &run.extras.held).filter_map(|held| match *held {
-            Held::Effect(effect) if listed.contains(&effect.actor) => Some(effect),
-            _ => None,
-        });
-        self.write(Scope::Actor { borrowed: borrowed.collect() }, actors, SIZE_LIMIT)
+        let (mut borrowed, mut frozen) = (Vec::new(), Vec::new());
+        for run in runs {
+            borrowed.extend(run.held_effects().filter(|effect| listed.contains(&effect.actor)));
+            frozen.extend(run.frozen_effects().filter(|effect| listed.contains(&effect.actor)));
+        }
+        self.write(Scope::Actor { borrowed, frozen }, actors, SIZE_LIMIT)
     }
 
     fn write(

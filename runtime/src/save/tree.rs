@@ -140,6 +140,11 @@ impl<'a> Node<'a> {
     }
 
     /// The key and the value of a map that has just one, with a text for its key.
+    /// The value of a map's key.
+    pub(super) fn entry(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|[name, _]| name.text() == Some(key)).map(|[_, value]| value)
+    }
+
     pub(super) fn only_entry(&self) -> Option<(&'a str, &Self)> {
         let [[key, value]] = self.entries() else { return None };
         Some((key.text()?, value))

@@ -56,11 +56,11 @@ pub struct CheckContext<'a> {
     pub(crate) system: &'a AbilitySystem,
     pub(crate) game: &'a dyn Game,
     pub(crate) actor: ActorId,
-    pub(crate) item: Option<ActorId>,
+    pub(crate) grant: &'a Granted,
     pub(crate) event: Option<&'a GameplayEvent>,
 }
 
-debug_fields!(CheckContext { actor, item, event });
+debug_fields!(CheckContext { actor, event });
 
 impl<'a> CheckContext<'a> {
     /// The ability's owner.
@@ -70,7 +70,7 @@ impl<'a> CheckContext<'a> {
 
     /// The item that the ability was granted with.
     pub fn item(&self) -> Option<ActorId> {
-        self.item
+        self.grant.item
     }
 
     /// The event that would start it.
@@ -83,19 +83,24 @@ impl<'a> CheckContext<'a> {
         self.system.has_tag(self.actor, tag)
     }
 
-    /// The current value of one of the owner's attributes, or 0 if it lacks it.
+    /// One of the owner's attributes, read for the ability's tags, or 0 if it lacks it.
     pub fn value(&self, attribute: Attribute) -> f32 {
-        self.system.value(self.actor, attribute).unwrap_or(0.0)
+        self.system.value_for(self.actor, attribute, self.grant).unwrap_or(0.0)
     }
 
     /// The current value of one of the item's attributes, or 0 if there is none.
     pub fn item_value(&self, attribute: Attribute) -> f32 {
-        self.item.and_then(|item| self.system.value(item, attribute).ok()).unwrap_or(0.0)
+        self.item().and_then(|item| self.system.value(item, attribute).ok()).unwrap_or(0.0)
     }
 
     /// The whole system.
     pub fn system(&self) -> &'a AbilitySystem {
         self.system
+    }
+
+    /// Where an actor is, if the game knows.
+    pub fn position_of(&self, actor: ActorId) -> Option<[f32; 3]> {
+        self.system.position_of(actor, self.game)
     }
 
     /// A part of the game, if the game lends one of this type.

@@ -108,6 +108,10 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
         Box::new(Self { fields: self.fields.clone(), script: self.script.script().clone().into() })
     }
 
+    fn boxed_idle(&self) -> Box<dyn AnyInstance> {
+        Box::new(Self { fields: self.fields.clone(), script: ScriptSlot(None) })
+    }
+
     fn copy_into(&self, target: &mut dyn Any) -> bool {
         let Some(target) = target.downcast_mut::<Self>() else { return false };
         target.fields.clone_from(&self.fields);

@@ -1,6 +1,7 @@
 //! What [`script`](macro@crate::script) lowers to, for scripts and `for` loops written by hand.
 
 pub(crate) mod ability;
+pub(crate) mod by_ref;
 mod check;
 pub(crate) mod code;
 pub(crate) mod context;

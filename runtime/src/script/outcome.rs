@@ -1,7 +1,10 @@
 //! How a script ends, and why it may give up.
 
+use super::by_ref::NoDefault;
+use crate::ability::grant::GrantError;
 use crate::attribute::AttributeError;
-use crate::event::{EffectError, EndReason, Event, Fault, Refusal};
+use crate::effect::FieldError;
+use crate::event::{EffectError, EndReason, Event, Fault, MagnitudeError, Refusal, TimerError};
 use crate::id::{AbilityRef, ActorId, StaleActor};
 use crate::target::TargetError;
 use crate::tuning::MissingRow;
@@ -28,6 +31,10 @@ pub enum Abort {
     /// The tuning lacks a row that the script read. A fault event reports it.
     #[error(transparent)]
     MissingRow(#[from] MissingRow),
+    /// The script asked for a number, a spec or a grant that its declarations cannot give. A fault
+    /// event reports it.
+    #[error("{0}")]
+    Mistake(Box<str>),
 }
 
 macro_rules! failures {
@@ -40,7 +47,26 @@ macro_rules! failures {
     )*};
 }
 
-failures!(StaleActor, AttributeError, EffectError, super::waits::Interrupted);
+failures!(
+    StaleActor,
+    AttributeError,
+    EffectError,
+    TimerError,
+    GrantError,
+    super::waits::Interrupted
+);
+
+macro_rules! mistakes {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Abort {
+            fn from(error: $error) -> Self {
+                Self::Mistake(error.to_string().into())
+            }
+        }
+    )*};
+}
+
+mistakes!(MagnitudeError, FieldError, NoDefault);
 
 impl From<TargetError> for Abort {
     fn from(error: TargetError) -> Self {
@@ -59,6 +85,7 @@ impl Abort {
             Self::Refused(mistake @ (Refusal::NotManual | Refusal::Faulted(_))) => {
                 format!("failed: {mistake}")
             }
+            Self::Mistake(mistake) => format!("failed: {mistake}"),
             Self::MissingRow(missing) => format!("reads a missing row: {missing}"),
             Self::Refused(refusal) => {
                 return (

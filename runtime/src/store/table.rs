@@ -18,7 +18,7 @@ pub(crate) trait Row {
         0
     }
 
-    /// The next tick on which it needs attention, or `u64::MAX`.
+    /// When it next needs attention, on its actor's clock, or `u64::MAX`.
     fn due(&self) -> u64 {
         u64::MAX
     }
@@ -78,7 +78,7 @@ impl<T: Row> Table<T> {
         self.rows.iter().filter_map(Option::as_ref)
     }
 
-    /// For changes that leave keys, groups and due ticks alone.
+    /// For changes that leave keys, groups and due times alone.
     #[cfg_attr(not(any(feature = "net", feature = "save")), allow(dead_code))]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.rows.iter_mut().filter_map(Option::as_mut)
@@ -113,7 +113,7 @@ impl<T: Row> Table<T> {
         }
     }
 
-    /// For changes that leave the key, the group and the due tick alone.
+    /// For changes that leave the key, the group and the due time alone.
     #[inline]
     pub(crate) fn get_mut(&mut self, key: u64) -> Option<&mut T> {
         match &self.index {
@@ -122,7 +122,7 @@ impl<T: Row> Table<T> {
         }
     }
 
-    /// For changes that may move the due tick.
+    /// For changes that may move the due time.
     #[inline]
     pub(crate) fn update<U>(&mut self, key: u64, change: impl FnOnce(&mut T) -> U) -> Option<U> {
         let at = self.position(key)?;
@@ -191,11 +191,11 @@ impl<T: Row> Table<T> {
         })
     }
 
-    /// The keys of the rows that are due by `tick`, oldest row first.
+    /// The keys of the rows that are due by `time`, oldest row first.
     #[inline]
-    pub(crate) fn due_by(&self, tick: u64) -> SmallVec<[u64; 8]> {
-        let Some(index) = &self.index else { return self.keys_where(|row| row.due() <= tick) };
-        let due = index.by_due.range(..=(tick, usize::MAX));
+    pub(crate) fn due_by(&self, time: u64) -> SmallVec<[u64; 8]> {
+        let Some(index) = &self.index else { return self.keys_where(|row| row.due() <= time) };
+        let due = index.by_due.range(..=(time, usize::MAX));
         let mut due: SmallVec<[usize; 8]> = due.map(|&(_, at)| at).collect();
         due.sort_unstable();
         due.into_iter().filter_map(|at| self.rows[at].as_ref()).map(Row::key).collect()

@@ -68,11 +68,16 @@ impl AbilitySystem {
         let now = self.world.now(actor);
         let Ok(own) = self.abilities_mut(actor) else { return };
         own.timelines.edit().begin(playing, now);
-        // The game hears no event of a replay, so it is told of those timelines afterwards.
+        self.show_timeline(actor, playing);
+        self.emit(playing.started(actor, start));
+    }
+
+    /// On a client, notes the timeline that the game is about to be told of. The game hears no event
+    /// of a replay, so it is told of those timelines afterwards.
+    pub(super) fn show_timeline(&mut self, actor: ActorId, playing: Playing) {
         if let Some(client) = self.predicting_mut().filter(|client| !client.replaying) {
             client.shown.entry(actor).or_default().timeline = Some(playing);
         }
-        self.emit(playing.started(actor, start));
     }
 
     /// Stops the timeline of a run that is ending, unless the run has finished.

@@ -7,6 +7,7 @@ use crate::ability::listen::Topic;
 use crate::attribute::{Attribute, AttributeError, AttributeSet, Cause, Write, bases_of};
 use crate::effect::breakdown::Breakdown;
 use crate::id::{ActorId, StaleActor};
+use crate::tag::HasTags;
 
 impl AbilitySystem {
     /// Gives the actor a set of attributes, with these starting values clamped to their ranges.
@@ -64,6 +65,21 @@ impl AbilitySystem {
     #[inline]
     pub fn value(&self, actor: ActorId, attribute: Attribute) -> Result<f32, AttributeError> {
         self.world.body(actor)?.attributes.value(attribute)
+    }
+
+    /// An attribute's value for something that is tagged with `tags`: its current value, with the
+    /// modifiers that are [for those](crate::effect::Modifier::for_tags).
+    ///
+    /// # Errors
+    /// If the actor is gone or lacks it.
+    pub fn value_for(
+        &self,
+        actor: ActorId,
+        attribute: Attribute,
+        tags: &(impl HasTags + ?Sized),
+    ) -> Result<f32, AttributeError> {
+        let value = self.world.body(actor)?.read_for(attribute, tags);
+        Ok(value.ok_or(AttributeError::Missing(attribute))?.current)
     }
 
     /// An attribute's value before lasting modifiers.

@@ -1,15 +1,18 @@
 //! Applies, removes and lists effects from outside a script.
 
 use super::AbilitySystem;
-use crate::effect::{EffectError, EffectQuery, EffectSpec, EffectView, StaleEffect, Tenure};
+use crate::effect::{
+    EffectError, EffectQuery, EffectSpec, EffectView, Retime, StaleEffect, Tenure, TimerError,
+};
 use crate::id::{ActorId, EffectId, StaleActor};
+use crate::time::Span;
 
 impl AbilitySystem {
     /// Applies an effect or a spec to `target`. The id of an instant effect is stale at once.
     ///
     /// # Errors
     /// If the target is gone or refuses it, or one of its numbers is unsound. Nothing changes,
-    /// except what an overflowing stack is declared to do.
+    /// except what an overflowing stack is declared to do, and what interceptors do.
     #[inline]
     pub fn apply(
         &mut self,
@@ -21,7 +24,11 @@ impl AbilitySystem {
         self.change_world(|world| {
             let applied = world.apply(id, spec, Tenure::Applied);
             // A refusal changes nothing. An unlucky roll uses up its key, or it would come again.
-            if !matches!(applied, Ok(_) | Err(EffectError::Unlucky | EffectError::StackFull)) {
+            if !matches!(
+                applied,
+                Ok(_)
+                    | Err(EffectError::Unlucky | EffectError::StackFull | EffectError::Blocked(_))
+            ) {
                 let calls = &mut world.actors.edit(target)?.calls;
                 *calls = calls.wrapping_sub(1);
             }
@@ -102,8 +109,39 @@ impl AbilitySystem {
 
     /// The stacks of all the actor's effects that match, summed.
     pub fn stacks(&self, actor: ActorId, query: impl Into<EffectQuery>) -> u32 {
-        let query = query.into();
-        let matching = self.effects(actor).filter(|effect| query.matches(effect.spec()));
-        matching.map(EffectView::stacks).fold(0, u32::saturating_add)
+        query.into().stacks(self.effects(actor))
+    }
+
+    /// Gives an effect more time. Its period goes on as it was.
+    ///
+    /// # Errors
+    /// If it has ended or is infinite, or `span` is invalid or on another clock than its duration.
+    pub fn extend_effect(&mut self, id: EffectId, span: Span) -> Result<(), TimerError> {
+        self.change_world(|world| world.retime(id, Retime::Extend(span)))
+    }
+
+    /// Takes time from an effect, which expires at once if none is left.
+    ///
+    /// # Errors
+    /// As [`extend_effect`](Self::extend_effect).
+    pub fn shorten_effect(&mut self, id: EffectId, span: Span) -> Result<(), TimerError> {
+        self.change_world(|world| world.retime(id, Retime::Shorten(span)))
+    }
+
+    /// Stops an effect's duration. It stays in force and goes on hitting. Each freeze needs a
+    /// [thaw](Self::thaw_effect) of its own.
+    ///
+    /// # Errors
+    /// If it has ended, or is infinite.
+    pub fn freeze_effect(&mut self, id: EffectId) -> Result<(), TimerError> {
+        self.change_world(|world| world.retime(id, Retime::Freeze))
+    }
+
+    /// Takes back one [`freeze_effect`](Self::freeze_effect), if there is one.
+    ///
+    /// # Errors
+    /// If it has ended, or is infinite.
+    pub fn thaw_effect(&mut self, id: EffectId) -> Result<(), TimerError> {
+        self.change_world(|world| world.retime(id, Retime::Thaw))
     }
 }

@@ -6,6 +6,8 @@ mod activity;
 mod actors;
 mod attributes;
 mod effects;
+mod forecast;
+mod givers;
 mod init;
 mod input;
 mod outbox;
@@ -15,9 +17,12 @@ mod restore;
 mod step;
 mod tags;
 mod targeting;
+mod time;
 mod tuning;
 
 pub use actors::ChangeMark;
+pub use forecast::Forecast;
+pub use givers::Giver;
 pub use outbox::Emitted;
 #[cfg(feature = "net")]
 pub(crate) use remote::Command;
@@ -33,6 +38,7 @@ pub(crate) use remote::{Note, Supply};
 pub(crate) use restore::Globals;
 pub use tags::AddTagError;
 pub use targeting::TargetedRefusal;
+pub use time::InvalidRate;
 pub use tuning::MissingRows;
 
 use crate::ability::Spares;
@@ -58,6 +64,7 @@ pub struct AbilitySystem {
     queue_limit: usize,
     remote: Option<Box<remote::Remote>>,
     spares: Spares,
+    scratch: forecast::Scratch,
 }
 
 clone_in_place!(AbilitySystem {
@@ -68,7 +75,8 @@ clone_in_place!(AbilitySystem {
     messages,
     queue_limit,
     remote,
-    spares
+    spares,
+    scratch
 });
 
 impl AbilitySystem {
@@ -90,6 +98,7 @@ impl AbilitySystem {
             queue_limit: outbox::DEFAULT_LIMIT,
             remote: None,
             spares: Spares::default(),
+            scratch: forecast::Scratch::default(),
         };
         let names = registry::clashes().into_iter().map(Fault::NameClash);
         for fault in names.chain(crate::tag::clashes().into_iter().map(Fault::TagClash)) {

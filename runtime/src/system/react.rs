@@ -75,7 +75,7 @@ impl AbilitySystem {
             }
             for _ in 0..self.world.follow_ups.len() {
                 if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !is_cut) {
-                    self.world.apply_or_report(id, spec, Tenure::Applied);
+                    self.world.apply_or_report(id, spec, Tenure::Applied).ok();
                     follow_ups += 1;
                 }
             }
@@ -122,11 +122,18 @@ impl AbilitySystem {
                 if self.remote.is_some() && effect.0.definition::<EffectDef>().is_instant() {
                     self.note_hit(actor, effect, source);
                 }
-                self.on_effect_switched(effect, id);
+                self.on_effect_switched(effect, id, followers);
             }
             Event::EffectHit { actor, effect, source, .. } => self.note_hit(actor, effect, source),
             Event::EffectRemoved { effect, id, .. }
-            | Event::InhibitionChanged { effect, id, .. } => self.on_effect_switched(effect, id),
+            | Event::InhibitionChanged { effect, id, .. } => {
+                self.on_effect_switched(effect, id, followers)
+            }
+            Event::StacksChanged { actor, effect, .. }
+                if effect.0.definition::<EffectDef>().has_scoped =>
+            {
+                self.on_attribute(actor, followers);
+            }
             Event::AbilityRefused { actor, ability, ref refusal } => {
                 self.note_refusal(actor, ability, refusal.clone());
             }
@@ -182,8 +189,12 @@ impl AbilitySystem {
     }
 
     #[inline]
-    fn on_effect_switched(&mut self, effect: EffectRef, id: EffectId) {
+    fn on_effect_switched(&mut self, effect: EffectRef, id: EffectId, followers: &mut Followers) {
         let def: &EffectDef = effect.0.definition();
+        // A value that is read for some tags has no event of its own.
+        if def.has_scoped {
+            self.on_attribute(id.actor, followers);
+        }
         if !def.abilities.is_empty() {
             self.follow_effect_grants(def, id);
         }

@@ -72,7 +72,8 @@ impl AbilitySystem {
             &mut visits,
             |due| due.runs,
             |system, actor| {
-                for &key in &system.world.abilities(actor).runs.due_by(system.world.tick) {
+                let now = system.world.now(actor).reading();
+                for &key in &system.world.abilities(actor).runs.due_by(now) {
                     system.resume(RunId { actor, key: Key(key) }, game);
                 }
             },
@@ -106,7 +107,8 @@ impl AbilitySystem {
             system.world.run_expiries(actor, clock);
             let cooldowns = &system.world.abilities(actor).cooldowns;
             if !cooldowns.is_empty()
-                && (clock == Clock::Turns || cooldowns.next_due() <= system.tick())
+                && (clock == Clock::Turns
+                    || cooldowns.next_due() <= system.world.now(actor).reading())
             {
                 system.lend(actor, |caster| caster.recover_cooldowns(clock)).ok();
             }

@@ -7,7 +7,9 @@ use crate::ability::{AbilitySelector, Refusal, Run};
 use crate::id::{ActorId, Key, RunId, StaleActor};
 use crate::system::AbilitySystem;
 use crate::tag::TagCounts;
-use crate::target::{Aiming, Answer, Game, Order, Preview, Roster, SupplyError, TargetData};
+use crate::target::{
+    ActorQuery, Aiming, Answer, Game, Order, Preview, Roster, SupplyError, TargetData,
+};
 use crate::time::Moment;
 
 /// Why [`AbilitySystem::activate_with_targets`] started nothing.
@@ -42,6 +44,12 @@ pub(crate) enum TargetCommand {
 }
 
 impl AbilitySystem {
+    /// Where the game says that a living actor is.
+    pub(crate) fn position_of(&self, actor: ActorId, game: &dyn Game) -> Option<[f32; 3]> {
+        let position = self.contains(actor).then(|| game.position(&ActorQuery::new(actor)))?;
+        position.filter(|point| point.iter().all(|part| part.is_finite()))
+    }
+
     /// The player's confirm. It reaches the actor's `UserConfirmed` waits that are open now, and
     /// they act on it in the next [`step`](Self::step) or [`settle`](Self::settle).
     ///

@@ -59,3 +59,13 @@ impl TagRequirement {
             && self.query.as_ref().is_none_or(|query| query.matches(holder))
     }
 }
+
+/// Its required tags, then its forbidden ones after `not`, then its query.
+impl std::fmt::Display for TagRequirement {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let required = self.required.iter().map(ToString::to_string);
+        let forbidden = self.forbidden.iter().map(|tag| format!("not {tag}"));
+        let query = self.query.iter().map(ToString::to_string);
+        f.write_str(&required.chain(forbidden).chain(query).collect::<Vec<_>>().join(", "))
+    }
+}

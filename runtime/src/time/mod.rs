@@ -4,10 +4,11 @@
 //! the moment that it is due.
 
 mod moment;
+mod scale;
 mod span;
 
-#[cfg(feature = "save")]
-pub(crate) use moment::PARTS;
 pub use moment::{Elapsed, Moment, Progress};
-pub(crate) use moment::{Length, NEVER, Now};
+pub(crate) use moment::{Length, NEVER, Now, PARTS};
+pub(crate) use scale::ActorClock;
+pub use scale::{InvalidScale, MAX_TIME_SCALE};
 pub use span::{InvalidSpan, Span, micros, millis, per_minute, secs, ticks, turns};

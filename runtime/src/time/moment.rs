@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
+use super::scale::ActorClock;
 use super::span::{InvalidSpan, Span, Unit, ticks, turns};
 
 pub(crate) const PARTS: u64 = 1_000_000;
@@ -14,7 +15,7 @@ const SPARE_BIT: NonZeroU64 = NonZeroU64::new(1 << 62).unwrap();
 /// Sums stop here, thousands of years away, rather than overflow.
 const FOREVER: u64 = (1 << 62) - 1;
 
-/// The due tick of something that is never due.
+/// When something that is never due is due.
 pub(crate) const NEVER: u64 = u64::MAX;
 
 /// An exact length on the tick clock or the turn clock.
@@ -96,12 +97,41 @@ impl Length {
         self.with_parts((self.parts() as f64 * factor + 0.5) as u64)
     }
 
+    /// As [`Self::times`], for a factor that was an `f32`. Its error must not push a timer on to the
+    /// next tick. Turns are rounded to the nearest.
+    pub(crate) fn scaled(self, factor: f64) -> Self {
+        let exact = self.times(factor).parts();
+        let whole = (exact + PARTS / 2) / PARTS * PARTS;
+        let is_whole = self.is_turns() || exact.abs_diff(whole) <= exact >> 22;
+        self.with_parts(if is_whole { whole } else { exact })
+    }
+
+    /// Itself or, if rounding errors have put it just over one, a whole number of ticks or turns.
+    pub(crate) fn snapped(self) -> Self {
+        const MAX_ERROR: u64 = 100;
+        let over = self.parts() % PARTS;
+        self.with_parts(self.parts() - if over <= MAX_ERROR { over } else { 0 })
+    }
+
+    /// `other` must be on the same clock.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        self.with_parts(self.parts() + other.parts())
+    }
+
     pub(crate) fn minus(self, other: Self) -> Self {
         self.with_parts(self.parts().saturating_sub(other.parts()))
     }
+
+    /// Changes it as a number of seconds, at `rate` ticks a second, or of turns.
+    pub(crate) fn map_count(self, rate: u32, change: impl FnOnce(f32) -> f32) -> Self {
+        let unit = self.with_parts(PARTS * if self.is_turns() { 1 } else { u64::from(rate) });
+        let old = (self.parts() as f64 / unit.parts() as f64) as f32;
+        let new = change(old);
+        if new == old { self } else { unit.scaled(new.into()) }
+    }
 }
 
-/// A point in time, or in one actor's turns. It stays right when a save changes the tick rate.
+/// A point in one actor's time, or in its turns. It stays right when a save changes the tick rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "MarkedMoment", from = "MarkedMoment")]
 pub struct Moment(Length);
@@ -151,14 +181,19 @@ impl Moment {
         self.0.is_turns()
     }
 
-    /// The tick on which it comes, or [`NEVER`] if it counts turns.
+    /// What its actor's clock reads when it comes, or [`NEVER`] if it counts turns.
     #[inline]
-    #[allow(
-        clippy::manual_div_ceil,
-        reason = "the sum cannot overflow, and this takes half the instructions"
-    )]
+    pub(crate) fn due(self) -> u64 {
+        if self.is_turns() { NEVER } else { self.0.parts() }
+    }
+
+    pub(crate) fn snapped(self) -> Self {
+        Self(self.0.snapped())
+    }
+
+    /// The tick that [`Self::at_tick`] was given.
     pub(crate) fn tick(self) -> u64 {
-        if self.is_turns() { NEVER } else { (self.0.parts() + (PARTS - 1)) / PARTS }
+        self.0.parts().div_ceil(PARTS)
     }
 }
 
@@ -181,19 +216,42 @@ pub(crate) struct Now {
     pub(crate) tick: u64,
     pub(crate) turn: u64,
     pub(crate) rate: u32,
+    pub(crate) clock: ActorClock,
 }
 
 impl Now {
+    /// The same present, on the system's clock.
+    pub(crate) fn unscaled(self) -> Self {
+        Self { clock: ActorClock::UNSCALED, ..self }
+    }
+
+    /// What the actor's clock reads.
+    #[inline]
+    pub(crate) fn reading(self) -> u64 {
+        self.clock.read(self.tick)
+    }
+
+    /// The first tick, from this one on, on which the actor's clock reads `due`.
+    #[inline]
+    pub(crate) fn tick_of(self, due: u64) -> u64 {
+        self.clock.tick_of(due, self.tick)
+    }
+
+    /// A length that is over on the next step in which the actor's time passes.
+    pub(crate) fn one_step(self) -> Length {
+        Length::new(u64::from(self.clock.pace).clamp(1, PARTS), false)
+    }
+
     #[inline]
     pub(crate) fn length(self, span: Span) -> Result<Length, InvalidSpan> {
         span.length(self.rate)
     }
 
-    /// The present on the turn clock, or else on the tick clock.
+    /// The present in the actor's turns, or else in its time.
     #[inline]
     pub(crate) fn on(self, turn_clock: bool) -> Moment {
-        let count = if turn_clock { self.turn } else { self.tick };
-        Moment(Length::new(count.saturating_mul(PARTS), turn_clock))
+        let parts = if turn_clock { self.turn.saturating_mul(PARTS) } else { self.reading() };
+        Moment(Length::new(parts, turn_clock))
     }
 
     #[inline]
@@ -208,7 +266,8 @@ impl Now {
 
     /// Whether `moment` came on an earlier tick or turn than this one.
     pub(crate) fn has_passed(self, moment: Moment) -> bool {
-        moment.0.parts() + PARTS <= self.on(moment.is_turns()).0.parts()
+        let step = if moment.is_turns() { PARTS } else { PARTS.max(self.clock.pace.into()) };
+        moment.0.parts() + step <= self.on(moment.is_turns()).0.parts()
     }
 
     pub(crate) fn until(self, moment: Moment) -> Length {

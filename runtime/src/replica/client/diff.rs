@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::runs::{Replayed, Runs};
+use crate::ability::Granted;
 use crate::actor::Actor;
 use crate::effect::RemovalReason;
 use crate::event::Event;
@@ -84,6 +85,8 @@ fn brief_tags(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Ev
 
 fn values(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>) {
     let (before, after) = (&before.body, &after.body);
+    let (old, new) = (before.clock().scale(), after.clock().scale());
+    events.extend((old != new).then_some(Event::TimeScaleChanged { actor, old, new }));
     let tags: BTreeSet<_> =
         before.tags.iter().chain(after.tags.iter()).flat_map(|(tag, _)| tag.lineage()).collect();
     for tag in tags.into_iter().rev() {
@@ -101,7 +104,7 @@ fn values(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>
 fn effects(actor: ActorId, before: &Actor, after: &Actor, now: Now, events: &mut Vec<Event>) {
     for gone in only_in(&before.body.effects, &after.body.effects) {
         let (effect, id) = (gone.spec.effect(), EffectId { actor, key: gone.key });
-        let has_expired = gone.end.is_some_and(|end| now.has_reached(end.at));
+        let has_expired = gone.life.is_over(now);
         let reason = if has_expired { RemovalReason::Expired } else { RemovalReason::Early };
         events.push(Event::EffectRemoved { actor, effect, id, reason });
     }
@@ -135,6 +138,12 @@ fn grants(actor: ActorId, before: &Actor, after: &Actor, events: &mut Vec<Event>
     for grant in only_in(&after.grants, &before.grants) {
         let (ability, grant) = (grant.def.ability, GrantId { actor, key: grant.key });
         events.push(Event::AbilityGranted { actor, ability, grant });
+    }
+    for &Granted { key, def, level, .. } in after.grants.iter() {
+        if before.grants.get(key.0).is_some_and(|old| old.level != level) {
+            let (ability, grant) = (def.ability, GrantId { actor, key });
+            events.push(Event::LevelChanged { actor, level, ability, grant });
+        }
     }
 }
 

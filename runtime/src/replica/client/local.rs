@@ -60,7 +60,8 @@ fn copy_grants(old: &Actor, new: &mut Actor, changes: &mut Changes) {
         match old.abilities.grants.get(grant.key.0).filter(|it| it.def.ability == grant.def.ability)
         {
             Some(kept) => {
-                (grant.activations, grant.instance) = (kept.activations, kept.instance.clone())
+                (grant.activations, grant.instance) = (kept.activations, kept.instance.clone());
+                grant.read_fields();
             }
             None => changes.granted.push(grant.key),
         }
@@ -83,7 +84,7 @@ fn copy_runs(actor: ActorId, old: &Actor, new: &mut Actor) {
     if old.abilities.timeline_run().is_some_and(|run| run.def.is_local())
         && !own.timeline_run().is_some_and(|run| run.listens(actor, Topic::Abilities))
     {
-        own.timeline = old.abilities.timeline;
+        (own.timeline, own.pace) = (old.abilities.timeline, old.abilities.pace.clone());
     }
     for run in old.abilities.local_runs() {
         let grant = own.grants.get(run.grant.0);

@@ -22,7 +22,7 @@ impl ReplicaServer {
         if let Some((remote, world)) = system.remote_mut() {
             remote.backdating.late.clear();
             remote.claims.prune(since, |actor| world.actors.get(actor).ok());
-            remote.backdating.recovered.retain(|_, at| at.tick() >= since);
+            remote.backdating.recovered.retain(|_, &mut (tick, _)| tick >= since);
         }
         // Clients keep their predictions for the ticks that the interval divides.
         let interval = in_ticks(self.rules.send_interval, self.rate);

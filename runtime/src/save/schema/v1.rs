@@ -12,9 +12,9 @@ use super::convert::{Required, Restored, as_they_are, conversions, enums, struct
 use super::{Salvaged, Stores, Versioned};
 use crate::ability::listen::Topic;
 use crate::ability::{self, AbilityDef, Group, Instance, TagRelationships};
-use crate::actor::validate::require;
+use crate::actor::validate::{Contradiction, require};
 use crate::attribute::{Attribute, Attributes};
-use crate::effect::{self, EffectSpec};
+use crate::effect::{self, EffectSpec, Lifetime};
 use crate::event::Event;
 use crate::id::data::StateMap;
 use crate::id::{AbilityRef, ActorId, EffectId, EffectRef, FeatureRef, Key};
@@ -25,7 +25,7 @@ use crate::save::manifest::Manifest;
 use crate::store::Sparse;
 use crate::tag::{Tag, TagCounts, TagSet};
 use crate::target::{self, TargetData};
-use crate::time::{Length, Moment};
+use crate::time::{ActorClock, Length, Moment};
 use crate::trigger::GameplayEvent;
 use crate::tuning::Tuning;
 
@@ -47,8 +47,12 @@ pub(in crate::save) enum Scope {
     /// Every slot is listed, in order.
     System { seed: u64, secret: u64, tuning: Tuning },
     /// The first that is listed is the actor, and the rest came with it. `borrowed` are the effects
-    /// on them that runs left behind were holding.
-    Actor { borrowed: Vec<EffectId> },
+    /// on them that runs left behind were holding, and `frozen` those that they kept frozen.
+    Actor {
+        borrowed: Vec<EffectId>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        frozen: Vec<EffectId>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,9 +99,11 @@ structs! {
     Body = effect::Body {
         seed: u64, turn: u64, has_avatar: bool, tags: TagCounts, attributes: Attributes,
         effects: Vec<Salvaged<Effect, Keyed>>,
+        #[serde(default, rename = "$clock", skip_serializing_if = "Option::is_none")]
+        clock from time: Option<Clock>,
     } without [derived];
     Effect = effect::ActiveEffect {
-        key: Key, end: Option<Timer>, hit: Option<Timer>, stacks: u32, #[serde(default)] claims: Claims,
+        key: Key, end from life: Option<End>, hit: Option<Timer>, stacks: u32, #[serde(default)] claims: Claims,
         hits: u32, order: u32, inhibited: bool, amounts: Vec<Applied>, spec: EffectSpec,
     };
     Timer = effect::Timer { at: Moment, length: Length };
@@ -110,7 +116,10 @@ structs! {
         mapping: TagRelationships, suspended: bool, timeline: Option<Key>,
         #[serde(default, rename = "$playing", skip_serializing_if = "LastTimeline::is_none")]
         last_timeline from timelines: LastTimeline,
+        #[serde(default, skip_serializing_if = "Option::is_none")] pace: Option<Pace>,
+        #[serde(default, skip_serializing_if = "is_empty")] ranks: Box<Vec<Rank>>,
     } without [reactive, subscriptions, follows_rates];
+    Rank = ability::Rank { ability: AbilityRef, item: Option<ActorId>, listed: f32, level: f32 };
     Run = ability::Run {
         key: Key, grant: Key, ability from def: &'static AbilityDef, started: Moment, ordinal: u32,
         draws: Draws, secret_draws: Draws, group: Group, cancelable from cancellable: bool,
@@ -149,7 +158,9 @@ structs! {
     Keys = input::Keys { keys: Vec<(Tag, KeyState)> };
     KeyState = input::KeyState { presses: u32, releases: u32, down_since: Option<Moment> };
 
-    InitProgress = init::InitProgress { members: Vec<Member>, facts: TagSet, woken: bool };
+    InitProgress = init::InitProgress { members: Vec<Member>, facts: TagSet, woken: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")] given: Vec<Given>,
+    };
     Member = init::Member { feature: FeatureRef, state: Option<Tag>, status: Status };
 }
 
@@ -158,7 +169,11 @@ enums! {
         At(at: Moment), On(actor: ActorId, topic: Topic),
         Progress { label: Tag, length: Length, end: Moment },
     };
-    Held = ability::Held { Effect(id: EffectId), Tag(tag: Tag), Block(tag: Tag), Cue(tag: Tag, key: Key) };
+    Held = ability::Held {
+        Effect(id: EffectId), Tag(tag: Tag), Block(tag: Tag), Cue(tag: Tag, key: Key),
+        Freeze(id: EffectId), Grant(key: Key), Charge,
+    };
+    GivenPart = init::GivenPart { Attributes(set: Cow<'static, str>), Effect(key: Key), Grant(key: Key) };
     Answer = target::Answer { Confirm, Cancel };
     Order = target::Order {
         Answer(answer: Answer), Supplied(data: TargetData),
@@ -177,6 +192,59 @@ enums! {
 pub(in crate::save) struct Applied {
     amount: f32,
     counted: bool,
+}
+
+fn is_empty<T>(list: &impl AsRef<Vec<T>>) -> bool {
+    list.as_ref().is_empty()
+}
+
+/// An actor's clock reads `offset + tick × pace`, where `offset` wraps.
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Clock {
+    offset: u64,
+    pace: u32,
+    base: f32,
+}
+
+/// An effect's duration, which has exactly one of the three.
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct End {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    at: Option<Moment>,
+    length: Length,
+    #[serde(default, rename = "$unscaled", skip_serializing_if = "Option::is_none")]
+    unscaled: Option<Moment>,
+    /// The time left, and the number of freezes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    frozen: Option<(Length, u32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Pace {
+    planned_end: Moment,
+    planned_rate: f32,
+    end: Moment,
+    rate: f32,
+}
+
+/// It is only for show, so the feature's name is plain text, and a load forgets it if that is gone.
+#[derive(Serialize, Deserialize)]
+pub(in crate::save) struct Given(String, GivenPart);
+
+impl Stores<(FeatureRef, init::GivenPart)> for Given {
+    fn store((feature, part): &(FeatureRef, init::GivenPart)) -> Self {
+        Self(feature.to_string(), Stores::store(part))
+    }
+
+    fn restore(self) -> Restored<(FeatureRef, init::GivenPart)> {
+        let feature =
+            FeatureRef::find(&self.0).map_err(|_| Contradiction("a feature is unknown"))?;
+        Ok((feature, self.1.restore()?))
+    }
+
+    fn is_lost(&self) -> bool {
+        FeatureRef::find(&self.0).is_err()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -240,6 +308,35 @@ conversions! {
         }
         Ok(timelines)
     };
+    [] Clock = Box<effect::ScaledTime>, |time| {
+        let effect::ScaledTime { clock: ActorClock { offset, pace }, base } = **time;
+        Self { offset: offset.cast_unsigned(), pace, base }
+    }, |Self { offset, pace, base }| {
+        Ok(Box::new(effect::ScaledTime { clock: ActorClock { offset: offset.cast_signed(), pace }, base }))
+    };
+    [] Option<End> = Lifetime, |&life| {
+        let end = End { at: None, length: life.length()?, unscaled: None, frozen: None };
+        Some(match life {
+            Lifetime::Infinite => end,
+            Lifetime::Timed(timer) => End { at: Some(timer.at), ..end },
+            Lifetime::Unscaled(timer) => End { unscaled: Some(timer.at), ..end },
+            Lifetime::Frozen { left, count, .. } => End { frozen: Some((left, count)), ..end },
+        })
+    }, |end| {
+        let Some(End { at, length, unscaled, frozen }) = end else { return Ok(Lifetime::Infinite) };
+        match (at, unscaled, frozen) {
+            (Some(at), None, None) => Ok(Lifetime::Timed(effect::Timer { at, length })),
+            (None, Some(at), None) => Ok(Lifetime::Unscaled(effect::Timer { at, length })),
+            (None, None, Some((left, count))) => Ok(Lifetime::Frozen { left, length, count }),
+            _ => Err(Contradiction("an effect's duration does not have one end")),
+        }
+    };
+    [] Pace = Box<ability::Pace>, |pace| {
+        let ability::Pace { planned_end, planned_rate, end, rate } = **pace;
+        Self { planned_end, planned_rate, end, rate }
+    }, |Self { planned_end, planned_rate, end, rate }| {
+        Ok(Box::new(ability::Pace { planned_end, planned_rate, end, rate }))
+    };
     [] Applied = effect::Applied,
         |&effect::Applied { amount, counted }| Self { amount, counted },
         |Self { amount, counted }| Ok(effect::Applied { amount, counted });
@@ -252,14 +349,16 @@ conversions! {
         let &ability::Granted {
             key, def: ability, level, item, ref overrides, activations, leaving, running: _, ref instance,
         } = grant;
-        let ability::Overrides { input, extra_tags, giver } = overrides.as_deref().cloned()
-            .unwrap_or(ability::Overrides { input: ability.input, extra_tags: None, giver: None });
+        let ability::Overrides { input, extra_tags, giver, numbers: _ } =
+            overrides.as_deref().cloned().unwrap_or(ability::Overrides::plain(ability));
         let instance = Stores::store(instance);
         Self { key, ability, level, item, input, extra_tags, giver, activations, leaving, instance }
     }, |Self { key, ability: def, level, item, input, extra_tags, giver, activations, leaving, instance }| {
-        let overrides = ability::Overrides { input, extra_tags, giver }.unless_plain(def);
+        let overrides = ability::Overrides { input, extra_tags, giver, numbers: Default::default() }.unless_plain(def);
         let instance = instance.restore()?;
-        Ok(ability::Granted { key, def, level, item, overrides, activations, leaving, running: 0, instance })
+        let mut grant = ability::Granted { key, def, level, item, overrides, activations, leaving, running: 0, instance };
+        grant.read_fields();
+        Ok(grant)
     };
 }
 
@@ -288,6 +387,9 @@ pub(in crate::save) enum LostHeld {
     Tag(IgnoredAny),
     Block(IgnoredAny),
     Cue(IgnoredAny),
+    Freeze(EffectId),
+    Grant(IgnoredAny),
+    Charge,
 }
 
 /// The names of an effect's saved fields, wherever a spec stands.

@@ -4,9 +4,10 @@
 
 use super::{AbilityContext, RunContext, Targets};
 use crate::ability::AbilitySelector;
+use crate::ability::grant::{Grant, GrantError};
 use crate::attribute::Replication;
-use crate::effect::{EffectQuery, EffectSpec};
-use crate::id::{ActorId, EffectId, GameData, Key};
+use crate::effect::{EffectError, EffectQuery, EffectSpec, TimerError};
+use crate::id::{ActorId, EffectId, GameData, GrantId, Key};
 use crate::tag::Tag;
 use crate::time::Span;
 use crate::trigger::GameplayEvent;
@@ -27,6 +28,15 @@ forward! {
     fn apply(targets: impl Targets, effect: impl Into<EffectSpec>) -> usize;
     fn apply_to(target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId>;
     fn apply_to_self(effect: impl Into<EffectSpec>) -> Option<EffectId>;
+    fn try_apply(target: ActorId, effect: impl Into<EffectSpec>) -> Result<EffectId, EffectError>;
+    fn extend_effect(id: EffectId, span: Span) -> Result<(), TimerError>;
+    fn shorten_effect(id: EffectId, span: Span) -> Result<(), TimerError>;
+    fn freeze_effect(id: EffectId) -> Result<(), TimerError>;
+    fn thaw_effect(id: EffectId);
+    fn grant_ability(ability: impl Into<Grant>) -> Result<GrantId, GrantError>;
+    fn hold_ability(ability: impl Into<Grant>) -> Result<GrantId, GrantError>;
+    fn revoke(grant: GrantId) -> bool;
+    fn set_timeline_rate(rate: f32) -> bool;
     fn hold(effect: impl Into<EffectSpec>) -> Option<EffectId>;
     fn hold_on(target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId>;
     fn spec(effect: impl Into<EffectSpec>) -> EffectSpec;

@@ -1,10 +1,13 @@
 //! What a running ability can read and do.
 
+mod abilities;
 mod acting;
+mod effects;
 mod forwarding;
 mod reading;
+mod targets;
 mod waiting;
 
-pub use acting::Targets;
 pub use reading::RunContext;
+pub use targets::Targets;
 pub use waiting::AbilityContext;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::ability::{Abilities, AbilityDef, Caster, Granted, Run, RunExtras};
-use crate::actor::Actor;
+use crate::actor::{AbilityView, Actor};
 use crate::attribute::Attribute;
+use crate::event::MagnitudeError;
 use crate::id::{ActorId, GameData, GrantId, Key, RunId};
 use crate::random::Secret;
 use crate::system::AbilitySystem;
@@ -81,9 +82,9 @@ impl<'a> RunContext<'a> {
         self.system.has_tag(self.actor(), tag)
     }
 
-    /// The current value of one of the owner's attributes, or 0 if it lacks it.
+    /// One of the owner's attributes, read for the ability's tags, or 0 if it lacks it.
     pub fn value(&self, attribute: Attribute) -> f32 {
-        self.system.value(self.actor(), attribute).unwrap_or(0.0)
+        self.view().value(attribute)
     }
 
     /// The current value of one of the item's attributes, or 0 if there is none.
@@ -91,12 +92,18 @@ impl<'a> RunContext<'a> {
         self.item.and_then(|item| self.system.value(item, attribute).ok()).unwrap_or(0.0)
     }
 
-    /// The ability's declared `range`, or 0 if it has none.
+    /// The ability's `range` with its modifiers, or 0 if it has none.
     pub fn range(&self) -> f32 {
-        self.system
-            .ability(self.actor(), self.grant())
-            .and_then(|ability| ability.range())
-            .unwrap_or(0.0)
+        self.view().range().unwrap_or(0.0)
+    }
+
+    /// One of the ability's `numbers`, with its modifiers.
+    ///
+    /// # Errors
+    /// If it has no such number, or that cannot be worked out. Passed on with `?`, that ends the run
+    /// with a fault event.
+    pub fn number(&self, name: Tag) -> Result<f32, MagnitudeError> {
+        self.view().number(name)
     }
 
     /// A row of the tuning, at the grant's level.
@@ -145,6 +152,12 @@ impl<'a> RunContext<'a> {
     pub(crate) fn secret(&self) -> Option<Secret> {
         let (system, actor) = (&*self.system, self.actor());
         system.world().secret.filter(|_| !system.client_predicts(actor, self.def, actor))
+    }
+
+    #[inline]
+    pub(super) fn view(&self) -> AbilityView<'_> {
+        let caster = self.system.world().caster(self.actor()).expect(LIVES);
+        AbilityView { caster, grant: caster.own.grants.get(self.grant.0).expect(LIVES) }
     }
 
     #[inline]

@@ -67,7 +67,12 @@ impl<'a> AbilityContext<'a> {
         Ok(run)
     }
 
-    /// The present, on the tick clock.
+    /// Where an actor is, if the game knows.
+    pub fn position_of(&self, actor: ActorId) -> Option<[f32; 3]> {
+        self.system.position_of(actor, self.game)
+    }
+
+    /// The present, on the owner's own clock.
     pub fn now(&self) -> Moment {
         self.present().on(false)
     }

@@ -32,12 +32,14 @@ impl Wait for WaitPress {
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Elapsed> {
         let key = cx.key_state();
-        let pressed = key.presses != self.presses || self.held_counts && key.down_since.is_some();
+        let pressed = key.presses != self.presses
+            || self.held_counts && key.down_since.is_some()
+            || cx.has_buffered_press();
         if pressed {
             let grant = cx.grant();
             cx.system.take_press(grant);
         }
-        ready_or_listen(cx, pressed.then(|| cx.since(self.began)), cx.actor(), Topic::Input)
+        ready_or_listen(cx, pressed.then(|| cx.since(self.began)), cx.actor(), Topic::Press)
     }
 }
 
@@ -66,6 +68,12 @@ impl RunContext<'_> {
         input.zip(record).map(|(tag, record)| record.input.key(tag)).unwrap_or_default()
     }
 
+    fn has_buffered_press(&self) -> bool {
+        let record = self.system.world().actors.get(self.actor()).ok();
+        let until = record.and_then(|record| record.input.buffered_until(self.grant));
+        until.is_some_and(|until| !self.present().has_passed(until))
+    }
+
     /// Whether the ability's input is down.
     pub fn is_held(&self) -> bool {
         self.key_state().down_since.is_some()
@@ -74,6 +82,7 @@ impl RunContext<'_> {
 
 impl AbilityContext<'_> {
     /// Waits for the ability's input to be pressed. The press that started the run does not count.
+    /// A later one that is still in the `input_buffer` does.
     pub fn wait_press(&self) -> WaitPress {
         WaitPress { began: self.now(), presses: self.key_state().presses, held_counts: false }
     }

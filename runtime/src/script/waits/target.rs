@@ -16,7 +16,7 @@ use crate::system::Supply;
 use crate::target::{
     Answer, Confirmation, Order, Preview, Scene, Series, TargetData, TargetError, Targeter, Verdict,
 };
-use crate::time::{Moment, Span, ticks};
+use crate::time::{Moment, Span};
 
 pub(super) type Targeted = Result<TargetData, TargetError>;
 
@@ -81,7 +81,7 @@ impl<T: Targeter> WaitTarget<T> {
             return Poll::Ready(deliver(cx, Err(TargetError::TimedOut), is_series));
         }
         // The world changes without telling the system, so the targeter looks on every tick.
-        let next_tick = cx.after(ticks(1));
+        let next_tick = cx.present().after(cx.present().one_step());
         self.opening.stay_open(cx, Some(next_tick));
         Poll::Pending
     }

@@ -62,14 +62,17 @@ impl AbilityContext<'_> {
     /// Waits for `span`. A span of zero waits for the next tick or turn, and an invalid one ends
     /// the run with a fault.
     pub fn wait(&mut self, span: Span) -> Delay {
-        let least = if span.is_turns() { turns(1) } else { ticks(1) };
-        let length = self.length(if span.is_zero() { least } else { span });
+        let length = match (span.is_zero(), span.is_turns()) {
+            (true, false) => self.present().one_step(),
+            (true, true) => self.length(turns(1)),
+            (false, _) => self.length(span),
+        };
         Delay { end: self.present().after(length), length, label: None }
     }
 
-    /// Waits for the next tick.
+    /// Waits for the next step, unless the owner's time stands still.
     pub fn next_tick(&mut self) -> Delay {
-        self.wait(ticks(1))
+        self.wait(ticks(0))
     }
 
     /// Waits for the next beat of `period`. In a loop the beats do not drift, even when they fall

@@ -104,14 +104,15 @@ impl Wait for WaitMarker {
     type Output = Result<Option<Tag>, Interrupted>;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
-        let playing = cx.system().world().abilities(cx.actor()).timeline;
-        if playing != Some(self.key) {
+        let own = cx.system().world().abilities(cx.actor());
+        if own.timeline != Some(self.key) {
             return Poll::Ready(Err(Interrupted));
         }
-        if cx.has_reached(self.at) {
+        let at = own.pace.as_ref().map_or(self.at, |pace| pace.moment_of(self.at));
+        if cx.has_reached(at) {
             return Poll::Ready(Ok(self.marker));
         }
-        cx.wake_at(self.at);
+        cx.wake_at(at);
         cx.listen(cx.actor(), Topic::Abilities);
         Poll::Pending
     }
@@ -147,7 +148,8 @@ impl AbilityContext<'_> {
         if self.record().ending.is_some() {
             return Playback { key, end, markers };
         }
-        self.abilities_mut().timeline = Some(key);
+        let own = self.abilities_mut();
+        (own.timeline, own.pace) = (Some(key), None);
         let playing = Playing {
             name: timeline.name,
             ability: self.def.ability,

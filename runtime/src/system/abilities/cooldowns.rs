@@ -40,7 +40,7 @@ impl AbilitySystem {
     /// How far a shared cooldown has come, if it is running.
     pub fn shared_cooldown(&self, actor: ActorId, tag: Tag) -> Option<Progress> {
         let cooldown = self.world.abilities(actor).cooldown(Subject::Shared(tag))?;
-        Some(cooldown.progress(self.world.now(actor)))
+        Some(cooldown.progress(self.world.now(actor), 0))
     }
 
     /// Ends a shared cooldown.

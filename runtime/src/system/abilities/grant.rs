@@ -68,16 +68,49 @@ impl AbilitySystem {
     /// If the actor or an item is gone, or the set holds a number that is not finite.
     pub fn grant_set(&mut self, actor: ActorId, set: &AbilitySet) -> Result<SetId, GrantError> {
         self.world.check_set(set)?;
-        let mut key = self.next_key(actor, set.name)?;
-        // A server's keys follow from the tick, and a load or a restore can bring a tick round again.
-        while self.world.abilities(actor).sets.iter().any(|given| given.key == key) {
-            key = self.world.actors.edit(actor)?.next_key();
-        }
+        let key = self.next_set_key(actor, set)?;
         self.change(|system| {
             system.lend(actor, |caster| caster.grant_set(key, set))?;
             system.follow_attribute_sets(actor);
             Ok(SetId { actor, key })
         })
+    }
+
+    fn next_set_key(&mut self, actor: ActorId, set: &AbilitySet) -> Result<Key, StaleActor> {
+        let mut key = self.next_key(actor, set.name)?;
+        // A server's keys follow from the tick, and a load or a restore can bring a tick round again.
+        while self.world.abilities(actor).sets.iter().any(|given| given.key == key) {
+            key = self.world.actors.edit(actor)?.next_key();
+        }
+        Ok(key)
+    }
+
+    /// Takes back `old` and gives `new`, as when a ring or a form is changed. No value is clamped or
+    /// reported in between, and attributes that both list keep their values. Effects of `new` that
+    /// hit at once come after its lasting ones.
+    ///
+    /// # Errors
+    /// If `old` has been taken back already, or as [`grant_set`](Self::grant_set).
+    pub fn swap_set(&mut self, old: SetId, new: &AbilitySet) -> Result<SetId, GrantError> {
+        let actor = old.actor;
+        if self.world.abilities(actor).sets.iter().all(|given| given.key != old.key) {
+            return Err(StaleGrant { actor }.into());
+        }
+        self.world.check_set(new)?;
+        let key = self.next_set_key(actor, new)?;
+        self.batch(|system| {
+            system.take_abilities(old);
+            system.lend(actor, |caster| caster.swap_set(old.key, key, new))?;
+            system.follow_attribute_sets(actor);
+            Ok(SetId { actor, key })
+        })
+    }
+
+    fn take_abilities(&mut self, SetId { actor, key }: SetId) {
+        for grant in self.world.abilities(actor).grants.keys_where(|it| it.giver() == Some(key)) {
+            // An `end` hook may have revoked it since.
+            self.take_grant(GrantId { actor, key: Key(grant) }, Revoke::AtOnce).ok();
+        }
     }
 
     /// Takes back exactly what a set gave: its abilities, then its effects, then its attributes.
@@ -90,31 +123,25 @@ impl AbilitySystem {
         let given = self.abilities_mut(actor).ok().and_then(|own| own.remove_set(key));
         let given = given.ok_or(StaleGrant { actor })?;
         self.change(|system| {
-            for grant in
-                system.world.abilities(actor).grants.keys_where(|it| it.giver() == Some(key))
-            {
-                // An `end` hook may have revoked it since.
-                system.take_grant(GrantId { actor, key: Key(grant) }, Revoke::AtOnce).ok();
-            }
+            system.take_abilities(set);
             system.lend(actor, |caster| caster.take_rest(given)).ok();
             system.follow_attribute_sets(actor);
         });
         Ok(())
     }
 
-    /// Changes the level of a grant, for its later costs, cooldowns and effects.
+    /// Changes the level of a grant, for its later costs, cooldowns and effects, and for the effects
+    /// that its runs hold. If a set, an effect or a run gave it, it has this level again when it is
+    /// given back.
     ///
     /// # Errors
     /// If it has been revoked, or the level is not finite.
     pub fn set_level(&mut self, grant: GrantId, level: f32) -> Result<(), GrantError> {
-        let own = self.abilities_mut(grant.actor).ok();
-        let granted = own.and_then(|own| own.grants.get_mut(grant.key.0));
-        let granted = granted.ok_or(StaleGrant { actor: grant.actor })?;
+        let granted = self.world.granted(grant).ok_or(StaleGrant { actor: grant.actor })?;
         if !level.is_finite() {
             return Err(GrantError::NotFinite(granted.def.ability.name()));
         }
-        granted.level = level;
-        Ok(())
+        Ok(self.cast(grant.actor, |caster| caster.set_level(grant.key, level))?)
     }
 
     /// Lays tag rules over all of the actor's abilities, in place of any it had.

@@ -162,6 +162,7 @@ impl AbilitySystem {
         }
         self.note_end(id, reason);
         self.stop_timeline(id, reason);
-        self.lend(id.actor, |caster| caster.end(id.key, code, reason)).ok();
+        let revoked = self.lend(id.actor, |caster| caster.end(id.key, code, reason));
+        revoked.into_iter().flatten().for_each(|run| self.end_run(run, EndReason::Revoked));
     }
 }

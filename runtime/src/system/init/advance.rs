@@ -1,5 +1,7 @@
 //! Moves an avatar's features along their chains.
 
+use std::collections::BTreeSet;
+
 use crate::actor::Actor;
 use crate::event::{Event, Fault};
 use crate::id::{ActorId, FeatureRef};
@@ -153,6 +155,7 @@ impl AbilitySystem {
         let ownership =
             self.world.actors.get(actor).map(Actor::ownership).map_err(|_| Blocker::NoAvatar)?;
         self.set_status(actor, feature, Status::Entering);
+        let had: BTreeSet<_> = self.parts(actor).collect();
         let mut cx = FeatureContext { system: self, game, actor, ownership };
         let run = || (FeatureHooks::find(feature).enter)(&mut cx, member.entered());
         let fault = match guard(run) {
@@ -163,6 +166,7 @@ impl AbilitySystem {
             }
             Err(message) => Some(Fault::Panicked { culprit: feature.name(), message }),
         };
+        self.note_given(actor, feature, &had);
         if let Some(fault) = fault {
             self.fail(actor, feature, fault);
             return Err(Blocker::Fault);

@@ -77,6 +77,7 @@ impl AbilitySystem {
             for run in &mut body.summary_mut().runs {
                 let grant = abilities.grants.get(run.grant.0);
                 run.hears_input &= grant.is_some_and(|grant| grant.input() != Some(input));
+                run.awaits_press &= run.hears_input;
             }
         }
         let is_unheard = self.runs_on(actor, input).any(|run| !run.by_client);
@@ -101,6 +102,9 @@ impl AbilitySystem {
             let Some(Intent { mut answers, is_unheard, .. }) = intent else { continue };
             if is_unheard && let Ok(record) = self.world.actors.edit(actor) {
                 record.input.edit().keys.edit(input).uncount_press();
+                // Nor may such a run find it in the buffer.
+                barred
+                    .extend(self.bound_to(actor, input).filter(|it| it.is_busy()).map(|it| it.key));
             }
             let is_idle = |system: &Self, key| {
                 system.world.granted(GrantId { actor, key }).is_none_or(|it| it.running == 0)

@@ -34,7 +34,7 @@ pub struct Stats {
 pub const ATTRIBUTES: [Attribute; 4] =
     [Stats::HEALTH, Stats::MAX_HEALTH, Stats::SPEED, Stats::POWER];
 
-#[ability(cooldown = ticks(9), charges = 2, cost = [spend(Stats::HEALTH, 30.0)], blocked_by = [Stunned])]
+#[ability(tags = [tags::Glow], cooldown = ticks(9), charges = 2, cost = [spend(Stats::HEALTH, 30.0)], blocked_by = [Stunned])]
 pub struct Lunge;
 
 #[script]
@@ -56,6 +56,7 @@ pub enum Lasts {
 pub enum Amount {
     Fixed(f32),
     Field,
+    FieldPlus(f32),
     SourcePower,
 }
 
@@ -66,6 +67,17 @@ pub struct Stack {
     pub keeps_timers: bool,
     pub drops_one: bool,
     pub denies: bool,
+    pub keeps_longer: bool,
+    /// The most ticks that a refresh carries over.
+    pub carries: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Intercepts {
+    /// Halves a loss for a stack. It goes first.
+    Halves,
+    /// Takes up to its field off losses.
+    Absorbs,
 }
 
 #[derive(Clone, Copy)]
@@ -85,10 +97,23 @@ pub struct Kind {
     pub harms: bool,
     pub wards: bool,
     pub glows: bool,
+    /// Of the effects with one number, only that whose first modifier is largest counts.
+    pub rivals: Option<u8>,
+    pub intercepts: Option<Intercepts>,
+    pub time_scale: Option<u64>,
+    /// For what glows, it halves costs, adds a charge, and adds its field to power.
+    pub is_talent: bool,
 }
 
-const STACK: Stack =
-    Stack { limit: 3, by_source: false, keeps_timers: false, drops_one: false, denies: false };
+const STACK: Stack = Stack {
+    limit: 3,
+    by_source: false,
+    keeps_timers: false,
+    drops_one: false,
+    denies: false,
+    keeps_longer: false,
+    carries: 0,
+};
 
 const PLAIN: Kind = Kind {
     make: |_| unreachable!(),
@@ -103,6 +128,10 @@ const PLAIN: Kind = Kind {
     harms: false,
     wards: false,
     glows: false,
+    rivals: None,
+    intercepts: None,
+    time_scale: None,
+    is_talent: false,
 };
 
 macro_rules! catalogue {
@@ -210,5 +239,76 @@ catalogue! {
         lasts: Lasts::Turns(1),
         needs: Some((Burning, false)),
         wards: true,
+    }
+    Giant(duration = ticks(15), only_strongest, modifiers = [add(Stats::MAX_HEALTH, Self::AMOUNT.plus(20.0))]) {
+        lasts: Lasts::Ticks(15),
+        rivals: Some(0),
+        modifiers: &[(Stats::MAX_HEALTH, Add, Amount::FieldPlus(20.0))],
+    }
+    Bog(
+        duration = ticks(18),
+        only_strongest_of = tags::Harm,
+        inhibited_by = [Flying],
+        cues = [tags::Glow],
+        modifiers = [add_final(Stats::SPEED, Self::AMOUNT)],
+    ) {
+        lasts: Lasts::Ticks(18),
+        rivals: Some(1),
+        needs: Some((Flying, false)),
+        glows: true,
+        modifiers: &[(Stats::SPEED, AddFinal, Amount::Field)],
+    }
+    Sleet(
+        duration = ticks(10),
+        only_strongest_of = tags::Harm,
+        stacking = Stacking::by_target(3).carry_over(0.3),
+        modifiers = [add(Stats::SPEED, -5.0)],
+    ) {
+        lasts: Lasts::Ticks(10),
+        rivals: Some(1),
+        stack: Some(Stack { carries: 3, ..STACK }),
+        modifiers: &[(Stats::SPEED, Add, Amount::Fixed(-5.0))],
+    }
+    Barrier(duration = ticks(25), intercept = [on_loss(Stats::HEALTH, |own, hit| {
+        own.amount -= hit.absorb(own.amount);
+        if own.amount <= 0.0 {
+            hit.use_up();
+        }
+    })]) {
+        lasts: Lasts::Ticks(25),
+        intercepts: Some(Intercepts::Absorbs),
+    }
+    Riposte(
+        duration = ticks(14),
+        stacking = Stacking::by_target(3).keep_longer(),
+        inhibited_by = [Stunned],
+        intercept = [on_loss(Stats::HEALTH, |_, hit| {
+            hit.set_amount(hit.amount() / 2.0);
+            hit.use_stacks(1);
+        }).priority(1)],
+    ) {
+        lasts: Lasts::Ticks(14),
+        stack: Some(Stack { keeps_longer: true, ..STACK }),
+        needs: Some((Stunned, false)),
+        intercepts: Some(Intercepts::Halves),
+    }
+    Hurry(duration = ticks(7), stacking = Stacking::by_target(1), modifiers = [multiply(Stat::TimeScale, 2.0)]) {
+        lasts: Lasts::Ticks(7),
+        stack: Some(Stack { limit: 1, ..STACK }),
+        time_scale: Some(2),
+    }
+    Halt(duration = ticks(3), inhibited_by = [Burning], modifiers = [multiply(Stat::TimeScale, 0.0)]) {
+        lasts: Lasts::Ticks(3),
+        needs: Some((Burning, false)),
+        time_scale: Some(0),
+    }
+    Knack(duration = ticks(16), modifiers = [
+        multiply(Stat::Cost, 0.5).for_tags(&[tags::Glow]),
+        add(Stat::Charges, 1.0).for_tags(&[tags::Glow]),
+        add(Stat::Charges, 9.0).for_tags(&[tags::Harm]),
+        add_final(Stats::POWER, Self::AMOUNT).for_tags(&[tags::Glow]),
+    ]) {
+        lasts: Lasts::Ticks(16),
+        is_talent: true,
     }
 }

@@ -22,22 +22,26 @@ enum Operation {
     SetBase(usize, u8),
     Lunge,
     ReduceCooldown(u64),
+    Retime { nth: usize, change: u8, count: u64 },
+    SetScale(u64),
     EndTurn,
     Step(u8),
 }
 
 fn operation() -> impl Strategy<Value = Operation> {
     prop_oneof![
-        14 => (0..2_usize, 0..KINDS.len(), -20..20_i8).prop_map(|(source, kind, amount)| Operation::Apply { source, kind, amount }),
+        20 => (0..2_usize, 0..KINDS.len(), -20..20_i8).prop_map(|(source, kind, amount)| Operation::Apply { source, kind, amount }),
         2 => (0..16_usize, 0..4_u32).prop_map(|(nth, stacks)| Operation::Remove { nth, stacks }),
         1 => Just(Operation::Cleanse),
         1 => (0..STATUSES.len()).prop_map(Operation::AddTag),
         3 => (0..STATUSES.len()).prop_map(Operation::RemoveTag),
         2 => (0..ATTRIBUTES.len(), 0..200_u8).prop_map(|(which, base)| Operation::SetBase(which, base)),
-        2 => Just(Operation::Lunge),
+        4 => Just(Operation::Lunge),
         1 => (0..12_u64).prop_map(Operation::ReduceCooldown),
+        3 => (0..16_usize, 0..4_u8, 0..9_u64).prop_map(|(nth, change, count)| Operation::Retime { nth, change, count }),
+        1 => (0..3_u64).prop_map(Operation::SetScale),
         2 => Just(Operation::EndTurn),
-        4 => (1..6_u8).prop_map(Operation::Step),
+        6 => (1..6_u8).prop_map(Operation::Step),
     ]
 }
 
@@ -104,7 +108,34 @@ impl Pair {
             }
             Operation::ReduceCooldown(count) => {
                 system.reduce_cooldown(actor, Lunge, ticks(count)).unwrap();
-                modelled.recharge = modelled.recharge.saturating_sub(count);
+                modelled.reduce_cooldown(count);
+            }
+            Operation::Retime { nth, change, count } => {
+                let Some(nth) = nth.checked_rem(modelled.effects.len()) else { return };
+                let (id, held) =
+                    (system.effects(actor).nth(nth).unwrap().id(), &mut modelled.effects[nth]);
+                let span = if let Lasts::Turns(_) = KINDS[held.kind].lasts {
+                    turns(count)
+                } else {
+                    ticks(count)
+                };
+                let done = match change {
+                    0 => system
+                        .extend_effect(id, span)
+                        .map(|()| held.left = held.left.map(|it| it + count)),
+                    1 => system
+                        .shorten_effect(id, span)
+                        .map(|()| held.shorten(count.min(held.left.unwrap()))),
+                    2 => system.freeze_effect(id).map(|()| held.freezes += 1),
+                    _ => system
+                        .thaw_effect(id)
+                        .map(|()| held.freezes = held.freezes.saturating_sub(1)),
+                };
+                assert_eq!(done.is_ok(), held.left.is_some());
+            }
+            Operation::SetScale(scale) => {
+                system.set_time_scale(actor, scale as f32).unwrap();
+                modelled.base_scale = scale;
             }
             Operation::EndTurn => {
                 system.end_turn(actor).unwrap();
@@ -176,7 +207,14 @@ impl Pair {
             assert_eq!(counts.count(tags::Status), expected.iter().sum::<u32>());
             let glows = modelled.on().filter(|(_, kind)| kind.glows).count();
             assert_eq!((self.loops[who], system.active_cues(actor).count()), (glows, glows));
-            assert_eq!(system.ability(actor, Lunge).unwrap().charges(), modelled.charges());
+            let lunge = system.ability(actor, Lunge).unwrap();
+            assert_eq!(
+                (lunge.charges(), lunge.cost().unwrap()[0].1),
+                (modelled.charges(), modelled.cost())
+            );
+            let bonus: f32 = modelled.talents().map(|held| held.amount).sum();
+            assert_eq!(lunge.value(Stats::POWER), model.value(who, Stats::POWER) + bonus);
+            assert_eq!(system.time_scale(actor), modelled.scale() as f32);
         }
     }
 

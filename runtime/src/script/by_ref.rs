@@ -1,0 +1,87 @@
+//! Makes a grant of an ability that is known only at run time.
+
+use serde::de::value::{Error, MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
+
+use super::code::AbilityCode;
+use crate::ability::grant::Grant;
+use crate::ability::{AbilityDef, Granted};
+use crate::id::AbilityRef;
+
+/// An ability could not be made from its reference, since one of its fields has no default.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "`{ability}` cannot be made without values ({problem}); give the field `#[field(default)]`"
+)]
+#[non_exhaustive]
+pub struct NoDefault {
+    /// Which ability.
+    pub ability: AbilityRef,
+    problem: Box<str>,
+}
+
+impl AbilityRef {
+    /// A grant of this ability, with each field at its `#[field(default)]`.
+    ///
+    /// # Errors
+    /// If a field has no default.
+    pub fn to_grant(self) -> Result<Grant, NoDefault> {
+        let def: &AbilityDef = self.0.definition();
+        // The defaults are serde's, so the ability is read as from a save that has none of its fields.
+        let fields_and_script = SeqDeserializer::<_, Error>::new([Absent, Absent].into_iter());
+        let input = &mut <dyn erased_serde::Deserializer>::erase(fields_and_script);
+        let instance = (AbilityCode::find(def).decode)(input)
+            .map_err(|error| NoDefault { ability: self, problem: error.to_string().into() })?;
+        Ok(Grant(Granted::new(def, Some(instance))))
+    }
+}
+
+/// Reads as a unit, as `None`, or as a struct with no fields.
+struct Absent;
+
+impl IntoDeserializer<'_> for Absent {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+impl<'de> Deserializer<'de> for Absent {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_seq(SeqDeserializer::new(std::iter::empty::<()>()))
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct seq tuple map enum identifier ignored_any
+    }
+}

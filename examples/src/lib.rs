@@ -1,6 +1,7 @@
 //! The example games, shared by their binaries and their tests.
 
 pub mod duel;
+pub mod moba;
 pub mod netsim;
 pub mod roguelike;
 pub mod shooter;

@@ -2,6 +2,7 @@
 
 mod duel;
 mod hero;
+mod moba;
 mod netsim;
 mod roguelike;
 mod rollback;

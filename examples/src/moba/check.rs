@@ -1,0 +1,184 @@
+//! Plays seeded random input, and says where saves or clients part from the plain game.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use prowess::Event;
+use prowess::net::{ClientId, LinkConditions, Rig, ServerConfig};
+use prowess::prelude::*;
+use prowess::save::LoadOptions;
+
+use super::kit::rules::{Footing, Stats};
+use super::kit::shop::{ITEMS, TALENTS};
+use super::kit::tags::Key;
+use super::world::{self, Move, NAMES, TICK_RATE};
+use crate::Fallible;
+
+/// About two presses a second, and a visit to the shop every four.
+fn random_move(seed: u64, tick: u64, who: usize) -> Option<Move> {
+    const KEYS: [Tag; 6] =
+        [Key::First, Key::Second, Key::Third, Key::Ultimate, Key::Borrowed, Key::Item];
+    let mut hasher = DefaultHasher::new();
+    (seed, tick, who).hash(&mut hasher);
+    let (roll, pick) = (hasher.finish() % 240, (hasher.finish() >> 32) as usize);
+    Some(match roll {
+        0 => Move::Learn(TALENTS[pick % TALENTS.len()]),
+        1 => Move::Buy(ITEMS[pick % ITEMS.len()]),
+        2 => Move::Train(pick % 4),
+        3..27 => Move::Tap(KEYS[pick % KEYS.len()]),
+        _ => return None,
+    })
+}
+
+/// Plays one fight twice, once in a new system from a save on every tick. Gives each tick on which
+/// the two differ.
+///
+/// # Errors
+/// If a save cannot be made or loaded, or the system reports a fault.
+pub fn saved(seed: u64, seconds: u32) -> Fallible<Vec<String>> {
+    let (mut plain, champions) = world::start(seed)?;
+    world::take_events(&mut plain)?;
+    let (mut reloaded, mut mismatches) = (plain.clone(), Vec::new());
+    for tick in 0..u64::from(seconds * TICK_RATE) {
+        let bytes = reloaded.save()?;
+        reloaded = AbilitySystem::new(TICK_RATE);
+        let report = reloaded.load(&bytes, &LoadOptions::new())?;
+        let play = |system: &mut AbilitySystem| -> Fallible<_> {
+            for (who, &champion) in champions.iter().enumerate() {
+                random_move(seed, tick, who).map_or(Ok(()), |it| it.make(system, champion))?;
+            }
+            Ok((format!("{:?}", world::step(system)?), system.checksum()))
+        };
+        if play(&mut plain)? != play(&mut reloaded)? || !report.changes().is_empty() {
+            mismatches.push(format!("seed {seed}: the save of tick {tick} plays differently"));
+            reloaded = plain.clone();
+        }
+    }
+    Ok(mismatches)
+}
+
+/// Four clients fight for five seconds at a time over a bad link. After each round they stop, and
+/// this gives what each one has wrong once the fight has died down.
+///
+/// # Errors
+/// If the fight never dies down, or a system reports a fault.
+pub fn online(seed: u64, rounds: u32) -> Fallible<Vec<String>> {
+    let (system, champions) = world::start(seed)?;
+    let config = ServerConfig::default().replicate_state::<Footing>(Replication::Everyone);
+    let mut rig = Rig::new(system, Sandbox::default(), config, seed);
+    let (lag, jitter) = (Duration::from_millis(150), Duration::from_millis(30));
+    for champion in champions {
+        let link = LinkConditions::default().round_trip(lag, jitter).loss(0.1);
+        let client = rig.join(Sandbox::default(), link)?;
+        rig.server.set_owner(&mut rig.system, champion, client)?;
+    }
+    let mut game = Match { rig, champions, seed, quiet: 0 };
+    game.settle()?;
+    let mut mismatches = Vec::new();
+    for round in 0..rounds {
+        (0..5 * TICK_RATE).try_for_each(|_| game.step(true))?;
+        let wrong = game.settle()?.into_iter();
+        mismatches.extend(wrong.map(|it| format!("seed {seed}, round {round}: {it}")));
+    }
+    Ok(mismatches)
+}
+
+struct Match {
+    rig: Rig,
+    champions: [ActorId; 4],
+    seed: u64,
+    /// For how many ticks the server has done nothing that a client could not foresee.
+    quiet: u32,
+}
+
+impl Match {
+    fn step(&mut self, is_fighting: bool) -> Fallible {
+        let (champions, seed, mut outcome) = (self.champions, self.seed, Ok(()));
+        self.rig.step_with(|machine| {
+            let system = machine.system;
+            for (who, &champion) in champions.iter().enumerate().filter(|_| is_fighting) {
+                let Some(planned) = random_move(seed, system.tick(), who) else { continue };
+                // Players press on their own machines, and the shop is the server's.
+                let maker = matches!(planned, Move::Tap(_)).then_some(ClientId(who as u64));
+                if machine.client == maker && !system.is_replaying() && outcome.is_ok() {
+                    outcome = planned.make(system, champion);
+                }
+            }
+            *machine.game = world::scene(system);
+        });
+        for seat in &mut self.rig.seats {
+            world::take_events(&mut seat.system)?;
+        }
+        let is_news = |event: &Event| match event {
+            Event::Hit { changes, .. } => changes.to_target(Stats::HEALTH) != 0.0,
+            Event::AttributeChanged { attribute, .. } => *attribute == Stats::HEALTH,
+            _ => matches!(
+                event,
+                Event::AbilityStarted { .. }
+                    | Event::AbilityEnded { .. }
+                    | Event::Intercepted { .. }
+            ),
+        };
+        let has_news = world::take_events(&mut self.rig.system)?.iter().any(is_news);
+        self.quiet = if is_fighting || has_news { 0 } else { self.quiet + 1 };
+        outcome
+    }
+
+    /// Waits for a lull, and compares what each client has predicted for a tick with what the server
+    /// has on that tick. Cooldowns and effects are then still running.
+    fn settle(&mut self) -> Fallible<Vec<String>> {
+        for _ in 0..60 * TICK_RATE {
+            self.step(false)?;
+            if self.quiet < 2 * TICK_RATE {
+                continue;
+            }
+            let seats = self.rig.seats.iter().zip(0..);
+            let mut predictions: Vec<_> = seats
+                .map(|(seat, who)| (seat.system.tick(), who, self.describe(&seat.system, who)))
+                .collect();
+            predictions.sort_by_key(|&(tick, ..)| tick);
+            let mut wrong = Vec::new();
+            for (tick, who, predicted) in predictions {
+                while self.rig.system.tick() < tick {
+                    self.step(false)?;
+                }
+                let (real, predicted) = (self.describe(&self.rig.system, who)?, predicted?);
+                if real != predicted {
+                    wrong.push(format!(
+                        "{}'s client has\n{predicted}\nbut the server has\n{real}",
+                        NAMES[who]
+                    ));
+                }
+            }
+            if self.quiet >= 2 * TICK_RATE {
+                return Ok(wrong);
+            }
+        }
+        Err("the fight never died down".into())
+    }
+
+    /// All that a player's screen shows: the own champion in full, and the others' health and places.
+    fn describe(&self, system: &AbilitySystem, who: usize) -> Fallible<String> {
+        let own = self.champions[who];
+        let mut lines = vec![format!(
+            "{} {:?}",
+            system.time_scale(own),
+            system.values(own).collect::<Vec<_>>()
+        )];
+        lines.extend(
+            system.effects(own).map(|it| {
+                format!("{it:?} {:?}", (it.progress(), it.is_inhibited(), it.is_frozen()))
+            }),
+        );
+        lines.extend(system.abilities(own).map(|it| {
+            let bar = (it.level(), it.charges(), it.cooldown(), it.awaits_press());
+            let tooltip = (it.cost(), it.cooldown_length(), it.range(), it.value(Stats::POWER));
+            format!("{} {bar:?} {tooltip:?}", it.ability())
+        }));
+        for champion in self.champions {
+            let health = system.value(champion, Stats::HEALTH)?;
+            lines.push(format!("{health} {:?}", system.state::<Footing>(champion)));
+        }
+        Ok(lines.join("\n"))
+    }
+}

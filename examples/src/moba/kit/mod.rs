@@ -1,0 +1,57 @@
+//! The champions, and what they can learn and buy.
+
+pub(super) mod bastion;
+pub(super) mod cinder;
+pub(super) mod horologe;
+pub(super) mod rules;
+pub(super) mod shop;
+pub(super) mod vesper;
+
+use prowess::prelude::*;
+
+#[gameplay_tags]
+pub(super) mod tags {
+    enum Key {
+        First,
+        Second,
+        Third,
+        Ultimate,
+        Borrowed,
+        Item,
+    }
+    mod Disabled {
+        mod Dead {}
+        mod Stunned {}
+    }
+    enum Kind {
+        Spell,
+        Fire,
+        Leap,
+        Ultimate,
+        Boon,
+        Bane,
+        Slow,
+        Secondhand,
+    }
+    enum Number {
+        Radius,
+    }
+    enum Chant {
+        Meteor,
+        Impact,
+    }
+}
+
+/// The nearest living enemy within `range`.
+fn foe(range: f32) -> SphereOverlap {
+    foes(range).nearest(1)
+}
+
+fn foes(radius: f32) -> SphereOverlap {
+    SphereOverlap::new(radius).filter(Filter::enemies().without(tags::Disabled::Dead))
+}
+
+/// The nearest living ally within `range`.
+fn friend(range: f32) -> SphereOverlap {
+    SphereOverlap::new(range).filter(Filter::allies().without(tags::Disabled::Dead)).nearest(1)
+}

@@ -1,0 +1,9 @@
+//! Two against two, with shields, talents, items, haste and recasts.
+
+pub mod check;
+mod commentary;
+mod kit;
+mod story;
+mod world;
+
+pub use story::story;

@@ -1,0 +1,81 @@
+//! A planned fight, in which each champion shows what it can do.
+
+use super::commentary::Commentator;
+use super::kit::tags::Key::{Borrowed, First, Item, Second, Third, Ultimate};
+use super::world::Move::{self, Buy, Learn, Tap, Train};
+use super::world::{self, TICK_RATE};
+use crate::Fallible;
+
+const BASTION: usize = 0;
+const CINDER: usize = 1;
+const VESPER: usize = 2;
+const HOROLOGE: usize = 3;
+const SECONDS: u32 = 27;
+
+/// The millisecond, the champion and the move.
+const PLAN: &[(u32, usize, Move)] = &[
+    (0, BASTION, Buy("Aegis")),
+    (0, CINDER, Buy("Sapphire ring")),
+    (0, VESPER, Buy("Phoenix feather")),
+    (0, HOROLOGE, Buy("Flask")),
+    (500, VESPER, Tap(Third)),
+    (1000, CINDER, Tap(First)),
+    (1500, BASTION, Tap(First)),
+    (2000, VESPER, Tap(First)),
+    (2300, VESPER, Tap(First)),
+    (3000, CINDER, Tap(First)),
+    (3500, HOROLOGE, Tap(First)),
+    (4000, BASTION, Tap(Second)),
+    (4500, VESPER, Tap(Second)),
+    (6000, CINDER, Tap(First)),
+    (7000, CINDER, Tap(Third)),
+    (9000, BASTION, Train(2)),
+    (9000, CINDER, Learn("Kindling")),
+    (9000, CINDER, Buy("Copper ring")),
+    (9000, VESPER, Learn("Fleetfoot")),
+    (9000, VESPER, Train(1)),
+    (9000, HOROLOGE, Learn("Impatience")),
+    (10000, HOROLOGE, Tap(Second)),
+    (10500, HOROLOGE, Tap(Third)),
+    (11000, CINDER, Tap(Second)),
+    (11500, VESPER, Tap(Second)),
+    (12500, CINDER, Tap(Second)),
+    (13000, HOROLOGE, Tap(First)),
+    (13500, BASTION, Tap(Ultimate)),
+    (15000, VESPER, Tap(Ultimate)),
+    (15500, HOROLOGE, Tap(Item)),
+    (16000, CINDER, Tap(Ultimate)),
+    (16500, CINDER, Tap(Ultimate)),
+    (17500, VESPER, Tap(Borrowed)),
+    (18000, HOROLOGE, Tap(First)),
+    (22000, HOROLOGE, Tap(Ultimate)),
+    (23000, CINDER, Tap(First)),
+    (24000, CINDER, Tap(Third)),
+];
+
+/// Plays it, and gives a line for each thing that happens.
+///
+/// # Errors
+/// If a move cannot be made, or the system reports a fault.
+pub fn story() -> Fallible<Vec<String>> {
+    let (mut system, champions) = world::start(0)?;
+    let mut voice = Commentator::new(champions);
+    world::step(&mut system)?;
+    voice.tooltips(&system, CINDER)?;
+    for tick in 0..SECONDS * TICK_RATE {
+        for &(_, who, planned) in PLAN.iter().filter(|(at, ..)| at * TICK_RATE / 1000 == tick) {
+            voice.before_move(&system, who, planned);
+            planned.make(&mut system, champions[who])?;
+            let events = world::take_events(&mut system)?;
+            voice.events(&system, &events);
+            if let Learn(_) = planned {
+                voice.tooltips(&system, who)?;
+            }
+        }
+        let events = world::step(&mut system)?;
+        voice.events(&system, &events);
+    }
+    voice.scores(&system)?;
+    voice.lines.push(format!("\n{}", system.inspect(champions[CINDER], &world::scene(&system))?));
+    Ok(voice.lines)
+}

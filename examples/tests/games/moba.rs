@@ -1,0 +1,20 @@
+//! The MOBA tells its story, and plays alike when it is saved or online.
+
+use prowess_examples::moba::{check, story};
+
+#[test]
+fn the_story_is_told_as_it_was() {
+    let told = story().unwrap().join("\n");
+    let expected = include_str!("moba.txt");
+    assert_eq!(told.lines().collect::<Vec<_>>(), expected.lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_fight_that_is_saved_and_loaded_on_every_tick_plays_the_same() {
+    assert_eq!(check::saved(11, 15).unwrap(), [""; 0]);
+}
+
+#[test]
+fn clients_on_a_bad_link_come_to_agree_with_the_server() {
+    assert_eq!(check::online(11, 4).unwrap(), [""; 0]);
+}

@@ -66,6 +66,11 @@ const GRAMMAR: Grammar = Grammar {
             because: "would let `concurrent` runs start without limit; remove one of the two",
         },
         Rule {
+            refuses: &["cooldown_at_end"],
+            when: When::With(&["retrigger"]),
+            because: "would keep `retrigger` from starting the next run; remove one of the two",
+        },
+        Rule {
             refuses: &["retrigger"],
             when: When::With(&["concurrent"]),
             because: "ends the earlier run, but `concurrent` keeps it; remove one of the two",

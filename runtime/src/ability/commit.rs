@@ -4,8 +4,10 @@ use super::caster::Caster;
 use super::cooldown::Subject;
 use super::cost::Payer;
 use super::definition::AbilityDef;
+use super::granted::Granted;
 use super::quote::Quote;
 use super::run::Held;
+use super::state::Abilities;
 use crate::effect::{Clock, Record};
 use crate::event::{Event, Fault, MagnitudeError, Refusal};
 use crate::id::{Key, RunId};
@@ -42,8 +44,11 @@ impl<R: Record> Caster<'_, R> {
         let defers = def.cooldown_at_end && what != Commit::Cooldowns;
         if let Some(run) = self.own.runs.get_mut(run.0).filter(|_| def.cooldown_at_end) {
             let held = &mut self.spares.extras(run).held;
-            held.retain(|held| !matches!(held, Held::Charge));
-            held.extend(defers.then_some(Held::Charge));
+            let is_charge = |held: &Held| matches!(held, Held::Charge | Held::Settled);
+            if what != Commit::Costs || !held.iter().any(is_charge) {
+                held.retain(|held| !is_charge(held));
+                held.push(if defers { Held::Charge } else { Held::Settled });
+            }
         }
         if what != Commit::Costs {
             if let Some(length) = quote.cooldown.filter(|_| !defers) {
@@ -83,6 +88,16 @@ impl<R: Record> Caster<'_, R> {
         let is_late = self.backdating.as_ref().is_some_and(|it| it.late.contains_key(&self.actor));
         if !is_late && self.own.cooldowns.next_due() <= self.world.now(self.actor).reading() {
             self.recover_cooldowns(Clock::Ticks);
+        }
+    }
+
+    /// Lets the runs of the grants that have this cooldown end without starting it.
+    pub(super) fn waive_held_charges(&mut self, subject: Subject) {
+        let Abilities { grants, runs, .. } = &mut *self.own;
+        let is_its = |grant: &Granted| grant.cooldown().key() == subject.key();
+        for run in runs.iter_mut().filter(|run| grants.get(run.grant.0).is_some_and(is_its)) {
+            let held = run.extras.used_mut().into_iter().flat_map(|extras| &mut extras.held);
+            held.filter(|held| matches!(held, Held::Charge)).for_each(|held| *held = Held::Settled);
         }
     }
 

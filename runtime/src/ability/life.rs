@@ -124,7 +124,7 @@ impl<R: Record> Caster<'_, R> {
             // Either may have gone already.
             Held::Freeze(effect) => _ = self.world.retime(effect, Retime::Thaw),
             Held::Grant(grant) => return self.revoke(grant).unwrap_or_default(),
-            Held::Cue(..) | Held::Charge => {}
+            Held::Cue(..) | Held::Charge | Held::Settled => {}
         }
         RunIds::new()
     }

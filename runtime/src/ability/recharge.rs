@@ -132,6 +132,7 @@ impl<R: Record> Caster<'_, R> {
 
     /// Gives all its charges back.
     pub(crate) fn reset_cooldown(&mut self, subject: Subject) {
+        self.waive_held_charges(subject);
         self.change_cooldown(subject.key(), |cooldown, _| cooldown.spent = 0);
     }
 

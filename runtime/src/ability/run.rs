@@ -43,6 +43,8 @@ pub(crate) enum Held {
     Grant(Key),
     /// A charge that it has committed, whose cooldown starts at its end.
     Charge,
+    /// Its cooldown has been started or reset, so paying a cost puts off no other.
+    Settled,
 }
 
 /// The phase of a repeating wait.

@@ -167,7 +167,7 @@ impl<R: Record> Caster<'_, R> {
         self.open_set(key, set);
         self.own.remove_set(old).into_iter().for_each(|given| self.take_rest(given));
         self.give_effects(key, set, |def| !def.hits_at_once());
-        self.world.end_swap(swap);
+        self.world.end_swap(swap, None);
         self.give_effects(key, set, EffectDef::hits_at_once);
         self.give_abilities(key, set);
     }

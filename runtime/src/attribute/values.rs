@@ -163,6 +163,19 @@ impl Attributes {
         self.slots.iter_mut().for_each(|slot| slot.base = slot.current.into());
     }
 
+    /// For bases that were forgotten: makes each the one that its modifiers would raise to the
+    /// current value, if there is one.
+    pub(crate) fn infer_bases(&mut self) {
+        for (entry, slot) in self.layout.iter().zip(&mut self.slots) {
+            let Some(modifiers) = self.modifiers.get(slot.modifiers as usize) else { continue };
+            let span = slot.current.abs().max(1.0);
+            let [low, high] =
+                [0.0, span].map(|base| f64::from(modifiers.apply(base, entry.worst_penalty_only)));
+            let base = (f64::from(slot.current) - low) / (high - low) * f64::from(span);
+            slot.base = if (base as f32).is_finite() { base } else { slot.base };
+        }
+    }
+
     /// Makes the bases cost no bytes, for a reader that will [forget](Self::forget_bases) them.
     #[cfg(feature = "net")]
     pub(crate) fn zero_bases(&mut self) {

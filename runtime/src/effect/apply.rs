@@ -79,6 +79,8 @@ impl<R: Record> World<R> {
                 Verdict::Redirect(actor) if self.body(actor).is_ok() && !self.is_proxy(actor) => {
                     self.apply_captured(EffectId { actor, ..id }, spec, tenure, redirects + 1)
                 }
+                // A forecast leaves out what would reach another actor.
+                Verdict::Redirect(actor) if self.is_preview => Ok(EffectId { actor, ..id }),
                 _ => Err(EffectError::Blocked(by)),
             };
         }
@@ -114,7 +116,7 @@ impl<R: Record> World<R> {
 
     fn add(&mut self, id: EffectId, spec: &EffectSpec, numbers: Numbers, tenure: Tenure) {
         let Ok(body) = self.body(id.actor) else { return };
-        let (def, mut claims) = (spec.def(), Claims::default());
+        let (def, source, mut claims) = (spec.def(), spec.source, Claims::default());
         if def.stacking.is_some() {
             claims.add(tenure, false);
         }
@@ -135,7 +137,7 @@ impl<R: Record> World<R> {
                 holder.switch(effect, true);
             }
         };
-        self.with_rivals(id.actor, def, add, |_| {});
+        self.with_rivals(id.actor, (def, source), add, |_| {});
     }
 
     /// Adds an application to the stack `id`.

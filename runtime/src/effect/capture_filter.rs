@@ -17,7 +17,7 @@ use crate::tag::Tag;
 /// What may be shown of a spec.
 #[cfg_attr(not(feature = "net"), allow(dead_code))]
 pub(crate) struct CaptureFilter {
-    /// Captures of any other source are hidden entirely.
+    /// Of any other source, only the ability's tags are shown. Without one, nothing is.
     pub(crate) source: Option<ActorId>,
     pub(crate) shows_tag: Box<dyn Fn(Tag) -> bool>,
     pub(crate) shows_attribute: Box<dyn Fn(Attribute) -> bool>,
@@ -45,8 +45,12 @@ impl CaptureFilter {
     }
 
     fn filter_capture(&self, spec: &EffectSpec) -> Option<Arc<Capture>> {
-        let is_shown = spec.source.is_some() && spec.source == self.source;
-        let mut capture = Capture::clone(spec.capture.as_ref().filter(|_| is_shown)?);
+        let whole = spec.capture.as_ref().filter(|_| self.source.is_some())?;
+        // An owner needs the tags of any ability, to predict its resistances and interceptors.
+        let mut capture = match spec.source == self.source {
+            true => Capture::clone(whole),
+            false => Capture { ability_tags: whole.ability_tags.clone(), ..Capture::default() },
+        };
         let tags = capture.tags.as_slice().iter().copied();
         capture.tags = tags.filter(|&tag| (self.shows_tag)(tag)).collect();
         capture.attributes.retain(|&(_, attribute, _)| (self.shows_attribute)(attribute));

@@ -49,14 +49,7 @@ impl<R: Record> World<R> {
                 self.update_effect(id, |_| {});
             }
         }
-        let Some(body) = self.body(actor).ok().filter(|it| it.derived.has(EffectIndex::HasRivals))
-        else {
-            return;
-        };
-        if let Some(&(key, _)) = body.misranked().first().filter(|_| !self.is_proxy(actor)) {
-            // Updating one ranks them all.
-            self.update_effect(EffectId { actor, key }, |_| {});
-        }
+        self.rank_rivals(actor);
     }
 
     pub(super) fn inhibit(&mut self, id: EffectId, inhibited: bool) {
@@ -100,12 +93,13 @@ impl<R: Record> World<R> {
         self.reevaluate(id, |it| matches!(it.origin, Origin::Field(_) | Origin::Code(_)));
     }
 
-    /// Works out the live magnitudes of the actor's lasting effects again.
+    /// Works out the live magnitudes of the actor's lasting effects again, and ranks its rivals.
     pub(crate) fn follow_attributes(&mut self, actor: ActorId) {
         for id in self.ids_of(actor, EffectIndex::FollowsAttributes, |effect| effect.hit.is_none())
         {
             self.update_live(id);
         }
+        self.rank_rivals(actor);
     }
 
     pub(super) fn update_live(&mut self, id: EffectId) {
@@ -221,7 +215,9 @@ fn live_reads(
         .def()
         .modifiers
         .iter()
-        .filter(|modifier| modifier.amount.live && spec.def().is_lasting());
+        .filter(|modifier| modifier.amount.live && spec.def().is_lasting())
+        // A value for other tags than the spec's is not the one that the spec reads.
+        .filter(|modifier| modifier.scope.is_met(&spec.scope()));
     live.filter_map(move |modifier| {
         let (Origin::Attribute(side, read), Part::Current | Part::Bonus) =
             (modifier.amount.origin, modifier.amount.part)

@@ -84,9 +84,8 @@ impl EffectDef {
         let restarts = matches!(rule.refresh, Refresh::Restart);
         let times = !restarts || !matches!(rule.expiry, StackExpiry::Clear);
         Some(
-            if matches!(rule.refresh, Refresh::CarryOver(share) if !(share > 0.0 && share.is_finite()))
-            {
-                "carries over no time; give `.carry_over(…)` a share above 0, such as `0.3`"
+            if matches!(rule.refresh, Refresh::CarryOver(share) if !(share > 0.0 && share <= 1.0)) {
+                "needs a share above 0 and at most 1 for `.carry_over(…)`; 30% is `0.3`"
             } else if self.duration.is_none()
                 && matches!(rule.refresh, Refresh::KeepLonger | Refresh::CarryOver(_))
             {
@@ -117,8 +116,8 @@ impl EffectDef {
             "scales time for some tags, but an actor has one clock; remove the `.for_…()` call"
         } else if matches!(modifier.amount.fixed(), Some(it) if modifier.reverses_time(it)) {
             "would make time run backwards; use a scale of 0 or more"
-        } else if is_hidden && modifier.stat.attribute().is_none() {
-            "changes its target's abilities or time, which the owner must know in order to \
+        } else if is_hidden && modifier.is_scoped() {
+            "has a modifier of a `Stat`, or for some tags, which the owner must know in order to \
              predict; remove `replication`"
         } else {
             return None;

@@ -80,6 +80,7 @@ impl<R: Record> World<R> {
     }
 
     fn hit(&mut self, id: EffectId, key: Key, stacks: u32, spec: &EffectSpec, amounts: &[Applied]) {
+        self.apply_ordered();
         let hit = &mut Hit { id, key, stacks, writes: 0, tally: Tally::default() };
         let (first, replication) = self.run_modifiers(hit, spec, amounts);
         let magnitude = if spec.def().execution.is_some() {
@@ -138,6 +139,7 @@ impl<R: Record> World<R> {
         attribute: Attribute,
         write: Write,
     ) -> Option<f32> {
+        self.apply_ordered();
         hit.writes += 1;
         let cause = Cause { source: spec.source, tags: spec.tags(), ..Cause::default() };
         let (attributes, interception) = self.interception(actor, spec, hit.key, hit.writes)?;

@@ -34,6 +34,7 @@ pub(super) struct Holder<'a> {
     pub(super) derived: &'a mut Sparse<Derived>,
     events: &'a mut EventQueue,
     cues: &'a mut Vec<Cue>,
+    rescoped: &'a mut Vec<ActorId>,
 }
 
 impl Holder<'_> {
@@ -57,11 +58,15 @@ impl Holder<'_> {
         let mut touched = Dirty::new();
         count(effect, false, attributes, &mut touched);
         let old = effect.stacks;
+        let scoped = effect.spec.def().has_scoped.then(|| effect.amounts.clone());
         change(effect);
         for index in 0..effect.amounts.len() {
             effect.amounts[index].counted = effect.should_count(index, tags);
         }
         count(effect, true, attributes, &mut touched);
+        if scoped.is_some_and(|amounts| amounts != effect.amounts || effect.stacks != old) {
+            self.rescoped.push(actor);
+        }
         if effect.stacks != old {
             let (id, new) = (EffectId { actor, key: effect.key }, effect.stacks);
             let effect = effect.spec.effect();
@@ -90,13 +95,23 @@ impl<R: Record> World<R> {
         actor: ActorId,
     ) -> Result<(&mut Table<ActiveEffect>, Holder<'_>), StaleActor> {
         let is_swapping = self.swapping == Some(actor);
-        let Self { actors, events, cues, .. } = self;
+        let Self { actors, events, cues, rescoped, .. } = self;
         let Body { has_avatar, tags, attributes, effects, derived, .. } =
             actors.edit(actor)?.body_mut();
         let has_avatar = *has_avatar;
         Ok((
             effects,
-            Holder { actor, has_avatar, is_swapping, tags, attributes, derived, events, cues },
+            Holder {
+                actor,
+                has_avatar,
+                is_swapping,
+                tags,
+                attributes,
+                derived,
+                events,
+                cues,
+                rescoped,
+            },
         ))
     }
 
@@ -104,7 +119,7 @@ impl<R: Record> World<R> {
     /// nothing is clamped to a value in between.
     #[inline]
     pub(crate) fn update_effect(&mut self, id: EffectId, change: impl FnOnce(&mut ActiveEffect)) {
-        let Some(def) = self.effect(id).map(|effect| effect.spec.def()) else { return };
+        let Some(kind) = self.effect(id).map(|it| (it.spec.def(), it.spec.source)) else { return };
         let update = |world: &mut Self| {
             let Ok((effects, mut holder)) = world.holder(id.actor) else { return };
             let due = effects.update(id.key.0, |effect| {
@@ -113,7 +128,7 @@ impl<R: Record> World<R> {
             });
             world.book(id.actor, due.unwrap_or(NEVER));
         };
-        self.with_rivals(id.actor, def, update, |_| {});
+        self.with_rivals(id.actor, kind, update, |_| {});
     }
 
     pub(crate) fn add_attributes(

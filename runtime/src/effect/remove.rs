@@ -14,7 +14,7 @@ impl<R: Record> World<R> {
         }
         let Ok((effects, holder)) = self.holder(id.actor) else { return false };
         let Some(mut effect) = effects.remove(id.key.0) else { return false };
-        let def = effect.spec.def();
+        let (def, source) = (effect.spec.def(), effect.spec.source);
         holder.derived.remove_effect(def, id.key);
         let mut switch_off = |world: &mut Self| {
             if let (Ok((_, mut holder)), false) = (world.holder(id.actor), effect.inhibited) {
@@ -24,7 +24,7 @@ impl<R: Record> World<R> {
         match reason {
             // Nothing takes over on an actor that is going.
             RemovalReason::Despawned => switch_off(self),
-            _ => self.with_rivals(id.actor, def, |_| {}, switch_off),
+            _ => self.with_rivals(id.actor, (def, source), |_| {}, switch_off),
         }
         self.events.push(Event::EffectRemoved { actor: id.actor, effect: def.effect, id, reason });
         match reason {

@@ -82,38 +82,55 @@ impl Body {
 }
 
 impl<R: Record> World<R> {
-    /// Makes the changes `first` and `last` to an effect of `def`. Between them its rivals are
-    /// switched, so that neither a value nor a tag dips while one takes over from another.
+    /// Makes the changes `first` and `last` to an effect of `def` from `source`. Between them its
+    /// rivals are switched, so that neither a value nor a tag dips while one takes over from another.
     #[inline]
     pub(super) fn with_rivals(
         &mut self,
         actor: ActorId,
-        def: &EffectDef,
+        (def, source): (&EffectDef, Option<ActorId>),
         first: impl FnOnce(&mut Self),
         last: impl FnOnce(&mut Self),
     ) {
         let swap = def.rivals.and_then(|_| self.begin_swap(actor));
         first(self);
-        let resumed = def.rivals.map(|_| self.switch_rivals(actor));
+        if def.rivals.is_some() {
+            self.switch_rivals(actor);
+        }
         last(self);
-        self.end_swap(swap);
-        resumed.into_iter().flatten().for_each(|id| self.resume(id));
+        self.end_swap(swap, source);
         if def.scales_time {
             self.follow_time_scale(actor);
         }
     }
 
-    /// Gives those that it switched on.
-    fn switch_rivals(&mut self, actor: ActorId) -> SmallVec<[EffectId; 2]> {
-        let Ok(body) = self.body(actor) else { return SmallVec::new() };
+    fn switch_rivals(&mut self, actor: ActorId) {
+        let Ok(body) = self.body(actor) else { return };
         let mut switches = body.misranked();
         switches.retain(|(key, _)| !body.summary().pinned.contains(key));
         switches.sort_by_key(|&(_, is_inhibited)| !is_inhibited);
-        let mut resumed = SmallVec::new();
         for (key, was_inhibited) in switches {
             self.inhibit(EffectId { actor, key }, !was_inhibited);
-            resumed.extend(was_inhibited.then_some(EffectId { actor, key }));
         }
-        resumed
+    }
+
+    /// Ranks the actor's rivals again, after a change of its tags or bases. One that takes over from
+    /// another keeps its phase, or a group would hit twice in a period. Any other resumes.
+    pub(super) fn rank_rivals(&mut self, actor: ActorId) {
+        let has_rivals = |it: &&Body| it.derived.has(EffectIndex::HasRivals);
+        let Some(body) = self.body(actor).ok().filter(has_rivals) else { return };
+        let switches = body.misranked();
+        let Some(&(first, _)) = switches.first().filter(|_| !self.is_proxy(actor)) else { return };
+        let group = |key: Key| body.effects.get(key.0).and_then(|it| it.spec.def().rival_group());
+        let takes_over = |key| switches.iter().any(|it| !it.1 && group(it.0) == group(key));
+        let resumed = switches.iter().filter(|&&(key, is_off)| is_off && !takes_over(key));
+        let resumed: SmallVec<[_; 2]> = resumed.map(|&(key, _)| EffectId { actor, key }).collect();
+        // Updating one ranks them all.
+        self.update_effect(EffectId { actor, key: first }, |_| {});
+        for id in resumed {
+            if self.effect(id).is_some_and(|effect| !effect.inhibited) {
+                self.resume(id);
+            }
+        }
     }
 }

@@ -24,7 +24,7 @@ impl<R: Record> World<R> {
 
     /// Clamps the values, and reports how they differ from those before the swap.
     #[inline]
-    pub(crate) fn end_swap(&mut self, swap: Option<Swap>) {
+    pub(crate) fn end_swap(&mut self, swap: Option<Swap>, source: Option<ActorId>) {
         let Some(Swap { actor, before }) = swap else { return };
         self.swapping = None;
         let Ok(record) = self.actors.edit(actor) else { return };
@@ -32,7 +32,7 @@ impl<R: Record> World<R> {
         // The swap's own steps have reported any formula that fails.
         let observer = &mut |_: Report| {};
         Writer { actor, attributes, tags, cause: Cause::default(), observer }.refresh_all();
-        let mut report = self.events.attribute_changes(actor, None);
+        let mut report = self.events.attribute_changes(actor, source);
         for (attribute, old) in before {
             let Some(new) = attributes.read(attribute) else { continue };
             let changed_by = new.base - old.base;

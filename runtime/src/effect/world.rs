@@ -68,6 +68,12 @@ pub(crate) struct World<R> {
     pub(crate) cues: Vec<Cue>,
     /// Effects that other effects have asked for. It is empty between calls.
     pub(crate) follow_ups: VecDeque<(EffectId, EffectSpec)>,
+    /// Those that interceptors have asked for, which land before any later write.
+    pub(crate) ordered: Vec<(EffectId, EffectSpec)>,
+    /// How many of those are being applied within one another.
+    pub(super) nesting: u32,
+    /// The actors whose values for some tags have changed, which no event tells of.
+    pub(crate) rescoped: Vec<ActorId>,
     /// The actor of the open [swap](super::swap::Swap). There is none between calls.
     pub(super) swapping: Option<ActorId>,
     /// Whether it only shows what an effect would do, and so leaves nothing to chance.
@@ -110,6 +116,9 @@ impl<R: Record> World<R> {
             events: EventQueue::default(),
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
+            ordered: Vec::new(),
+            nesting: 0,
+            rescoped: Vec::new(),
             swapping: None,
             is_preview: false,
             hit_pool: HitPool::default(),

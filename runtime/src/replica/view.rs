@@ -137,6 +137,9 @@ fn keep_predicted(record: &mut Actor) {
     let own = record.abilities.edit();
     own.retain_tasks(|net| net == NetPolicy::Predicted);
     retain(&mut own.runs, |run| run.def.net == NetPolicy::Predicted);
+    if own.timeline_run().is_none() {
+        own.pace = None;
+    }
     for key in own.cooldowns.keys_where(|cooldown| own.is_local_cooldown(cooldown.subject)) {
         own.cooldowns.remove(key);
     }

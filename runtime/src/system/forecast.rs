@@ -8,6 +8,7 @@ use crate::attribute::Attribute;
 use crate::effect::{EffectError, EffectSpec, Tenure};
 use crate::event::{Event, HitChange, HitChanges};
 use crate::id::{ActorId, EffectId, Key};
+use crate::init::Role;
 use crate::time::Elapsed;
 
 /// What applying a spec would do. [`AbilitySystem::forecast`] makes one.
@@ -63,7 +64,12 @@ impl AbilitySystem {
         let concerned = || [Some(target), spec.source(), spec.item()].into_iter().flatten();
         for (id, record) in concerned().filter_map(|id| Some((id, self.world.actors.get(id).ok()?)))
         {
-            let (body, state) = (record.body.clone(), record.state.clone());
+            let (mut body, state) = (record.body.clone(), record.state.clone());
+            if record.role == Role::Proxy {
+                // Its bases hold its modifiers, which a stack or a rival may replace.
+                body.count_modifiers();
+                body.attributes.infer_bases();
+            }
             scratch.world.actors.put(id, Some(Actor { body, state, ..Actor::default() }));
         }
         let forecast = scratch.try_out(target, spec.clone());
@@ -89,7 +95,7 @@ impl AbilitySystem {
             .filter_map(|(it, old)| Some((it, old, self.value(target, it).ok()?)));
         let mut forecast =
             Forecast { values: after.filter(|it| it.1 != it.2).collect(), ..Forecast::default() };
-        if let Some(view) = self.effect(id) {
+        if let Some(view) = self.effect(id).filter(|_| id.actor == target) {
             forecast.duration = view.progress().map(|progress| progress.left);
             forecast.period = view.effect.hit.map(|hit| view.now.elapsed(hit.length));
         }

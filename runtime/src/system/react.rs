@@ -56,8 +56,9 @@ impl AbilitySystem {
 
     #[inline]
     fn has_unhandled(&self) -> bool {
-        let World { events, follow_ups, .. } = &self.world;
-        events.handled < events.unread.len() || !follow_ups.is_empty()
+        let World { events, follow_ups, ordered, rescoped, .. } = &self.world;
+        events.handled < events.unread.len()
+            || !(follow_ups.is_empty() && ordered.is_empty() && rescoped.is_empty())
     }
 
     fn react(&mut self) {
@@ -69,9 +70,15 @@ impl AbilitySystem {
                 self.world.events.handled += 1;
                 self.dispatch(index, &mut followers);
             }
+            while let Some(actor) = self.world.rescoped.pop() {
+                self.on_attribute(actor, &mut followers);
+            }
             // After a cut, effects no longer respond, but scripts still hear what happened.
             if !is_cut && !followers.is_empty() {
                 self.follow(followers);
+            }
+            while let Some(ordered) = self.world.ordered.pop() {
+                self.world.follow_ups.push_front(ordered);
             }
             for _ in 0..self.world.follow_ups.len() {
                 if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !is_cut) {
@@ -122,18 +129,11 @@ impl AbilitySystem {
                 if self.remote.is_some() && effect.0.definition::<EffectDef>().is_instant() {
                     self.note_hit(actor, effect, source);
                 }
-                self.on_effect_switched(effect, id, followers);
+                self.on_effect_switched(effect, id);
             }
             Event::EffectHit { actor, effect, source, .. } => self.note_hit(actor, effect, source),
             Event::EffectRemoved { effect, id, .. }
-            | Event::InhibitionChanged { effect, id, .. } => {
-                self.on_effect_switched(effect, id, followers)
-            }
-            Event::StacksChanged { actor, effect, .. }
-                if effect.0.definition::<EffectDef>().has_scoped =>
-            {
-                self.on_attribute(actor, followers);
-            }
+            | Event::InhibitionChanged { effect, id, .. } => self.on_effect_switched(effect, id),
             Event::AbilityRefused { actor, ability, ref refusal } => {
                 self.note_refusal(actor, ability, refusal.clone());
             }
@@ -179,7 +179,8 @@ impl AbilitySystem {
     #[inline]
     fn on_attribute(&mut self, actor: ActorId, followers: &mut Followers) {
         let Ok(record) = self.world.actors.get(actor) else { return };
-        if record.body.derived.has(EffectIndex::FollowsAttributes) {
+        let derived = &record.body.derived;
+        if derived.has(EffectIndex::FollowsAttributes) || derived.has(EffectIndex::HasRivals) {
             followers.push((actor, Follow::Attributes));
         }
         if record.abilities.follows_rates {
@@ -189,12 +190,8 @@ impl AbilitySystem {
     }
 
     #[inline]
-    fn on_effect_switched(&mut self, effect: EffectRef, id: EffectId, followers: &mut Followers) {
+    fn on_effect_switched(&mut self, effect: EffectRef, id: EffectId) {
         let def: &EffectDef = effect.0.definition();
-        // A value that is read for some tags has no event of its own.
-        if def.has_scoped {
-            self.on_attribute(id.actor, followers);
-        }
         if !def.abilities.is_empty() {
             self.follow_effect_grants(def, id);
         }

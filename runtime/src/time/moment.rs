@@ -61,6 +61,8 @@ impl std::fmt::Debug for Length {
 
 impl Length {
     pub(crate) const ZERO: Self = Self(SPARE_BIT);
+    /// It is over on the next step in which the actor's time passes, whatever its scale by then.
+    pub(crate) const LEAST: Self = Self(SPARE_BIT.saturating_add(1));
 
     #[inline]
     fn new(parts: u64, in_turns: bool) -> Self {
@@ -237,7 +239,7 @@ impl Now {
         self.clock.tick_of(due, self.tick)
     }
 
-    /// A length that is over on the next step in which the actor's time passes.
+    /// How far the actor's clock moves in a step, up to one tick.
     pub(crate) fn one_step(self) -> Length {
         Length::new(u64::from(self.clock.pace).clamp(1, PARTS), false)
     }

@@ -143,3 +143,18 @@ fn the_markers_that_a_script_waits_for_follow_the_timelines_rate() {
     fight.run(3000);
     assert_eq!(fight.times(hero, "Slash fin"), [2500, 7100]);
 }
+
+abilities! {
+    Blink() |cx| {
+        cx.next_tick().await;
+    }
+}
+
+#[test]
+fn the_next_tick_comes_in_one_step_though_time_has_slowed_since() {
+    let (mut fight, [hero, ..]) = fight();
+    fight.cast(hero, Blink);
+    fight.set_time_scale(hero, 0.02).unwrap();
+    fight.run(10);
+    assert!(!fight.is_running(hero, Blink));
+}

@@ -85,3 +85,28 @@ fn each_half_of_a_commit_checks_and_takes_only_its_own() {
     assert_eq!(fight.messages::<[bool; 5]>(), [[true, true, true, false, false]]);
     assert_eq!((fight.get(hero, Stats::MANA), fight.cooldown(barrage)), (20.0, Some(4.0)));
 }
+
+abilities! {
+    Prompt(cost = [spend(Stats::MANA, 1.0)], cooldown = secs(4.0), cooldown_at_end, manual_commit) |cx| {
+        cx.commit_cooldown()?;
+        cx.commit_cost()?;
+        cx.wait(secs(1.0)).await;
+    }
+}
+
+#[test]
+fn an_upkeep_after_the_cooldown_has_started_puts_off_no_second_one() {
+    let (mut fight, [hero, ..]) = fight();
+    let grant = fight.cast(hero, Prompt);
+    fight.run(2000);
+    assert_eq!(fight.cooldown(grant), Some(2.0));
+}
+
+#[test]
+fn a_reset_waives_the_cooldown_that_waits_for_the_end() {
+    let (mut fight, [hero, ..]) = fight();
+    let grant = fight.cast(hero, Vanish);
+    fight.reset_cooldown(hero, grant).unwrap();
+    fight.run(2500);
+    assert_eq!((fight.is_running(hero, grant), fight.cooldown(grant)), (false, None));
+}

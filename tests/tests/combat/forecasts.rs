@@ -70,3 +70,15 @@ fn a_forecast_gives_the_refusal_that_applying_would() {
     assert_eq!(fight.forecast(hero, Blast), Err(EffectError::Unmet));
     assert!(matches!(fight.forecast(foe, Blast), Err(EffectError::Stale(_))));
 }
+
+#[effect(infinite, intercept = [on_effect(EffectQuery::any(), |own, incoming| incoming.redirect(own.to))])]
+struct Decoy {
+    to: ActorId,
+}
+
+#[test]
+fn an_effect_that_would_go_to_a_third_actor_has_an_empty_forecast() {
+    let (mut fight, [hero, foe, _]) = fight();
+    fight.apply(foe, Decoy { to: hero }).unwrap();
+    assert_eq!(fight.forecast(foe, Buff), Ok(Default::default()));
+}

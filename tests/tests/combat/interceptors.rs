@@ -392,3 +392,47 @@ fn an_execution_reads_and_consumes_the_targets_effects_and_reads_its_state() {
     fight.apply(hero, Detonate).unwrap();
     assert_eq!((fight.lost(hero), fight.stacks(hero, Poison)), (206.5, 0));
 }
+
+#[effect(modifiers = [add(Stats::MANA, Self::AMOUNT.times(-1.0))])]
+struct Sap {
+    amount: f32,
+}
+
+#[effect(infinite, intercept = [on_loss(Stats::HEALTH, |_, hit| {
+    let amount = hit.absorb(hit.target_value(Stats::MANA));
+    hit.apply(hit.target(), Sap { amount });
+})])]
+struct ManaShield;
+
+#[effect(modifiers = [add(Stats::HEALTH, -10.0), add(Stats::HEALTH, -10.0)])]
+struct TwoCuts;
+
+#[test]
+fn a_mana_shield_spends_its_mana_once_however_the_hits_come() {
+    let blows: [&[EffectSpec]; 2] = [&[Poison.into(), Poison.into()], &[TwoCuts.into()]];
+    for specs in blows {
+        let (mut fight, [hero, ..]) = fight();
+        fight.set_base(hero, Stats::MANA, 10.0).unwrap();
+        fight.apply(hero, ManaShield).unwrap();
+        specs.iter().for_each(|spec| _ = fight.apply(hero, spec).unwrap());
+        fight.run(1000);
+        assert_eq!((fight.lost(hero), fight.get(hero, Stats::MANA)), (10.0, 0.0));
+    }
+}
+
+#[effect(infinite, on_early_removal = [Damage { amount: -300.0 }], intercept = [on_loss(Stats::HEALTH, |_, hit| {
+    hit.absorb(hit.amount());
+    hit.use_up();
+})])]
+struct Rebirth;
+
+#[test]
+fn the_heal_of_a_cheated_death_comes_before_the_next_hit() {
+    let (mut fight, [hero, ..]) = fight();
+    fight.set_base(hero, Stats::HEALTH, 5.0).unwrap();
+    for spec in [EffectSpec::new(Rebirth), Poison.into(), Poison.into()] {
+        fight.apply(hero, spec).unwrap();
+    }
+    fight.run(1000);
+    assert_eq!(fight.get(hero, Stats::HEALTH), 295.0);
+}

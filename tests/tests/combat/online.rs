@@ -186,3 +186,61 @@ fn an_owner_keeps_the_ranking_that_a_hidden_rival_decides() {
     assert_eq!(rig.seats[0].system.value(hero, Stats::SPEED), Ok(200.0));
     assert_eq!(rig.seats[0].client.stats().corrections, corrections);
 }
+
+#[effect(infinite, modifiers = [add(Stats::POWER, -95.0).for_tags(&[Kind::Fire])])]
+struct Fireproof;
+
+#[effect(duration = secs(5.0), period = secs(0.5), modifiers = [add(Stats::HEALTH, of_target(Stats::POWER).times(-0.2).live())])]
+struct Scald;
+
+#[effect(infinite, replication = Replication::Everyone, only_strongest, modifiers = [multiply(Stats::SPEED, Self::SHARE)])]
+struct Numb {
+    share: f32,
+}
+
+abilities! {
+    Torch(tags = [Kind::Fire]) |_cx| {}
+    Petrify(input = Key) |cx| {
+        let foe = cx.system().actors().find(|&it| it != cx.actor());
+        let id = cx.try_apply(foe.unwrap(), Buff)?;
+        cx.freeze_effect(id)?;
+        cx.wait(secs(1.0)).await;
+    }
+}
+
+#[test]
+fn an_owner_predicts_its_resistance_to_the_tags_of_an_enemys_ability() {
+    let (mut rig, [hero, foe, _]) = online(Torch);
+    rig.system.grant(foe, Torch).unwrap();
+    rig.system.apply(hero, Fireproof).unwrap();
+    let spec = rig.system.ability(foe, Torch).unwrap().spec(Scald);
+    rig.system.apply(hero, spec).unwrap();
+    run(&mut rig, 400);
+    let corrections = rig.seats[0].client.stats().corrections;
+    run(&mut rig, 6000);
+    assert_eq!(rig.seats[0].client.stats().corrections, corrections);
+    assert_eq!(rig.seats[0].system.value(hero, Stats::HEALTH), Ok(490.0));
+}
+
+#[test]
+fn a_client_forecasts_what_replaces_a_modifier_that_it_sees() {
+    let (mut rig, [_, foe, _]) = online(Torch);
+    rig.system.apply(foe, Numb { share: 0.75 }).unwrap();
+    run(&mut rig, 500);
+    let forecast = rig.seats[0].system.forecast(foe, Numb { share: 0.5 }).unwrap();
+    assert_eq!(forecast.values, [(Stats::SPEED, 300.0, 200.0)]);
+}
+
+#[test]
+fn a_predicted_script_goes_on_after_it_retimes_an_enemys_effect() {
+    let (mut rig, [hero, ..]) = online(Petrify);
+    tap(&mut rig, hero);
+    run(&mut rig, 2000);
+    assert_eq!(lines(&mut rig.seats[0].system, "started").len(), 1);
+}
+
+#[test]
+fn an_owner_sees_that_it_may_ask_for_a_server_ability() {
+    let (rig, [hero, ..]) = online(Remote);
+    assert_eq!(rig.seats[0].system.refusals(hero, Remote, &()), []);
+}

@@ -2,7 +2,7 @@
 
 use prowess::input::BLOCKED;
 
-use crate::rig::tags::Key;
+use crate::rig::tags::{Key, Status};
 use crate::rig::*;
 
 abilities! {
@@ -51,4 +51,22 @@ fn a_hud_can_tell_when_a_press_would_be_heard() {
     assert!(awaits(&fight, recast));
     fight.add_tag(hero, BLOCKED).unwrap();
     assert!(!awaits(&fight, recast));
+}
+
+abilities! {
+    Stance(input = Key, input_buffer = millis(150), blocked_by = [Status::Stunned]) |cx| {
+        cx.wait_press().await;
+    }
+}
+
+#[test]
+fn a_press_that_was_buffered_before_the_run_is_no_second_press() {
+    let (mut fight, [hero, ..]) = fight();
+    fight.grant(hero, Stance).unwrap();
+    fight.add_tag(hero, Status::Stunned).unwrap();
+    fight.tap(hero);
+    fight.run(20);
+    fight.remove_tag(hero, Status::Stunned).unwrap();
+    fight.activate(hero, Stance, &()).unwrap();
+    assert!(fight.is_running(hero, Stance));
 }

@@ -107,3 +107,57 @@ fn only_the_strongest_poison_hits() {
     fight.run(5000);
     assert_eq!(fight.lost(hero), 22.0);
 }
+
+#[test]
+fn a_change_of_base_ranks_rivals_again() {
+    let (mut fight, [hero, ..]) = fight();
+    fight.apply(hero, Tar).unwrap();
+    fight.apply(hero, Mud).unwrap();
+    fight.set_base(hero, Stats::SPEED, 1000.0).unwrap();
+    assert_eq!(fight.get(hero, Stats::SPEED), 800.0);
+}
+
+#[test]
+fn the_change_that_a_rival_makes_names_its_source() {
+    let (mut fight, [hero, foe, _]) = fight();
+    fight.apply(hero, EffectSpec::new(Mud).with_source(foe)).unwrap();
+    let sources = fight.events().into_iter().filter_map(|event| match event {
+        Event::AttributeChanged { source, .. } => Some(source),
+        _ => None,
+    });
+    assert_eq!(sources.collect::<Vec<_>>(), [Some(foe)]);
+}
+
+#[effect(
+    duration = secs(10.0),
+    period = secs(1.0),
+    execution,
+    only_strongest,
+    strength = Self::LEFT,
+    inhibited_by = [Status::Stunned],
+    resume = Resume::HitAndRestart,
+)]
+struct Waning {
+    left: f32,
+}
+
+impl Execution for Waning {
+    fn execute(&self, cx: &mut ExecutionContext<'_>) {
+        cx.add_to_target(Stats::HEALTH, -1.0);
+        cx.set_fields(Self { left: self.left * 0.9 });
+    }
+}
+
+#[test]
+fn a_rival_resumes_after_tags_but_keeps_its_phase_when_it_takes_over() {
+    let (mut fight, [hero, ..]) = fight();
+    for _ in 0..2 {
+        fight.apply(hero, Waning { left: 100.0 }).unwrap();
+        fight.run(300);
+    }
+    fight.run(500);
+    assert_eq!(fight.lost(hero), 1.0);
+    fight.add_tag(hero, Status::Stunned).unwrap();
+    fight.remove_tag(hero, Status::Stunned).unwrap();
+    assert_eq!((fight.lost(hero), fight.faults()), (2.0, vec![]));
+}

@@ -2,7 +2,7 @@
 
 use prowess::effect::MagnitudeError;
 
-use crate::rig::tags::{Kind, Radius};
+use crate::rig::tags::{Kind, Radius, Status};
 use crate::rig::*;
 
 #[effect(infinite, modifiers = [
@@ -234,4 +234,30 @@ fn an_abilitys_fields_are_its_magnitudes_and_follow_what_its_script_does_to_them
     assert_eq!((fight.get(hero, Stats::MANA), fight.cooldown(rune)), (90.0, Some(2.0)));
     fight.run(2000);
     assert_eq!((cost(&fight, rune), fight.ability(hero, rune).unwrap().range()), (15.0, Some(7.5)));
+}
+
+#[effect(infinite, modifiers = [add(Stats::POWER, 50.0).for_tags(&[Kind::Fire]).when(&[Status::Stunned])])]
+struct Smoulder;
+
+#[effect(infinite, tags = [Kind::Fire], modifiers = [add(Stats::SPEED, of_target(Stats::POWER).live())])]
+struct Updraught;
+
+#[test]
+fn a_live_magnitude_follows_a_value_for_its_tags() {
+    let (mut fight, [hero, ..]) = fight();
+    fight.apply(hero, Smoulder).unwrap();
+    fight.apply(hero, Updraught).unwrap();
+    fight.add_tag(hero, Status::Stunned).unwrap();
+    assert_eq!(fight.get(hero, Stats::SPEED), 550.0);
+}
+
+#[effect(infinite, modifiers = [add(Stats::POWER, of_target(Stats::POWER).times(0.1).live()).for_tags(&[Kind::Fire])])]
+struct Conversion;
+
+#[test]
+fn a_value_for_some_tags_may_follow_the_plain_value() {
+    let (mut fight, [hero, ..]) = fight();
+    fight.apply(hero, Conversion).unwrap();
+    fight.set_base(hero, Stats::POWER, 200.0).unwrap();
+    assert_eq!(fight.value_for(hero, Stats::POWER, &[Kind::Fire]), Ok(220.0));
 }

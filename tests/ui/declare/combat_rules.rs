@@ -73,6 +73,15 @@ struct NoCooldown;
 #[ability(cooldown = secs(1.0), cooldown_at_end, concurrent)]
 struct Unlimited;
 
+#[ability(cooldown = secs(1.0), cooldown_at_end, retrigger)]
+struct NeverAgain;
+
+#[effect(duration = secs(1.0), stacking = Stacking::by_target(1).carry_over(30.0))]
+struct Percent;
+
+#[effect(infinite, modifiers = [add(Vitals::HEALTH, 5.0).for_tags(&[tags::Fire])], replication = Replication::Server)]
+struct HiddenWard;
+
 #[ability(numbers = [number(tags::Radius, 1.0), number(tags::Radius, 2.0)])]
 struct TwoRadii;
 
@@ -87,7 +96,7 @@ macro_rules! scripts {
     )*};
 }
 
-scripts!(Rune, NoCooldown, Unlimited, TwoRadii);
+scripts!(Rune, NoCooldown, Unlimited, NeverAgain, TwoRadii);
 
 fn main() {
     let _ = (EffectSpec::new(InstantShield), EffectSpec::new(Both), Grant::new(NoCooldown));

@@ -16,6 +16,7 @@ use super::active::ActiveEffect;
 use super::derived::{Derived, EffectIndex};
 use super::field::Values;
 use super::spec::EffectSpec;
+use super::stacking::Tenure;
 use super::timers::Retime;
 use super::world::{Body, Record, World};
 use crate::attribute::{Attribute, Attributes, Write};
@@ -246,6 +247,7 @@ impl<R: Record> World<R> {
         if !has_any || spec.source == Some(id.actor) {
             return None;
         }
+        self.apply_ordered();
         let (attributes, mut interception) = self.interception(id.actor, spec, id.key, 0)?;
         let verdict = interception.of_application(attributes);
         let Interception { orders, .. } = interception;
@@ -254,6 +256,7 @@ impl<R: Record> World<R> {
     }
 
     pub(super) fn carry_out(&mut self, actor: ActorId, orders: Orders, cause: &EffectSpec) {
+        let first = self.follow_ups.len();
         for order in orders {
             match order {
                 Order::SetFields(key, values) => self.set_fields(EffectId { actor, key }, values),
@@ -267,5 +270,23 @@ impl<R: Record> World<R> {
                 Order::Play(cue) => self.cues.push(cue),
             }
         }
+        self.ordered.extend(self.follow_ups.drain(first.min(self.follow_ups.len())..));
+    }
+
+    /// Applies what interceptors have asked for, so that the write which comes next finds their
+    /// mana spent and their heals made. What nests too deeply is left to the reaction loop.
+    #[inline]
+    pub(super) fn apply_ordered(&mut self) {
+        const MAX_NESTING: u32 = 4;
+        if self.ordered.is_empty() || self.nesting == MAX_NESTING {
+            return;
+        }
+        self.nesting += 1;
+        let mut ordered = std::mem::take(&mut self.ordered);
+        for (id, spec) in ordered.drain(..) {
+            self.apply_or_report(id, spec, Tenure::Applied).ok();
+        }
+        ordered.append(&mut self.ordered);
+        (self.ordered, self.nesting) = (ordered, self.nesting - 1);
     }
 }

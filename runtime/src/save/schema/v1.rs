@@ -171,7 +171,7 @@ enums! {
     };
     Held = ability::Held {
         Effect(id: EffectId), Tag(tag: Tag), Block(tag: Tag), Cue(tag: Tag, key: Key),
-        Freeze(id: EffectId), Grant(key: Key), Charge,
+        Freeze(id: EffectId), Grant(key: Key), Charge, Settled,
     };
     GivenPart = init::GivenPart { Attributes(set: Cow<'static, str>), Effect(key: Key), Grant(key: Key) };
     Answer = target::Answer { Confirm, Cancel };

@@ -5,6 +5,7 @@ use crate::ability::Held;
 use crate::actor::AbilityView;
 use crate::effect::{EffectError, EffectQuery, EffectSpec, Retime, Tenure, TimerError, World};
 use crate::id::{ActorId, EffectId};
+use crate::init::Role;
 use crate::time::Span;
 
 impl RunContext<'_> {
@@ -113,7 +114,7 @@ impl RunContext<'_> {
     /// # Errors
     /// As [`AbilitySystem::extend_effect`](crate::AbilitySystem::extend_effect).
     pub fn extend_effect(&mut self, id: EffectId, span: Span) -> Result<(), TimerError> {
-        self.system.extend_effect(id, span)
+        self.retime(id, Retime::Extend(span))
     }
 
     /// Takes time from an effect, which expires if none is left.
@@ -121,7 +122,7 @@ impl RunContext<'_> {
     /// # Errors
     /// As [`AbilitySystem::shorten_effect`](crate::AbilitySystem::shorten_effect).
     pub fn shorten_effect(&mut self, id: EffectId, span: Span) -> Result<(), TimerError> {
-        self.system.shorten_effect(id, span)
+        self.retime(id, Retime::Shorten(span))
     }
 
     /// Stops an effect's duration until this run ends or thaws it.
@@ -129,9 +130,17 @@ impl RunContext<'_> {
     /// # Errors
     /// If the effect has ended, or is infinite.
     pub fn freeze_effect(&mut self, id: EffectId) -> Result<(), TimerError> {
-        self.system.change_world(|world| world.retime(id, Retime::Freeze))?;
+        self.retime(id, Retime::Freeze)?;
         self.hold_while_there(Held::Freeze(id));
         Ok(())
+    }
+
+    /// A client cannot check an actor that it does not own, so there it assumes success.
+    fn retime(&mut self, id: EffectId, change: Retime) -> Result<(), TimerError> {
+        if self.system.role(id.actor) == Ok(Role::Proxy) {
+            return Ok(());
+        }
+        self.system.change_world(|world| world.retime(id, change))
     }
 
     /// Takes back one [`freeze_effect`](Self::freeze_effect).

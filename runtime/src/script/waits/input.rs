@@ -71,7 +71,10 @@ impl RunContext<'_> {
     fn has_buffered_press(&self) -> bool {
         let record = self.system.world().actors.get(self.actor()).ok();
         let until = record.and_then(|record| record.input.buffered_until(self.grant));
-        until.is_some_and(|until| !self.present().has_passed(until))
+        let (now, started) = (self.present(), self.record().started);
+        let length = self.def.input_buffer.and_then(|span| now.length(span).ok());
+        let is_later = |until| length.is_some_and(|length| until >= started.plus(length));
+        until.is_some_and(|until| is_later(until) && !now.has_passed(until))
     }
 
     /// Whether the ability's input is down.

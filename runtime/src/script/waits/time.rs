@@ -63,7 +63,7 @@ impl AbilityContext<'_> {
     /// the run with a fault.
     pub fn wait(&mut self, span: Span) -> Delay {
         let length = match (span.is_zero(), span.is_turns()) {
-            (true, false) => self.present().one_step(),
+            (true, false) => Length::LEAST,
             (true, true) => self.length(turns(1)),
             (false, _) => self.length(span),
         };

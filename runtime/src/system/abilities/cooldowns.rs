@@ -9,7 +9,8 @@ use crate::tag::Tag;
 use crate::time::{Progress, Span};
 
 impl AbilitySystem {
-    /// Gives an ability all its charges back. Its shared cooldowns run on.
+    /// Gives an ability all its charges back, and waives a cooldown that waits for its run to end.
+    /// Its shared cooldowns run on.
     ///
     /// # Errors
     /// If the actor is gone.
@@ -83,8 +84,10 @@ impl AbilitySystem {
         subjects: &[Subject],
         change: impl Fn(&mut Caster<'_, Actor>, Subject),
     ) -> Result<(), StaleActor> {
-        let cooldowns = &self.world.actors.get(actor)?.abilities.cooldowns;
-        if subjects.iter().all(|subject| cooldowns.get(subject.key()).is_none()) {
+        let own = &self.world.actors.get(actor)?.abilities;
+        if subjects.iter().all(|subject| own.cooldowns.get(subject.key()).is_none())
+            && own.runs.iter().all(|run| !run.def.cooldown_at_end)
+        {
             return Ok(());
         }
         self.cast(actor, |caster| subjects.iter().for_each(|&subject| change(caster, subject)))

@@ -87,7 +87,7 @@ impl AbilitySystem {
 
     /// Takes back `old` and gives `new`, as when a ring or a form is changed. No value is clamped or
     /// reported in between, and attributes that both list keep their values. Effects of `new` that
-    /// hit at once come after its lasting ones.
+    /// hit at once come after its lasting ones. The runs of `old` end first, with what they hold.
     ///
     /// # Errors
     /// If `old` has been taken back already, or as [`grant_set`](Self::grant_set).

@@ -1,7 +1,7 @@
 //! Starts abilities, for the game, a player, a script or a trigger.
 
 use crate::ability::grant::{Grant, GrantError};
-use crate::ability::{AbilitySelector, Granted, OnRefusal, Quote, Starter};
+use crate::ability::{AbilitySelector, Granted, NetPolicy, OnRefusal, Quote, Starter};
 use crate::event::{EndReason, Event, MagnitudeError, Refusal, SendError};
 use crate::id::{AbilityRef, ActorId, GrantId, Key, RunId};
 use crate::script::ability::CheckContext;
@@ -167,7 +167,14 @@ impl AbilitySystem {
         refuse: &mut impl OnRefusal,
     ) -> Result<(), Refusal> {
         if self.predicts(id.actor) && self.agenda.executing.is_none() {
+            let is_servers =
+                self.world.granted(id).is_some_and(|it| it.def.net == NetPolicy::Server);
             match self.world.caster(id.actor)?.check_client(id.key) {
+                // The client may ask for it, though it cannot begin the run itself.
+                Ok(()) if is_servers => {
+                    let refuse = &mut |it| if it == Refusal::Network { Ok(()) } else { refuse(it) };
+                    return self.check(id, None, game, refuse).map(drop);
+                }
                 // The checks below report these.
                 Ok(()) | Err(Refusal::NotGranted | Refusal::Network) => {}
                 Err(refusal) => refuse(refusal)?,

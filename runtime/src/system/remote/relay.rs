@@ -83,6 +83,7 @@ impl AbilitySystem {
                 world.actors.put(id, record);
             }
             world.follow_ups.clear();
+            world.ordered.clear();
             let is_kept =
                 |it: &Event| matches!(it, Event::Fault { .. } | Event::TimelineStopped { .. });
             world.events.unread.extract_if(events.., |event| !is_kept(event)).for_each(drop);

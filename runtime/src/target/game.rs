@@ -116,6 +116,8 @@ pub struct TraceQuery<'a> {
     pub direction: [f32; 3],
     /// How far it goes.
     pub range: f32,
+    /// How far beside it an actor can be and still be struck. Scenery meets only the ray itself.
+    pub radius: f32,
     /// The past tick that the asker saw, or `None` for the present.
     pub seen_at: Option<u64>,
     pub(super) solid: &'a dyn Fn(ActorId) -> bool,
@@ -124,7 +126,13 @@ pub struct TraceQuery<'a> {
 impl TraceQuery<'_> {
     /// A ray in the present that stops at every actor but `asker`. `direction` has length 1.
     pub const fn new(asker: ActorId, origin: [f32; 3], direction: [f32; 3], range: f32) -> Self {
-        Self { asker, origin, direction, range, seen_at: None, solid: &|_| true }
+        Self { asker, origin, direction, range, radius: 0.0, seen_at: None, solid: &|_| true }
+    }
+
+    /// Makes it a ball of this radius, as far as actors are concerned.
+    #[must_use]
+    pub const fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
     }
 
     /// Whether the ray stops at `actor`. It passes through the others, and always the asker.

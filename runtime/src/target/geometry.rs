@@ -6,8 +6,10 @@ use crate::id::ActorId;
 
 impl TraceQuery<'_> {
     /// Where the ray meets an actor shaped like a ball, if it [stops at](Self::stops_at) that
-    /// actor. A ray that starts inside hits at once.
+    /// actor. A ray that starts inside hits at once. With a [radius](Self::radius), the hit's point is
+    /// the middle of the swept ball as it touches.
     pub fn against_ball(&self, actor: ActorId, center: [f32; 3], radius: f32) -> Option<Hit> {
+        let radius = radius + self.radius;
         let closest = dot(minus(center, self.origin), self.direction);
         // Measured from the closest point, which stays accurate for a small ball far away.
         let offset = minus(center, self.at(closest));

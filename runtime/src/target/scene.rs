@@ -202,7 +202,7 @@ impl<'a> Scene<'a> {
     ) -> Option<Hit> {
         let direction = unit(direction).filter(|_| is_finite(&origin) && is_size(range))?;
         let (asker, seen_at) = (self.actor, self.seen_at);
-        let query = TraceQuery { asker, origin, direction, range, seen_at, solid };
+        let query = TraceQuery { asker, origin, direction, range, radius: 0.0, seen_at, solid };
         let hit = self.game.trace(&query)?;
         (hit.is_finite() && hit.actor.is_none_or(|actor| query.stops_at(actor))).then_some(hit)
     }

@@ -1,21 +1,31 @@
 //! A ready game for tests, tools and headless servers.
 
 use std::any::{Any, TypeId};
-use std::collections::{BTreeMap, VecDeque};
+use std::array::from_fn;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::spatial::IdMap;
 use super::vector::{Vector, minus, scaled};
-use super::{ActorQuery, Game, Hit, OverlapQuery, Team, TraceQuery};
+use super::{ActorQuery, Game, Hit, OverlapQuery, SpatialIndex, Team, TraceQuery};
 use crate::id::ActorId;
 
 /// A world of balls for actors, boxes for walls, and flat ground. Up is +Y.
 ///
-/// An actor has a body once it is placed, with a radius of 0.5 and aiming along +X. A query looks
-/// at every body, so a large game should answer from its own spatial index.
+/// An actor has a body once it is placed, with a radius of 0.5 and aiming along +X. Bodies and
+/// walls are kept in a [`SpatialIndex`], so a query looks only at those near it.
 #[derive(Clone, Debug, Default)]
 pub struct Sandbox {
-    bodies: BTreeMap<ActorId, Body>,
+    bodies: IdMap<ActorId, Body>,
+    /// Each placed body, where it is now.
+    present: SpatialIndex,
+    /// Each recorded body, as a box around everywhere that it has been.
+    past: SpatialIndex,
+    /// How many times it has recorded.
+    records: usize,
     walls: Vec<[Vector; 2]>,
+    /// By place in `walls`.
+    scenery: SpatialIndex<usize>,
     ground: Option<f32>,
     parts: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -28,18 +38,44 @@ struct Body {
     team: Option<Team>,
     /// Recorded positions, oldest first.
     history: VecDeque<(u64, Option<Vector>)>,
+    /// The lowest and highest corners of a box that holds at least those positions.
+    roamed: Option<[Vector; 2]>,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            position: None,
+            aim: [1.0, 0.0, 0.0],
+            radius: 0.5,
+            team: None,
+            history: VecDeque::new(),
+            roamed: None,
+        }
+    }
 }
 
 impl Body {
-    fn position(&self, seen_at: Option<u64>) -> Option<Vector> {
-        match (seen_at, self.history.back()) {
-            (Some(tick), Some(&(newest, _))) if tick <= newest => {
-                let later = self.history.partition_point(|&(recorded, _)| recorded <= tick);
-                self.history[later.saturating_sub(1)].1
-            }
-            _ => self.position,
-        }
+    /// The record that answers for `seen_at`, or `None` if the present does.
+    fn record_for(&self, seen_at: Option<u64>) -> Option<Option<Vector>> {
+        let tick = seen_at?;
+        (tick <= self.history.back()?.0).then(|| {
+            let later = self.history.partition_point(|&(recorded, _)| recorded <= tick);
+            self.history[later.saturating_sub(1)].1
+        })
     }
+
+    fn index_past(&self, actor: ActorId, past: &mut SpatialIndex) {
+        let Some([low, high]) = self.roamed else { return past.remove(actor) };
+        let radius = self.radius.abs();
+        past.insert_box(actor, low.map(|part| part - radius), high.map(|part| part + radius));
+    }
+}
+
+/// The corners of a box that also holds `point`.
+fn enclose(corners: Option<[Vector; 2]>, point: Vector) -> Option<[Vector; 2]> {
+    let [low, high] = corners.unwrap_or([point; 2]);
+    Some([from_fn(|axis| low[axis].min(point[axis])), from_fn(|axis| high[axis].max(point[axis]))])
 }
 
 impl Sandbox {
@@ -48,7 +84,9 @@ impl Sandbox {
 
     /// Puts an actor's body at `position`.
     pub fn place(&mut self, actor: ActorId, position: [f32; 3]) {
-        self.body(actor).position = Some(position);
+        let body = self.bodies.entry(actor).or_default();
+        body.position = Some(position);
+        self.present.insert_ball(actor, position, body.radius);
     }
 
     /// Turns an actor to aim along `direction`, which may have any length.
@@ -64,7 +102,12 @@ impl Sandbox {
 
     /// Sets the radius of an actor's body.
     pub fn set_radius(&mut self, actor: ActorId, radius: f32) {
-        self.body(actor).radius = radius;
+        let body = self.bodies.entry(actor).or_default();
+        body.radius = radius;
+        if let Some(position) = body.position {
+            self.present.insert_ball(actor, position, radius);
+        }
+        body.index_past(actor, &mut self.past);
     }
 
     /// Puts an actor on a team, or on none.
@@ -75,6 +118,8 @@ impl Sandbox {
     /// Forgets an actor, with its history.
     pub fn remove(&mut self, actor: ActorId) {
         self.bodies.remove(&actor);
+        self.present.remove(actor);
+        self.past.remove(actor);
     }
 
     /// Where an actor is now.
@@ -84,12 +129,14 @@ impl Sandbox {
 
     /// Adds an axis-aligned box with these opposite corners. It blocks traces and sight.
     pub fn add_wall(&mut self, corner: [f32; 3], opposite: [f32; 3]) {
+        self.scenery.insert_box(self.walls.len(), corner, opposite);
         self.walls.push([corner, opposite]);
     }
 
     /// Removes every wall.
     pub fn clear_walls(&mut self) {
         self.walls.clear();
+        self.scenery.clear();
     }
 
     /// Lays endless flat ground at this height, or takes it away. At first there is none.
@@ -107,40 +154,60 @@ impl Sandbox {
     ///
     /// A query about a past tick gets the latest record up to it, or else the oldest one kept.
     pub fn record(&mut self, tick: u64) {
-        for Body { position, history, .. } in self.bodies.values_mut() {
+        self.records = self.records.wrapping_add(1);
+        for (&actor, body) in &mut self.bodies {
+            let Body { position, history, roamed, .. } = body;
             history.truncate(history.partition_point(|&(recorded, _)| recorded < tick));
             if history.len() == Self::HISTORY {
                 history.pop_front();
             }
             history.push_back((tick, *position));
+            // Shrinking a box takes the whole history, so the bodies take turns.
+            *roamed = if self.records % Self::HISTORY == actor.index() % Self::HISTORY {
+                history.iter().filter_map(|&(_, position)| position).fold(None, enclose)
+            } else {
+                position.iter().copied().fold(*roamed, enclose)
+            };
+            body.index_past(actor, &mut self.past);
         }
     }
 
     fn body(&mut self, actor: ActorId) -> &mut Body {
-        self.bodies.entry(actor).or_insert_with(|| Body {
-            position: None,
-            aim: [1.0, 0.0, 0.0],
-            radius: 0.5,
-            team: None,
-            history: VecDeque::new(),
-        })
+        self.bodies.entry(actor).or_default()
     }
 
-    /// Each placed actor, with its centre and radius. The asker sees itself in the present.
-    fn balls(
-        &self,
+    /// Visits each actor that `search` finds where it was seen, once, with its centre and radius.
+    /// The asker sees itself in the present.
+    fn balls<'a, Found: Iterator<Item = ActorId>>(
+        &'a self,
         asker: ActorId,
         seen_at: Option<u64>,
-    ) -> impl Iterator<Item = (ActorId, Vector, f32)> {
-        self.bodies.iter().filter_map(move |(&actor, body)| {
-            Some((actor, body.position(seen_at.filter(|_| actor != asker))?, body.radius))
-        })
+        search: impl Fn(&'a SpatialIndex) -> Found,
+        mut visit: impl FnMut(ActorId, Vector, f32),
+    ) {
+        let look_up = |actor| {
+            let body = &self.bodies[&actor];
+            (body, body.record_for(seen_at.filter(|_| actor != asker)))
+        };
+        for actor in search(&self.present) {
+            if let (&Body { position: Some(center), radius, .. }, None) = look_up(actor) {
+                visit(actor, center, radius);
+            }
+        }
+        if seen_at.is_some() {
+            for actor in search(&self.past) {
+                if let (body, Some(Some(center))) = look_up(actor) {
+                    visit(actor, center, body.radius);
+                }
+            }
+        }
     }
 }
 
 impl Game for Sandbox {
     fn position(&self, query: &ActorQuery) -> Option<[f32; 3]> {
-        self.bodies.get(&query.actor)?.position(query.seen_at)
+        let body = self.bodies.get(&query.actor)?;
+        body.record_for(query.seen_at).unwrap_or(body.position)
     }
 
     fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
@@ -150,17 +217,27 @@ impl Game for Sandbox {
     fn trace(&self, query: &TraceQuery<'_>) -> Option<Hit> {
         let up = self.up();
         let ground = self.ground.and_then(|height| query.against_plane(scaled(up, height), up));
-        let walls = self.walls.iter().filter_map(|&[a, b]| query.against_box(a, b));
-        let actors = self
-            .balls(query.asker, query.seen_at)
-            .filter_map(|(actor, center, radius)| query.against_ball(actor, center, radius));
-        query.nearest(actors.chain(walls).chain(ground))
+        let wall = self.scenery.trace(&query.with_radius(0.0), |wall| {
+            let [corner, opposite] = self.walls[wall];
+            query.against_box(corner, opposite)
+        });
+        let mut first = query.nearest(wall.into_iter().chain(ground));
+        let search = |index| SpatialIndex::along(index, query);
+        self.balls(query.asker, query.seen_at, search, |actor, center, radius| {
+            if let Some(hit) = query.against_ball(actor, center, radius) {
+                first = query.nearest(first.into_iter().chain([hit]));
+            }
+        });
+        first
     }
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {
-        self.balls(query.asker, query.seen_at)
-            .filter(|&(_, center, radius)| query.touches_ball(center, radius))
-            .for_each(|(actor, ..)| found(actor));
+        let search = |index| SpatialIndex::around(index, query);
+        self.balls(query.asker, query.seen_at, search, |actor, center, radius| {
+            if query.touches_ball(center, radius) {
+                found(actor);
+            }
+        });
     }
 
     fn team(&self, query: &ActorQuery) -> Option<Team> {

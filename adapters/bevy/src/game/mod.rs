@@ -2,19 +2,24 @@
 
 mod bodies;
 mod components;
+mod lazy;
+mod obstacles;
 mod physics;
 mod trail;
 mod transforms;
 
 use std::any::{Any, TypeId};
+use std::mem::take;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use bodies::{Ball, Bodies, BodyData};
+use bodies::{Bodies, BodyData};
 pub use components::{Aim, Hurtbox, Obstacle, OnTeam, TargetSpace};
+use lazy::LazyIndex;
+use obstacles::{ObstacleIndex, Obstacles};
 use physics::Backend;
 pub use physics::Physics;
-use prowess::target::Game;
+use prowess::target::{Game, SpatialIndex};
 #[cfg(feature = "net")]
 pub(crate) use trail::{TrailQuery, record_trails};
 pub use transforms::TransformGame;
@@ -31,7 +36,8 @@ pub(crate) struct GameState(Mutex<Parts>);
 struct Parts {
     bodies: QueryState<BodyData, With<Actor>>,
     obstacles: QueryState<(Entity, &'static Obstacle)>,
-    sorted: Vec<Ball>,
+    body_index: SpatialIndex<Entity>,
+    obstacle_index: ObstacleIndex,
     lenders: Vec<Lender>,
     physics: Option<Box<dyn Backend>>,
 }
@@ -41,7 +47,8 @@ impl FromWorld for GameState {
         Self(Mutex::new(Parts {
             bodies: world.query_filtered(),
             obstacles: world.query(),
-            sorted: Vec::new(),
+            body_index: SpatialIndex::default(),
+            obstacle_index: ObstacleIndex::default(),
             lenders: Vec::new(),
             physics: None,
         }))
@@ -65,15 +72,18 @@ impl GameState {
 
 fn play<T>(world: &World, actors: &Actors, call: impl FnOnce(&dyn Game) -> T) -> T {
     let mut parts = world.resource::<GameState>().0.lock().unwrap_or_else(PoisonError::into_inner);
-    let Parts { bodies, obstacles, sorted, lenders, physics } = &mut *parts;
+    let Parts { bodies, obstacles, body_index, obstacle_index, lenders, physics } = &mut *parts;
     let space = *world.resource::<TargetSpace>();
     let game = TransformGame {
         world,
         actors,
         space,
         lenders,
-        obstacles: obstacles.query(world),
-        bodies: Bodies::new(bodies.query(world), std::mem::take(sorted)),
+        obstacles: Obstacles {
+            query: obstacles.query(world),
+            index: LazyIndex::new(take(obstacle_index)),
+        },
+        bodies: Bodies { query: bodies.query(world), index: LazyIndex::new(take(body_index)) },
     };
     let (mut call, mut answer) = (Some(call), None);
     let mut ask = |game: &dyn Game| answer = call.take().map(|call| call(game));
@@ -81,7 +91,8 @@ fn play<T>(world: &World, actors: &Actors, call: impl FnOnce(&dyn Game) -> T) ->
         Some(physics) => physics.answer(&game, &mut ask),
         None => ask(&game),
     }
-    *sorted = game.bodies.into_buffer();
+    *body_index = game.bodies.index.into_inner();
+    *obstacle_index = game.obstacles.index.into_inner();
     answer.expect("a backend asks exactly once")
 }
 

@@ -11,12 +11,21 @@ use super::TransformGame;
 /// A read-only system parameter that answers targeting queries, given to
 /// [`use_physics`](crate::ProwessApp::use_physics).
 ///
-/// Each method is the one of [`Game`], and by default asks `game`, which also maps entities to
+/// The methods follow those of [`Game`], and by default ask `game`, which also maps entities to
 /// actors. The parameter must not read the `Prowess` resource, which is in use meanwhile.
 pub trait Physics {
-    /// The first thing along a ray.
+    /// The first thing along a ray. The query's radius is always 0.
     fn trace(&self, game: &TransformGame, query: &TraceQuery<'_>) -> Option<Hit> {
         game.trace(query)
+    }
+
+    /// The first actor that a ball of the query's radius touches along a ray, through any scenery:
+    /// a shape cast. The hit's point is the middle of the ball as it touches.
+    ///
+    /// A query with a radius gets the nearer of this and [`trace`](Self::trace). By default the
+    /// ball is swept among the actors' [`Hurtbox`](super::Hurtbox)es.
+    fn sweep(&self, game: &TransformGame, query: &TraceQuery<'_>) -> Option<Hit> {
+        game.first_actor(query)
     }
 
     /// Calls `found` with each actor that touches a ball.
@@ -80,7 +89,9 @@ impl Game for PhysicsGame<'_, '_> {
     }
 
     fn trace(&self, query: &TraceQuery<'_>) -> Option<Hit> {
-        self.physics.trace(self.game, query)
+        let ray = self.physics.trace(self.game, &query.with_radius(0.0));
+        let ball = (query.radius > 0.0).then(|| self.physics.sweep(self.game, query)).flatten();
+        query.nearest(ball.into_iter().chain(ray))
     }
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {

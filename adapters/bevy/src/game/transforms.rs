@@ -6,18 +6,19 @@ use std::fmt;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use prowess::ActorId;
-use prowess::target::{ActorQuery, Game, Hit, OverlapQuery, Team, TraceQuery};
+use prowess::target::{ActorQuery, Game, Hit, OverlapQuery, SpatialIndex, Team, TraceQuery};
 
 use super::bodies::{Ball, Bodies};
+use super::obstacles::Obstacles;
 use super::trail::Trail;
-use super::{Aim, Lender, Obstacle, OnTeam, TargetSpace};
+use super::{Aim, Lender, OnTeam, TargetSpace};
 use crate::Actors;
 use crate::hierarchy::in_world;
 
-/// The world as scripts see it: each actor with a `Transform` is a ball, and each [`Obstacle`] a
-/// box. It reads entities as they are at that moment, and keeps no copy, so a tick that traces or
-/// overlaps looks at every actor. A large game answers from its own index, through
-/// [`Physics`](super::Physics).
+/// The world as scripts see it: each actor with a `Transform` is a ball, and each
+/// [`Obstacle`](super::Obstacle) a box. It reads entities as they are at that moment, so a tick's
+/// first few traces and overlaps look at every one, as do those about a past tick. The rest share
+/// one update of a [`SpatialIndex`].
 ///
 /// It lends scripts the `World` (without the `Prowess` resource) and [`Actors`].
 pub struct TransformGame<'a> {
@@ -26,7 +27,7 @@ pub struct TransformGame<'a> {
     pub(super) space: TargetSpace,
     pub(super) lenders: &'a [Lender],
     pub(super) bodies: Bodies<'a>,
-    pub(super) obstacles: Query<'a, 'a, (Entity, &'static Obstacle)>,
+    pub(super) obstacles: Obstacles<'a>,
 }
 
 impl TransformGame<'_> {
@@ -52,12 +53,30 @@ impl TransformGame<'_> {
         self.world.get::<Trail>(entity)?.on(seen_at?)
     }
 
-    /// Visits at least the actors that reach into a box. The asker sees itself in the present.
-    fn balls(
-        &self,
+    /// The first actor along a trace, through any scenery.
+    pub(super) fn first_actor(&self, query: &TraceQuery<'_>) -> Option<Hit> {
+        let origin = Vec3::from(query.origin);
+        // An endless ray along an axis would otherwise end at 0 times infinity.
+        let end = origin + Vec3::from(query.direction) * query.range.min(f32::MAX);
+        let corners = [origin.min(end) - query.radius, origin.max(end) + query.radius];
+        let search = |index| SpatialIndex::along(index, query);
+        let mut first = None;
+        self.balls(query.asker, query.seen_at, corners, search, |actor, center, radius| {
+            if let Some(hit) = query.against_ball(actor, center, radius) {
+                first = query.nearest(first.into_iter().chain([hit]));
+            }
+        });
+        first
+    }
+
+    /// Visits at least the actors [near](Bodies::near) a query. The asker sees itself in the
+    /// present.
+    fn balls<'a, Found: Iterator<Item = Entity>>(
+        &'a self,
         asker: ActorId,
         seen_at: Option<u64>,
-        [corner, opposite]: [Vec3; 2],
+        corners: [Vec3; 2],
+        search: impl FnOnce(&'a SpatialIndex<Entity>) -> Found,
         mut visit: impl FnMut(ActorId, [f32; 3], f32),
     ) {
         let offer = |ball: Ball| {
@@ -68,7 +87,7 @@ impl TransformGame<'_> {
             }
         };
         match seen_at {
-            None => self.bodies.near(self, corner, opposite, offer),
+            None => self.bodies.near(self, corners, search, offer),
             Some(_) => self.bodies.each(self, offer),
         }
     }
@@ -98,26 +117,15 @@ impl Game for TransformGame<'_> {
         let up = *self.space.up;
         let ground = self.space.ground.map(|height| (up * height).into());
         let ground = ground.and_then(|point| query.against_plane(point, up.into()));
-        let obstacles = self.obstacles.iter().filter_map(|(entity, obstacle)| {
-            let (center, half) = (self.center(entity)?, obstacle.half_size);
-            query.against_box((center - half).into(), (center + half).into())
-        });
-        let mut first = query.nearest(obstacles.chain(ground));
-        let origin = Vec3::from(query.origin);
-        // An endless ray along an axis would otherwise end at 0 times infinity.
-        let end = origin + Vec3::from(query.direction) * query.range.min(f32::MAX);
-        self.balls(query.asker, query.seen_at, [origin, end], |actor, center, radius| {
-            if let Some(hit) = query.against_ball(actor, center, radius) {
-                first = query.nearest(first.into_iter().chain([hit]));
-            }
-        });
-        first
+        let hits = [self.obstacles.trace(self, query), ground, self.first_actor(query)];
+        query.nearest(hits.into_iter().flatten())
     }
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {
         let center = Vec3::from(query.center);
         let corners = [center - query.radius, center + query.radius];
-        self.balls(query.asker, query.seen_at, corners, |actor, center, radius| {
+        let search = |index| SpatialIndex::around(index, query);
+        self.balls(query.asker, query.seen_at, corners, search, |actor, center, radius| {
             if query.touches_ball(center, radius) {
                 found(actor);
             }

@@ -89,31 +89,93 @@ fn traces_and_overlaps_agree_with_the_sandbox_however_many_a_tick_makes() {
     };
     let mut point = || vec3(roll(), roll(), roll()) * 40.0 - 20.0;
     let (mut app, mut sandbox) = (app(), Sandbox::default());
-    for _ in 0..300 {
-        let (place, radius) = (point(), point().x.abs() / 8.0);
-        let entity = app.fighter((Transform::from_translation(place), Hurtbox::new(radius)));
-        let actor = app.prowess().actor(entity).unwrap();
-        sandbox.place(actor, place.into());
-        sandbox.set_radius(actor, radius);
-    }
+    let mut fighters: Vec<_> = (0..300).map(|_| app.fighter(Transform::default())).collect();
+    let mut walls: Vec<_> = (0..30).map(|_| app.world_mut().spawn_empty().id()).collect();
     app.fighter(Transform::from_translation(Vec3::NAN));
-    let hits = app.world().view_game(|prowess, game| {
-        let asker = prowess.system().actors().next().unwrap();
-        let mut hits = 0;
-        for _ in 0..200 {
-            let ray = TraceQuery::new(asker, point().into(), point().normalize().into(), 25.0);
-            assert_eq!(game.trace(&ray), sandbox.trace(&ray));
-            hits += usize::from(sandbox.trace(&ray).is_some());
-            let ball = OverlapQuery::new(asker, point().into(), 6.0);
-            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-            game.overlap(&ball, &mut |actor| ours.push(actor));
-            sandbox.overlap(&ball, &mut |actor| theirs.push(actor));
-            ours.sort();
-            assert_eq!(ours, theirs);
+    // Each round finds the index as the last one left it.
+    for _ in 0..3 {
+        for entity in fighters.split_off(fighters.len() - 20) {
+            sandbox.remove(app.prowess().actor(entity).unwrap());
+            app.world_mut().despawn(entity);
         }
-        hits
-    });
-    assert!(hits > 50);
+        for &entity in &fighters {
+            let (place, radius) = (point(), point().x.abs() / 8.0);
+            let body = (Transform::from_translation(place), Hurtbox::new(radius));
+            app.world_mut().entity_mut(entity).insert(body);
+            let actor = app.prowess().actor(entity).unwrap();
+            sandbox.place(actor, place.into());
+            sandbox.set_radius(actor, radius);
+        }
+        app.world_mut().despawn(walls.remove(0));
+        sandbox.clear_walls();
+        for &entity in &walls {
+            let (place, half) = (point(), point().abs() / 4.0);
+            let wall = (Transform::from_translation(place), Obstacle::new(half));
+            app.world_mut().entity_mut(entity).insert(wall);
+            sandbox.add_wall((place - half).into(), (place + half).into());
+        }
+        let hits = app.world().view_game(|prowess, game| {
+            let asker = prowess.system().actors().next().unwrap();
+            let mut hits = 0;
+            for radius in [0.0, 1.5].repeat(100) {
+                let ray = TraceQuery::new(asker, point().into(), point().normalize().into(), 25.0);
+                let ray = ray.with_radius(radius);
+                assert_eq!(game.trace(&ray), sandbox.trace(&ray));
+                hits += usize::from(sandbox.trace(&ray).is_some());
+                let ball = OverlapQuery::new(asker, point().into(), 6.0);
+                let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+                game.overlap(&ball, &mut |actor| ours.push(actor));
+                sandbox.overlap(&ball, &mut |actor| theirs.push(actor));
+                ours.sort();
+                theirs.sort();
+                assert_eq!(ours, theirs);
+            }
+            hits
+        });
+        assert!(hits > 50);
+    }
+}
+
+/// What a ball meets on its way from the origin along +X, and how far along that is.
+fn swept(app: &mut App, asker: Entity, radius: f32) -> Option<(Option<Entity>, f32)> {
+    app.world().view_game(|prowess, game| {
+        let ray = TraceQuery::new(prowess.actor(asker).unwrap(), [0.0; 3], [1.0, 0.0, 0.0], 20.0);
+        let hit = game.trace(&ray.with_radius(radius))?;
+        Some((hit.actor.and_then(|actor| prowess.entity(actor)), hit.point[0]))
+    })
+}
+
+#[test]
+fn a_swept_ball_strikes_actors_beside_the_ray_but_not_obstacles() {
+    let mut app = app();
+    let hero = app.fighter(Transform::default());
+    let beside = foe(&mut app, 10.0, 3.0, 0.0);
+    app.world_mut().spawn((Obstacle::new(Vec3::ONE), Transform::from_xyz(3.0, -2.0, 0.0)));
+    assert_eq!(swept(&mut app, hero, 2.0), None);
+    assert_eq!(swept(&mut app, hero, 4.5), Some((Some(beside), 6.0)));
+    app.world_mut().spawn((Obstacle::new(Vec3::ONE), Transform::from_xyz(6.0, 0.0, 0.0)));
+    assert_eq!(swept(&mut app, hero, 4.5), Some((None, 5.0)));
+}
+
+/// An engine that casts only rays, and has one wall at x = 8.
+#[derive(SystemParam)]
+struct Rays;
+
+impl Physics for Rays {
+    fn trace(&self, _: &TransformGame, query: &TraceQuery<'_>) -> Option<Hit> {
+        assert_eq!(query.radius, 0.0);
+        query.against_plane([8.0, 0.0, 0.0], [-1.0, 0.0, 0.0])
+    }
+}
+
+#[test]
+fn physics_that_casts_only_rays_sweeps_a_ball_among_hurtboxes() {
+    let mut app = app();
+    app.use_physics::<Rays>();
+    let hero = app.fighter(Transform::default());
+    let beside = foe(&mut app, 10.0, 3.0, 0.0);
+    assert_eq!(swept(&mut app, hero, 4.5), Some((Some(beside), 6.0)));
+    assert_eq!(swept(&mut app, hero, 2.6), Some((None, 8.0)));
 }
 
 #[derive(Component)]
@@ -127,6 +189,21 @@ impl Physics for Magnets<'_, '_> {
         let Ok((entity, transform)) = self.0.single() else { return game.trace(query) };
         Some(Hit::on_actor(game.actor(entity)?, transform.translation.into(), game.up()))
     }
+
+    fn sweep(&self, game: &TransformGame, query: &TraceQuery<'_>) -> Option<Hit> {
+        let (entity, transform) = self.0.single().ok()?;
+        query.against_ball(game.actor(entity)?, transform.translation.into(), 3.0)
+    }
+}
+
+#[test]
+fn the_games_own_physics_sweeps_a_ball() {
+    let mut app = app();
+    app.use_physics::<Magnets>();
+    let hero = app.fighter(Transform::default());
+    let magnet = app.fighter((Transform::from_xyz(10.0, 0.0, 0.0), Magnet));
+    assert_eq!(swept(&mut app, hero, 1.0), Some((Some(magnet), 6.0)));
+    assert_eq!(swept(&mut app, hero, 0.0), Some((Some(magnet), 10.0)));
 }
 
 #[test]

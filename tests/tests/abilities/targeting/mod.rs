@@ -8,4 +8,5 @@ mod filters;
 mod own_targeters;
 mod rig;
 mod shapes;
+mod spatial;
 mod supplied;

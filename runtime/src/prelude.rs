@@ -2,6 +2,7 @@
 
 pub use crate::ability::grant::Grant;
 pub use crate::ability::set::AbilitySet;
+pub use crate::ability::spawn::Spawn;
 pub use crate::ability::{
     Currency, Group, NetPolicy, Refusal, Relationship, StartOn, TagRelationships, number, shared,
     spend, spend_currency, spend_item, spend_item_tag, spend_tag,
@@ -28,8 +29,8 @@ pub use crate::snapshot::Snapshot;
 pub use crate::system::AbilitySystem;
 pub use crate::tag::{HasTags, Tag, TagQuery, TagRequirement, TagSet, Tagged};
 pub use crate::target::{
-    ConeOverlap, Confirmation, Filter, Game, GroundPoint, Hitbox, LineTrace, Sandbox,
-    SphereOverlap, TargetData, TargetError, Targeter, Team,
+    ConeOverlap, Confirmation, Filter, Flight, Game, GroundPoint, Hitbox, LineTrace, Sandbox,
+    SphereOverlap, TargetData, TargetError, Targeter, Team, Zone,
 };
 pub use crate::time::{Span, micros, millis, per_minute, secs, ticks, turns};
 pub use crate::trigger::GameplayEvent;

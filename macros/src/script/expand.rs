@@ -10,6 +10,7 @@ use super::cfg::Cfg;
 use super::commits::may_commit;
 use super::lower::{Lowered, lower};
 use super::parse::{self, Function};
+use super::spawns::spawns;
 use crate::report::{Report, nearest};
 
 pub(super) fn ability(
@@ -25,7 +26,7 @@ pub(super) fn ability(
         block.items.retain(|item| !is_async_fn(item));
         return block.into_token_stream();
     }
-    let may_commit = may_commit(&block.items);
+    let (may_commit, spawns) = (may_commit(&block.items), spawns(&block.items));
     block.items.retain(|item| !cfg.removes(item));
     let (mut attributes, mut function) = (Vec::new(), None);
     let is_script = |item: &mut ImplItem| {
@@ -55,6 +56,11 @@ pub(super) fn ability(
     let outcome: Type = parse_quote!(#rt::Outcome);
     let Lowered { version, source, .. } = lower(rt, function, &outcome, &attributes, cfg, report);
     let lowered = quote!(#rt::__private::lowered);
+    if spawns && report.is_clean() {
+        block.items.push(parse_quote!(
+            const __SPAWNS: ::core::primitive::bool = true;
+        ));
+    }
     if !may_commit && report.is_clean() {
         block.items.push(parse_quote!(
             const __MAY_COMMIT: ::core::primitive::bool = false;

@@ -15,6 +15,7 @@ mod operands;
 mod parse;
 mod recover;
 mod resume;
+mod spawns;
 mod syntax;
 #[cfg(test)]
 mod testing;

@@ -57,6 +57,7 @@ impl<R: Record> CasterRef<'_, R> {
         if spec.source.is_none() {
             spec.source = Some(self.actor);
             (spec.item, spec.level) = (spec.item.or(grant.item), spec.level.or(Some(grant.level)));
+            self.world.credit(&mut spec, self.actor, grant.scope(), spare);
         }
         spec.ability = spec.ability.or(Some(grant.def.ability));
         self.world.lend_tags(&mut spec, grant.scope(), spare);

@@ -22,6 +22,7 @@ mod rank;
 pub(crate) mod recharge;
 mod run;
 pub(crate) mod set;
+pub(crate) mod spawn;
 mod state;
 mod trigger;
 

@@ -1,11 +1,16 @@
 //! An actor's record. It holds all of the actor's state; every queue and index outside it, and
 //! every field that is not serialized, can be rebuilt from the records.
 
+mod lineage;
 mod tags;
 #[cfg(any(feature = "net", feature = "save"))]
 pub(crate) mod validate;
 mod view;
 
+#[cfg(feature = "net")]
+pub(crate) use lineage::Lease;
+pub use lineage::SpawnView;
+pub(crate) use lineage::{Lineage, Made, Origin};
 pub use tags::TagHolder;
 pub use view::{AbilityView, RunView, TimelineView};
 
@@ -13,12 +18,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::ability::{Abilities, CasterRef, Granted, Run};
 use crate::cue::Cue;
-use crate::effect::{Body, EffectIndex, Record, World};
+use crate::effect::{Body, Capture, EffectIndex, Record, World};
+use crate::id::arena::Resident;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
 use crate::init::{Controller, InitProgress, Ownership, Role};
 use crate::input::InputState;
 use crate::store::{Blank, Sparse};
+use crate::time::NEVER;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Actor {
@@ -33,9 +40,21 @@ pub(crate) struct Actor {
     pub(crate) deaths: u32,
     /// How many keys calls from outside any script have taken.
     pub(crate) calls: u64,
+    pub(crate) lineage: Sparse<Lineage>,
 }
 
-clone_in_place!(Actor { body, abilities, state, input, init, role, controller, deaths, calls });
+clone_in_place!(Actor {
+    body,
+    abilities,
+    state,
+    input,
+    init,
+    role,
+    controller,
+    deaths,
+    calls,
+    lineage
+});
 blank!(StateMap);
 
 impl Actor {
@@ -49,18 +68,22 @@ impl Actor {
         Ownership { role: self.role, controller: self.controller }
     }
 
-    /// The next ticks on which its effects, its cooldowns and its runs are due.
+    /// The next ticks on which its effects or its life, its cooldowns and its runs are due.
     #[inline]
     pub(crate) fn next_due(&self, tick: u64) -> [u64; 3] {
         let (own, clock) = (&*self.abilities, self.body.clock());
         let due = [self.body.effects.next_due(), own.cooldowns.next_due(), own.runs.next_due()];
         let [effects, cooldowns, runs] = due.map(|due| clock.tick_of(due, tick));
-        [effects.min(self.body.next_unscaled_expiry()), cooldowns, runs]
+        let life = self.origin().and_then(|origin| origin.ends);
+        let life = life.map_or(NEVER, |end| clock.tick_of(end.due(), tick));
+        [effects.min(self.body.next_unscaled_expiry()).min(life), cooldowns, runs]
     }
 
-    /// Whether it has tasks queued, or init features to move.
+    /// Whether it has tasks queued or init features to move, or is to be despawned.
     pub(crate) fn is_woken(&self) -> bool {
-        !self.abilities.tasks.is_empty() || self.init.is_woken()
+        !self.abilities.tasks.is_empty()
+            || self.init.is_woken()
+            || self.origin().is_some_and(|origin| origin.is_going)
     }
 
     /// The lasting cues that are on.
@@ -87,7 +110,19 @@ impl Actor {
     }
 }
 
+impl Resident for Actor {
+    #[inline]
+    fn is_spawn(&self) -> bool {
+        self.origin().is_some()
+    }
+}
+
 impl Record for Actor {
+    #[inline]
+    fn heritage(&self) -> Option<(ActorId, &Capture)> {
+        self.origin().map(|origin| (origin.presence.instigator, &*origin.capture))
+    }
+
     #[inline]
     fn body(&self) -> &Body {
         &self.body

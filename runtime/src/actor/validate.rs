@@ -48,6 +48,8 @@ impl Actor {
         let mut scales = self.body.time.iter().flat_map(|time| [time.base, time.clock.scale()]);
         let is_sound = scales.all(|scale| (0.0..=MAX_TIME_SCALE).contains(&scale));
         require(is_sound, "the time scale is out of range")?;
+        let path = self.origin().and_then(|origin| origin.presence.path);
+        require(path.is_none_or(|path| path.is_sound()), "a spawn's path is unsound")?;
         self.rebuild_state()?;
         self.check_effects()?;
         self.check_abilities()?;

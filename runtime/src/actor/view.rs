@@ -105,10 +105,12 @@ impl<'a> AbilityView<'a> {
         self.caster.number(self.grant, name)
     }
 
-    /// An attribute of its owner, read for the ability's tags as its script would. It is 0 if the
-    /// owner lacks it.
+    /// An attribute of its owner, read for the ability's tags as its script would. If the owner
+    /// lacks it, it is the one that a spawn has captured, or else 0.
     pub fn value(self, attribute: Attribute) -> f32 {
-        self.caster.body.read_for(attribute, self.grant).map_or(0.0, |it| it.current)
+        let own = self.caster.body.read_for(attribute, self.grant).map(|it| it.current);
+        own.or_else(|| self.caster.world.inherited_value(self.caster.actor, attribute))
+            .unwrap_or(0.0)
     }
 
     /// The owner's modifiers that change its cost, cooldown, range, charges or numbers, oldest first.

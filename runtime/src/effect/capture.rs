@@ -8,7 +8,8 @@ use super::magnitude::Side;
 use super::scope::Scope;
 use super::spec::{Capture, EffectSpec};
 use super::world::{Record, World};
-use crate::attribute::Reading;
+use crate::attribute::{Attribute, Reading};
+use crate::id::ActorId;
 
 const MAX_RESERVED: usize = 64;
 const MAX_SPARE: usize = 4096;
@@ -61,6 +62,60 @@ impl<R: Record> World<R> {
                 }));
             }
         }
+    }
+
+    /// All that a spawn takes from `maker`, whose ability has the tags `scope`.
+    pub(crate) fn bequeath(
+        &self,
+        maker: ActorId,
+        item: Option<ActorId>,
+        scope: Scope<'_>,
+        spare: &mut Option<Arc<Capture>>,
+    ) -> Arc<Capture> {
+        let mut shared = spare.take().unwrap_or_default();
+        let (capture, record) = (Arc::make_mut(&mut shared), self.actors.get(maker).ok());
+        if let Some((_, inherited)) = record.and_then(R::heritage) {
+            capture.tags.extend(&inherited.tags);
+            capture.attributes.extend_from_slice(&inherited.attributes);
+            capture.ability_tags.extend(&inherited.ability_tags);
+        }
+        capture.ability_tags.extend(scope.0.into_iter().flatten());
+        capture.tags.extend(record.into_iter().flat_map(|it| it.body().tags.iter()).map(|it| it.0));
+        let item = item.and_then(|item| self.body(item).ok());
+        for (side, body) in [(Side::Source, record.map(R::body)), (Side::Item, item)] {
+            let Some(body) = body else { continue };
+            capture.attributes.retain(|it| it.0 != side || body.attributes.read(it.1).is_none());
+            let scope = capture.ability_tags.as_slice();
+            capture.attributes.extend(body.attributes.iter().map(|(attribute, plain)| {
+                (side, attribute, body.read_for(attribute, scope).unwrap_or(plain))
+            }));
+        }
+        shared
+    }
+
+    /// Makes a spec of a spawn's the instigator's. Where the spawn lacks an attribute of its own,
+    /// the spec reads the one that was captured.
+    pub(crate) fn credit(
+        &self,
+        spec: &mut EffectSpec,
+        spawn: ActorId,
+        scope: Scope<'_>,
+        spare: &mut Option<Arc<Capture>>,
+    ) {
+        let Ok(record) = self.actors.get(spawn) else { return };
+        let Some((instigator, inherited)) = record.heritage() else { return };
+        spec.source = Some(instigator);
+        spec.capture = Some(self.bequeath(spawn, None, scope, spare));
+        let mut changes = self.rescoped(spec, Scope([&[], &[], inherited.ability_tags.as_slice()]));
+        let captured = spec.capture.as_ref().map_or(&[][..], |it| &it.attributes);
+        changes.retain(|&mut (at, _)| record.body().attributes.read(captured[at].1).is_none());
+        spec.recapture(changes);
+    }
+
+    /// The value that a spawn's maker had when it was made.
+    pub(crate) fn inherited_value(&self, spawn: ActorId, attribute: Attribute) -> Option<f32> {
+        let mut captured = self.actors.get(spawn).ok()?.heritage()?.1.attributes.iter();
+        captured.find(|it| (it.0, it.1) == (Side::Source, attribute)).map(|it| it.2.current)
     }
 
     /// A buffer to capture into.

@@ -44,17 +44,20 @@ impl CaptureFilter {
         encode()
     }
 
+    pub(crate) fn show(&self, mut capture: Capture) -> Capture {
+        capture.tags.retain(&self.shows_tag);
+        capture.attributes.retain(|&(_, attribute, _)| (self.shows_attribute)(attribute));
+        capture.ability_tags.retain(&self.shows_tag);
+        capture
+    }
+
     fn filter_capture(&self, spec: &EffectSpec) -> Option<Arc<Capture>> {
         let whole = spec.capture.as_ref().filter(|_| self.source.is_some())?;
         // An owner needs the tags of any ability, to predict its resistances and interceptors.
-        let mut capture = match spec.source == self.source {
+        let capture = self.show(match spec.source == self.source {
             true => Capture::clone(whole),
             false => Capture { ability_tags: whole.ability_tags.clone(), ..Capture::default() },
-        };
-        let tags = capture.tags.as_slice().iter().copied();
-        capture.tags = tags.filter(|&tag| (self.shows_tag)(tag)).collect();
-        capture.attributes.retain(|&(_, attribute, _)| (self.shows_attribute)(attribute));
-        capture.ability_tags.retain(&self.shows_tag);
+        });
         // An empty capture would show that something is hidden.
         let Capture { tags, attributes, ability_tags } = &capture;
         (!tags.is_empty() || !attributes.is_empty() || !ability_tags.is_empty())

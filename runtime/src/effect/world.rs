@@ -12,7 +12,7 @@ use super::time_scale::ScaledTime;
 use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Write, Writer};
 use crate::cue::Cue;
 use crate::event::{EventQueue, HitPool};
-use crate::id::arena::Arena;
+use crate::id::arena::{Arena, Resident};
 use crate::id::data::StateMap;
 use crate::id::{ActorId, EffectId, Key, StaleActor};
 use crate::random::{Secret, Stream, keyed};
@@ -41,7 +41,7 @@ clone_in_place!(Body { seed, turn, time, has_avatar, tags, attributes, effects, 
 /// An actor's whole record, of which the rules of effects and abilities can reach only these parts.
 ///
 /// It is a trait because the record also holds abilities, which come after effects.
-pub(crate) trait Record {
+pub(crate) trait Record: Resident {
     fn body(&self) -> &Body;
     fn body_mut(&mut self) -> &mut Body;
     fn body_mut_and_state(&mut self) -> (&mut Body, &StateMap);
@@ -50,6 +50,8 @@ pub(crate) trait Record {
     /// Whether this machine has the last word on the actor.
     fn is_authority(&self) -> bool;
     fn state(&self) -> &StateMap;
+    /// A spawn's instigator, and what its maker had when it was made.
+    fn heritage(&self) -> Option<(ActorId, &Capture)>;
     fn state_mut(&mut self) -> &mut StateMap;
 }
 

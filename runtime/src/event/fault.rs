@@ -24,6 +24,9 @@ pub enum Fault {
     /// Effects kept causing or changing one another, and the chain was cut.
     #[error("effects keep causing or changing one another; the chain was cut")]
     RunawayEffects,
+    /// Spawns kept making spawns, or there were too many. The run that asked for more was ended.
+    #[error("`{0}` spawns without end; give its spawns a life or a cap, and end their chain")]
+    RunawaySpawns(AbilityRef),
     /// An ability did something that cannot be done.
     #[error("`{ability}` {problem}")]
     #[non_exhaustive]

@@ -300,6 +300,11 @@ events! {
         /// Its handle.
         grant: GrantId,
     }
+    /// A script made the actor. A client has this once for each spawn, whether it predicts it or not.
+    Spawned {
+        /// The actor that is credited with what it does.
+        instigator: ActorId,
+    }
     // Skipped variants come last, or formats that number variants would misread those after them.
     /// Input or a trigger asked for an ability that could not start, or a script gave up on a refusal.
     #[serde(skip)]

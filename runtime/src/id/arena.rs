@@ -17,9 +17,16 @@ pub(crate) struct Slot<T> {
     newer: u32,
     older: u32,
     listed_free: bool,
+    /// Whether its next id is kept for a spawn that a client will predict.
+    is_leased: bool,
 }
 
-clone_in_place!(Slot<T> { generation, record, changed, newer, older, listed_free });
+clone_in_place!(Slot<T> { generation, record, changed, newer, older, listed_free, is_leased });
+
+/// A record, which is a spawn's or not for as long as it is in its slot.
+pub(crate) trait Resident {
+    fn is_spawn(&self) -> bool;
+}
 
 pub(crate) struct Arena<T> {
     pub(crate) slots: Vec<Slot<T>>,
@@ -27,31 +34,57 @@ pub(crate) struct Arena<T> {
     free: BinaryHeap<Reverse<u32>>,
     newest: u32,
     epoch: u64,
+    /// How many of the records are spawns'.
+    pub(crate) spawns: usize,
 }
 
-clone_in_place!(Arena<T> { slots, free, newest, epoch });
+clone_in_place!(Arena<T> { slots, free, newest, epoch, spawns });
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: BinaryHeap::new(), newest: NONE, epoch: 1 }
+        Self { slots: Vec::new(), free: BinaryHeap::new(), newest: NONE, epoch: 1, spawns: 0 }
     }
 }
 
-impl<T> Arena<T> {
+impl<T> Slot<T> {
+    /// A slot whose generations have run out is retired.
+    fn is_free(&self) -> bool {
+        self.record.is_none() && !self.is_leased && self.generation < NonZeroU32::MAX
+    }
+}
+
+impl<T: Resident> Arena<T> {
     /// The id that the next [`Self::put`] of a new actor should use.
     pub(crate) fn next_id(&mut self) -> ActorId {
         while let Some(&Reverse(index)) = self.free.peek() {
             match self.slots.get_mut(index as usize) {
-                // A slot whose generations have run out is retired.
-                Some(slot) if slot.record.is_none() && slot.generation < NonZeroU32::MAX => {
-                    return ActorId::new(index, slot.generation);
-                }
+                Some(slot) if slot.is_free() => return ActorId::new(index, slot.generation),
                 Some(slot) => slot.listed_free = false,
                 None => {}
             }
             self.free.pop();
         }
         ActorId::new(self.slots.len() as u32, NonZeroU32::MIN)
+    }
+
+    /// An id that [`Self::next_id`] will not give, until anything is put in its slot.
+    #[cfg(feature = "net")]
+    pub(crate) fn lease(&mut self) -> ActorId {
+        let id = self.next_id();
+        self.put(id, None);
+        self.slots[id.index()].is_leased = true;
+        id
+    }
+
+    pub(crate) fn is_leased(&self, id: ActorId) -> bool {
+        self.slots.get(id.index()).is_some_and(|it| it.is_leased && id.is_of(it.generation))
+    }
+
+    /// Frees a leased slot. The id is skipped, since a client may have used it.
+    pub(crate) fn end_lease(&mut self, id: ActorId) {
+        if self.is_leased(id) {
+            self.put(ActorId::new(id.index() as u32, id.generation().saturating_add(1)), None);
+        }
     }
 
     /// Sets the slot of `id`, whatever it held. Without a record, `id` is the slot's next id.
@@ -66,11 +99,14 @@ impl<T> Arena<T> {
                 newer: NONE,
                 older: NONE,
                 listed_free: true,
+                is_leased: false,
             });
         }
         self.touch(id.index());
         let slot = &mut self.slots[id.index()];
-        slot.generation = id.generation();
+        (slot.generation, slot.is_leased) = (id.generation(), false);
+        self.spawns += usize::from(record.as_ref().is_some_and(T::is_spawn));
+        self.spawns -= usize::from(slot.record.as_ref().is_some_and(T::is_spawn));
         if record.is_none() && !std::mem::replace(&mut slot.listed_free, true) {
             self.free.push(Reverse(id.index() as u32));
         }
@@ -85,6 +121,8 @@ impl<T> Arena<T> {
     {
         match (self.slots.get_mut(id.index()), record) {
             (Some(Slot { generation, record: Some(old), .. }), Some(record)) => {
+                self.spawns =
+                    self.spawns + usize::from(record.is_spawn()) - usize::from(old.is_spawn());
                 old.clone_from(record);
                 *generation = id.generation();
                 self.touch(id.index());

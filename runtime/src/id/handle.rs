@@ -38,6 +38,10 @@ impl From<Marked> for ActorId {
 }
 
 impl ActorId {
+    /// The first and the last in their order.
+    pub(crate) const BOUNDS: [Self; 2] =
+        [Self::new(0, NonZeroU32::MIN), Self::new(u32::MAX, NonZeroU32::MAX)];
+
     #[inline]
     pub(crate) const fn new(slot: u32, generation: NonZeroU32) -> Self {
         Self(NonZeroU64::new((slot as u64) << 32 | generation.get() as u64).expect(HAS_GENERATION))

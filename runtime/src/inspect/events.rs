@@ -12,6 +12,7 @@ impl Display for Event {
         match self {
             Self::Attached { .. } => f.write_str("got an avatar"),
             Self::Detached { .. } => f.write_str("lost its avatar"),
+            Self::Spawned { instigator, .. } => write!(f, "spawned by {instigator}"),
             Self::Despawned { .. } => f.write_str("despawned"),
             Self::TagChanged { tag, old: 0, .. } => write!(f, "gained {tag}"),
             Self::TagChanged { tag, new: 0, .. } => write!(f, "lost {tag}"),

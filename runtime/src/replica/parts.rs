@@ -8,6 +8,7 @@ use super::activity::Activity;
 use super::codec::{Codec, EncodeError};
 use super::view::View;
 use crate::ability::{Cooldown, Granted, Run, Task};
+use crate::actor::Lease;
 use crate::attribute::Attributes;
 use crate::cue::Cue;
 use crate::effect::{ActiveEffect, Summary};
@@ -34,6 +35,7 @@ pub(crate) enum Part {
     Run(Box<Run>),
     Activity(Activity),
     Summary(Sparse<Summary>),
+    Leases(Vec<Option<Lease>>),
 }
 
 /// Tells a part from the others of its view, for as long as it lasts.
@@ -54,6 +56,7 @@ impl Part {
             Self::Run(run) => (9, run.key()),
             Self::Activity(_) => (10, 0),
             Self::Summary(_) => (11, 0),
+            Self::Leases(_) => (12, 0),
         }
     }
 
@@ -118,6 +121,8 @@ pub(crate) fn split(mut view: View, parts: &mut Vec<Part>) {
         parts.push(Part::Input(take(record.input.edit())));
         parts.push(Part::Summary(take(&mut view.summary)));
     }
+    let leases = record.lineage.used_mut().map(|lineage| take(&mut lineage.leases));
+    parts.extend(leases.filter(|leases| !leases.is_empty()).map(Part::Leases));
     let states = record.state.used_mut().map(|state| take(&mut state.values));
     let own = record.abilities.edit();
     parts.extend(take(&mut own.grants).into_rows().map(Part::Grant));
@@ -145,6 +150,7 @@ pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
             Part::Cues(cues) => view.cues = cues,
             Part::Activity(activity) => view.activity = activity,
             Part::Summary(summary) => view.summary = summary,
+            Part::Leases(leases) => record.lineage.leases = leases,
             Part::Grant(grant) => _ = record.abilities.grants.push(grant),
             Part::State(data) => record.state.values.push(data),
             Part::Cooldown(cooldown) => _ = record.abilities.cooldowns.push(cooldown),

@@ -7,8 +7,8 @@ use super::rules::{Audience, Rules};
 use super::summary;
 use crate::ability::NetPolicy;
 use crate::ability::listen::Topic;
-use crate::actor::Actor;
 use crate::actor::validate::Contradiction;
+use crate::actor::{Actor, Lineage};
 use crate::cue::Cue;
 use crate::effect::{CaptureFilter, Summary};
 use crate::id::ActorId;
@@ -46,7 +46,10 @@ impl View {
         let mut summary = Sparse::default();
         if audience == Audience::Owner {
             *summary = summary::of(id, whole, rules);
-            (record.role, record.controller) = (Role::Owner, Controller::LocalPlayer);
+            record.role = Role::Owner;
+            if !whole.is_unmanned() {
+                record.controller = Controller::LocalPlayer;
+            }
             record.input.clone_from(&whole.input);
             record.abilities.clone_from(&whole.abilities);
             keep_predicted(&mut record);
@@ -57,6 +60,9 @@ impl View {
         }
         whole.abilities.local_tags().for_each(|tag| record.body.tags.remove(tag, |_, _, _| {}));
         keep_shown(id, &mut record, audience, rules);
+        if whole.lineage.used().is_some() {
+            *record.lineage = lineage(id, whole, audience, rules);
+        }
 
         let is_foreign =
             |cue: &Cue| !record.cues(id).any(|own| (own.tag, own.key) == (cue.tag, cue.key));
@@ -91,6 +97,20 @@ impl View {
     pub(crate) fn is_owned(&self) -> bool {
         self.record.role == Role::Owner
     }
+}
+
+fn lineage(id: ActorId, whole: &Actor, audience: Audience, rules: &Rules) -> Lineage {
+    let is_owner = audience == Audience::Owner;
+    let origin = whole.origin().cloned().map(|mut origin| {
+        // A player who is given a pet must not learn the hidden values of its maker.
+        origin.capture = match is_owner && whole.is_unmanned() {
+            true => rules.capture_filter(id, audience).show((*origin.capture).clone()).into(),
+            false => Default::default(),
+        };
+        origin.presence.course.take_if(|_| !is_owner);
+        origin
+    });
+    Lineage { origin, ..if is_owner { (*whole.lineage).clone() } else { Lineage::default() } }
 }
 
 fn keep_shown(id: ActorId, record: &mut Actor, audience: Audience, rules: &Rules) {

@@ -30,6 +30,10 @@ pub trait Ability: DeclaredAbility {
     #[doc(hidden)]
     const __MAY_COMMIT: bool = true;
 
+    /// `#[script]` sets it where it sees a call of `spawn`, so that a server leases ids beforehand.
+    #[doc(hidden)]
+    const __SPAWNS: bool = false;
+
     /// Lets rustc say that `#[script]` is missing. Nothing calls it.
     #[doc(hidden)]
     fn activate(&mut self, _: &mut AbilityContext<'_>) -> impl Scripted {

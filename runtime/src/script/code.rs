@@ -151,6 +151,8 @@ pub struct AbilityCode {
     #[cfg_attr(not(feature = "save"), allow(dead_code))]
     pub(crate) version: fn() -> Option<&'static Version>,
     may_commit: bool,
+    #[cfg_attr(not(feature = "net"), allow(dead_code))]
+    pub(crate) spawns: bool,
 }
 
 impl AbilityCode {
@@ -179,6 +181,7 @@ impl AbilityCode {
             fingerprint: || A::script().fingerprint(),
             version: || version::<A, _>(A::script),
             may_commit: A::__MAY_COMMIT,
+            spawns: A::__SPAWNS,
         }
     }
 

@@ -41,10 +41,12 @@ stable_names! {
     "Watching" = waits::Watching<()>;
 
     "ConeOverlap" = target::ConeOverlap;
+    "Flight" = target::Flight;
     "GroundPoint" = target::GroundPoint;
     "Hitbox" = target::Hitbox;
     "LineTrace" = target::LineTrace;
     "SphereOverlap" = target::SphereOverlap;
+    "Zone" = target::Zone;
 
     "Either" = wait::Either<(), ()>;
     "Ends" = Ends<(), false>;

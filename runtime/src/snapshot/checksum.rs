@@ -29,7 +29,7 @@ pub(super) struct Compared<'a>(pub(super) ActorId, pub(super) Option<&'a Actor>)
 impl Serialize for Compared<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde::ser::SerializeStruct;
-        let mut out = serializer.serialize_struct("Actor", 9)?;
+        let mut out = serializer.serialize_struct("Actor", 10)?;
         out.serialize_field("exists", &self.1.is_some())?;
         out.serialize_field("generation", &self.0.generation())?;
         // The role and the controller are this machine's view, so peers in step differ in them.
@@ -40,7 +40,7 @@ impl Serialize for Compared<'_> {
                 }
             };
         }
-        write_fields!(body, abilities, state, input, init, calls, deaths);
+        write_fields!(body, abilities, state, input, init, calls, deaths, lineage);
         out.end()
     }
 }

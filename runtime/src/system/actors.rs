@@ -23,7 +23,8 @@ impl AbilitySystem {
         actor
     }
 
-    /// Ends the actor's runs and effects, and removes it. What it applied to others stays.
+    /// Ends the actor's runs and effects, and removes it. What it applied to others stays, and so do
+    /// the spawns that its runs did not hold.
     ///
     /// # Errors
     /// If it is gone already.
@@ -32,6 +33,8 @@ impl AbilitySystem {
         // Nothing should respond to the pieces coming off.
         self.batch(|system| {
             system.end_all_runs([actor], EndReason::Despawned);
+            system.unlist(actor);
+            system.end_leases(actor);
             system.world.despawn(actor);
         });
         Ok(())

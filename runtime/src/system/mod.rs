@@ -14,6 +14,7 @@ mod outbox;
 mod react;
 mod remote;
 mod restore;
+mod spawns;
 mod step;
 mod tags;
 mod targeting;
@@ -24,6 +25,8 @@ pub use actors::ChangeMark;
 pub use forecast::Forecast;
 pub use givers::Giver;
 pub use outbox::Emitted;
+#[cfg(feature = "net")]
+pub(crate) use remote::Birth;
 #[cfg(feature = "net")]
 pub(crate) use remote::Command;
 #[cfg(feature = "net")]

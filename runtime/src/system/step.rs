@@ -105,6 +105,7 @@ impl AbilitySystem {
     fn expire(&mut self, actor: ActorId, clock: Clock) {
         self.change(|system| {
             system.world.run_expiries(actor, clock);
+            system.dismiss_if_done(actor);
             let cooldowns = &system.world.abilities(actor).cooldowns;
             if !cooldowns.is_empty()
                 && (clock == Clock::Turns
@@ -201,6 +202,9 @@ impl AbilitySystem {
 
     /// Runs the tasks that the actor has now, but not those that they queue, and counts them.
     fn serve(&mut self, actor: ActorId, game: &dyn Game) -> usize {
+        if self.despawn_if_dismissed(actor) {
+            return 1;
+        }
         if self.world.actors.get(actor).is_ok_and(|record| record.init.is_woken()) {
             self.change(|system| system.run_init(actor, game));
         }
@@ -224,6 +228,7 @@ impl AbilitySystem {
                 None => break,
             }
         }
+        self.dismiss_if_done(actor);
         count
     }
 
@@ -250,5 +255,7 @@ impl AbilitySystem {
         for ability in culprits {
             self.world.events.fault(actor, Fault::RunawayAbility(ability));
         }
+        self.dismiss_if_done(actor);
+        self.despawn_if_dismissed(actor);
     }
 }

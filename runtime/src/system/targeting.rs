@@ -8,9 +8,10 @@ use crate::id::{ActorId, Key, RunId, StaleActor};
 use crate::system::AbilitySystem;
 use crate::tag::TagCounts;
 use crate::target::{
-    ActorQuery, Aiming, Answer, Game, Order, Preview, Roster, SupplyError, TargetData,
+    ActorQuery, Aiming, Answer, Game, Order, Presence, Preview, Roster, SupplyError, Survey,
+    TargetData,
 };
-use crate::time::Moment;
+use crate::time::{Moment, Now};
 
 /// Why [`AbilitySystem::activate_with_targets`] started nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -44,10 +45,9 @@ pub(crate) enum TargetCommand {
 }
 
 impl AbilitySystem {
-    /// Where the game says that a living actor is.
-    pub(crate) fn position_of(&self, actor: ActorId, game: &dyn Game) -> Option<[f32; 3]> {
-        let position = self.contains(actor).then(|| game.position(&ActorQuery::new(actor)))?;
-        position.filter(|point| point.iter().all(|part| part.is_finite()))
+    /// Where a living actor is: where the game says, or where a spawn's flight has taken it.
+    pub fn position_of(&self, actor: ActorId, game: &dyn Game) -> Option<[f32; 3]> {
+        Survey { game, roster: self }.position(&ActorQuery::new(actor))
     }
 
     /// The player's confirm. It reaches the actor's `UserConfirmed` waits that are open now, and
@@ -238,5 +238,17 @@ fn is_open(run: &Run, owner: ActorId) -> bool {
 impl Roster for AbilitySystem {
     fn tags_of(&self, actor: ActorId) -> Option<&TagCounts> {
         self.tags(actor).ok()
+    }
+
+    fn is_embodied(&self, actor: ActorId) -> bool {
+        self.has_avatar(actor)
+    }
+
+    fn presence_of(&self, actor: ActorId) -> Option<&Presence> {
+        Some(&self.world.actors.get(actor).ok()?.origin()?.presence)
+    }
+
+    fn now_of(&self, actor: ActorId) -> Now {
+        self.world.now(actor)
     }
 }

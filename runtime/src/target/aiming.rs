@@ -127,6 +127,8 @@ impl Aiming {
         (self.player, self.game, self.has_preview) = (None, None, false);
         match (&mut self.series, of_series) {
             (Some(Series { targeted, .. }), Some(result)) => {
+                // A zone lists them in the order of the ids.
+                targeted.retain(|actor| result.left.binary_search(actor).is_err());
                 targeted.extend(result.actors());
                 targeted.sort_unstable();
                 targeted.dedup();

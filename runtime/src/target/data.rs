@@ -48,9 +48,10 @@ pub struct TargetData {
     points: SmallVec<[Vector; 2]>,
     origin: Option<Vector>,
     pub(crate) custom: Vec<Data>,
+    pub(super) left: SmallVec<[ActorId; 2]>,
 }
 
-clone_in_place!(TargetData { actors, impacts, points, origin, custom });
+clone_in_place!(TargetData { actors, impacts, points, origin, custom, left });
 
 /// Data as a save or a packet has it, which may name an actor twice or only in an impact.
 #[derive(Deserialize)]
@@ -61,13 +62,15 @@ struct Unchecked {
     points: SmallVec<[Vector; 2]>,
     origin: Option<Vector>,
     custom: Vec<Data>,
+    #[serde(default)]
+    left: SmallVec<[ActorId; 2]>,
 }
 
 impl From<Unchecked> for TargetData {
-    fn from(Unchecked { actors, impacts, points, origin, custom }: Unchecked) -> Self {
+    fn from(Unchecked { actors, impacts, points, origin, custom, left }: Unchecked) -> Self {
         let struck = impacts.iter().filter_map(|hit| hit.actor);
         let actors = Self::from_iter(actors.into_iter().chain(struck)).actors;
-        Self { actors, impacts, points, origin, custom }
+        Self { actors, impacts, points, origin, custom, left }
     }
 }
 
@@ -94,6 +97,11 @@ impl TargetData {
     /// Each actor once, in the order added.
     pub fn actors(&self) -> impl ExactSizeIterator<Item = ActorId> + Clone {
         self.actors.iter().copied()
+    }
+
+    /// The actors that have left a [`Zone`](super::Zone). Some may have been despawned.
+    pub fn left(&self) -> impl ExactSizeIterator<Item = ActorId> + Clone {
+        self.left.iter().copied()
     }
 
     /// The first actor.
@@ -128,7 +136,10 @@ impl TargetData {
 
     /// Whether it holds no actor, hit, point or custom entry.
     pub fn is_empty(&self) -> bool {
-        self.actors.is_empty() && self.point().is_none() && self.custom.is_empty()
+        self.actors.is_empty()
+            && self.point().is_none()
+            && self.custom.is_empty()
+            && self.left.is_empty()
     }
 
     /// Adds an actor, unless it is there already.
@@ -180,6 +191,7 @@ impl TargetData {
         self.impacts.clear();
         self.points.clear();
         self.custom.clear();
+        self.left.clear();
         self.origin = None;
     }
 
@@ -198,11 +210,12 @@ impl TargetData {
     /// How many things it names. An actor with hits counts once for each hit.
     pub(super) fn count(&self) -> usize {
         let unstruck = self.places().filter(|(_, place)| place.is_none()).count();
-        unstruck + self.impacts.len() + self.points.len() + self.custom.len()
+        unstruck + self.impacts.len() + self.points.len() + self.custom.len() + self.left.len()
     }
 
     pub(super) fn longest_list(&self) -> usize {
-        self.actors.len().max(self.impacts.len()).max(self.points.len()).max(self.custom.len())
+        let lists = [self.actors.len(), self.impacts.len(), self.points.len(), self.custom.len()];
+        lists.into_iter().fold(self.left.len(), usize::max)
     }
 }
 
@@ -212,6 +225,7 @@ impl PartialEq for TargetData {
             && self.impacts == other.impacts
             && self.points == other.points
             && self.origin == other.origin
+            && self.left == other.left
             && self.custom.iter().map(Outline::of).eq(other.custom.iter().map(Outline::of))
     }
 }

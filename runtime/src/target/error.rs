@@ -30,6 +30,16 @@ pub enum TargetError {
     /// Claimed data did not pass validation.
     #[error("claimed targets were rejected: {0}")]
     Rejected(#[from] Rejection),
+    /// A flight was run by an actor that is no spawn.
+    #[error("a flight moves the spawn that runs it; put it in an ability for `cx.spawn`")]
+    NotASpawn,
+}
+
+impl TargetError {
+    /// Whether it is the game's mistake, which `?` would hide.
+    pub(crate) fn is_fault(self) -> bool {
+        matches!(self, Self::InvalidNumber | Self::Unplaced | Self::NotASpawn)
+    }
 }
 
 /// Why claimed target data was not believed.

@@ -16,7 +16,7 @@ enum SelfRule {
 
 /// A condition on actors: a rule about the ability's owner, teams and tags. All parts must hold.
 ///
-/// A despawned actor passes no filter, inverted or not.
+/// A despawned actor passes no filter, inverted or not, and neither does a spawn with no body.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Filter {
@@ -115,7 +115,7 @@ impl Filter {
             && !tags.has_any(&self.forbidden)
             && self.query.as_ref().is_none_or(|query| query.matches(tags))
             && (self.attitudes.is_empty() || self.attitudes.contains(&scene.attitude(actor)));
-        passes != self.inverted
+        passes != self.inverted && scene.is_tangible(actor)
     }
 }
 

@@ -46,12 +46,8 @@ pub trait Game {
     /// How `asker` regards the queried actor. By default an actor is an ally of itself and of its
     /// team, an enemy of other teams, and neutral where either has no team.
     fn attitude(&self, asker: ActorId, other: &ActorQuery) -> Attitude {
-        match (self.team(&ActorQuery::new(asker)), self.team(other)) {
-            _ if asker == other.actor => Attitude::Ally,
-            (Some(own), Some(theirs)) if own == theirs => Attitude::Ally,
-            (Some(_), Some(_)) => Attitude::Enemy,
-            _ => Attitude::Neutral,
-        }
+        let own = self.team(&ActorQuery::new(asker));
+        Attitude::between((asker, own), (other.actor, self.team(other)))
     }
 
     /// The direction away from the ground, at length 1. By default, +Y.
@@ -85,6 +81,17 @@ pub enum Attitude {
     Neutral,
     /// On an opposing side.
     Enemy,
+}
+
+impl Attitude {
+    pub(super) fn between(own: (ActorId, Option<Team>), other: (ActorId, Option<Team>)) -> Self {
+        match (own.1, other.1) {
+            _ if own.0 == other.0 => Self::Ally,
+            (Some(own), Some(theirs)) if own == theirs => Self::Ally,
+            (Some(_), Some(_)) => Self::Enemy,
+            _ => Self::Neutral,
+        }
+    }
 }
 
 /// A question about one actor.

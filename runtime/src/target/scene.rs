@@ -5,18 +5,13 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
+use super::presence::{Presence, Roster, Survey};
 use super::vector::{Vector, distance, is_finite, minus, unit};
 use super::{ActorQuery, Attitude, Filter, Game, Hit, OverlapQuery, TargetError, TraceQuery, part};
-use crate::id::ActorId;
+use crate::id::{ActorId, Key};
 use crate::random::draw;
 use crate::tag::TagCounts;
 use crate::time::{Elapsed, Moment, Now, Span};
-
-/// The living actors, which `system` knows and this module does not.
-pub(crate) trait Roster {
-    /// An actor's tags, or `None` if its id is stale.
-    fn tags_of(&self, actor: ActorId) -> Option<&TagCounts>;
-}
 
 /// The game and the system, as the owner of an ability sees them.
 ///
@@ -34,6 +29,12 @@ pub struct Scene<'a> {
     pub(crate) targeted: &'a [ActorId],
     pub(crate) seed: u64,
     pub(crate) draws: Cell<u64>,
+    pub(crate) run: Key,
+    pub(crate) is_series: bool,
+    /// Whether the same wait looked on the step before.
+    pub(crate) has_looked: bool,
+    /// What a flight makes of its owner's presence.
+    pub(crate) moved: Cell<Option<Presence>>,
 }
 
 debug_fields!(Scene { actor, seen_at });
@@ -56,7 +57,7 @@ impl<'a> Scene<'a> {
 
     /// How the owner regards `other`.
     pub fn attitude(&self, other: ActorId) -> Attitude {
-        self.game.attitude(self.actor, &self.about(other))
+        self.survey().attitude(self.actor, &self.about(other))
     }
 
     /// The past tick that is being looked at, or `None` for the present.
@@ -97,8 +98,7 @@ impl<'a> Scene<'a> {
 
     /// Where an actor is.
     pub fn position_of(&self, actor: ActorId) -> Option<[f32; 3]> {
-        self.tags(actor)?;
-        self.game.position(&self.about(actor)).filter(is_finite)
+        self.survey().position(&self.about(actor))
     }
 
     /// Where the owner is.
@@ -114,7 +114,7 @@ impl<'a> Scene<'a> {
     /// # Errors
     /// [`TargetError::Unplaced`] if the game does not know.
     pub fn eye(&self) -> Result<[f32; 3], TargetError> {
-        self.game.eye(&self.about(self.actor)).filter(is_finite).ok_or(TargetError::Unplaced)
+        self.survey().eye(&self.about(self.actor)).ok_or(TargetError::Unplaced)
     }
 
     /// The direction in which the owner aims, at length 1.
@@ -122,7 +122,7 @@ impl<'a> Scene<'a> {
     /// # Errors
     /// [`TargetError::Unplaced`] if the game does not know.
     pub fn aim(&self) -> Result<[f32; 3], TargetError> {
-        self.game.aim_direction(&self.about(self.actor)).and_then(unit).ok_or(TargetError::Unplaced)
+        self.survey().aim(&self.about(self.actor)).ok_or(TargetError::Unplaced)
     }
 
     /// The direction away from the ground.
@@ -138,12 +138,12 @@ impl<'a> Scene<'a> {
         range: f32,
         filter: &Filter,
     ) -> Option<Hit> {
-        self.cast(origin, direction, range, &|actor| filter.accepts(self, actor))
+        self.cast(origin, direction, (range, 0.0), &|actor| filter.accepts(self, actor))
     }
 
     /// The first scenery along a ray, through every actor.
     pub fn trace_scenery(&self, origin: [f32; 3], direction: [f32; 3], range: f32) -> Option<Hit> {
-        self.cast(origin, direction, range, &|_| false)
+        self.cast(origin, direction, (range, 0.0), &|_| false)
     }
 
     /// Whether no scenery lies between two points. Either may lie on a surface.
@@ -193,18 +193,27 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn cast(
+    pub(super) fn cast(
         &self,
         origin: Vector,
         direction: Vector,
-        range: f32,
+        (range, radius): (f32, f32),
         solid: &dyn Fn(ActorId) -> bool,
     ) -> Option<Hit> {
         let direction = unit(direction).filter(|_| is_finite(&origin) && is_size(range))?;
         let (asker, seen_at) = (self.actor, self.seen_at);
-        let query = TraceQuery { asker, origin, direction, range, radius: 0.0, seen_at, solid };
+        let query = TraceQuery { asker, origin, direction, range, radius, seen_at, solid };
         let hit = self.game.trace(&query)?;
         (hit.is_finite() && hit.actor.is_none_or(|actor| query.stops_at(actor))).then_some(hit)
+    }
+
+    /// A spawn that has no body is nothing's target.
+    pub(super) fn is_tangible(&self, actor: ActorId) -> bool {
+        self.roster.presence_of(actor).is_none_or(|presence| presence.has_body)
+    }
+
+    fn survey(&self) -> Survey<'a> {
+        Survey { game: self.game, roster: self.roster }
     }
 
     fn about(&self, actor: ActorId) -> ActorQuery {

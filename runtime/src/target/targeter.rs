@@ -69,6 +69,13 @@ pub trait Targeter: Saveable {
         Producer::Client
     }
 
+    /// Whether the world alone brings its results, as with a flight or a zone. Nobody can then
+    /// confirm, cancel or supply it, and its owner does not count as aiming. The server and a
+    /// predicting client each look for themselves, for as long as it takes.
+    fn is_autonomous(&self) -> bool {
+        false
+    }
+
     /// Judges, and may edit, data that an untrusted machine says it selected. `scene` shows the
     /// tick that it saw. The numbers are finite and despawned actors are already dropped.
     ///

@@ -1,6 +1,7 @@
 //! Puts the server's records into the client's system.
 
 use super::diff::{self, Gap};
+use super::predict::Prediction;
 use super::runs::{self, Replayed};
 use super::{ClientEvent, ReplicaClient, replay};
 use crate::actor::Actor;
@@ -47,6 +48,10 @@ fn remove(system: &mut AbilitySystem, actor: ActorId) {
         system.relay(Event::Despawned { actor });
     }
     system.change_world(|world| world.timers.cancel_all(actor.index()));
+    forget(system, actor);
+}
+
+pub(super) fn forget(system: &mut AbilitySystem, actor: ActorId) {
     if let Some(client) = system.predicting_mut() {
         client.devices.remove(&actor);
         client.foreign_cues.remove(&actor);
@@ -72,7 +77,10 @@ impl ReplicaClient {
         view: Option<View>,
     ) {
         let Some(View { id, record, cues, activity, .. }) = view else {
-            return self.vacate(system, slot as usize, None);
+            // The next replay decides on a predicted spawn, which may be newer than this news.
+            let present = system.world().actors.id_at(slot as usize);
+            let predicted = present.filter(|it| self.prediction.spawns.contains(it));
+            return self.vacate(system, slot as usize, predicted);
         };
         if let Some(old) = self.install(system, id, record) {
             let (mut events, replayed) = (Vec::new(), Replayed::new());
@@ -103,6 +111,7 @@ impl ReplicaClient {
     ) {
         if let Some(old) = system.world().actors.id_at(slot).filter(|&old| Some(old) != except) {
             self.prediction.owned.remove(&old);
+            self.prediction.spawns.remove(&old);
             self.cues.review(old, false);
             remove(system, old);
         }
@@ -121,20 +130,21 @@ impl ReplicaClient {
             record.init = std::mem::take(&mut old.init);
             let has_died = record.deaths != old.deaths;
             record.init.used_mut().into_iter().filter(|_| has_died).for_each(|init| init.restart());
-        } else {
-            self.report(ClientEvent::Appeared { actor: id });
         }
         self.cues.review(id, old.is_none());
 
         let is_owned = record.role == Role::Owner;
-        if is_owned && self.prediction.owned.insert(id) {
+        let is_spawn = is_owned && record.is_unmanned();
+        let Prediction { owned, spawns, .. } = &mut self.prediction;
+        let was_commanded = owned.remove(&id) & !spawns.remove(&id);
+        owned.extend(is_owned.then_some(id));
+        spawns.extend(is_spawn.then_some(id));
+        let is_commanded = is_owned && !is_spawn;
+        if is_commanded && !was_commanded {
             // If it was this client's a moment ago, the runs that the server never began will begin
             // afresh under the same keys.
             let begun: Vec<_> = record.abilities.runs.iter().map(|run| run.key).collect();
             system.forget_messages(|run| run.actor == id && !begun.contains(&run.key));
-            self.report(ClientEvent::Gained { actor: id });
-        } else if !is_owned && self.prediction.owned.remove(&id) {
-            self.report(ClientEvent::Yielded { actor: id });
         }
         if is_owned {
             system.install(id, record);
@@ -144,6 +154,15 @@ impl ReplicaClient {
                 world.actors.put(id, Some(record));
                 world.timers.cancel_all(id.index());
             });
+        }
+        // A replay may despawn a predicted spawn again, so the game hears of that afterwards.
+        if old.is_none() && !is_spawn {
+            self.introduce(system, id);
+        }
+        match (was_commanded, is_commanded) {
+            (false, true) => self.report(ClientEvent::Gained { actor: id }),
+            (true, false) => self.report(ClientEvent::Yielded { actor: id }),
+            _ => {}
         }
         system.wake_init(id);
         if old.is_none() {

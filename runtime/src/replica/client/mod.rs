@@ -13,6 +13,7 @@ mod predict;
 mod received;
 mod replay;
 mod runs;
+mod spawns;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -92,7 +93,7 @@ impl ReplicaClient {
     }
 
     pub(crate) fn owned(&self) -> impl Iterator<Item = ActorId> {
-        self.prediction.owned.iter().copied()
+        self.prediction.owned.difference(&self.prediction.spawns).copied()
     }
 
     pub(crate) fn report(&mut self, event: ClientEvent) {

@@ -19,6 +19,8 @@ pub(super) type Frame = BTreeMap<ActorId, Arc<Actor>>;
 #[derive(Default)]
 pub(super) struct Prediction {
     pub(super) owned: BTreeSet<ActorId>,
+    /// Those of them that are spawns which the client does not command.
+    pub(super) spawns: BTreeSet<ActorId>,
     history: VecDeque<(u64, Frame)>,
     mark: ChangeMark,
     /// The tick that was handed out and has not been recorded.
@@ -85,6 +87,7 @@ impl ReplicaClient {
         game: &dyn Game,
         target: Option<u64>,
     ) -> Option<Tick> {
+        self.follow_spawns(system);
         if self.prediction.open.take() == Some(system.tick()) {
             // Checkpoints are made only on the ticks that the interval divides.
             let tick = self.prediction.timeline.connection_tick(system.tick());
@@ -124,6 +127,7 @@ impl ReplicaClient {
 
     /// Takes what the system has noted since the last call.
     pub(super) fn collect(&mut self, system: &mut AbilitySystem) {
+        self.follow_spawns(system);
         self.cues.take_predicted(system, &self.rules);
         let Some(client) = system.predicting_mut() else { return };
         let (journal, starts) =
@@ -208,6 +212,10 @@ impl ReplicaClient {
             }
         }
         for view in self.received.own.values() {
+            // A spawn that is predicted to have gone since.
+            if !system.contains(view.id) {
+                continue;
+            }
             mirror::set_foreign_cues(system, view.id, &view.cues);
             view.activity.install(system, view.id);
             self.cues.review(view.id, false);

@@ -125,7 +125,7 @@ impl Received {
     }
 
     /// Whether the client's own actors were predicted as the server has them, or `None` if the
-    /// prediction is of other actors. One that has changed on neither side is not compared again.
+    /// prediction is of other actors, or lacks new leases. One that has changed on neither side is not compared again.
     pub(super) fn agrees_with(
         &mut self,
         predicted: &BTreeMap<ActorId, Arc<Actor>>,
@@ -134,6 +134,7 @@ impl Received {
         if !predicted.keys().eq(self.own.values().map(|view| &view.id)) {
             return None;
         }
+        let mut has_leases = true;
         for ((&slot, view), record) in self.own.iter().zip(predicted.values()) {
             if self.matched.get(&slot).is_some_and(|matched| Arc::ptr_eq(matched, record)) {
                 continue;
@@ -142,8 +143,12 @@ impl Received {
             if comparable(id, record, sent, rules) != comparable(id, sent, record, rules) {
                 return Some(false);
             }
-            self.matched.insert(slot, Arc::clone(record));
+            if record.lineage.leases == sent.lineage.leases {
+                self.matched.insert(slot, Arc::clone(record));
+            } else {
+                has_leases = false;
+            }
         }
-        Some(true)
+        has_leases.then_some(true)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::diff::{self, Gap};
 use super::runs::{Replayed, Runs};
-use super::{ReplicaClient, local};
+use super::{ReplicaClient, local, spawns};
 use crate::actor::Actor;
 use crate::effect::World;
 use crate::event::{EndReason, Event};
@@ -21,7 +21,7 @@ pub(super) struct Replay {
     before: BTreeMap<ActorId, Actor>,
     unread: Vec<Event>,
     /// The actors that the game has not seen yet.
-    appeared: Vec<ActorId>,
+    pub(super) appeared: Vec<ActorId>,
 }
 
 impl ReplicaClient {
@@ -33,6 +33,7 @@ impl ReplicaClient {
         records.iter().for_each(|&(id, _)| self.vacate(system, id.index(), Some(id)));
         self.prediction.set_clock(system, tick);
         let (mut before, mut appeared) = (BTreeMap::new(), Vec::new());
+        self.withdraw_spawns(system, &mut before);
         for (id, record) in records {
             match self.install(system, id, record) {
                 Some(old) => _ = before.insert(id, old),
@@ -66,20 +67,23 @@ impl ReplicaClient {
                 system.perform_stamped(pending.actor, &pending.command, pending.stamp, grace, game);
             }
         }
+        self.prediction.replay = Some(replay);
         if goes_on {
             self.stats.replayed_ticks += 1;
-            self.prediction.replay = Some(replay);
-            return true;
+        } else {
+            self.finish_replay(system);
         }
-
-        self.finish_replay(system, replay);
-        false
+        goes_on
     }
 
     /// The game has already seen these ticks' events, so it is told the difference instead.
-    fn finish_replay(&mut self, system: &mut AbilitySystem, replay: Replay) {
-        let Replay { before, unread, appeared, .. } = replay;
+    fn finish_replay(&mut self, system: &mut AbilitySystem) {
         self.collect(system);
+        let Some(Replay { before, unread, mut appeared, .. }) = self.prediction.replay.take()
+        else {
+            return;
+        };
+        appeared.retain(|actor| system.contains(*actor) && !before.contains_key(actor));
         let replayed = system.change_world(|World { events, .. }| {
             let mut replayed = Replayed::new();
             for event in std::mem::replace(&mut events.unread, unread) {
@@ -100,11 +104,18 @@ impl ReplicaClient {
 
         let (mut events, mut changes, nothing) = (Vec::new(), Vec::new(), Actor::default());
         for (&actor, old) in &before {
+            if !system.contains(actor) {
+                spawns::retract(actor, old, &replayed, &mut events);
+                continue;
+            }
             let gap = Gap::since(old, has_new_timeline);
             changes.push((actor, local::put_back(system, actor, old, gap)));
             diff::explain(system, actor, old, gap, &replayed, &mut events);
         }
         for actor in appeared {
+            if self.prediction.spawns.contains(&actor) {
+                self.introduce(system, actor);
+            }
             changes.push((actor, local::put_back(system, actor, &nothing, Gap::Jump)));
             if let Ok(new) = system.world().actors.get(actor) {
                 let (old, gap, replayed) = (&nothing, Gap::Jump, &replayed);

@@ -89,7 +89,9 @@ impl ReplicaServer {
         controls.performed = controls.performed.wrapping_add(1);
         let Ok(command) = command else { return Verdict::Malformed };
         let permitted = command.filter(|(actor, command)| {
-            subscriber.owned.contains(actor) && controls.permit(command)
+            subscriber.owned.contains(actor)
+                && !system.is_unmanned(*actor)
+                && controls.permit(command)
         });
         let Some((actor, command)) = permitted else { return Verdict::Refused };
         let (stamp, grace) = (self.timeline.system_tick(stamp), in_ticks(GRACE, self.rate));
@@ -124,7 +126,7 @@ impl ReplicaServer {
                 claim.seen = claim.seen.clamp(earliest, tick);
                 // These errors would raise a fault on the server, which a client must not be able
                 // to cause.
-                if let Err(TargetError::InvalidNumber | TargetError::Unplaced) = claim.result {
+                if claim.result.as_ref().is_err_and(|error| error.is_fault()) {
                     claim.result = Err(TargetError::NoTarget);
                 }
                 Some((actor, Command::Claim(claim)))

@@ -8,6 +8,7 @@ mod images;
 mod publish;
 mod restore;
 mod route;
+mod spawns;
 mod subscriber;
 mod tracked;
 mod updates;
@@ -50,6 +51,8 @@ pub(crate) struct ReplicaServer {
     mark: ChangeMark,
     subscribers: BTreeMap<ClientId, Subscriber>,
     owners: BTreeMap<ActorId, ClientId>,
+    /// Those of the owned actors that their clients predict and do not command.
+    predicted_spawns: BTreeSet<ActorId>,
     /// Who has lost an actor since the last send, and after how many messages and events.
     former_owners: BTreeMap<(ActorId, usize), ClientId>,
     /// For an actor, the clients to which its relevance is not the default, connected or not.
@@ -96,6 +99,7 @@ impl ReplicaServer {
             mark: ChangeMark::default(),
             subscribers: BTreeMap::new(),
             owners: BTreeMap::new(),
+            predicted_spawns: BTreeSet::new(),
             former_owners: BTreeMap::new(),
             exceptions: BTreeMap::new(),
             hidden_dead: restore::HiddenDead::default(),
@@ -233,10 +237,22 @@ impl ReplicaServer {
     ) -> Result<(), StaleActor> {
         self.follow(system);
         system.controller(actor)?;
-        if self.owner(actor) == owner {
+        if self.owner(actor) == owner && !self.predicted_spawns.contains(&actor) {
             return Ok(());
         }
+        for each in system.spawns_of(actor).collect::<Vec<_>>() {
+            if self.predicted_spawns.contains(&each) {
+                self.stop_predicting(system, each);
+            }
+        }
+        self.stop_predicting(system, actor);
         self.release_input(system, actor);
+        self.assign(system, actor, owner);
+        let controller = if owner.is_some() { Controller::RemotePlayer } else { Controller::None };
+        system.set_controller(actor, controller)
+    }
+
+    fn assign(&mut self, system: &mut AbilitySystem, actor: ActorId, owner: Option<ClientId>) {
         self.note_former_owner(system, actor);
         if let Some(old) = self.owners.remove(&actor).and_then(|it| self.subscribers.get_mut(&it)) {
             old.owned.remove(&actor);
@@ -252,8 +268,6 @@ impl ReplicaServer {
             new.owned.insert(actor);
             new.reconsider(actor, self.relevant_by_default);
         }
-        let controller = if owner.is_some() { Controller::RemotePlayer } else { Controller::None };
-        system.set_controller(actor, controller)
     }
 
     pub(crate) fn owner(&self, actor: ActorId) -> Option<ClientId> {
@@ -304,6 +318,7 @@ impl ReplicaServer {
         let gone: Vec<_> =
             self.owners.extract_if(.., |&actor, _| !system.contains(actor)).collect();
         for (actor, owner) in gone {
+            self.predicted_spawns.remove(&actor);
             system.serving_mut().map(|serving| serving.owners.remove(&actor));
             if let Some(owner) = self.subscribers.get_mut(&owner) {
                 owner.owned.remove(&actor);

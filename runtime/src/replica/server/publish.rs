@@ -37,6 +37,10 @@ impl ReplicaServer {
     }
 
     fn note_changes(&mut self, system: &mut AbilitySystem) {
+        let owned = system.changed_since(self.mark).filter(|it| self.owners.contains_key(it));
+        let mut owned: Vec<_> = owned.collect();
+        owned.sort_unstable();
+        owned.into_iter().for_each(|actor| system.renew_leases(actor));
         let actors = &system.world().actors;
         let mut changed: Vec<u32> = actors.changed_since(self.mark.0).map(|it| it as u32).collect();
         changed.sort_unstable();

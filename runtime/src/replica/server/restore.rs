@@ -59,18 +59,26 @@ impl ReplicaServer {
         self.stamp += 1;
         let Some(serving) = system.serving_mut() else { return };
         serving.stamp = Some(self.stamp);
+        let births = std::mem::take(&mut serving.births);
         for actor in std::mem::take(&mut serving.replaced) {
             self.reconcile(system, actor);
         }
+        births.into_iter().for_each(|birth| self.admit(system, birth));
     }
 
     /// Makes a system whose actors may all be new to this server its authority.
     pub(super) fn adopt(&mut self, system: &mut AbilitySystem) {
         system.change_world(|world| world.secret = Some(self.secret));
+        let leased = system.serving_mut().into_iter().flat_map(|serving| &serving.leased);
+        let holders = leased.map(|&(holder, _)| holder).chain(self.predicted_spawns.clone());
+        for actor in holders.collect::<BTreeSet<_>>() {
+            self.stop_predicting(system, actor);
+        }
         let mut serving = system.serving_mut().map(std::mem::take).unwrap_or_default();
         serving.owners = self.owners.iter().map(|(&actor, owner)| (actor, owner.0)).collect();
         serving.refusals.clear();
         serving.starts.clear();
+        serving.births.clear();
         self.feed = Default::default();
         self.former_owners.clear();
         serving.replaced = system.actors().collect();
@@ -94,6 +102,7 @@ impl ReplicaServer {
     /// Gives a record that came from a save or a snapshot the controller and the input that its
     /// present owner has, if it has one. One that was hidden when it died is hidden again.
     fn reconcile(&mut self, system: &mut AbilitySystem, actor: ActorId) {
+        self.stop_predicting(system, actor);
         for client in self.hidden_dead.take(actor) {
             self.set_relevant(actor, client, false);
         }

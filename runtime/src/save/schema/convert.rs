@@ -137,7 +137,7 @@ fn restore_all<T, S: Stores<T>, C: FromIterator<T>>(items: Vec<S>) -> Restored<C
 // The decoder knows the next three types by their serde names. None of those is written.
 
 /// An `Option` that would mean something else as `None`. A load drops what holds it instead.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "$required")]
 pub(in crate::save) struct Required<T>(pub(super) T);
 

@@ -88,14 +88,22 @@ as_they_are! {
     bool, u32, u64, f32, String, Cow<'static, str>, Key, ActorId, EffectId, Length, Moment, Draws,
     Tag, TagSet, TagCounts, Attribute, Attributes, AbilityRef, &'static AbilityDef, FeatureRef,
     EffectSpec, Event, GameplayEvent, TargetData, Topic, Group, TagRelationships, InputConfig,
-    Role, Controller, Instance, StateMap,
+    Role, Controller, Instance, StateMap, Arc<effect::Capture>, target::Presence,
 }
 
 structs! {
     Actor = crate::actor::Actor {
         body: Body, abilities: Box<Abilities>, state: Box<StateMap>, input: Box<InputState>,
         init: Box<InitProgress>, role: Role, controller: Controller, deaths: u32, calls: u64,
+        #[serde(default, skip_serializing_if = "Lineage::is_empty")] lineage: Box<Lineage>,
     };
+    #[derive(Default)]
+    Lineage = crate::actor::Lineage { origin: Required<Option<Origin>>, spawns: Vec<Made> } without [leases];
+    Origin = crate::actor::Origin {
+        kind: Cow<'static, str>, maker: ActorId, depth: u32, ends: Option<Moment>, is_going: bool,
+        capture: Arc<effect::Capture>, presence: target::Presence,
+    };
+    Made = crate::actor::Made { id: ActorId, holder: Option<Key> };
     Body = effect::Body {
         seed: u64, turn: u64, has_avatar: bool, tags: TagCounts, attributes: Attributes,
         effects: Vec<Salvaged<Effect, Keyed>>,
@@ -192,6 +200,12 @@ enums! {
 pub(in crate::save) struct Applied {
     amount: f32,
     counted: bool,
+}
+
+impl Lineage {
+    fn is_empty(&self) -> bool {
+        self.origin.0.is_none() && self.spawns.is_empty()
+    }
 }
 
 fn is_empty<T>(list: &impl AsRef<Vec<T>>) -> bool {

@@ -61,7 +61,7 @@ impl RunContext<'_> {
         }
     }
 
-    /// Tells the game to do something, such as spawn a projectile. The game reads it with
+    /// Tells the game to do something, such as drop an item. The game reads it with
     /// [`take_messages`](crate::AbilitySystem::take_messages), under the key that this returns.
     pub fn emit<M: Clone + Send + Sync + 'static>(&mut self, message: M) -> Key {
         let (actor, key) = (self.actor(), self.next_key());
@@ -84,10 +84,10 @@ impl RunContext<'_> {
     }
 
     /// Sends a gameplay event to each of `targets`. Unless it names another, its instigator is the
-    /// owner. A magnitude that is not finite is a fault event.
+    /// owner's. A magnitude that is not finite is a fault event.
     pub fn send_event(&mut self, targets: impl Targets, event: impl Into<GameplayEvent>) {
         let event = event.into();
-        let instigator = event.instigator().unwrap_or(self.actor());
+        let instigator = event.instigator().unwrap_or(self.instigator());
         let event = event.with_instigator(instigator);
         for (actor, _) in targets.places() {
             // A target that is gone is skipped, as it is by `apply`.

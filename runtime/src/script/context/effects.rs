@@ -60,6 +60,15 @@ impl RunContext<'_> {
         Some(id)
     }
 
+    /// Takes back every effect that this run [holds on](Self::hold_on) `target`. What others hold
+    /// or have applied stays.
+    pub fn release_on(&mut self, target: ActorId) {
+        let is_on_it = |held: &Held| matches!(held, Held::Effect(id) if id.actor == target);
+        while self.record().extras.held.iter().any(is_on_it) {
+            self.release(is_on_it);
+        }
+    }
+
     /// Makes a spec that holds the owner's tags and attributes as they are now, for a projectile
     /// or a trap to apply later.
     pub fn spec(&mut self, effect: impl Into<EffectSpec>) -> EffectSpec {

@@ -43,6 +43,8 @@ forward! {
     fn remove_effect(id: EffectId) -> bool;
     fn remove_effects(actor: ActorId, query: impl Into<EffectQuery>) -> usize;
     fn remove_stacks_of(actor: ActorId, query: impl Into<EffectQuery>, count: u32) -> usize;
+    fn release_on(target: ActorId);
+    fn recall(spawn: ActorId);
     fn hold_tag(tag: Tag);
     fn release_tag(tag: Tag);
     fn cue(tag: Tag);

@@ -5,6 +5,7 @@ mod acting;
 mod effects;
 mod forwarding;
 mod reading;
+mod spawns;
 mod targets;
 mod waiting;
 

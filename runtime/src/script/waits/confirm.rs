@@ -30,12 +30,17 @@ impl Opening {
     }
 
     /// Opens the wait if this is its first poll, and says when its targeting began.
-    pub(super) fn open(&mut self, cx: &mut AbilityContext<'_>, is_series: bool) -> Moment {
+    pub(super) fn open(
+        &mut self,
+        cx: &mut AbilityContext<'_>,
+        is_series: bool,
+        needs_player: bool,
+    ) -> Moment {
         match *self {
             Self::Open { started, .. } => started,
             Self::Unpolled { timeout } => {
-                let (now, timeout) =
-                    (cx.now(), timeout.or_else(|| cx.system.patience(cx.actor(), cx.def)));
+                let patience = || cx.system.patience(cx.actor(), cx.def).filter(|_| needs_player);
+                let (now, timeout) = (cx.now(), timeout.or_else(patience));
                 let started = cx.extras().aiming.open(now, is_series);
                 *self = Self::Open { started, deadline: timeout.map(|span| cx.after(span)) };
                 started
@@ -47,9 +52,8 @@ impl Opening {
         matches!(*self, Self::Open { deadline: Some(deadline), .. } if cx.has_reached(deadline))
     }
 
-    /// Listens for an answer, and books the deadline unless `next_look` comes first anyway.
+    /// Books the deadline unless `next_look` comes first anyway.
     pub(super) fn stay_open(&self, cx: &mut AbilityContext<'_>, next_look: Option<Moment>) {
-        cx.listen(cx.actor(), Topic::Target);
         if let Some(next_look) = next_look {
             cx.wake_at(next_look);
         }
@@ -110,12 +114,13 @@ impl Wait for WaitConfirm {
     type Output = Result<(), TargetError>;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
-        self.opening.open(cx, false);
+        self.opening.open(cx, false, true);
         match cx.extras().aiming.next_answer() {
             Some(Answer::Confirm) => Poll::Ready(Ok(())),
             Some(Answer::Cancel) => Poll::Ready(Err(TargetError::Cancelled)),
             None if self.opening.has_timed_out(cx) => Poll::Ready(Err(TargetError::TimedOut)),
             None => {
+                cx.listen(cx.actor(), Topic::Target);
                 self.opening.stay_open(cx, None);
                 Poll::Pending
             }
@@ -143,8 +148,9 @@ impl RunContext<'_> {
     }
 
     /// Ends this run's [series](crate::target::Confirmation::CustomMulti), so that its next wait
-    /// begins a new one.
+    /// begins a new one. A flight stops where it is.
     pub fn end_targeting(&mut self) {
         self.extras().aiming.series = None;
+        self.system.land(self.run);
     }
 }

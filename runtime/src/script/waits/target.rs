@@ -7,6 +7,7 @@ use std::task::Poll;
 use serde::{Deserialize, Serialize};
 
 use super::confirm::{ConfirmWhen, Opening};
+use crate::ability::listen::Topic;
 use crate::event::{Event, Fault};
 use crate::id::hash::mix;
 use crate::random::keyed;
@@ -30,6 +31,14 @@ pub struct WaitTarget<T> {
     /// Whether a trigger has yet to confirm it. It is set before each poll.
     #[serde(skip)]
     pub(super) holds_back: bool,
+}
+
+/// Where a wait stands as its targeter looks.
+#[derive(Clone, Copy)]
+struct Look {
+    started: Moment,
+    is_series: bool,
+    has_looked: bool,
 }
 
 /// Why the targeter is asked to select.
@@ -73,16 +82,29 @@ impl<T: Targeter> WaitTarget<T> {
         mode: SelectMode,
     ) -> Poll<Targeted> {
         let is_series = self.confirmation == Confirmation::CustomMulti;
-        let started = self.opening.open(cx, is_series);
-        if let Some(result) = self.produce(cx, started, mode) {
+        let (is_autonomous, has_looked) =
+            (self.targeter.is_autonomous(), matches!(self.opening, Opening::Open { .. }));
+        let started = self.opening.open(cx, is_series, !is_autonomous);
+        let look = Look { started, is_series, has_looked };
+        let result = match is_autonomous {
+            true => self.select(cx, look, SelectMode::Preview),
+            false => self.produce(cx, look, mode),
+        };
+        if let Some(result) = result {
             return Poll::Ready(deliver(cx, result, is_series));
         }
         if self.opening.has_timed_out(cx) {
             return Poll::Ready(deliver(cx, Err(TargetError::TimedOut), is_series));
         }
         // The world changes without telling the system, so the targeter looks on every tick.
-        let next_tick = cx.present().after(cx.present().one_step());
-        self.opening.stay_open(cx, Some(next_tick));
+        let next_look = if is_autonomous {
+            // A moment that has passed is due on every step, and leaves the record as it was.
+            started
+        } else {
+            cx.listen(cx.actor(), Topic::Target);
+            cx.present().after(cx.present().one_step())
+        };
+        self.opening.stay_open(cx, Some(next_look));
         Poll::Pending
     }
 
@@ -90,7 +112,7 @@ impl<T: Targeter> WaitTarget<T> {
     fn produce(
         &self,
         cx: &mut AbilityContext<'_>,
-        started: Moment,
+        look: Look,
         mode: SelectMode,
     ) -> Option<Targeted> {
         let order = cx.extras().aiming.next_order(self.confirmation);
@@ -108,15 +130,14 @@ impl<T: Targeter> WaitTarget<T> {
         let is_early = self.holds_back && is_custom && cx.system().serves(cx.actor());
         let result = match (order, cx.system().target_supply(cx.run, producer, confirming)) {
             (Some(Order::Supplied(data)), _) => Ok(data),
-            (Some(Order::Claimed { data, seen_at }), _) => {
-                self.validate(cx, started, data, seen_at)
-            }
+            (Some(Order::Claimed { data, seen_at }), _) => self.validate(cx, look, data, seen_at),
             _ if is_early => return None,
-            (_, Supply::Here) => self.select(cx, started, mode)?,
+            (_, Supply::Here) => self.select(cx, look, mode)?,
             (_, Supply::NotYet) => return None,
             (_, Supply::Recorded(result)) => return Some(result),
-            (_, Supply::Claimed(result, seen)) => result
-                .and_then(|data| self.validate(cx, started, data, Some(Moment::at_tick(seen)))),
+            (_, Supply::Claimed(result, seen)) => {
+                result.and_then(|data| self.validate(cx, look, data, Some(Moment::at_tick(seen))))
+            }
         };
         let run = cx.run;
         cx.system.record_targets(run, producer, confirming, &result);
@@ -127,14 +148,18 @@ impl<T: Targeter> WaitTarget<T> {
     fn select(
         &self,
         cx: &mut AbilityContext<'_>,
-        started: Moment,
+        look: Look,
         mode: SelectMode,
     ) -> Option<Targeted> {
         let mut kept = take(&mut cx.extras().aiming.preview);
         let Preview { targets, can_confirm } = kept.edit();
         targets.clear();
-        let scene = Scene { confirming: mode != SelectMode::Preview, ..scene(cx, started) };
+        let scene = Scene { confirming: mode != SelectMode::Preview, ..scene(cx, look) };
         let selected = self.targeter.select(&scene, targets);
+        if let Some(moved) = scene.moved.take() {
+            let actor = cx.actor();
+            cx.system.origin_mut(actor).into_iter().for_each(|origin| origin.presence = moved);
+        }
         *can_confirm = selected == Ok(Verdict::Ready);
         let outcome = match (selected, mode) {
             (Err(error), _) => Some(Err(error)),
@@ -157,14 +182,14 @@ impl<T: Targeter> WaitTarget<T> {
     fn validate(
         &self,
         cx: &AbilityContext<'_>,
-        started: Moment,
+        look: Look,
         mut claim: TargetData,
         seen_at: Option<Moment>,
     ) -> Targeted {
         // An honest client may have hit an actor that has been despawned since.
         claim.retain_actors(|actor| cx.system().contains(actor));
         let scene =
-            Scene { seen_at: seen_at.map(Moment::tick), confirming: true, ..scene(cx, started) };
+            Scene { seen_at: seen_at.map(Moment::tick), confirming: true, ..scene(cx, look) };
         self.targeter.validate(&scene, &mut claim)?;
         if claim.is_finite() { Ok(claim) } else { Err(TargetError::InvalidNumber) }
     }
@@ -178,7 +203,10 @@ impl<T: Targeter> Wait for WaitTarget<T> {
     }
 }
 
-fn scene<'a>(cx: &'a AbilityContext<'_>, started: Moment) -> Scene<'a> {
+fn scene<'a>(
+    cx: &'a AbilityContext<'_>,
+    Look { started, is_series, has_looked }: Look,
+) -> Scene<'a> {
     // Keeps a targeter's draws apart from the keys and draws of its run.
     const STREAM: u64 = 0x7461_7267_6574_7321;
     let aiming = &cx.record().extras.aiming;
@@ -193,6 +221,10 @@ fn scene<'a>(cx: &'a AbilityContext<'_>, started: Moment) -> Scene<'a> {
         targeted: aiming.series.as_ref().map_or(&[], Series::targeted),
         seed: keyed(mix(cx.run().key.0 ^ STREAM, aiming.finished.into()), cx.secret()),
         draws: Cell::new(0),
+        run: cx.run().key,
+        is_series,
+        has_looked,
+        moved: Cell::new(None),
     }
 }
 
@@ -207,13 +239,16 @@ fn deliver(cx: &mut AbilityContext<'_>, mut result: Targeted, is_series: bool) -
                 cx.system.abandon(run, format_args!("cannot work out its cost: {error}"));
             }
         }
-        // These are the game's mistakes, and `?` would hide them.
-        Err(error @ (TargetError::InvalidNumber | TargetError::Unplaced)) => {
+        Err(error) if error.is_fault() => {
             let problem = format!("cannot aim: {error}").into();
             cx.system.fault(run.actor, Fault::Ability { ability, problem });
         }
         Err(_) => {}
     }
-    cx.extras().aiming.finish(result.as_ref().ok().filter(|_| is_series));
+    let of_series = result.as_ref().ok().filter(|_| is_series);
+    cx.extras().aiming.finish(of_series);
+    if of_series.is_none() {
+        cx.system.land(run);
+    }
     result
 }

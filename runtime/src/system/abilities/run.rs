@@ -164,5 +164,6 @@ impl AbilitySystem {
         self.stop_timeline(id, reason);
         let revoked = self.lend(id.actor, |caster| caster.end(id.key, code, reason));
         revoked.into_iter().flatten().for_each(|run| self.end_run(run, EndReason::Revoked));
+        self.end_spawns_with(id);
     }
 }

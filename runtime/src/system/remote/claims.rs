@@ -99,8 +99,9 @@ pub(crate) enum Supply {
 impl AbilitySystem {
     /// Whether a run's client makes the result of its present wait, and which result that is.
     fn awaited(&self, run: RunId, producer: Producer) -> (bool, u32) {
+        let is_players = producer == Producer::Client && !self.is_unmanned(run.actor);
         self.world.run(run).map_or((false, 0), |run| {
-            let is_clients = producer == Producer::Client && run.def.net == NetPolicy::Predicted;
+            let is_clients = is_players && run.def.net == NetPolicy::Predicted;
             (is_clients, run.extras.aiming.finished)
         })
     }

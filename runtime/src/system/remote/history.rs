@@ -24,7 +24,7 @@ impl AbilitySystem {
     #[inline]
     pub(in crate::system) fn note_tag(&mut self, actor: ActorId, tag: Tag) {
         if self.remote.is_some()
-            && (self.serves(actor) || self.predicts(actor))
+            && (self.is_predicted_remotely(actor) || self.predicts(actor))
             && let Ok(record) = self.world.actors.edit(actor)
             && (record.shared_count(tag) > 0) != (record.body.summary().flips_of(tag) % 2 == 1)
         {
@@ -35,7 +35,7 @@ impl AbilitySystem {
     /// On a server, keeps the reason why a run is ending for its owner's client.
     #[inline]
     pub(in crate::system) fn note_end(&mut self, run: RunId, reason: EndReason) {
-        if self.serves(run.actor)
+        if self.is_predicted_remotely(run.actor)
             && let Ok(Actor { body, abilities, .. }) = self.world.actors.edit(run.actor)
             && let Some(grant) = abilities.grant_of(run.key).filter(|grant| grant.is_reported())
         {

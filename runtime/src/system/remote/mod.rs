@@ -9,6 +9,7 @@ mod device;
 mod history;
 mod hits;
 mod intent;
+mod leases;
 mod notes;
 #[cfg(feature = "net")]
 mod relay;
@@ -16,6 +17,7 @@ mod secrecy;
 
 pub(crate) use claims::{Claim, Claims, Supply};
 pub(crate) use command::Command;
+pub(crate) use leases::Birth;
 pub(crate) use notes::Note;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,6 +61,10 @@ pub(crate) struct Serving {
     /// The actors whose records have been loaded or restored since the server last looked.
     pub(crate) replaced: Vec<ActorId>,
     pub(crate) calls: secrecy::Calls,
+    /// Each actor that has leases, with each id that is leased to it.
+    pub(crate) leased: BTreeSet<(ActorId, ActorId)>,
+    /// The spawns that have been made since the server last looked.
+    pub(crate) births: Vec<Birth>,
 }
 
 #[derive(Clone, Default)]
@@ -71,6 +77,8 @@ pub(crate) struct Predicting {
     /// New commands, each with the tick that it is for.
     pub(crate) journal: Vec<(u64, ActorId, Command)>,
     pub(crate) starts: Vec<Start>,
+    /// The spawns that have been predicted since the client last looked.
+    pub(crate) spawned: Vec<ActorId>,
     /// Configs and actions stay on this machine. Only the presses that they make are predicted.
     pub(crate) devices: BTreeMap<ActorId, InputState>,
     /// The messages that the game has had, with their ticks, so that a replay repeats none.
@@ -150,16 +158,25 @@ impl AbilitySystem {
         serving && self.controller(actor) == Ok(Controller::RemotePlayer)
     }
 
+    /// Whether this is a server, and a client owns the actor or predicts it as one of its spawns.
+    fn is_predicted_remotely(&self, actor: ActorId) -> bool {
+        let server = self.remote.as_ref().and_then(|remote| remote.serving.as_ref());
+        server.is_some_and(|server| self.serves(actor) || server.owners.contains_key(&actor))
+    }
+
     /// The timeout of a wait for the player that has none of its own.
     pub(crate) fn patience(&self, actor: ActorId, def: &AbilityDef) -> Option<Span> {
         let waits_on_client =
             self.serves(actor) || self.predicts(actor) && def.net != NetPolicy::Local;
-        self.remote.as_ref()?.patience.filter(|_| waits_on_client)
+        self.remote.as_ref()?.patience.filter(|_| waits_on_client && !self.is_unmanned(actor))
     }
 
     /// Keeps a run that a client predicts, so that it can be told whether the server began it.
     #[inline]
     pub(super) fn note_start(&mut self, run: RunId, grant: GrantId) {
+        if self.remote.is_none() || self.is_unmanned(run.actor) {
+            return;
+        }
         let Some(remote) = self.remote.as_deref_mut() else { return };
         let granted = self.world.granted(grant).filter(|it| it.def.net == NetPolicy::Predicted);
         let Some(it) = granted else { return };

@@ -71,7 +71,10 @@ impl AbilitySystem {
     ) {
         self.batch(|system| {
             let (events, cues) = (system.world.events.unread.len(), system.world.cues.len());
-            let swap = |(id, record)| (id, system.world.actors.put(id, Some(record)));
+            let swap = |(id, record): (ActorId, _)| {
+                let actors = &mut system.world.actors;
+                (actors.id_at(id.index()).unwrap_or(id), actors.put(id, Some(record)))
+            };
             let present: Vec<_> = records.into_iter().map(swap).collect();
             runs.iter().for_each(|&(run, reason)| system.end_run(run, reason));
 

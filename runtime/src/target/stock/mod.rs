@@ -33,14 +33,18 @@ macro_rules! shared {
 }
 
 mod area;
+mod flight;
 mod ground;
 mod line;
+mod zone;
 
 use serde::{Deserialize, Serialize};
 
 pub use area::{ConeOverlap, Hitbox, SphereOverlap};
+pub use flight::Flight;
 pub use ground::GroundPoint;
 pub use line::LineTrace;
+pub use zone::Zone;
 
 use super::claim::require;
 use super::scene::is_size;

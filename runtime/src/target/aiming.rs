@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::claim::require;
-use super::{Confirmation, MAX_CLAIMED, SupplyError, TargetData};
+use super::{Confirmation, MAX_CLAIMED, SeriesKind, SupplyError, TargetData};
 use crate::id::ActorId;
 use crate::store::Sparse;
 use crate::time::Moment;
@@ -71,6 +71,7 @@ pub(crate) struct Series {
     /// Confirms that no wait has taken yet. A cancel comes after them.
     pub(crate) confirms: u32,
     pub(crate) cancelled: bool,
+    pub(crate) kind: SeriesKind,
 }
 
 impl Series {
@@ -110,14 +111,12 @@ clone_in_place!(Aiming { orders, player, game, series, finished, preview, has_pr
 
 impl Aiming {
     /// Begins a wait, forgetting answers meant for an earlier one. Says when its targeting began.
-    pub(crate) fn open(&mut self, now: Moment, is_series: bool) -> Moment {
+    pub(crate) fn open(&mut self, now: Moment, series: Option<SeriesKind>) -> Moment {
         (self.player, self.game) = (None, None);
-        if !is_series {
-            self.series = None;
-            return now;
-        }
+        self.series.take_if(|earlier| Some(earlier.kind) != series);
+        let Some(kind) = series else { return now };
         let fresh =
-            Series { started: now, targeted: SmallVec::new(), confirms: 0, cancelled: false };
+            Series { started: now, targeted: SmallVec::new(), confirms: 0, cancelled: false, kind };
         self.series.get_or_insert(fresh).started
     }
 
@@ -127,7 +126,6 @@ impl Aiming {
         (self.player, self.game, self.has_preview) = (None, None, false);
         match (&mut self.series, of_series) {
             (Some(Series { targeted, .. }), Some(result)) => {
-                // A zone lists them in the order of the ids.
                 targeted.retain(|actor| result.left.binary_search(actor).is_err());
                 targeted.extend(result.actors());
                 targeted.sort_unstable();

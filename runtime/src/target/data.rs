@@ -47,8 +47,9 @@ pub struct TargetData {
     impacts: SmallVec<[Hit; 2]>,
     points: SmallVec<[Vector; 2]>,
     origin: Option<Vector>,
+    /// Sorted.
+    pub(crate) left: SmallVec<[ActorId; 2]>,
     pub(crate) custom: Vec<Data>,
-    pub(super) left: SmallVec<[ActorId; 2]>,
 }
 
 clone_in_place!(TargetData { actors, impacts, points, origin, custom, left });
@@ -61,9 +62,9 @@ struct Unchecked {
     impacts: SmallVec<[Hit; 2]>,
     points: SmallVec<[Vector; 2]>,
     origin: Option<Vector>,
-    custom: Vec<Data>,
     #[serde(default)]
     left: SmallVec<[ActorId; 2]>,
+    custom: Vec<Data>,
 }
 
 impl From<Unchecked> for TargetData {

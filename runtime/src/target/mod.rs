@@ -31,4 +31,5 @@ pub use sandbox::Sandbox;
 pub use scene::Scene;
 pub use spatial::SpatialIndex;
 pub use stock::{ConeOverlap, Flight, GroundPoint, Hitbox, LineTrace, SphereOverlap, Zone};
+pub(crate) use targeter::SeriesKind;
 pub use targeter::{Confirmation, Producer, Targeter, Verdict};

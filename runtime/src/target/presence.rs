@@ -6,7 +6,7 @@ use super::vector::{Vector, along, canonical, is_finite, scaled, unit};
 use super::{ActorQuery, Attitude, Game, Team};
 use crate::id::{ActorId, Key};
 use crate::tag::TagCounts;
-use crate::time::{Moment, Now};
+use crate::time::{Moment, Now, Span};
 
 /// A spawn, as targeting sees it. The names of these fields, and of those below, are part of the
 /// save format.
@@ -36,12 +36,21 @@ pub(crate) struct Path {
 /// How far the flight that steers a path has come.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Course {
-    /// The run and the start of its targeting, which tell this flight from the next.
+    /// These two tell this flight from the next.
     pub(crate) run: Key,
-    pub(super) started: Moment,
+    pub(super) motion: Motion,
     /// How many seconds into the path its latest hit was.
     pub(super) struck_at: f32,
+    pub(super) pierced: u32,
     pub(super) bounces: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Motion {
+    Straight { speed: f32, range: f32 },
+    Arc { speed: f32, gravity: f32, life: Span },
+    Lob { to: Vector, gravity: f32, time: Span },
+    Homing { target: ActorId, speed: f32, life: Span },
 }
 
 impl Path {

@@ -46,8 +46,22 @@ pub enum Verdict {
     Searching,
 }
 
+/// What a series keeps of the actors in its results.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SeriesKind {
+    #[default]
+    Strikes,
+    Flight,
+    Occupants,
+}
+
 /// A way of choosing targets. It is a plain value, saved with the script that waits on it.
 pub trait Targeter: Saveable {
+    /// What the series of its results means. A wait for another kind begins a new series.
+    #[doc(hidden)]
+    const __SERIES: SeriesKind = SeriesKind::Strikes;
+
     /// Fills `targets`, which starts empty, with what is aimed at now.
     ///
     /// It is called on each tick of aiming, for the preview, and on a confirm.

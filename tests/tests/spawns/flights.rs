@@ -251,3 +251,48 @@ proptest! {
         prop_assert_eq!(stage.alive(), []);
     }
 }
+
+abilities! { spawned
+    Spark |cx| {
+        let foes: Vec<_> = cx.system().actors().skip(1).take(3).collect();
+        for foe in foes {
+            let hit = cx.wait_target(Flight::homing(foe, 50.0, secs(2.0)), CustomMulti).await?;
+            cx.apply(&hit, Wound);
+        }
+    }
+    Flask |cx| {
+        cx.wait_target(Flight::straight(10.0, 20.0).pierce(9), CustomMulti).await?;
+        while let Ok(change) = cx.wait_target(Zone::new(2.0).lasting(secs(2.0)), CustomMulti).await {
+            cx.apply(&change, Wound);
+        }
+    }
+}
+
+abilities! { cast
+    Zap |cx| { cx.spawn(Spawn::of(Spark)); }
+    Splash |cx| { cx.spawn(Spawn::of(Flask)); }
+}
+
+#[test]
+fn a_flight_to_another_target_sets_out_afresh() {
+    in_every_mode(|stage| {
+        let places = [[5.0, 0.0, 0.0], [5.0, 0.0, 9.0], [5.0, 0.0, -9.0]];
+        stage.foes.into_iter().zip(places).for_each(|(foe, place)| stage.place(foe, place));
+        stage.equip(Zap);
+        stage.cast();
+        stage.run(2000);
+        assert_eq!(stage.victims(), stage.foes);
+    });
+}
+
+#[test]
+fn a_zone_after_a_flight_stops_it_and_knows_nothing_of_its_hits() {
+    in_every_mode(|stage| {
+        stage.place(stage.foes[0], [5.0, 0.0, 0.0]);
+        stage.place(stage.foes[1], [12.0, 0.0, 0.0]);
+        stage.equip(Splash);
+        stage.cast();
+        stage.run(4000);
+        assert_eq!(stage.victims(), [stage.foes[0]]);
+    });
+}

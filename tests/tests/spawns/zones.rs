@@ -115,3 +115,25 @@ fn a_zone_that_is_despawned_lets_go_of_those_inside() {
     stage.system().despawn(zone).unwrap();
     assert!(!is_slowed(&stage, stage.foes[0]));
 }
+
+abilities! {
+    Cleave(input = tags::Key) |cx| {
+        while let Ok(hit) = cx.wait_target(Hitbox::new(2.0, secs(1.0)), CustomMulti).await {
+            cx.apply(&hit, Wound);
+        }
+    }
+}
+
+#[test]
+fn a_claim_that_someone_has_left_lets_no_series_strike_that_one_again() {
+    let mut stage = Stage::new(Mode::Offline);
+    let (hero, foe) = (stage.hero, stage.foes[0]);
+    stage.place(foe, [1.0, 0.0, 0.0]);
+    stage.equip(Cleave);
+    let run = stage.rig.system.activate(hero, Cleave, &stage.rig.game).unwrap();
+    let mut claim = serde_json::to_value(TargetData::default()).unwrap();
+    claim["left"] = serde_json::json!([foe]);
+    stage.system().claim_targets(run, serde_json::from_value(claim).unwrap(), None).unwrap();
+    stage.run(2000);
+    assert_eq!(stage.victims(), [foe]);
+}

@@ -89,6 +89,7 @@ as_they_are! {
     Tag, TagSet, TagCounts, Attribute, Attributes, AbilityRef, &'static AbilityDef, FeatureRef,
     EffectSpec, Event, GameplayEvent, TargetData, Topic, Group, TagRelationships, InputConfig,
     Role, Controller, Instance, StateMap, Arc<effect::Capture>, target::Presence,
+    target::SeriesKind,
 }
 
 structs! {
@@ -145,7 +146,9 @@ structs! {
         orders: Vec<Order>, player: Option<Answer>, game: Option<Answer>, series: Option<Series>,
         finished: u32,
     } without [preview, has_preview];
-    Series = target::Series { started: Moment, targeted: Targeted, confirms: u32, cancelled: bool };
+    Series = target::Series { started: Moment, targeted: Targeted, confirms: u32, cancelled: bool,
+        #[serde(default)] kind: target::SeriesKind,
+    };
     Cooldown = ability::Cooldown { subject: Subject, spent: u32, length: Length, recharge: Recharge };
     Set = ability::GrantedSet {
         key: Key, name: String, item: Option<ActorId>, attributes: Vec<Salvaged<Attribute, String>>,

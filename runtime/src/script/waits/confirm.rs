@@ -8,7 +8,7 @@ use super::target::{SelectMode, WaitTarget};
 use crate::ability::listen::Topic;
 use crate::script::context::{AbilityContext, RunContext};
 use crate::script::wait::Wait;
-use crate::target::{Answer, Order, TargetData, TargetError, Targeter};
+use crate::target::{Answer, Order, SeriesKind, TargetData, TargetError, Targeter};
 use crate::time::{Moment, Span};
 
 /// The times of a wait that can be confirmed. They count from its first poll.
@@ -33,7 +33,7 @@ impl Opening {
     pub(super) fn open(
         &mut self,
         cx: &mut AbilityContext<'_>,
-        is_series: bool,
+        series: Option<SeriesKind>,
         needs_player: bool,
     ) -> Moment {
         match *self {
@@ -41,7 +41,13 @@ impl Opening {
             Self::Unpolled { timeout } => {
                 let patience = || cx.system.patience(cx.actor(), cx.def).filter(|_| needs_player);
                 let (now, timeout) = (cx.now(), timeout.or_else(patience));
-                let started = cx.extras().aiming.open(now, is_series);
+                let aiming = &mut cx.extras().aiming;
+                let goes_on = aiming.series.as_ref().is_some_and(|it| Some(it.kind) == series);
+                let started = aiming.open(now, series);
+                if !goes_on {
+                    let run = cx.run;
+                    cx.system.land(run);
+                }
                 *self = Self::Open { started, deadline: timeout.map(|span| cx.after(span)) };
                 started
             }
@@ -114,7 +120,7 @@ impl Wait for WaitConfirm {
     type Output = Result<(), TargetError>;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
-        self.opening.open(cx, false, true);
+        self.opening.open(cx, None, true);
         match cx.extras().aiming.next_answer() {
             Some(Answer::Confirm) => Poll::Ready(Ok(())),
             Some(Answer::Cancel) => Poll::Ready(Err(TargetError::Cancelled)),

@@ -84,7 +84,7 @@ impl<T: Targeter> WaitTarget<T> {
         let is_series = self.confirmation == Confirmation::CustomMulti;
         let (is_autonomous, has_looked) =
             (self.targeter.is_autonomous(), matches!(self.opening, Opening::Open { .. }));
-        let started = self.opening.open(cx, is_series, !is_autonomous);
+        let started = self.opening.open(cx, is_series.then_some(T::__SERIES), !is_autonomous);
         let look = Look { started, is_series, has_looked };
         let result = match is_autonomous {
             true => self.select(cx, look, SelectMode::Preview),
@@ -188,6 +188,8 @@ impl<T: Targeter> WaitTarget<T> {
     ) -> Targeted {
         // An honest client may have hit an actor that has been despawned since.
         claim.retain_actors(|actor| cx.system().contains(actor));
+        // A series would forget that it has struck these.
+        claim.left.clear();
         let scene =
             Scene { seen_at: seen_at.map(Moment::tick), confirming: true, ..scene(cx, look) };
         self.targeter.validate(&scene, &mut claim)?;

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::ActorId;
 use crate::target::claim::require;
-use crate::target::presence::{Course, Path, Presence};
+use crate::target::presence::{Course, Motion, Path, Presence};
 use crate::target::scene::is_size;
 use crate::target::vector::{Vector, along, cross, distance, dot, length, minus, scaled, unit};
-use crate::target::{Filter, Hit, Producer, Scene, TargetData, TargetError, Targeter, Verdict};
+use crate::target::{
+    Filter, Hit, Producer, Scene, SeriesKind, TargetData, TargetError, Targeter, Verdict,
+};
 use crate::time::{Span, secs};
 
 /// How far from a surface a flight rests or rebounds, so that it is not behind it.
@@ -15,20 +17,13 @@ const SKIN: f32 = 0.01;
 /// The most pieces into which one look cuts an arc.
 const MAX_CHORDS: f32 = 256.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Motion {
-    Straight { speed: f32, range: f32 },
-    Arc { speed: f32, gravity: f32, life: Span },
-    Lob { to: Vector, gravity: f32, time: Span },
-    Homing { target: ActorId, speed: f32, life: Span },
-}
-
 /// Moves the spawn that runs it, from where that is, and gives each hit in order. Use it in a loop,
 /// under [`CustomMulti`](crate::target::Confirmation::CustomMulti).
 ///
 /// It is swept, so it passes through nothing however fast it is. It strikes each actor once, and
 /// never its instigator unless it homes on that one. A hit on scenery is a result too. Once it has
 /// stopped, the next wait gives [`TargetError::NoTarget`], and the spawn stays there.
+/// A wait for a flight with another speed, range or target sets out afresh from where the spawn is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Flight {
@@ -193,7 +188,8 @@ impl Flight {
     ) -> Path {
         course.struck_at = time;
         if hit.actor.is_some() {
-            let goes_on = scene.is_series && scene.targeted.len() < self.pierce as usize;
+            let goes_on = scene.is_series && course.pierced < self.pierce;
+            course.pierced += u32::from(goes_on);
             return if goes_on { path } else { path.stopped(time, scene.now) };
         }
         let (from, velocity) = (along(hit.point, hit.normal, SKIN), path.velocity(time));
@@ -236,16 +232,21 @@ fn step(scene: &Scene<'_>) -> f32 {
 }
 
 impl Targeter for Flight {
+    const __SERIES: SeriesKind = SeriesKind::Flight;
+
     fn select(&self, scene: &Scene<'_>, targets: &mut TargetData) -> Result<Verdict, TargetError> {
         let presence = *scene.roster.presence_of(scene.actor).ok_or(TargetError::NotASpawn)?;
-        let Scene { run, started, now, .. } = *scene;
-        let own = presence.course.filter(|course| (course.run, course.started) == (run, started));
+        let (run, now, motion) = (scene.run, scene.now, self.motion);
+        let own = presence.course.filter(|course| (course.run, course.motion) == (run, motion));
         let (mut path, mut course) = match presence.path.zip(own) {
             Some((path, _)) if path.lasts == 0.0 => return Err(TargetError::NoTarget),
             Some(under_way) => under_way,
             // Another flight of the same spawn has taken over.
             None if scene.has_looked => return Err(TargetError::NoTarget),
-            None => (self.launch(scene)?, Course { run, started, struck_at: 0.0, bounces: 0 }),
+            None => (
+                self.launch(scene)?,
+                Course { run, motion, struck_at: 0.0, pierced: 0, bounces: 0 },
+            ),
         };
         // The step before is worked out and not kept, so that a flight changes nothing on its way.
         let (elapsed, time) = (now.since(path.since).secs(), path.time(now));

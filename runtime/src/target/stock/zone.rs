@@ -7,7 +7,9 @@ use crate::id::ActorId;
 use crate::target::claim::require;
 use crate::target::scene::{Nearby, is_size};
 use crate::target::vector::{Vector, is_finite};
-use crate::target::{Filter, Producer, Scene, TargetData, TargetError, Targeter, Verdict};
+use crate::target::{
+    Filter, Producer, Scene, SeriesKind, TargetData, TargetError, Targeter, Verdict,
+};
 use crate::time::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,6 +91,8 @@ impl Zone {
 }
 
 impl Targeter for Zone {
+    const __SERIES: SeriesKind = SeriesKind::Occupants;
+
     fn select(&self, scene: &Scene<'_>, targets: &mut TargetData) -> Result<Verdict, TargetError> {
         require(is_size(self.radius), TargetError::InvalidNumber)?;
         let (is_over, mut nearby) = (self.is_over(scene)?, Nearby::new());

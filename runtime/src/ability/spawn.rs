@@ -2,6 +2,7 @@
 
 use super::grant::Grant;
 use super::set::AbilitySet;
+use crate::input::Activation;
 use crate::time::Span;
 
 /// The most spawns that a system holds at once. Spawns can make spawns only up to half of this, so
@@ -28,6 +29,8 @@ pub struct Spawn {
     pub(crate) life: Option<Span>,
     pub(crate) at_most: Option<u32>,
     pub(crate) has_body: bool,
+    /// Whether it is made of one ability that nothing would start.
+    pub(crate) never_starts: bool,
 }
 
 impl Spawn {
@@ -40,13 +43,17 @@ impl Spawn {
             life: None,
             at_most: None,
             has_body: false,
+            never_starts: false,
         }
     }
 
-    /// An actor with one ability, whose name is its kind.
+    /// An actor with one ability, whose name is its kind. The ability must be `OnSpawn`, or have a
+    /// trigger.
     pub fn of(ability: impl Into<Grant>) -> Self {
         let grant = ability.into();
-        Self::new(AbilitySet::new(grant.ability().name()).with_ability(grant))
+        let def = grant.0.def;
+        let never_starts = def.activation != Activation::OnSpawn && def.triggers.is_empty();
+        Self { never_starts, ..Self::new(AbilitySet::new(def.ability.name()).with_ability(grant)) }
     }
 
     /// Starts it at this place.

@@ -33,7 +33,6 @@ blank!(Lineage);
 pub(crate) struct Origin {
     /// The name of its set.
     pub(crate) kind: Cow<'static, str>,
-    pub(crate) maker: ActorId,
     /// How many spawns stand between it and its instigator.
     pub(crate) depth: u32,
     pub(crate) ends: Option<Moment>,
@@ -100,7 +99,7 @@ impl<'a> SpawnView<'a> {
 
     /// The actor whose script made it, which may be a spawn too. It may be gone.
     pub fn maker(self) -> ActorId {
-        self.origin.maker
+        self.origin.presence.maker
     }
 
     /// The first of its makers that is no spawn, and the source of its effects. It may be gone.

@@ -13,7 +13,7 @@ use crate::id::{ActorId, Key, RunId};
 use crate::init::Role;
 use crate::store::Sparse;
 use crate::target::{ActorQuery, Game, Path, Presence, Survey};
-use crate::time::Length;
+use crate::time::{Length, Now};
 
 impl AbilitySystem {
     /// The actor as a spawn, if a script made it.
@@ -34,7 +34,7 @@ impl AbilitySystem {
     }
 
     #[inline]
-    pub(crate) fn origin_mut(&mut self, actor: ActorId) -> Option<&mut Origin> {
+    fn origin_mut(&mut self, actor: ActorId) -> Option<&mut Origin> {
         self.world.actors.get(actor).ok()?.origin()?;
         self.world.actors.edit(actor).ok()?.lineage.origin.as_mut()
     }
@@ -89,6 +89,7 @@ impl AbilitySystem {
             (Err(error), _) => error.to_string(),
             (_, Err(error)) => error.to_string(),
             _ if !spawn.is_finite() => "its place or its aim is not finite".into(),
+            _ if spawn.never_starts => "that never starts; give it `Activation::OnSpawn`".into(),
             (Ok(life), Ok(())) => return Some(life),
         };
         self.abandon(run, format_args!("spawns `{}`, but {problem}", spawn.set.name));
@@ -133,12 +134,11 @@ impl AbilitySystem {
         let (team, has_body) = (survey.team(query), spawn.has_body);
         Some(Origin {
             kind: spawn.set.name.into(),
-            maker,
             depth: parent.map_or(0, |parent| parent.origin.depth + 1),
             ends: life.map(|life| now.after(life)),
             is_going: false,
             capture,
-            presence: Presence { instigator, team, has_body, path, course: None },
+            presence: Presence { maker, instigator, team, has_body, path, course: None },
         })
     }
 
@@ -170,8 +170,16 @@ impl AbilitySystem {
     /// Stops the flight that a run steers.
     #[inline]
     pub(crate) fn land(&mut self, run: RunId) {
-        if let Some(now) = self.spawned(run.actor).map(|spawn| spawn.now) {
-            self.origin_mut(run.actor).into_iter().for_each(|it| it.presence.land(run.key, now));
+        self.move_spawn(run.actor, |presence, now| presence.land(run.key, now));
+    }
+
+    /// Changes the actor's presence, if it is a spawn.
+    #[inline]
+    pub(crate) fn move_spawn(&mut self, actor: ActorId, change: impl FnOnce(&mut Presence, Now)) {
+        if let Some(now) = self.spawned(actor).map(|spawn| spawn.now)
+            && let Some(origin) = self.origin_mut(actor)
+        {
+            change(&mut origin.presence, now);
         }
     }
 

@@ -12,6 +12,7 @@ use crate::time::{Moment, Now, Span};
 /// save format.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Presence {
+    pub(crate) maker: ActorId,
     pub(crate) instigator: ActorId,
     pub(crate) team: Option<Team>,
     pub(crate) has_body: bool,
@@ -39,8 +40,10 @@ pub(crate) struct Course {
     /// These two tell this flight from the next.
     pub(crate) run: Key,
     pub(super) motion: Motion,
-    /// How many seconds into the path its latest hit was.
-    pub(super) struck_at: f32,
+    /// For how many seconds of the path its hits have been given. While a wait watches it, that is
+    /// a step ago, and this stands still.
+    pub(super) swept: f32,
+    pub(super) is_watched: bool,
     pub(super) pierced: u32,
     pub(super) bounces: u32,
 }
@@ -68,6 +71,11 @@ impl Path {
     /// How many seconds along it the spawn is.
     pub(crate) fn time(&self, now: Now) -> f32 {
         now.since(self.since).secs().min(self.lasts)
+    }
+
+    /// How many seconds along it the spawn was a step ago.
+    pub(super) fn time_before(&self, now: Now) -> f32 {
+        (now.since(self.since).secs() - step(now)).min(self.lasts)
     }
 
     pub(crate) fn point(&self, time: f32) -> Vector {
@@ -102,12 +110,28 @@ impl Path {
 }
 
 impl Presence {
-    /// Ends the flight that `run` steers, if there is one. The spawn stays where it is.
+    /// Ends the flight that `run` steers, if there is one. The spawn stays at the last place that was
+    /// swept, so never beyond a wall.
     pub(crate) fn land(&mut self, run: Key, now: Now) {
-        if self.course.take_if(|course| course.run == run).is_some() {
-            self.path = self.path.map(|path| path.stopped(path.time(now), now));
+        if let Some((course, path)) = self.course.take_if(|it| it.run == run).zip(self.path) {
+            let time = if course.is_watched { path.time(now) } else { course.swept };
+            self.path = Some(path.stopped(time, now));
         }
     }
+
+    /// Notes how far a wait had swept when it lost a race: to the present, if it `has_looked`.
+    pub(crate) fn look_away(&mut self, run: Key, now: Now, has_looked: bool) {
+        let course = self.course.as_mut().filter(|it| it.run == run && it.is_watched);
+        if let Some((course, path)) = course.zip(self.path) {
+            let looked = if has_looked { path.time(now) } else { path.time_before(now) };
+            (course.swept, course.is_watched) = (looked.max(course.swept), false);
+        }
+    }
+}
+
+/// How many of an actor's seconds pass in a step.
+pub(super) fn step(now: Now) -> f32 {
+    now.clock.scale() / now.rate as f32
 }
 
 /// The living actors, which `system` knows and this module does not.

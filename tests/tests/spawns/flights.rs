@@ -296,3 +296,76 @@ fn a_zone_after_a_flight_stops_it_and_knows_nothing_of_its_hits() {
         assert_eq!(stage.victims(), [stage.foes[0]]);
     });
 }
+
+abilities! { spawned
+    Distracted |cx| {
+        loop {
+            let flight = cx.wait_target(Flight::straight(10.0, 50.0), CustomMulti);
+            match flight.or(cx.wait(secs(2.0))).await {
+                Either::First(Ok(hit)) => _ = cx.apply(&hit, Wound),
+                Either::First(Err(_)) => break,
+                Either::Second(()) => {}
+            }
+        }
+    }
+    Fused |cx| {
+        let flight = cx.wait_target(Flight::straight(10.0, 50.0), CustomMulti);
+        let _lost = flight.or(cx.wait(millis(200))).await;
+        cx.wait(secs(1.0)).await;
+        cx.end_targeting();
+        cx.emit(cx.position_of(cx.actor()));
+    }
+}
+
+abilities! { cast
+    Distract |cx| { cx.spawn(Spawn::of(Distracted)); }
+    Light |cx| { cx.spawn(Spawn::of(Fused)); }
+}
+
+#[test]
+fn a_wait_that_follows_a_lost_race_strikes_nobody_far_behind() {
+    in_every_mode(|stage| {
+        stage.place(stage.foes[1], [20.6, 0.0, 0.0]);
+        stage.equip(Distract);
+        stage.cast();
+        stage.run(1500);
+        stage.place(stage.foes[0], [5.0, 0.0, 0.0]);
+        stage.run(4000);
+        assert_eq!(stage.victims(), [stage.foes[1]]);
+    });
+}
+
+#[test]
+fn a_flight_that_nobody_watches_does_not_land_beyond_a_wall() {
+    let mut stage = Stage::new(Mode::Offline);
+    stage.stage(|game| game.add_wall([5.0, -1.0, -1.0], [6.0, 1.0, 1.0]));
+    stage.equip(Light);
+    stage.cast();
+    assert_eq!(resting_place(&mut stage), [2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_missile_passes_through_the_dead_and_loses_a_target_that_fails_its_filter() {
+    let mut stage = Stage::new(Mode::Offline);
+    let [target, corpse, _] = stage.foes;
+    stage.place(target, [0.0, 0.0, 20.0]);
+    stage.place(corpse, [0.0, 0.0, 5.0]);
+    stage.system().detach(corpse).unwrap();
+    stage.shoot(
+        Flight::homing(target, 10.0, secs(3.0)).filter(Filter::others().without(tags::Kind::Ghost)),
+    );
+    stage.run(1000);
+    stage.system().add_tag(target, tags::Kind::Ghost).unwrap();
+    assert_eq!((resting_place(&mut stage), stage.victims()), ([0.0, 0.0, 30.0], vec![]));
+}
+
+#[test]
+fn endless_bounces_within_a_tick_are_cut_with_a_fault() {
+    let mut stage = Stage::new(Mode::Offline);
+    for x in [-2.0, 1.0] {
+        stage.stage(|game| game.add_wall([x, -1.0, -1.0], [x + 1.0, 1.0, 1.0]));
+    }
+    stage.shoot(Flight::straight(1e9, 1e12).bounces(u32::MAX, 1.0));
+    stage.run(100);
+    assert_eq!((stage.faults().len(), stage.alive()), (1, vec![]));
+}

@@ -51,6 +51,7 @@ abilities! { cast
     Chain |cx| { cx.spawn(Spawn::of(Breed)); }
     Flood |cx| { while cx.spawn(totem()).is_some() {} }
     Misplace |cx| { cx.spawn(totem().at([f32::NAN; 3])); }
+    Forget |cx| { cx.spawn(Spawn::of(Plant)); }
     Inherit |cx| { cx.spawn(Spawn::of(Ranked)); }
     Count |cx| {
         let near = cx.wait_target(SphereOverlap::new(5.0), Confirmation::Instant).await?;
@@ -64,6 +65,7 @@ fn a_turrets_bolts_have_its_stats_and_its_builders_credit_until_its_life_is_over
         let (hero, foe) = (stage.hero, stage.foes[0]);
         stage.equip(Build);
         stage.cast();
+        stage.place(stage.alive()[0], [0.0, 0.0, 95.0]);
         stage.run(5000);
         assert_eq!((stage.hits(), stage.lost(foe)), (vec![(foe, Some(hero)); 3], 9.0));
         assert_eq!(stage.alive(), []);
@@ -185,4 +187,12 @@ fn a_place_that_is_not_finite_is_a_fault_and_makes_nothing() {
     stage.cast();
     assert!(stage.faults()[0].contains("spawns `Totem`, but its place or its aim is not finite"));
     assert_eq!(stage.born(0), []);
+}
+
+#[test]
+fn a_spawn_of_an_ability_that_nothing_starts_is_a_fault() {
+    let mut stage = Stage::new(Mode::Offline);
+    stage.equip(Forget);
+    stage.cast();
+    assert!(stage.faults()[0].contains("Activation::OnSpawn"));
 }

@@ -258,3 +258,39 @@ fn on_a_bad_link_and_among_refusals_no_spawn_is_doubled_or_left_behind() {
         }
     }
 }
+
+#[test]
+fn the_games_word_on_a_new_spawn_counts_before_what_its_maker_passes_on() {
+    let mut stage = Stage::new(Mode::Online);
+    stage.rig.server.set_relevant(stage.hero, ClientId(1), false);
+    stage.rig.system.activate_once(stage.hero, TossOnServer, &stage.rig.game).unwrap();
+    let grenade = stage.alive()[0];
+    stage.rig.server.set_relevant(grenade, ClientId(0), false);
+    stage.rig.server.set_relevant(grenade, ClientId(1), true);
+    stage.run(500);
+    assert_eq!([OWNER, VIEWER].map(|it| seen_by(&stage, it)), [vec![], vec![grenade]]);
+}
+
+abilities! { spawned
+    Hive |cx| {
+        cx.wait(secs(1.0)).await;
+        cx.spawn(AbilitySet::new("Drone"));
+    }
+}
+
+abilities! { cast
+    Settle |cx| { cx.spawn(Spawn::of(Hive)); }
+}
+
+#[test]
+fn a_client_that_loses_an_actor_predicts_none_of_its_descendants() {
+    let mut stage = Stage::new(Mode::Online);
+    stage.equip(Settle);
+    stage.cast();
+    stage.run(2000);
+    let drone = stage.alive()[0];
+    assert_eq!(stage.rig.seats[0].system.role(drone), Ok(Role::Owner));
+    stage.rig.server.set_owner(&mut stage.rig.system, stage.hero, ClientId(1)).unwrap();
+    stage.run(1000);
+    assert_eq!(stage.rig.seats[0].system.role(drone), Ok(Role::Proxy));
+}

@@ -57,6 +57,8 @@ pub(crate) struct ReplicaServer {
     former_owners: BTreeMap<(ActorId, usize), ClientId>,
     /// For an actor, the clients to which its relevance is not the default, connected or not.
     exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
+    /// Whose relevance has been set since the server last looked for new spawns.
+    chosen: Vec<(ActorId, ClientId)>,
     hidden_dead: restore::HiddenDead,
     priorities: BTreeMap<ActorId, f32>,
     inputs: BTreeMap<&'static str, InputCheck>,
@@ -102,6 +104,7 @@ impl ReplicaServer {
             predicted_spawns: BTreeSet::new(),
             former_owners: BTreeMap::new(),
             exceptions: BTreeMap::new(),
+            chosen: Vec::new(),
             hidden_dead: restore::HiddenDead::default(),
             priorities: BTreeMap::new(),
             inputs: BTreeMap::new(),
@@ -240,10 +243,11 @@ impl ReplicaServer {
         if self.owner(actor) == owner && !self.predicted_spawns.contains(&actor) {
             return Ok(());
         }
-        for each in system.spawns_of(actor).collect::<Vec<_>>() {
-            if self.predicted_spawns.contains(&each) {
-                self.stop_predicting(system, each);
-            }
+        let is_its = |spawn: &ActorId| {
+            system.spawned(*spawn).is_some_and(|it| [it.maker(), it.instigator()].contains(&actor))
+        };
+        for spawn in self.predicted_spawns.iter().copied().filter(is_its).collect::<Vec<_>>() {
+            self.stop_predicting(system, spawn);
         }
         self.stop_predicting(system, actor);
         self.release_input(system, actor);
@@ -275,6 +279,7 @@ impl ReplicaServer {
     }
 
     pub(crate) fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
+        self.chosen.push((actor, client));
         let is_exception = relevant != self.relevant_by_default;
         if is_exception {
             self.exceptions.entry(actor).or_default().insert(client);

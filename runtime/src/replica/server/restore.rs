@@ -63,7 +63,7 @@ impl ReplicaServer {
         for actor in std::mem::take(&mut serving.replaced) {
             self.reconcile(system, actor);
         }
-        births.into_iter().for_each(|birth| self.admit(system, birth));
+        self.admit(system, births);
     }
 
     /// Makes a system whose actors may all be new to this server its authority.

@@ -1,21 +1,31 @@
 //! Says which clients see a new spawn, and which one predicts it.
 
+use std::collections::BTreeSet;
+
 use super::{ClientId, ReplicaServer};
 use crate::id::ActorId;
 use crate::system::{AbilitySystem, Birth};
 
 impl ReplicaServer {
-    /// A spawn is seen by those who saw its maker when it was made.
-    pub(super) fn admit(&mut self, system: &mut AbilitySystem, birth: Birth) {
-        let Birth { spawn, maker, predicted_by } = birth;
-        for client in self.exceptions.get(&maker).cloned().unwrap_or_default() {
-            self.set_relevant(spawn, client, !self.relevant_by_default);
+    /// A spawn is seen by those who see its maker, unless the game has said otherwise already.
+    pub(super) fn admit(&mut self, system: &mut AbilitySystem, births: Vec<Birth>) {
+        let chosen = self.chosen.iter().copied().filter(|_| !births.is_empty());
+        let chosen: BTreeSet<_> = chosen.filter(|it| system.spawned(it.0).is_some()).collect();
+        for Birth { spawn, maker, predicted_by } in births {
+            let exceptions = self.exceptions.get(&maker).cloned().unwrap_or_default();
+            let by_default = self.relevant_by_default;
+            let inherited = exceptions.into_iter().map(|client| (client, !by_default));
+            for (client, sees) in inherited.chain(self.owner(maker).map(|owner| (owner, true))) {
+                if !chosen.contains(&(spawn, client)) {
+                    self.set_relevant(spawn, client, sees);
+                }
+            }
+            if let Some(client) = predicted_by {
+                self.predicted_spawns.insert(spawn);
+                self.assign(system, spawn, Some(ClientId(client)));
+            }
         }
-        self.owner(maker).into_iter().for_each(|owner| self.set_relevant(spawn, owner, true));
-        if let Some(client) = predicted_by {
-            self.predicted_spawns.insert(spawn);
-            self.assign(system, spawn, Some(ClientId(client)));
-        }
+        self.chosen.clear();
     }
 
     /// Lets no client predict the actor as a spawn, or foresee the ids of the actor's spawns.

@@ -101,7 +101,7 @@ structs! {
     #[derive(Default)]
     Lineage = crate::actor::Lineage { origin: Required<Option<Origin>>, spawns: Vec<Made> } without [leases];
     Origin = crate::actor::Origin {
-        kind: Cow<'static, str>, maker: ActorId, depth: u32, ends: Option<Moment>, is_going: bool,
+        kind: Cow<'static, str>, depth: u32, ends: Option<Moment>, is_going: bool,
         capture: Arc<effect::Capture>, presence: target::Presence,
     };
     Made = crate::actor::Made { id: ActorId, holder: Option<Key> };

@@ -21,6 +21,8 @@ pub struct AbilityContext<'a> {
     inner: RunContext<'a>,
     pub(crate) game: &'a dyn Game,
     ready_waits: u32,
+    /// Whether a flight has been swept up to the present since the script was resumed.
+    pub(crate) has_flown: bool,
 }
 
 debug_fields!(AbilityContext { inner });
@@ -44,7 +46,7 @@ impl DerefMut for AbilityContext<'_> {
 impl<'a> AbilityContext<'a> {
     #[inline]
     pub(crate) fn new(inner: RunContext<'a>, game: &'a dyn Game) -> Self {
-        Self { inner, game, ready_waits: 0 }
+        Self { inner, game, ready_waits: 0, has_flown: false }
     }
 
     /// A part of the game, if the game lends one of this type.
@@ -154,6 +156,8 @@ impl<'a> AbilityContext<'a> {
             self.system.fault(run.actor, Fault::RunawayAbility(ability));
             self.system.stop(run, EndReason::Faulted);
         }
+        let (run, has_flown) = (self.run, self.has_flown);
+        self.system.move_spawn(run.actor, |it, now| it.look_away(run.key, now, has_flown));
         let run = self.record_mut();
         run.wakes.truncate(earlier);
         run.ending.is_none()

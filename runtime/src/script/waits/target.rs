@@ -158,7 +158,8 @@ impl<T: Targeter> WaitTarget<T> {
         let selected = self.targeter.select(&scene, targets);
         if let Some(moved) = scene.moved.take() {
             let actor = cx.actor();
-            cx.system.origin_mut(actor).into_iter().for_each(|origin| origin.presence = moved);
+            cx.has_flown = true;
+            cx.system.move_spawn(actor, |presence, _| *presence = moved);
         }
         *can_confirm = selected == Ok(Verdict::Ready);
         let outcome = match (selected, mode) {

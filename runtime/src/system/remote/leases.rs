@@ -7,8 +7,10 @@ use crate::actor::Actor;
 use crate::id::{ActorId, Key, RunId};
 use crate::system::AbilitySystem;
 
-/// How many spawns an actor can be predicted to make in a second.
-const LEASES: usize = 32;
+/// How many spawns an actor can be predicted to make in a second. Spawns are many, so they get few.
+fn allowance(maker: &Actor) -> usize {
+    if maker.is_unmanned() { 4 } else { 32 }
+}
 
 /// A spawn that a server has made.
 #[derive(Clone, Copy)]
@@ -33,7 +35,9 @@ impl AbilitySystem {
         let leased = self.client_predicts(maker, def, maker).then(|| self.take_lease(maker, key));
         if leased.is_some() {
             // Its script may spawn in a way that the macro cannot see.
-            self.world.actors.edit(maker).ok()?.lineage.leases.resize(LEASES, None);
+            let record = self.world.actors.edit(maker).ok()?;
+            let count = allowance(record);
+            record.lineage.leases.resize(count, None);
         }
         let leased = leased.flatten().filter(|&id| self.world.actors.is_leased(id));
         let spawn = leased.unwrap_or_else(|| self.world.actors.next_id());
@@ -60,7 +64,9 @@ impl AbilitySystem {
         use crate::actor::Lease;
         use crate::script::code::AbilityCode;
 
-        let Ok(Actor { lineage, abilities, .. }) = self.world.actors.get(actor) else { return };
+        let Ok(record @ Actor { lineage, abilities, .. }) = self.world.actors.get(actor) else {
+            return;
+        };
         let defs = || abilities.grants.iter().map(|grant| grant.def);
         let is_first = lineage.leases.is_empty()
             && defs().any(|def| def.net == NetPolicy::Predicted && AbilityCode::find(def).spawns);
@@ -68,7 +74,7 @@ impl AbilitySystem {
             return;
         }
         let mut leases = lineage.leases.clone();
-        leases.resize(LEASES, None);
+        leases.resize(allowance(record), None);
         // Until a client has heard of a new lease, it must pick as the server does without it.
         let from = if is_first { 0 } else { self.world.tick + u64::from(self.world.rate) };
         for lease in leases.iter_mut().filter(|lease| lease.is_none()) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::ActorId;
 use crate::target::claim::require;
-use crate::target::presence::{Course, Motion, Path, Presence};
+use crate::target::presence::{Course, Motion, Path, Presence, step};
 use crate::target::scene::is_size;
 use crate::target::vector::{Vector, along, cross, distance, dot, length, minus, scaled, unit};
 use crate::target::{
@@ -21,7 +21,7 @@ const MAX_CHORDS: f32 = 256.0;
 /// under [`CustomMulti`](crate::target::Confirmation::CustomMulti).
 ///
 /// It is swept, so it passes through nothing however fast it is. It strikes each actor once, and
-/// never its instigator unless it homes on that one. A hit on scenery is a result too. Once it has
+/// never its maker or its instigator unless it homes on that one. A hit on scenery is a result too. Once it has
 /// stopped, the next wait gives [`TargetError::NoTarget`], and the spawn stays there.
 /// A wait for a flight with another speed, range or target sets out afresh from where the spawn is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,13 +34,12 @@ pub struct Flight {
     restitution: f32,
     /// In degrees a second.
     turn_rate: Option<f32>,
-    /// Without one, it strikes only what it homes on.
-    filter: Option<Filter>,
+    only_target: bool,
+    filter: Filter,
 }
 
 impl Flight {
     const fn new(motion: Motion) -> Self {
-        let filter = Some(Filter::others());
         Self {
             motion,
             radius: 0.0,
@@ -48,7 +47,8 @@ impl Flight {
             bounces: 0,
             restitution: 1.0,
             turn_rate: None,
-            filter,
+            only_target: false,
+            filter: Filter::others(),
         }
     }
 
@@ -67,7 +67,8 @@ impl Flight {
         Self::new(Motion::Lob { to, gravity, time })
     }
 
-    /// Steers towards `target`, for at most `life`. If that is lost, it flies straight on.
+    /// Steers towards `target`, for at most `life`. If that is gone, loses its avatar or fails the
+    /// filter, it flies straight on.
     pub const fn homing(target: ActorId, speed: f32, life: Span) -> Self {
         Self::new(Motion::Homing { target, speed, life })
     }
@@ -80,7 +81,7 @@ impl Flight {
 
     /// Has it pass through every actor but the one that it homes on.
     pub fn only_target(self) -> Self {
-        Self { filter: None, ..self }
+        Self { only_target: true, ..self }
     }
 
     /// Strikes actors this far from its path. Scenery meets only its middle.
@@ -100,13 +101,23 @@ impl Flight {
 
     /// Sets which actors it strikes. It passes through the rest.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter: Some(filter), ..self }
+        Self { filter, ..self }
     }
 
-    /// The actor that it homes on, and where that is.
+    fn may_strike(&self, scene: &Scene<'_>, actor: ActorId) -> bool {
+        !scene.was_targeted(actor)
+            && scene.roster.is_embodied(actor)
+            && self.filter.accepts(scene, actor)
+    }
+
+    /// The actor that it homes on, and where that is, unless it is lost.
     fn quarry(&self, scene: &Scene<'_>) -> Option<(ActorId, Vector)> {
         let Motion::Homing { target, .. } = self.motion else { return None };
-        Some((target, scene.position_of(target).filter(|_| !scene.was_targeted(target))?))
+        let is_returning = is_own(scene, target) && !scene.was_targeted(target);
+        Some((
+            target,
+            scene.position_of(target).filter(|_| is_returning || self.may_strike(scene, target))?,
+        ))
     }
 
     fn launch(&self, scene: &Scene<'_>) -> Result<Path, TargetError> {
@@ -143,17 +154,11 @@ impl Flight {
     }
 
     /// The first hit between two times along the path, with its time.
-    fn sweep(
-        &self,
-        scene: &Scene<'_>,
-        (path, instigator): (&Path, ActorId),
-        [start, end]: [f32; 2],
-    ) -> Option<(Hit, f32)> {
+    fn sweep(&self, scene: &Scene<'_>, path: &Path, [start, end]: [f32; 2]) -> Option<(Hit, f32)> {
         let quarry = self.quarry(scene);
         let is_solid = |actor| {
-            let passes = || self.filter.as_ref().is_some_and(|it| it.accepts(scene, actor));
             quarry.is_some_and(|(target, _)| target == actor)
-                || actor != instigator && !scene.was_targeted(actor) && passes()
+                || !self.only_target && !is_own(scene, actor) && self.may_strike(scene, actor)
         };
         let steps = ((end - start) * scene.now.rate as f32).round().clamp(1.0, MAX_CHORDS);
         let chords = if path.acceleration == [0.0; 3] { 1.0 } else { steps };
@@ -168,10 +173,11 @@ impl Flight {
                 if range > 0.0 { (distance(from, hit.point) / range).min(1.0) } else { 0.0 };
             Some((hit, early + (late - early) * share))
         });
-        // It would overshoot a target that is too small to meet, or that has no body.
+        // It would overshoot a target that is too small to meet.
         struck.or_else(|| {
             let ((target, at), here) = (quarry?, path.point(end));
-            let is_there = distance(here, at) <= self.radius.max(path.speed * step(scene) / 2.0);
+            let is_there =
+                distance(here, at) <= self.radius.max(path.speed * step(scene.now) / 2.0);
             let normal = scaled(path.heading, -1.0);
             (is_there && scene.in_sight(here, at))
                 .then(|| (Hit::on_actor(target, here, normal), end))
@@ -186,7 +192,7 @@ impl Flight {
         course: &mut Course,
         (hit, time): (Hit, f32),
     ) -> Path {
-        course.struck_at = time;
+        (course.swept, course.is_watched) = (time, false);
         if hit.actor.is_some() {
             let goes_on = scene.is_series && course.pierced < self.pierce;
             course.pierced += u32::from(goes_on);
@@ -196,10 +202,10 @@ impl Flight {
         let reflected = along(velocity, hit.normal, -2.0 * dot(velocity, hit.normal));
         let velocity = scaled(reflected, self.restitution);
         // One that would fall back within a step has come to rest.
-        let lifts_off = dot(along(velocity, path.acceleration, step(scene)), hit.normal) > 0.0;
+        let lifts_off = dot(along(velocity, path.acceleration, step(scene.now)), hit.normal) > 0.0;
         let since = scene.now.length(secs(time)).map_or(path.since, |it| path.since.plus(it));
         let rebound = Path { from, since, lasts: path.lasts - time, ..path }.launched(velocity);
-        course.struck_at = 0.0;
+        course.swept = 0.0;
         if scene.is_series && course.bounces < self.bounces && lifts_off && rebound.is_sound() {
             course.bounces += 1;
             return rebound;
@@ -211,7 +217,8 @@ impl Flight {
     fn steer(&self, scene: &Scene<'_>, path: &Path, time: f32) -> Option<Path> {
         let from = path.point(time);
         let wanted = unit(minus(self.quarry(scene)?.1, from))?;
-        let most = self.turn_rate.map_or(180.0, |rate| rate * step(scene)).min(180.0).to_radians();
+        let most =
+            self.turn_rate.map_or(180.0, |rate| rate * step(scene.now)).min(180.0).to_radians();
         let ((sin, cos), ahead) = (libm::sincosf(most), dot(path.heading, wanted));
         let heading = if ahead >= cos {
             wanted
@@ -226,9 +233,12 @@ impl Flight {
     }
 }
 
-/// How many of the owner's seconds pass in a step.
-fn step(scene: &Scene<'_>) -> f32 {
-    scene.now.clock.scale() / scene.now.rate as f32
+/// Whether the actor is the maker or the instigator of the spawn that flies.
+fn is_own(scene: &Scene<'_>, actor: ActorId) -> bool {
+    scene
+        .roster
+        .presence_of(scene.actor)
+        .is_some_and(|it| [it.maker, it.instigator].contains(&actor))
 }
 
 impl Targeter for Flight {
@@ -245,15 +255,16 @@ impl Targeter for Flight {
             None if scene.has_looked => return Err(TargetError::NoTarget),
             None => (
                 self.launch(scene)?,
-                Course { run, motion, struck_at: 0.0, pierced: 0, bounces: 0 },
+                Course { run, motion, swept: 0.0, is_watched: false, pierced: 0, bounces: 0 },
             ),
         };
         // The step before is worked out and not kept, so that a flight changes nothing on its way.
-        let (elapsed, time) = (now.since(path.since).secs(), path.time(now));
-        let looked = if scene.has_looked { elapsed - step(scene) } else { 0.0 };
-        let start = looked.max(course.struck_at).min(time);
+        let looked = if course.is_watched { path.time_before(now) } else { 0.0 };
+        let time = path.time(now);
+        let start = looked.max(course.swept).min(time);
+        course.is_watched = true;
 
-        let verdict = match self.sweep(scene, (&path, presence.instigator), [start, time]) {
+        let verdict = match self.sweep(scene, &path, [start, time]) {
             Some(struck) => {
                 targets.set_origin(path.from);
                 targets.push_hit(struck.0);
@@ -263,7 +274,7 @@ impl Targeter for Flight {
             None if !path.moves_at(time) => Err(TargetError::NoTarget),
             None => {
                 if let Some(turned) = self.steer(scene, &path, time) {
-                    (path, course.struck_at) = (turned, 0.0);
+                    (path, course.swept) = (turned, 0.0);
                 }
                 Ok(Verdict::Searching)
             }

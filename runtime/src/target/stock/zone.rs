@@ -37,7 +37,8 @@ pub struct Zone {
 }
 
 impl Zone {
-    /// A ball that follows the owner, for as long as the script waits on it.
+    /// A ball that follows the owner, for as long as the script waits on it. It is empty while the
+    /// owner has no place.
     pub const fn new(radius: f32) -> Self {
         Self {
             radius,
@@ -81,7 +82,7 @@ impl Zone {
 
     fn center(&self, scene: &Scene<'_>) -> Result<Option<Vector>, TargetError> {
         match self.center {
-            Center::Owner => scene.position().map(Some),
+            Center::Owner => Ok(scene.position_of(scene.actor)),
             Center::Point(it) => {
                 require(is_finite(&it), TargetError::InvalidNumber).map(|()| Some(it))
             }

@@ -9,7 +9,7 @@ use prowess::cue::{Cue, CueRouter};
 use prowess::prelude::Refusal;
 use prowess::{Emitted, Fault, Key};
 
-use crate::{Prowess, mirror};
+use crate::{Prowess, mirror, spawn};
 
 /// Something that happened to an actor. Read it as a message, or observe it.
 #[derive(Message, EntityEvent, Clone, Debug)]
@@ -26,7 +26,8 @@ pub struct ActorEvent {
 #[derive(Message, EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CueEvent {
-    /// Whom it plays on. It may be despawned by now.
+    /// Whom it plays on. It may be despawned by now. It is [`Entity::PLACEHOLDER`] if that actor
+    /// has no entity, as with a spawn that came and went within one tick.
     pub entity: Entity,
     /// Who caused it.
     pub source: Option<Entity>,
@@ -153,8 +154,10 @@ impl Outbox {
         let entity = |actor| prowess.actors.last_entity(actor);
         let events = self.events.drain(..);
         self.addressed_events.extend(events.map(|event| (event.actor().and_then(entity), event)));
-        self.addressed_cues.extend(self.cues.drain(..).filter_map(|cue| {
-            Some(CueEvent { entity: entity(cue.actor)?, source: cue.source.and_then(entity), cue })
+        self.addressed_cues.extend(self.cues.drain(..).map(|cue| CueEvent {
+            entity: entity(cue.actor).unwrap_or(Entity::PLACEHOLDER),
+            source: cue.source.and_then(entity),
+            cue,
         }));
         prowess.actors_mut().forget_departed();
     }
@@ -191,6 +194,9 @@ impl Outbox {
             }
         }
         self.relays.iter_mut().for_each(|relay| relay.send(world));
+        if world.resource::<Prowess>().is_client {
+            gone.extend(spawn::orphans(world));
+        }
         mirror::despawn_lost(world, gone);
     }
 }

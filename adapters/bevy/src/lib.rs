@@ -19,6 +19,7 @@ mod plugin;
 mod resource;
 #[cfg(feature = "save")]
 mod save;
+mod spawn;
 mod stand_in;
 mod synced;
 mod tick;
@@ -50,6 +51,7 @@ pub use net::{
 };
 pub use plugin::{ProwessPlugin, ProwessSystems};
 pub use resource::Prowess;
+pub use spawn::Spawned;
 pub use synced::{Pose, SyncTransform};
 pub use tick::{ProwessTick, TickSystems, replaying};
 #[cfg(feature = "files")]
@@ -57,13 +59,16 @@ pub use tuning::{TuningAsset, TuningError, TuningEvent, TuningFiles, TuningPlugi
 
 /// The names that most games need, with `prowess::prelude`. None clashes with Bevy's prelude.
 pub mod prelude {
-    pub use prowess::prelude::*;
+    // Bevy's prelude has a `Spawn` too. Naming that one here hides the runtime's.
+    #[doc(hidden)]
+    pub use bevy_ecs::spawn::Spawn;
+    pub use prowess::prelude::{Spawn as ActorSpawn, *};
 
     pub use crate::{
         Abilities, AbilityMessage, Actor, ActorAttributes, ActorEvent, ActorTags, Aim, AxisSource,
         CallFailed, CueEvent, FaultEvent, Hurtbox, InputAxes, InputBindings, Obstacle, OnTeam,
         Prowess, ProwessApp, ProwessCommands, ProwessPlugin, ProwessSystems, ProwessTick,
-        ProwessWorld, Restored, SyncTransform, TargetSpace, TickSystems, replaying,
+        ProwessWorld, Restored, Spawned, SyncTransform, TargetSpace, TickSystems, replaying,
     };
     #[cfg(feature = "net")]
     pub use crate::{

@@ -11,7 +11,7 @@ use prowess::{AbilitySystem, ActorId};
 use crate::disabled::including_disabled;
 use crate::events::announce;
 use crate::hierarchy::detach_in_place;
-use crate::{Actor, Prowess, Restored, synced};
+use crate::{Actor, Prowess, Restored, spawn, synced};
 
 /// An actor's tags, to read in a query. It is marked as changed only when a count changes.
 #[derive(Component, Clone, Debug, Default)]
@@ -53,7 +53,7 @@ impl FromWorld for MirrorQuery {
     }
 }
 
-/// Costs what has changed in the system since the last call.
+/// Costs what has changed in the system since the last call, and a look at each spawn.
 pub(crate) fn follow_system(world: &mut World) {
     let restored = world.resource::<Prowess>().is_restoring;
     if restored {
@@ -62,11 +62,14 @@ pub(crate) fn follow_system(world: &mut World) {
         }
     }
     let prowess = world.resource::<Prowess>();
-    if prowess.system.changed_since(prowess.mirrored).next().is_some() {
+    let has_changed = prowess.system.changed_since(prowess.mirrored).next().is_some();
+    if has_changed {
+        despawn_miscast(world);
         spawn_missing_entities(world);
         synced::fetch(world);
         copy_changes(world);
     }
+    spawn::follow_paths(world, has_changed);
     if restored {
         world.resource_mut::<Prowess>().is_restoring = false;
         announce(world, Restored);
@@ -80,6 +83,23 @@ pub(crate) fn despawn_lost(world: &mut World, actors: Vec<ActorId>) {
         if let Some(entity) = prowess.entity(actor).filter(|_| !prowess.system.contains(actor)) {
             despawn(world, entity);
         }
+    }
+}
+
+/// Frees the actors whose entities were dressed as something else, so that they get new ones.
+fn despawn_miscast(world: &mut World) {
+    let prowess = world.resource::<Prowess>();
+    // Only a load and a server's word give an id a new meaning.
+    if !prowess.is_restoring && !prowess.is_client {
+        return;
+    }
+    let miscast = prowess.system.changed_since(prowess.mirrored).filter_map(|actor| {
+        let now = prowess.system.spawned(actor);
+        prowess.entity(actor).filter(|&entity| spawn::is_miscast(world, entity, now))
+    });
+    for entity in miscast.collect::<Vec<_>>() {
+        world.resource_mut::<Prowess>().actors_mut().unlink(entity);
+        despawn(world, entity);
     }
 }
 
@@ -107,7 +127,12 @@ fn despawn(world: &mut World, entity: Entity) {
 fn spawn_missing_entities(world: &mut World) {
     let prowess = world.resource::<Prowess>();
     let changed = prowess.system.changed_since(prowess.mirrored);
-    let mut strays: Vec<_> = changed.filter(|&actor| prowess.entity(actor).is_none()).collect();
+    // A replay makes spawns again that are over by now. It needs only the bodies among them.
+    let can_wait = |actor| {
+        prowess.is_replaying && prowess.system.spawned(actor).is_some_and(|it| !it.has_body())
+    };
+    let mut strays: Vec<_> =
+        changed.filter(|&actor| prowess.entity(actor).is_none() && !can_wait(actor)).collect();
     if strays.is_empty() {
         return;
     }
@@ -122,9 +147,12 @@ fn spawn_missing_entities(world: &mut World) {
         let system = &world.resource::<Prowess>().system;
         let tags = ActorTags(system.tags(actor).cloned().unwrap_or_default());
         let attributes = ActorAttributes(system.values(actor).collect());
-        if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.insert((tags, attributes, Actor));
-        }
+        let spawned = spawn::prepare(world, actor, entity);
+        let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
+        match spawned {
+            Some(spawned) => entity.insert((tags, attributes, spawned, Actor)),
+            None => entity.insert((tags, attributes, Actor)),
+        };
     }
 }
 

@@ -12,6 +12,7 @@ use crate::events::{Outbox, publish};
 use crate::game::GameState;
 use crate::input::{Activity, BindingsQuery};
 use crate::mirror::MirrorQuery;
+use crate::spawn::{Motion, after_fixed_steps, before_fixed_step};
 use crate::synced::{Syncers, keep_transforms, store, store_new_actor};
 use crate::tick::{Driver, drive, simulate, step};
 use crate::{
@@ -74,6 +75,7 @@ impl Plugin for ProwessPlugin {
             .insert_resource(Driver(simulate))
             .init_resource::<Outbox>()
             .init_resource::<MirrorQuery>()
+            .init_resource::<Motion>()
             .init_resource::<Activity>()
             .init_resource::<BindingsQuery>()
             .init_resource::<Syncers>()
@@ -89,11 +91,16 @@ impl Plugin for ProwessPlugin {
             .configure_sets(FixedUpdate, ProwessSystems::Publish.after(ProwessSystems::Simulate))
             .configure_sets(PostUpdate, ProwessSystems::Publish.before(TransformSystems::Propagate))
             .add_systems(PreUpdate, input::read_devices.in_set(ProwessSystems::Input))
+            .add_systems(FixedFirst, before_fixed_step)
             .add_systems(FixedUpdate, drive.in_set(ProwessSystems::Simulate))
             .add_systems(FixedUpdate, publish.in_set(ProwessSystems::Publish))
             .add_systems(PostStartup, (check_rate, end_frame).in_set(ProwessSystems::Publish))
             .add_systems(PostUpdate, end_frame.in_set(ProwessSystems::Publish))
             .add_systems(FixedLast, input::after_fixed_step)
+            .add_systems(
+                RunFixedMainLoop,
+                after_fixed_steps.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            )
             .add_systems(Last, input::after_frame)
             .add_observer(store_new_actor);
         keep_transforms(app.world_mut());

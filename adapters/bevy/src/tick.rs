@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
 use crate::input::{Activity, release_idle};
+use crate::spawn::Motion;
 use crate::{Prowess, ProwessWorld, mirror, synced};
 
 /// The schedule of one simulated tick. Put movement here.
@@ -50,6 +51,7 @@ pub(crate) fn simulate(world: &mut World) {
 
 pub(crate) fn step(world: &mut World) {
     world.resource_mut::<Activity>().is_served = true;
+    world.resource_mut::<Motion>().is_halted = false;
     synced::store(world);
     world.with_game(|prowess, game| {
         if !prowess.is_replaying {

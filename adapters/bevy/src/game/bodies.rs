@@ -8,7 +8,7 @@ use prowess::target::SpatialIndex;
 
 use super::lazy::LazyIndex;
 use super::{Hurtbox, TransformGame};
-use crate::Actor;
+use crate::spawn::IsBody;
 
 pub(super) type BodyData = (Entity, &'static Transform, Option<&'static Hurtbox>, Has<ChildOf>);
 
@@ -31,7 +31,7 @@ impl Ball {
 }
 
 pub(super) struct Bodies<'a> {
-    pub(super) query: Query<'a, 'a, BodyData, With<Actor>>,
+    pub(super) query: Query<'a, 'a, BodyData, IsBody>,
     pub(super) index: LazyIndex<SpatialIndex<Entity>>,
 }
 

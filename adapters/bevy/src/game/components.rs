@@ -77,7 +77,7 @@ impl TargetSpace {
         Self { ground: Some(height), ..self }
     }
 
-    pub(super) fn place(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn place(&self, point: Vec3) -> Vec3 {
         if self.flat { point.reject_from_normalized(*self.up) } else { point }
     }
 }

@@ -25,7 +25,8 @@ pub(crate) use trail::{TrailQuery, record_trails};
 pub use transforms::TransformGame;
 
 use crate::sealed::Sealed;
-use crate::{Actor, Actors, Prowess};
+use crate::spawn::IsBody;
+use crate::{Actors, Prowess};
 
 type Lender = (TypeId, fn(&World) -> Option<&dyn Any>);
 
@@ -34,7 +35,7 @@ type Lender = (TypeId, fn(&World) -> Option<&dyn Any>);
 pub(crate) struct GameState(Mutex<Parts>);
 
 struct Parts {
-    bodies: QueryState<BodyData, With<Actor>>,
+    bodies: QueryState<BodyData, IsBody>,
     obstacles: QueryState<(Entity, &'static Obstacle)>,
     body_index: SpatialIndex<Entity>,
     obstacle_index: ObstacleIndex,

@@ -28,13 +28,14 @@ mod recording {
     use super::*;
     use crate::disabled::including_disabled;
     use crate::hierarchy::in_world;
-    use crate::{Actor, Prowess, TargetSpace};
+    use crate::spawn::IsBody;
+    use crate::{Prowess, TargetSpace};
 
     /// Twice the rewind that a server allows by default.
     const SECONDS_KEPT: u64 = 2;
 
     /// A child moves with its parent, and its own `Transform` does not say so.
-    type Moved = (With<Actor>, Or<(Changed<Transform>, With<ChildOf>)>);
+    type Moved = (IsBody, Or<(Changed<Transform>, With<ChildOf>)>);
 
     #[derive(Resource)]
     pub(crate) struct TrailQuery {

@@ -13,5 +13,6 @@ mod pausing;
 mod references;
 mod restoring;
 mod rig;
+mod spawns;
 mod targeting;
 mod tuning;

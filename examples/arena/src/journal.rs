@@ -11,6 +11,7 @@ use crate::rules::fighter::{Fighter, Stats};
 pub fn plugin(app: &mut App) {
     app.add_observer(log_event)
         .add_observer(log_cue)
+        .add_observer(log_launch)
         .add_observer(log_verdict)
         .add_systems(Last, (log_notices, log_arrivals, || trace!("frame")));
 }
@@ -31,9 +32,16 @@ fn log_event(event: On<ActorEvent>, fighters: Query<(&Fighter, &Transform)>) {
 }
 
 fn log_cue(event: On<CueEvent>, fighters: Query<&Fighter>) {
-    if let Ok(who) = fighters.get(event.entity) {
-        let Cue { tag, phase, .. } = event.cue;
-        debug!("{who} shows {tag}: {phase:?}");
+    let who = fighters.get(event.entity).map_or("A missile".into(), Fighter::to_string);
+    let Cue { tag, phase, .. } = event.cue;
+    debug!("{who} shows {tag}: {phase:?}");
+}
+
+fn log_launch(added: On<Add, Spawned>, spawns: Query<&Spawned>, fighters: Query<&Fighter>) {
+    if let Ok(spawned) = spawns.get(added.entity)
+        && let Some(who) = spawned.instigator().and_then(|entity| fighters.get(entity).ok())
+    {
+        debug!("{who} launches a {}", spawned.kind());
     }
 }
 

@@ -80,6 +80,16 @@ impl Arena {
         self.prowess().apply(victim, blow).unwrap();
     }
 
+    fn put(&mut self, fighter: Entity, place: Vec2) {
+        self.0.world_mut().get_mut::<Transform>(fighter).unwrap().translation = place.extend(0.0);
+    }
+
+    fn missiles(&mut self, kind: &str) -> Vec<Entity> {
+        let world = self.0.world_mut();
+        let mut spawns = world.query::<(Entity, &Spawned)>();
+        spawns.iter(world).filter(|(_, it)| it.kind() == kind).map(|(entity, _)| entity).collect()
+    }
+
     fn seen(&self, tag: Tag) -> Option<Cue> {
         self.0.world().resource::<Seen>().0.iter().find(|cue| cue.tag == tag).copied()
     }
@@ -97,6 +107,50 @@ fn a_grenade_whose_target_is_despawned_says_so_and_lands_where_it_was_aimed() {
     assert!(arena.seen(Show::TargetLost).is_some());
     let blast = arena.seen(Show::Blast).and_then(|cue| cue.place).unwrap();
     assert!(rules::flat(blast).abs_diff_eq(aimed, 0.01));
+}
+
+#[test]
+fn a_grenade_follows_its_target_over_a_wall() {
+    let mut arena = Arena::new();
+    arena.throw_at(TURRET);
+    arena.play(0.5);
+    let (turret, behind_a_wall) = (arena.fighter(1), vec2(-440.0, 0.0));
+    arena.put(turret, behind_a_wall);
+    arena.play(1.0);
+    let blast = arena.seen(Show::Blast).and_then(|cue| cue.place).unwrap();
+    assert!(rules::flat(blast).abs_diff_eq(behind_a_wall, 0.01));
+}
+
+#[test]
+fn a_grenade_bursts_though_its_thrower_has_died() {
+    let mut arena = Arena::new();
+    arena.throw_at(TURRET);
+    arena.play(0.5);
+    assert_eq!(arena.missiles("Bomb").len(), 1);
+    arena.kill(0);
+    arena.play(0.8);
+    assert_eq!((arena.value(1, Stats::HEALTH), arena.missiles("Bomb").len()), (80.0 - 45.0, 0));
+}
+
+#[test]
+fn a_bolt_hits_a_hero_who_stands_and_misses_one_who_steps_aside() {
+    for (heading, damage) in [(Vec2::ZERO, 8.0), (Vec2::Y, 0.0)] {
+        let mut arena = Arena::new();
+        let (hero, other_turret) = (arena.fighter(0), arena.fighter(2));
+        arena.0.world_mut().despawn(other_turret);
+        arena.play(2.0);
+        let earlier = arena.missiles("Bolt");
+        let bolt = (0..200).find_map(|_| {
+            arena.0.update();
+            arena.missiles("Bolt").into_iter().find(|bolt| !earlier.contains(bolt))
+        });
+        assert!(bolt.is_some());
+        arena.play(0.5);
+        let health = arena.value(0, Stats::HEALTH);
+        arena.0.world_mut().get_mut::<InputAxes>(hero).unwrap().set(Input::Move, heading);
+        arena.play(0.9);
+        assert_eq!(health - arena.value(0, Stats::HEALTH), damage);
+    }
 }
 
 #[test]
@@ -188,7 +242,7 @@ fn a_dash_does_not_pass_through_a_wall() {
     let mut arena = Arena::new();
     let (hero, wall) = (arena.fighter(0), map::WALLS[0]);
     let start = vec2(wall.center().x, wall.min.y - 40.0);
-    arena.0.world_mut().get_mut::<Transform>(hero).unwrap().translation = start.extend(0.0);
+    arena.put(hero, start);
     arena.tap(Input::Dash, Vec2::Y * 100.0);
     arena.play(0.5);
     assert_eq!(arena.0.world().get::<Transform>(hero).unwrap().translation.y, wall.min.y - RADIUS);

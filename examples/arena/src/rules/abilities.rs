@@ -8,6 +8,9 @@ use super::fighter::{Stats, foes};
 use super::tags::{self, Cast, Input, Show, Status};
 
 pub const GUN_RANGE: f32 = 520.0;
+pub const BOLT_RADIUS: f32 = 6.0;
+/// Little more than the hero's, who can step aside.
+const BOLT_SPEED: f32 = 260.0;
 const HEAL_SECONDS: f32 = 1.4;
 
 /// How far from a target the server lets a client's hit be. The default suits metres, not pixels.
@@ -23,6 +26,8 @@ const HIT_TOLERANCE: f32 = 20.0;
 pub struct Fire {
     /// The seconds between aiming and shooting.
     pub warning: f32,
+    /// Whether it launches a [`Bolt`]. If not, the shot strikes at once.
+    pub bolts: bool,
 }
 
 #[script]
@@ -32,6 +37,10 @@ impl Ability for Fire {
             cx.hold(Warning { seconds: self.warning });
             cx.wait(secs(self.warning)).await;
         }
+        if self.bolts {
+            cx.spawn(ActorSpawn::of(Bolt));
+            return Ok(());
+        }
         let gun = LineTrace::new(GUN_RANGE).spread(1.5).filter(foes()).tolerance(HIT_TOLERANCE);
         let shot = cx.wait_target(gun, Confirmation::Instant).await?;
         if let Some(end) = shot.point() {
@@ -39,6 +48,25 @@ impl Ability for Fire {
         }
         let amount = cx.tuned(row("Fire.Damage"))?;
         cx.apply(&shot, Damage { amount });
+        Ok(())
+    }
+}
+
+/// A slow shot, which stops at the first foe or wall.
+#[ability(activation = Activation::OnSpawn)]
+pub struct Bolt;
+
+#[script]
+impl Ability for Bolt {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        let flight = Flight::straight(BOLT_SPEED, GUN_RANGE).radius(BOLT_RADIUS).filter(foes());
+        while let Ok(hit) = cx.wait_target(flight.clone(), Confirmation::CustomMulti).await {
+            if let Some(place) = hit.point() {
+                cx.cue_at(Show::Spark, place);
+            }
+            let amount = cx.tuned(row("Fire.Damage"))?;
+            cx.apply(&hit, Damage { amount });
+        }
         Ok(())
     }
 }

@@ -75,7 +75,10 @@ impl Fighter {
             .with_attributes(stats)
             .with_effect(Recharge)
             .with_effect(Shield { seconds: if self.is_hero() { 3.0 } else { 0.8 } })
-            .with_ability(Fire { warning: if self.is_hero() { 0.0 } else { 0.65 } })
+            .with_ability(Fire {
+                warning: if self.is_hero() { 0.0 } else { 0.65 },
+                bolts: self.class == Class::Turret,
+            })
             .with_ability(Dash)
             .with_ability(Heal)
             .with_ability(Grenade { homing: self.is_hero() })

@@ -1,4 +1,5 @@
-//! The grenade: aim, confirm, throw, fly and burst, as one script with a targeter of its own.
+//! The grenade: one script aims it with a targeter of its own, and the spawn that it throws flies
+//! and bursts.
 
 use bevy::prelude::*;
 use bevy_prowess::prelude::*;
@@ -8,13 +9,20 @@ use prowess::target::{Producer, Scene, Verdict};
 use super::effects::{Burn, Casting, Damage, Stun};
 use super::fighter::{Stats, foes};
 use super::flat;
-use super::map::FLOOR;
+use super::map::{FLOOR, WALL_HEIGHT};
 use super::tags::{Input, Show, Status};
 
 pub const THROW_RANGE: f32 = 380.0;
 pub const BLAST_RADIUS: f32 = 80.0;
 const THROW_SECONDS: f32 = 0.3;
-const FLIGHT: Span = millis(900);
+/// A grenade sets out and bursts at this height, so that it clears every wall.
+pub const THROW_HEIGHT: f32 = WALL_HEIGHT + 1.0;
+/// How far above that it rises.
+const RISE: f32 = 80.0;
+const FLIGHT_SECONDS: f32 = 0.9;
+const GRAVITY: f32 = 8.0 * RISE / (FLIGHT_SECONDS * FLIGHT_SECONDS);
+/// How often on its way a homing grenade takes aim.
+const HOMING_LEGS: u32 = 6;
 /// A homing grenade follows an enemy that is this near to where it is aimed.
 const LOCK_RADIUS: f32 = 20.0;
 
@@ -41,17 +49,38 @@ impl Ability for Grenade {
         cx.wait(secs(THROW_SECONDS)).await;
         cx.commit()?;
 
-        // Once in the air it bursts, whatever happens to the thrower.
-        cx.set_cancellable(false);
-        let from = cx.state_mut::<Pose>().translation;
-        let (to, prey) = (aim.point().unwrap_or(from), aim.actor());
-        cx.hold(InFlight { from, to, prey });
-        cx.wait(FLIGHT).await;
+        let from = flat(cx.state_mut::<Pose>().translation);
+        let to = aim.point().unwrap_or(from.extend(0.0).into());
+        let bomb = Bomb { to, prey: aim.actor() };
+        cx.spawn(ActorSpawn::of(bomb).at(from.extend(THROW_HEIGHT).into()));
+        Ok(())
+    }
+}
+
+/// A grenade in the air. It bursts whatever happens to the thrower.
+#[ability(activation = Activation::OnSpawn)]
+pub struct Bomb {
+    to: [f32; 3],
+    prey: Option<ActorId>,
+}
+
+#[script]
+impl Ability for Bomb {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        let (to, prey) = (self.to, self.prey);
+        cx.hold(Fuse { to, prey });
+        let legs = if prey.is_some() { HOMING_LEGS } else { 1 };
+        for leg in 0..legs {
+            let goal = flat(Fuse { to, prey }.goal(cx.system()));
+            let flight = next_leg(place_of(cx), goal, leg, legs);
+            // It strikes nothing, so the wait ends only when the leg does.
+            cx.wait_target(flight, Confirmation::CustomMulti).await.ok();
+        }
 
         if prey.is_some_and(|prey| !cx.system().contains(prey)) {
             cx.cue(Show::TargetLost);
         }
-        let place = InFlight { from, to, prey }.goal(cx.system());
+        let place = place_of(cx).extend(0.0).into();
         cx.cue_at(Show::Blast, place);
         let blast = SphereOverlap::new(BLAST_RADIUS).at(place).through_walls().filter(foes());
         let caught = cx.wait_target(blast, Confirmation::Instant).await?;
@@ -63,15 +92,31 @@ impl Ability for Grenade {
     }
 }
 
-/// On the thrower while its grenade flies, so that every machine can draw it.
-#[effect(duration = FLIGHT, replication = Replication::Everyone)]
-pub struct InFlight {
-    pub from: [f32; 3],
+fn place_of(cx: &AbilityContext<'_>) -> Vec2 {
+    cx.system().spawned(cx.actor()).and_then(|it| it.position()).map_or(Vec2::ZERO, flat)
+}
+
+/// How high a grenade is, above [`THROW_HEIGHT`], after a share of its flight.
+pub fn rise(share: f32) -> f32 {
+    4.0 * RISE * share * (1.0 - share)
+}
+
+/// One of the equal parts of an arc, which may each have another goal.
+fn next_leg(from: Vec2, goal: Vec2, leg: u32, legs: u32) -> Flight {
+    let end = from.lerp(goal, 1.0 / (legs - leg) as f32);
+    let height = THROW_HEIGHT + rise((leg + 1) as f32 / legs as f32);
+    Flight::lob(end.extend(height).into(), GRAVITY, secs(FLIGHT_SECONDS / legs as f32))
+        .only_target()
+}
+
+/// On a grenade, so that every machine can draw where and when it will burst.
+#[effect(duration = secs(FLIGHT_SECONDS), replication = Replication::Everyone)]
+pub struct Fuse {
     pub to: [f32; 3],
     pub prey: Option<ActorId>,
 }
 
-impl InFlight {
+impl Fuse {
     /// Where its prey is, or where it was aimed if there is none any more.
     pub fn goal(self, system: &AbilitySystem) -> [f32; 3] {
         let pose = self.prey.and_then(|prey| system.state::<Pose>(prey));

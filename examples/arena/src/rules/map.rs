@@ -6,6 +6,8 @@ use bevy_prowess::prelude::*;
 
 pub const FLOOR: Rect = Rect { min: vec2(-530.0, -250.0), max: vec2(530.0, 250.0) };
 
+pub const WALL_HEIGHT: f32 = 50.0;
+
 pub const WALLS: [Rect; 6] = [
     wall(vec2(-170.0, 120.0), vec2(60.0, 16.0)),
     wall(vec2(170.0, 120.0), vec2(60.0, 16.0)),
@@ -36,7 +38,7 @@ const fn wall(center: Vec2, half: Vec2) -> Rect {
 
 pub fn build_walls(mut commands: Commands) {
     for wall in WALLS {
-        let obstacle = Obstacle::new(wall.half_size().extend(50.0));
+        let obstacle = Obstacle::new(wall.half_size().extend(WALL_HEIGHT));
         commands.spawn((obstacle, Transform::from_translation(wall.center().extend(0.0))));
     }
 }

@@ -46,9 +46,10 @@ pub mod tags {
         Heal,
         Respawn,
     }
-    /// What can be seen. A `Shot` and a `Blast` have a place.
+    /// What can be seen. A `Shot`, a `Spark` and a `Blast` have a place.
     enum Show {
         Shot,
+        Spark,
         Blast,
         Hurt,
         Healed,

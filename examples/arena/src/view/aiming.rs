@@ -1,23 +1,24 @@
-//! What is about to hurt: the hero's aim preview, grenades in the air and bots' warning lines.
+//! What is about to hurt: the hero's aim preview, and bots' warning lines.
 
 use bevy::prelude::*;
 use bevy_prowess::prelude::*;
 
-use super::{Thick, palette};
+use super::missiles::lifted;
+use super::palette;
 use crate::controls::Player;
 use crate::rules::abilities::GUN_RANGE;
 use crate::rules::effects::Warning;
 use crate::rules::fighter::{Fighter, RADIUS};
-use crate::rules::grenade::{BLAST_RADIUS, InFlight, THROW_RANGE};
+use crate::rules::grenade::{BLAST_RADIUS, Fuse, THROW_RANGE, rise};
 use crate::rules::{flat, map};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (draw_preview, draw_threats));
+    app.add_systems(Update, (draw_preview, draw_warnings));
 }
 
 /// A point on a grenade's path, from 0 to 1.
 fn arc(from: Vec2, to: Vec2, share: f32) -> Vec2 {
-    from.lerp(to, share) + Vec2::Y * share * (1.0 - share) * from.distance(to) * 0.9
+    lifted(from.lerp(to, share), rise(share))
 }
 
 fn draw_preview(
@@ -28,7 +29,7 @@ fn draw_preview(
     let (player, from) = (player.0, player.1.translation.truncate());
     let Some(preview) = prowess.preview(player) else { return };
     let Some(to) = preview.targets.point() else { return };
-    let aim = InFlight { from: from.extend(0.0).into(), to, prey: preview.targets.actor() };
+    let aim = Fuse { to, prey: preview.targets.actor() };
     let to = flat(aim.goal(prowess.system()));
     gizmos.circle_2d(from, THROW_RANGE, palette::CYAN.with_alpha(0.06)).resolution(96);
     gizmos.circle_2d(to, BLAST_RADIUS, palette::CYAN).resolution(64);
@@ -45,23 +46,17 @@ fn draw_preview(
     }
 }
 
-fn draw_threats(
+fn draw_warnings(
     prowess: Res<Prowess>,
     fighters: Query<(Entity, &Fighter, &Transform)>,
     mut gizmos: Gizmos,
-    mut thick: Gizmos<Thick>,
 ) {
     for (entity, fighter, transform) in &fighters {
         let Ok(actor) = prowess.actor(entity) else { continue };
         let color = palette::of(fighter.class);
         for effect in prowess.system().effects(actor) {
             let share = effect.progress().map_or(0.0, |progress| progress.fraction());
-            if let Some(flight) = effect.spec().fields::<InFlight>() {
-                let to = flat(flight.goal(prowess.system()));
-                gizmos.circle_2d(to, BLAST_RADIUS, color.with_alpha(0.6)).resolution(64);
-                gizmos.circle_2d(to, BLAST_RADIUS * share, color.with_alpha(0.2)).resolution(64);
-                thick.circle_2d(arc(flat(flight.from), to, share), 4.0, color);
-            } else if effect.effect().is(Warning)
+            if effect.effect().is(Warning)
                 && let Ok(facing) = Dir2::new(transform.right().truncate())
             {
                 let from = transform.translation.truncate();

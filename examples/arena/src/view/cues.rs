@@ -43,11 +43,14 @@ fn play(
     mut notices: MessageWriter<Notice>,
     mut commands: Commands,
 ) {
-    let (Ok((fighter, transform)), cue) = (fighters.get(event.entity), event.cue) else { return };
+    let cue = event.cue;
     if cue.phase != CuePhase::Executed {
         return;
     }
-    let (body, color) = (transform.translation.truncate(), palette::of(fighter.class));
+    // A missile's cue has a place, and no fighter.
+    let fighter = fighters.get(event.entity).ok();
+    let color = fighter.map_or(palette::TEXT, |(fighter, _)| palette::of(fighter.class));
+    let body = fighter.map_or(Vec2::ZERO, |(_, transform)| transform.translation.truncate());
     let (place, shows) = (cue.place.map_or(body, flat), Shows(cue.actor, cue.key));
     let mut flash = |flash, seconds| _ = commands.spawn((flash, Fading::over(seconds), shows));
     match cue.tag {
@@ -58,6 +61,7 @@ fn play(
             );
             flash(Flash::Burst { at: place, radius: 12.0, color }, 0.15);
         }
+        Show::Spark => flash(Flash::Burst { at: place, radius: 14.0, color }, 0.15),
         Show::Blast => {
             flash(Flash::Burst { at: place, radius: BLAST_RADIUS, color: palette::GOLD }, 0.4)
         }

@@ -7,6 +7,7 @@ mod connection;
 mod cues;
 mod figures;
 mod headlines;
+mod missiles;
 mod numbers;
 mod palette;
 mod stage;
@@ -25,6 +26,7 @@ pub fn plugin(app: &mut App) {
         stage::plugin,
         figures::plugin,
         aiming::plugin,
+        missiles::plugin,
         connection::plugin,
         cues::plugin,
         numbers::plugin,

@@ -92,7 +92,7 @@ pub mod __private;
 pub use ability::grant::{Grant, GrantError};
 pub use ability::recharge::CooldownError;
 pub use ability::set::{AbilitySet, SetId};
-pub use ability::spawn::{MAX_SPAWN_DEPTH, MAX_SPAWNS, Spawn};
+pub use ability::spawn::{MAX_SPAWN_DEPTH, MAX_SPAWNS, SpawnSpec};
 pub use actor::{AbilityView, RunView, SpawnView, TagHolder, TimelineView};
 pub use effect::breakdown::{Breakdown, BreakdownPart};
 pub use event::{EndReason, Event, Fault, HitChange, HitChanges, SendError};

@@ -2,7 +2,7 @@
 
 pub use crate::ability::grant::Grant;
 pub use crate::ability::set::AbilitySet;
-pub use crate::ability::spawn::Spawn;
+pub use crate::ability::spawn::SpawnSpec;
 pub use crate::ability::{
     Currency, Group, NetPolicy, Refusal, Relationship, StartOn, TagRelationships, number, shared,
     spend, spend_currency, spend_item, spend_item_tag, spend_tag,

@@ -59,10 +59,7 @@ pub use tuning::{TuningAsset, TuningError, TuningEvent, TuningFiles, TuningPlugi
 
 /// The names that most games need, with `prowess::prelude`. None clashes with Bevy's prelude.
 pub mod prelude {
-    // Bevy's prelude has a `Spawn` too. Naming that one here hides the runtime's.
-    #[doc(hidden)]
-    pub use bevy_ecs::spawn::Spawn;
-    pub use prowess::prelude::{Spawn as ActorSpawn, *};
+    pub use prowess::prelude::*;
 
     pub use crate::{
         Abilities, AbilityMessage, Actor, ActorAttributes, ActorEvent, ActorTags, Aim, AxisSource,

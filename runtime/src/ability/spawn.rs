@@ -22,7 +22,7 @@ pub(crate) enum Facing {
 /// [`AbilitySet`] converts into one.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Spawn {
+pub struct SpawnSpec {
     pub(crate) set: AbilitySet,
     pub(crate) place: Option<[f32; 3]>,
     pub(crate) facing: Facing,
@@ -33,7 +33,7 @@ pub struct Spawn {
     pub(crate) never_starts: bool,
 }
 
-impl Spawn {
+impl SpawnSpec {
     /// An actor with this set. It starts at its maker's eye, and aims as that does.
     pub fn new(set: AbilitySet) -> Self {
         Self {
@@ -95,7 +95,7 @@ impl Spawn {
     }
 }
 
-impl From<AbilitySet> for Spawn {
+impl From<AbilitySet> for SpawnSpec {
     fn from(set: AbilitySet) -> Self {
         Self::new(set)
     }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use smallvec::SmallVec;
 
 use super::AbilitySystem;
-use crate::ability::spawn::{Facing, MAX_SPAWN_DEPTH, MAX_SPAWNS, Spawn};
+use crate::ability::spawn::{Facing, MAX_SPAWN_DEPTH, MAX_SPAWNS, SpawnSpec};
 use crate::actor::{Actor, Lineage, Made, Origin, SpawnView};
 use crate::effect::{Body, Record};
 use crate::event::{EndReason, Event, Fault};
@@ -43,7 +43,7 @@ impl AbilitySystem {
     pub(crate) fn make_spawn(
         &mut self,
         (run, key): (RunId, Key),
-        mut spawn: Spawn,
+        mut spawn: SpawnSpec,
         holds: bool,
         game: &dyn Game,
     ) -> Option<ActorId> {
@@ -75,7 +75,7 @@ impl AbilitySystem {
     }
 
     /// Gives the spawn's life, unless it cannot be made.
-    fn check_spawn(&mut self, run: RunId, spawn: &Spawn) -> Option<Option<Length>> {
+    fn check_spawn(&mut self, run: RunId, spawn: &SpawnSpec) -> Option<Option<Length>> {
         let ability = self.world.run(run).filter(|run| run.ending.is_none())?.def.ability;
         let depth = self.spawned(run.actor).map(|maker| maker.origin.depth);
         let most = if depth.is_some() { MAX_SPAWNS / 2 } else { MAX_SPAWNS };
@@ -97,7 +97,7 @@ impl AbilitySystem {
     }
 
     /// Recalls the spawns that one more would put over its cap. There is no room under a cap of 0.
-    fn make_room(&mut self, maker: ActorId, spawn: &Spawn) -> Option<()> {
+    fn make_room(&mut self, maker: ActorId, spawn: &SpawnSpec) -> Option<()> {
         let Some(cap) = spawn.at_most else { return Some(()) };
         let is_alike =
             |&id: &ActorId| self.spawned(id).is_some_and(|it| it.kind() == spawn.set.name);
@@ -110,7 +110,7 @@ impl AbilitySystem {
     fn origin_for(
         &mut self,
         run: RunId,
-        spawn: &Spawn,
+        spawn: &SpawnSpec,
         life: Option<Length>,
         game: &dyn Game,
     ) -> Option<Origin> {

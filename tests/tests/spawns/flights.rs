@@ -161,8 +161,8 @@ abilities! { spawned
 }
 
 abilities! { cast
-    Throw |cx| { cx.spawn(Spawn::of(Boomerang)); }
-    Heave |cx| { cx.spawn(Spawn::of(Ponderous)); }
+    Throw |cx| { cx.spawn(SpawnSpec::of(Boomerang)); }
+    Heave |cx| { cx.spawn(SpawnSpec::of(Ponderous)); }
     Leap |cx| { cx.wait_target(Flight::straight(1.0, 1.0), CustomMulti).await?; }
 }
 
@@ -269,8 +269,8 @@ abilities! { spawned
 }
 
 abilities! { cast
-    Zap |cx| { cx.spawn(Spawn::of(Spark)); }
-    Splash |cx| { cx.spawn(Spawn::of(Flask)); }
+    Zap |cx| { cx.spawn(SpawnSpec::of(Spark)); }
+    Splash |cx| { cx.spawn(SpawnSpec::of(Flask)); }
 }
 
 #[test]
@@ -318,8 +318,8 @@ abilities! { spawned
 }
 
 abilities! { cast
-    Distract |cx| { cx.spawn(Spawn::of(Distracted)); }
-    Light |cx| { cx.spawn(Spawn::of(Fused)); }
+    Distract |cx| { cx.spawn(SpawnSpec::of(Distracted)); }
+    Light |cx| { cx.spawn(SpawnSpec::of(Fused)); }
 }
 
 #[test]

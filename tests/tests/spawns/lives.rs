@@ -6,8 +6,8 @@ use prowess::{MAX_SPAWN_DEPTH, MAX_SPAWNS};
 use crate::stage::tags::Kind;
 use crate::stage::*;
 
-fn totem() -> Spawn {
-    Spawn::new(AbilitySet::new("Totem"))
+fn totem() -> SpawnSpec {
+    SpawnSpec::new(AbilitySet::new("Totem"))
 }
 
 abilities! { spawned
@@ -17,14 +17,14 @@ abilities! { spawned
             let around = SphereOverlap::new(9.0).filter(Filter::enemies()).nearest(1);
             let found = cx.wait_target(around, Confirmation::Instant).await?;
             if let Some(point) = found.actor().and_then(|foe| cx.position_of(foe)) {
-                cx.spawn(Spawn::of(Missile { flight: Flight::straight(50.0, 9.0) }).toward(point));
+                cx.spawn(SpawnSpec::of(Missile { flight: Flight::straight(50.0, 9.0) }).toward(point));
             }
         }
     }
-    Split |cx| { (0..2).for_each(|_| _ = cx.spawn(Spawn::of(Split))); }
+    Split |cx| { (0..2).for_each(|_| _ = cx.spawn(SpawnSpec::of(Split))); }
     Breed |cx| {
         cx.next_tick().await;
-        cx.spawn(Spawn::of(Breed));
+        cx.spawn(SpawnSpec::of(Breed));
     }
     Ranked |cx| { cx.emit([cx.level(), cx.value(Stats::POWER)]); }
 }
@@ -32,7 +32,7 @@ abilities! { spawned
 abilities! { cast
     Build |cx| {
         let turret = AbilitySet::new("Turret").with_attributes(Stats { health: 50.0, power: 3.0 });
-        cx.spawn(Spawn::new(turret.with_ability(Sentry)).at([0.0, 0.0, 95.0]).lasting(secs(3.5)).with_body());
+        cx.spawn(SpawnSpec::new(turret.with_ability(Sentry)).at([0.0, 0.0, 95.0]).lasting(secs(3.5)).with_body());
     }
     Plant |cx| { cx.spawn(totem().at_most(2)); }
     Channel |cx| {
@@ -47,12 +47,12 @@ abilities! { cast
             (0..3).for_each(|_| _ = cx.spawn(totem()));
         }
     }
-    Bomb |cx| { cx.spawn(Spawn::of(Split)); }
-    Chain |cx| { cx.spawn(Spawn::of(Breed)); }
+    Bomb |cx| { cx.spawn(SpawnSpec::of(Split)); }
+    Chain |cx| { cx.spawn(SpawnSpec::of(Breed)); }
     Flood |cx| { while cx.spawn(totem()).is_some() {} }
     Misplace |cx| { cx.spawn(totem().at([f32::NAN; 3])); }
-    Forget |cx| { cx.spawn(Spawn::of(Plant)); }
-    Inherit |cx| { cx.spawn(Spawn::of(Ranked)); }
+    Forget |cx| { cx.spawn(SpawnSpec::of(Plant)); }
+    Inherit |cx| { cx.spawn(SpawnSpec::of(Ranked)); }
     Count |cx| {
         let near = cx.wait_target(SphereOverlap::new(5.0), Confirmation::Instant).await?;
         cx.emit(near.actors().count());

@@ -124,14 +124,14 @@ abilities! { spawned
 
 #[script]
 async fn toss(cx: &mut AbilityContext<'_>) {
-    cx.spawn(Spawn::of(Grenade));
+    cx.spawn(SpawnSpec::of(Grenade));
 }
 
 abilities! {
-    Toss(input = tags::Key) |cx| { cx.spawn(Spawn::of(Grenade)); }
+    Toss(input = tags::Key) |cx| { cx.spawn(SpawnSpec::of(Grenade)); }
     TossByHelper(input = tags::Key) |cx| { toss(cx).await; }
-    TossOnServer(input = tags::Key, net = NetPolicy::Server) |cx| { cx.spawn(Spawn::of(Grenade)); }
-    Volley(input = tags::Key) |cx| { (0..40).for_each(|_| _ = cx.spawn(Spawn::of(Grenade))); }
+    TossOnServer(input = tags::Key, net = NetPolicy::Server) |cx| { cx.spawn(SpawnSpec::of(Grenade)); }
+    Volley(input = tags::Key) |cx| { (0..40).for_each(|_| _ = cx.spawn(SpawnSpec::of(Grenade))); }
 }
 
 #[test]
@@ -279,7 +279,7 @@ abilities! { spawned
 }
 
 abilities! { cast
-    Settle |cx| { cx.spawn(Spawn::of(Hive)); }
+    Settle |cx| { cx.spawn(SpawnSpec::of(Hive)); }
 }
 
 #[test]

@@ -84,7 +84,7 @@ pub struct Shoot {
 #[script]
 impl Ability for Shoot {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        cx.spawn(Spawn::of(Missile { flight: self.flight.clone() }));
+        cx.spawn(SpawnSpec::of(Missile { flight: self.flight.clone() }));
         Ok(())
     }
 }

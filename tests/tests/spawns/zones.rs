@@ -32,7 +32,7 @@ impl Ability for Mire {
 abilities! { cast
     TwoMires |cx| {
         for x in [10.0, 14.0] {
-            cx.spawn(Spawn::of(Mire { zone: Zone::new(3.0) }).at([x, 0.0, 0.0]));
+            cx.spawn(SpawnSpec::of(Mire { zone: Zone::new(3.0) }).at([x, 0.0, 0.0]));
         }
     }
 }

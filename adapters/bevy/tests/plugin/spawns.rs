@@ -30,11 +30,11 @@ impl Ability for Launch {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         let pet = || AbilitySet::new("Pet").with_attributes(Vitals::default()).with_ability(Jab);
         let spawn = match self.missile {
-            Missile::Arrow => ActorSpawn::of(Fly { range: 20.0 }),
-            Missile::Dud => ActorSpawn::of(Pop),
-            Missile::Pet => ActorSpawn::new(pet()).with_body().at([0.0, 0.0, -3.0]),
+            Missile::Arrow => SpawnSpec::of(Fly { range: 20.0 }),
+            Missile::Dud => SpawnSpec::of(Pop),
+            Missile::Pet => SpawnSpec::new(pet()).with_body().at([0.0, 0.0, -3.0]),
             Missile::ThrownPet => {
-                ActorSpawn::new(pet().with_ability(Fly { range: 15.0 })).with_body()
+                SpawnSpec::new(pet().with_ability(Fly { range: 15.0 })).with_body()
             }
         };
         cx.spawn(spawn.along(self.along));

@@ -38,7 +38,7 @@ impl Ability for Fire {
             cx.wait(secs(self.warning)).await;
         }
         if self.bolts {
-            cx.spawn(ActorSpawn::of(Bolt));
+            cx.spawn(SpawnSpec::of(Bolt));
             return Ok(());
         }
         let gun = LineTrace::new(GUN_RANGE).spread(1.5).filter(foes()).tolerance(HIT_TOLERANCE);

@@ -52,7 +52,7 @@ impl Ability for Grenade {
         let from = flat(cx.state_mut::<Pose>().translation);
         let to = aim.point().unwrap_or(from.extend(0.0).into());
         let bomb = Bomb { to, prey: aim.actor() };
-        cx.spawn(ActorSpawn::of(bomb).at(from.extend(THROW_HEIGHT).into()));
+        cx.spawn(SpawnSpec::of(bomb).at(from.extend(THROW_HEIGHT).into()));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! What a run can do with spawns.
 
 use super::{AbilityContext, RunContext};
-use crate::ability::spawn::Spawn;
+use crate::ability::spawn::SpawnSpec;
 use crate::id::ActorId;
 
 impl AbilityContext<'_> {
@@ -10,16 +10,16 @@ impl AbilityContext<'_> {
     ///
     /// It gives `None` on a client that does not predict the spawn, under a cap of 0, and for a
     /// mistake, such as a place that is not finite, which also ends this run with a fault.
-    pub fn spawn(&mut self, spawn: impl Into<Spawn>) -> Option<ActorId> {
+    pub fn spawn(&mut self, spawn: impl Into<SpawnSpec>) -> Option<ActorId> {
         self.make_spawn(spawn.into(), false)
     }
 
     /// As [`spawn`](Self::spawn), for an actor that goes when this run ends, at the latest.
-    pub fn hold_spawn(&mut self, spawn: impl Into<Spawn>) -> Option<ActorId> {
+    pub fn hold_spawn(&mut self, spawn: impl Into<SpawnSpec>) -> Option<ActorId> {
         self.make_spawn(spawn.into(), true)
     }
 
-    fn make_spawn(&mut self, spawn: Spawn, holds: bool) -> Option<ActorId> {
+    fn make_spawn(&mut self, spawn: SpawnSpec, holds: bool) -> Option<ActorId> {
         let (cause, game) = ((self.run, self.next_key()), self.game);
         self.system.make_spawn(cause, spawn, holds, game)
     }

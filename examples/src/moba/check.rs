@@ -10,14 +10,22 @@ use prowess::save::LoadOptions;
 
 use super::kit::rules::{Footing, Stats};
 use super::kit::shop::{ITEMS, TALENTS};
+use super::kit::spawns::{Ballista, Lance, Quagmire, Wisp};
 use super::kit::tags::Key;
 use super::world::{self, Move, NAMES, TICK_RATE};
 use crate::Fallible;
 
 /// About two presses a second, and a visit to the shop every four.
 fn random_move(seed: u64, tick: u64, who: usize) -> Option<Move> {
-    const KEYS: [Tag; 6] =
-        [Key::First, Key::Second, Key::Third, Key::Ultimate, Key::Borrowed, Key::Item];
+    const KEYS: [Tag; 7] = [
+        Key::First,
+        Key::Second,
+        Key::Third,
+        Key::Ultimate,
+        Key::Conjure,
+        Key::Borrowed,
+        Key::Item,
+    ];
     let mut hasher = DefaultHasher::new();
     (seed, tick, who).hash(&mut hasher);
     let (roll, pick) = (hasher.finish() % 240, (hasher.finish() >> 32) as usize);
@@ -30,30 +38,55 @@ fn random_move(seed: u64, tick: u64, who: usize) -> Option<Move> {
     })
 }
 
+/// The kinds of spawn that a fight has yet to show. A check that misses one proves too little.
+struct Unseen(Vec<AbilityRef>);
+
+impl Unseen {
+    fn all() -> Self {
+        Self(vec![Lance.into(), Wisp.into(), Quagmire.into(), Ballista.into()])
+    }
+
+    fn note(&mut self, events: &[Event]) {
+        for event in events {
+            if let Event::AbilityStarted { ability, .. } = event {
+                self.0.retain(|kind| kind != ability);
+            }
+        }
+    }
+
+    fn demand_none(&self) -> Fallible {
+        self.0.first().map_or(Ok(()), |kind| Err(format!("nobody conjured a {kind}").into()))
+    }
+}
+
 /// Plays one fight twice, once in a new system from a save on every tick. Gives each tick on which
 /// the two differ.
 ///
 /// # Errors
-/// If a save cannot be made or loaded, or the system reports a fault.
+/// If a save cannot be made or loaded, a kind of spawn never appears, or the system reports a fault.
 pub fn saved(seed: u64, seconds: u32) -> Fallible<Vec<String>> {
     let (mut plain, champions) = world::start(seed)?;
     world::take_events(&mut plain)?;
     let (mut reloaded, mut mismatches) = (plain.clone(), Vec::new());
+    let mut unseen = Unseen::all();
     for tick in 0..u64::from(seconds * TICK_RATE) {
         let bytes = reloaded.save()?;
         reloaded = AbilitySystem::new(TICK_RATE);
         let report = reloaded.load(&bytes, &LoadOptions::new())?;
-        let play = |system: &mut AbilitySystem| -> Fallible<_> {
+        let mut play = |system: &mut AbilitySystem| -> Fallible<_> {
             for (who, &champion) in champions.iter().enumerate() {
                 random_move(seed, tick, who).map_or(Ok(()), |it| it.make(system, champion))?;
             }
-            Ok((format!("{:?}", world::step(system)?), system.checksum()))
+            let events = world::step(system)?;
+            unseen.note(&events);
+            Ok((format!("{events:?}"), system.checksum()))
         };
         if play(&mut plain)? != play(&mut reloaded)? || !report.changes().is_empty() {
             mismatches.push(format!("seed {seed}: the save of tick {tick} plays differently"));
             reloaded = plain.clone();
         }
     }
+    unseen.demand_none()?;
     Ok(mismatches)
 }
 
@@ -61,7 +94,7 @@ pub fn saved(seed: u64, seconds: u32) -> Fallible<Vec<String>> {
 /// this gives what each one has wrong once the fight has died down.
 ///
 /// # Errors
-/// If the fight never dies down, or a system reports a fault.
+/// If the fight never dies down, a kind of spawn never appears, or a system reports a fault.
 pub fn online(seed: u64, rounds: u32) -> Fallible<Vec<String>> {
     let (system, champions) = world::start(seed)?;
     let config = ServerConfig::default().replicate_state::<Footing>(Replication::Everyone);
@@ -72,7 +105,7 @@ pub fn online(seed: u64, rounds: u32) -> Fallible<Vec<String>> {
         let client = rig.join(Sandbox::default(), link)?;
         rig.server.set_owner(&mut rig.system, champion, client)?;
     }
-    let mut game = Match { rig, champions, seed, quiet: 0 };
+    let mut game = Match { rig, champions, seed, quiet: 0, unseen: Unseen::all() };
     game.settle()?;
     let mut mismatches = Vec::new();
     for round in 0..rounds {
@@ -80,6 +113,7 @@ pub fn online(seed: u64, rounds: u32) -> Fallible<Vec<String>> {
         let wrong = game.settle()?.into_iter();
         mismatches.extend(wrong.map(|it| format!("seed {seed}, round {round}: {it}")));
     }
+    game.unseen.demand_none()?;
     Ok(mismatches)
 }
 
@@ -89,6 +123,7 @@ struct Match {
     seed: u64,
     /// For how many ticks the server has done nothing that a client could not foresee.
     quiet: u32,
+    unseen: Unseen,
 }
 
 impl Match {
@@ -119,7 +154,9 @@ impl Match {
                     | Event::Intercepted { .. }
             ),
         };
-        let has_news = world::take_events(&mut self.rig.system)?.iter().any(is_news);
+        let events = world::take_events(&mut self.rig.system)?;
+        self.unseen.note(&events);
+        let has_news = events.iter().any(is_news);
         self.quiet = if is_fighting || has_news { 0 } else { self.quiet + 1 };
         outcome
     }
@@ -157,7 +194,8 @@ impl Match {
         Err("the fight never died down".into())
     }
 
-    /// All that a player's screen shows: the own champion in full, and the others' health and places.
+    /// All that a player's screen shows: the own champion in full, the others' health and places, and
+    /// the spawns.
     fn describe(&self, system: &AbilitySystem, who: usize) -> Fallible<String> {
         let own = self.champions[who];
         let mut lines = vec![format!(
@@ -179,6 +217,10 @@ impl Match {
             let health = system.value(champion, Stats::HEALTH)?;
             lines.push(format!("{health} {:?}", system.state::<Footing>(champion)));
         }
+        lines.extend(system.actors().filter_map(|actor| {
+            let spawn = system.spawned(actor)?;
+            Some(format!("{actor} {} {:?}", spawn.kind(), spawn.position()))
+        }));
         Ok(lines.join("\n"))
     }
 }

@@ -6,6 +6,7 @@ use prowess::prelude::*;
 
 use super::kit::cinder::Ember;
 use super::kit::rules::{Harm, Slain, Stats};
+use super::kit::spawns::Mired;
 use super::kit::tags::{Kind, Number};
 use super::world::{Move, NAMES};
 use crate::Fallible;
@@ -55,6 +56,11 @@ impl Commentator {
     fn describe(&self, system: &AbilitySystem, event: &Event) -> Option<String> {
         let who = self.name(event.actor());
         Some(match *event {
+            Event::Spawned { actor, instigator, .. } => {
+                let kind = system.spawned(actor)?.kind();
+                format!("  {}'s {kind} appears", self.name(Some(instigator)))
+            }
+            _ if !self.champions.contains(&event.actor()?) => return None,
             Event::AbilityStarted { ability, .. } => format!("{who} casts {ability}"),
             Event::AbilityRefused { ability, ref refusal, .. } => {
                 format!("{who} cannot cast {ability}: {refusal}")
@@ -80,6 +86,7 @@ impl Commentator {
             Event::EffectApplied { effect, source, .. } if effect.is(Slain) => {
                 format!("{} slays {who}", self.name(source))
             }
+            Event::EffectApplied { effect, .. } if effect.is(Mired) => format!("  {who}: {effect}"),
             Event::EffectApplied { id, effect, .. } => {
                 let (view, left) =
                     system.effect(id).and_then(|it| Some((it, it.progress()?.left)))?;

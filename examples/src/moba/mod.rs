@@ -1,4 +1,4 @@
-//! Two against two, with shields, talents, items, haste and recasts.
+//! Two against two, with shields, talents, items, haste, recasts and spawns.
 
 pub mod check;
 mod commentary;

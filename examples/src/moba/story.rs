@@ -1,7 +1,7 @@
 //! A planned fight, in which each champion shows what it can do.
 
 use super::commentary::Commentator;
-use super::kit::tags::Key::{Borrowed, First, Item, Second, Third, Ultimate};
+use super::kit::tags::Key::{Borrowed, Conjure, First, Item, Second, Third, Ultimate};
 use super::world::Move::{self, Buy, Learn, Tap, Train};
 use super::world::{self, TICK_RATE};
 use crate::Fallible;
@@ -10,7 +10,7 @@ const BASTION: usize = 0;
 const CINDER: usize = 1;
 const VESPER: usize = 2;
 const HOROLOGE: usize = 3;
-const SECONDS: u32 = 27;
+const SECONDS: u32 = 41;
 
 /// The millisecond, the champion and the move.
 const PLAN: &[(u32, usize, Move)] = &[
@@ -51,6 +51,12 @@ const PLAN: &[(u32, usize, Move)] = &[
     (22000, HOROLOGE, Tap(Ultimate)),
     (23000, CINDER, Tap(First)),
     (24000, CINDER, Tap(Third)),
+    (32500, BASTION, Tap(Conjure)),
+    (33000, VESPER, Tap(First)),
+    (33500, CINDER, Tap(Conjure)),
+    (34500, VESPER, Tap(First)),
+    (35000, HOROLOGE, Tap(Conjure)),
+    (36500, VESPER, Tap(Conjure)),
 ];
 
 /// Plays it, and gives a line for each thing that happens.

@@ -66,13 +66,15 @@ pub(super) fn start(seed: u64) -> Fallible<(AbilitySystem, [ActorId; 4])> {
     let mut system = AbilitySystem::new(TICK_RATE).with_seed(seed);
     let champions = [(); 4].map(|()| system.spawn());
     let kits = [bastion::kit(), cinder::kit(), vesper::kit(), horologe::kit()];
-    let places = [(0, -2.0, 0.0), (0, -2.0, 4.0), (1, 2.0, 3.0), (1, 3.0, -2.0)];
+    let places = [[-2.0, 0.0, 0.0], [-2.0, 0.0, 4.0], [2.0, 0.0, 3.0], [3.0, 0.0, -2.0]];
     let basics =
         AbilitySet::new("Basics").with_attributes(Stats::default()).with_effect(Meditation);
-    for ((champion, kit), (team, x, z)) in champions.into_iter().zip(kits).zip(places) {
+    for (who, (champion, kit)) in champions.into_iter().zip(kits).enumerate() {
         system.grant_set(champion, &basics)?;
         system.grant_set(champion, &kit)?;
-        *system.state_mut(champion)? = Footing { at: [x, 0.0, z], team };
+        // Each aims at the place where an enemy starts.
+        let (at, cursor) = (places[who], places[(who + 2) % 4]);
+        *system.state_mut(champion)? = Footing { at, cursor, team: who as u32 / 2 };
     }
     Ok((system, champions))
 }
@@ -81,8 +83,9 @@ pub(super) fn start(seed: u64) -> Fallible<(AbilitySystem, [ActorId; 4])> {
 pub(super) fn scene(system: &AbilitySystem) -> Sandbox {
     let mut scene = Sandbox::default();
     for actor in system.actors() {
-        if let Some(&Footing { at, team }) = system.state(actor) {
+        if let Some(&Footing { at, cursor, team }) = system.state(actor) {
             scene.place(actor, at);
+            scene.aim_at(actor, cursor);
             scene.set_team(actor, Team(team));
         }
     }

@@ -3,12 +3,13 @@
 use prowess::prelude::*;
 
 use super::rules::{Dazed, Harm, HitStop, Stats, secondhand};
+use super::spawns::{Conjure, Quagmire};
 use super::tags::{Disabled, Key, Kind, Number};
 use super::{foes, friend};
 
 pub(crate) fn kit() -> AbilitySet {
     let set = AbilitySet::new("Bastion").with_ability(Bulwark).with_ability(Oath);
-    set.with_ability(Brambles).with_ability(Quake)
+    set.with_ability(Brambles).with_ability(Quake).with_ability(Conjure { spawn: Quagmire.into() })
 }
 
 /// Shields him and his ally.

@@ -3,13 +3,14 @@
 use prowess::prelude::*;
 
 use super::rules::{Harm, Stats, wound};
+use super::spawns::{Conjure, Lance};
 use super::tags::{Chant, Disabled, Key, Kind, Number};
 use super::{foe, foes};
 
 pub(crate) fn kit() -> AbilitySet {
     let ember = Ember { mana: 25.0, seconds: 2.0, damage: 30.0 };
     let set = AbilitySet::new("Cinder").with_ability(ember).with_ability(Pyre);
-    set.with_ability(Combust).with_ability(Meteor)
+    set.with_ability(Combust).with_ability(Meteor).with_ability(Conjure { spawn: Lance.into() })
 }
 
 /// Her bread and butter. Its numbers are its fields.

@@ -3,12 +3,13 @@
 use prowess::prelude::*;
 
 use super::rules::{Harm, Stats};
+use super::spawns::{Conjure, Wisp};
 use super::tags::{Disabled, Key, Kind};
 use super::{foe, friend};
 
 pub(crate) fn kit() -> AbilitySet {
     let set = AbilitySet::new("Horologe").with_ability(Drag).with_ability(Quicken);
-    set.with_ability(Preserve).with_ability(Stasis)
+    set.with_ability(Preserve).with_ability(Stasis).with_ability(Conjure { spawn: Wisp.into() })
 }
 
 /// Slows an enemy. Its troubles last a second longer, and its blessings a second less.

@@ -5,6 +5,7 @@ pub(super) mod cinder;
 pub(super) mod horologe;
 pub(super) mod rules;
 pub(super) mod shop;
+pub(super) mod spawns;
 pub(super) mod vesper;
 
 use prowess::prelude::*;
@@ -16,6 +17,7 @@ pub(super) mod tags {
         Second,
         Third,
         Ultimate,
+        Conjure,
         Borrowed,
         Item,
     }
@@ -48,7 +50,11 @@ fn foe(range: f32) -> SphereOverlap {
 }
 
 fn foes(radius: f32) -> SphereOverlap {
-    SphereOverlap::new(radius).filter(Filter::enemies().without(tags::Disabled::Dead))
+    SphereOverlap::new(radius).filter(living_foes())
+}
+
+fn living_foes() -> Filter {
+    Filter::enemies().without(tags::Disabled::Dead)
 }
 
 /// The nearest living ally within `range`.

@@ -22,11 +22,12 @@ pub(crate) struct Stats {
     pub(crate) speed: f32,
 }
 
-/// Where a champion stands, and for whom.
+/// Where a champion stands, the point at which it aims, and its side.
 #[game_data]
 #[derive(Copy, Debug, Default, PartialEq)]
 pub(crate) struct Footing {
     pub(crate) at: [f32; 3],
+    pub(crate) cursor: [f32; 3],
     pub(crate) team: u32,
 }
 

@@ -3,12 +3,13 @@
 use prowess::prelude::*;
 
 use super::rules::{Footing, Harm, Stats, wound};
+use super::spawns::{Ballista, Conjure};
 use super::tags::{Disabled, Key, Kind};
 use super::{foe, foes};
 
 pub(crate) fn kit() -> AbilitySet {
     let set = AbilitySet::new("Vesper").with_ability(Pounce).with_ability(Rend);
-    set.with_ability(Shroud).with_ability(Mimic)
+    set.with_ability(Shroud).with_ability(Mimic).with_ability(Conjure { spawn: Ballista.into() })
 }
 
 /// Leaps at an enemy. Once she has landed, a second press takes her back.

@@ -25,6 +25,8 @@ const ROWS: &[Row] = &[
         "in_turns/1k,10k,100k",
         &[|| ours::long_battle(1_000), || ours::long_battle(10_000), || ours::long_battle(100_000)],
     ),
+    ("projectiles/1k", &[|| ours::projectiles(1_000), || floor::projectiles(1_000)]),
+    ("projectiles/10k", &[|| ours::projectiles(10_000), || floor::projectiles(10_000)]),
     ("effects_on_one/100", &[|| ours::effects_on_one(100)]),
     ("effects_on_one/1k", &[|| ours::effects_on_one(1_000)]),
     ("effects_on_one/10k", &[|| ours::effects_on_one(10_000)]),

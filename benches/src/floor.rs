@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use crate::Case;
+use crate::barrage::{self, PlainBarrage};
 use crate::workload::{self, BATCH, CROWD, HELD, RATE, TOGGLED, ask_each};
 
 /// The leaves come first, then the branches, then the roots.
@@ -106,5 +107,14 @@ pub fn periodic(period: usize) -> Case {
             tick += 1;
         }
         assert_eq!(actors[0].1, before - 1.0);
+    })
+}
+
+/// One tick of one of `count` projectiles, with its hits.
+pub fn projectiles(count: usize) -> Case {
+    let mut barrage = PlainBarrage::new(count);
+    Case::partly_timed(count * barrage::TICKS, move || {
+        barrage.launch();
+        Case::time(&mut || assert!(barrage.fly() > count))
     })
 }

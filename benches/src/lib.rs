@@ -1,5 +1,6 @@
 //! The workloads that `cargo bench`, the peer comparison and the allocation tests share.
 
+pub mod barrage;
 pub mod battle;
 mod case;
 pub mod floor;

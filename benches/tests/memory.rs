@@ -2,6 +2,7 @@
 
 use allocation_counter::measure;
 use prowess::prelude::*;
+use prowess_benches::barrage::{Barrage, PlainBarrage};
 use prowess_benches::battle::{Battle, spawn_fighter};
 use prowess_benches::kit::{Boots, Burn, Cleave, FastPoison, Haste, Stats, Timed, tags};
 use prowess_benches::workload::{HELD, RATE, leaf_names};
@@ -52,6 +53,30 @@ fn a_warm_battle_allocates_nothing() {
     assert!(after.finished > before.finished && after.messages > before.messages);
     assert!(after.hits > before.hits && after.expiries > before.expiries);
     assert!(after.cues > before.cues);
+}
+
+#[test]
+fn warm_projectiles_fly_and_hit_without_allocating() {
+    const PROJECTILES: usize = 1000;
+    let mut barrage = Barrage::new(PROJECTILES);
+    for _ in 0..2 {
+        barrage.launch();
+        barrage.fly();
+        barrage.land();
+    }
+    let mut hits = 0;
+    let made = measure(|| barrage.launch());
+    let flown = measure(|| hits = barrage.fly());
+    let landed = measure(|| barrage.land());
+    let each = |total: u64| total as f64 / PROJECTILES as f64;
+    let (count, bytes) = (each(made.count_total), each(made.bytes_total));
+    println!("{count} allocations of {bytes} bytes in all to make a spawn, and {hits} hits");
+    assert_eq!((flown.count_total, landed.count_total), (0, 0));
+
+    let mut plain = PlainBarrage::new(PROJECTILES);
+    plain.launch();
+    assert!(hits > PROJECTILES);
+    assert_eq!(hits, plain.fly(), "the hand-written loop does the same work");
 }
 
 #[test]

@@ -2,6 +2,7 @@ use prowess::prelude::*;
 
 use super::Rig;
 use crate::Case;
+use crate::barrage::{self, Barrage};
 use crate::battle::Battle;
 use crate::kit::{Boots, Burn, Cleave, Flinch, Haste, Stats, tags};
 use crate::workload::RATE;
@@ -25,6 +26,17 @@ fn battle_of(fighters: usize, seconds: usize) -> Case {
         assert_eq!(after.actions - before.actions, fighters * seconds);
         assert!(after.finished > before.finished && after.expiries > before.expiries);
         before = after;
+    })
+}
+
+/// One tick of one of `count` projectiles, with its hits. Making and despawning them is not timed.
+pub fn projectiles(count: usize) -> Case {
+    let mut barrage = Barrage::new(count);
+    Case::partly_timed(count * barrage::TICKS, move || {
+        barrage.launch();
+        let time = Case::time(&mut || assert!(barrage.fly() > count));
+        barrage.land();
+        time
     })
 }
 

@@ -2,7 +2,7 @@
 //! the server instead.
 
 use prowess_examples::Fallible;
-use prowess_examples::netsim::{aiming, battle, fairness, joining, running};
+use prowess_examples::netsim::{aiming, battle, fairness, joining, running, spawning};
 
 fn main() -> Fallible {
     match std::env::args().nth(1).as_deref() {
@@ -45,5 +45,10 @@ fn figures() -> Fallible {
     println!("moving_down_kb_per_s={:.1}", running::fight(8, 6)?.down_kb_per_s);
     println!("up_kb_per_s={:.2}", melee.up_kb_per_s);
     println!("join_ms={}", joining::slow_join(500)?.as_millis());
+    let flaws = spawning::volleys(50)?;
+    println!("spawn_delay_ticks={}", flaws.delay_ticks);
+    println!("duplicate_spawns={}", flaws.duplicates);
+    println!("orphan_spawns={}", flaws.orphans);
+    println!("flight_bytes={}", spawning::flight_bytes()?);
     Ok(())
 }

@@ -100,7 +100,6 @@ impl Battle {
     /// What the game does after each step.
     pub(super) fn respond(&mut self) -> Fallible {
         let (system, mut events) = (&mut self.rig.system, Vec::new());
-        world::spawn_grenades(system)?;
         system.take_events(&mut events);
         self.hits += take_hits(system);
         events.drain(..).try_for_each(|event| world::respond(system, &event))?;

@@ -5,6 +5,7 @@ pub mod battle;
 pub mod fairness;
 pub mod joining;
 pub mod running;
+pub mod spawning;
 
 use std::time::Duration;
 

@@ -5,7 +5,7 @@ use prowess::prelude::*;
 
 use super::Cast;
 use super::kit::tags::{Fx, Signal};
-use super::kit::{Combo, Dash, Fuse, Gun, Offence, Refill, Vitals};
+use super::kit::{Combo, Dash, Grenade, Gun, Offence, Refill, Vitals};
 use super::plan::Move;
 
 struct Commentator<'a> {
@@ -75,7 +75,7 @@ impl Commentator<'_> {
         let who = self.name(event.actor());
         Some(match *event {
             Event::AbilityStarted { ability, .. }
-                if [Fuse.into(), Combo.into()].contains(&ability) =>
+                if [Grenade.into(), Combo.into()].contains(&ability) =>
             {
                 return None;
             }

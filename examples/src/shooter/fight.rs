@@ -97,10 +97,7 @@ impl Fight {
         for actor in self.system.actors().collect::<Vec<_>>() {
             world::move_body(&mut self.system, actor);
         }
-        let scene = world::scene(&self.system);
-        self.system.step(&scene);
-        world::spawn_grenades(&mut self.system)?;
-        self.system.settle(&scene);
+        self.system.step(&world::scene(&self.system));
         self.respond()
     }
 

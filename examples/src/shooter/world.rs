@@ -1,10 +1,10 @@
-//! What the game itself does: bodies, guns changing hands, grenades and deaths.
+//! What the game itself does: bodies, guns changing hands and deaths.
 
 use prowess::prelude::*;
 use prowess::{Event, SetId};
 
 use super::kit::tags::{Signal, Stock};
-use super::kit::{self, Fuse, Gun, Motion, Offence, Thrown, Vitals};
+use super::kit::{self, Gun, Motion, Offence, Vitals};
 use crate::Fallible;
 
 /// The side that a fighter is on.
@@ -106,22 +106,7 @@ pub fn scene(system: &AbilitySystem) -> Sandbox {
     scene
 }
 
-/// Makes an actor of each grenade that has been thrown.
-///
-/// # Errors
-/// If the system refuses one.
-pub fn spawn_grenades(system: &mut AbilitySystem) -> Fallible {
-    let mut throws = Vec::new();
-    system.take_messages::<Thrown>(&mut throws);
-    for Thrown { blast, landing } in throws.into_iter().map(|throw| throw.message) {
-        let grenade = system.spawn();
-        system.state_mut::<Motion>(grenade)?.position = landing;
-        system.grant(grenade, Fuse { blast })?;
-    }
-    Ok(())
-}
-
-/// Clears away the dead and the grenades that have gone off.
+/// Clears away the dead.
 ///
 /// # Errors
 /// If the event is a fault.
@@ -129,9 +114,6 @@ pub fn respond(system: &mut AbilitySystem, event: &Event) -> Fallible {
     match *event {
         Event::Gameplay { actor, ref event, .. } if event.tag() == Signal::Killed => {
             system.detach(actor)?
-        }
-        Event::AbilityEnded { actor, ability, .. } if ability == Fuse.into() => {
-            system.despawn(actor)?
         }
         Event::Fault { ref fault, .. } => return Err(fault.clone().into()),
         _ => {}

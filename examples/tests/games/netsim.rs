@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use prowess_examples::netsim::{aiming, battle, fairness, joining, running};
+use prowess_examples::netsim::{aiming, battle, fairness, joining, running, spawning};
 
 #[test]
 fn lag_and_loss_cost_no_shots() {
@@ -43,4 +43,15 @@ fn honest_hits_on_a_runner_are_accepted_and_false_ones_are_not() {
 #[test]
 fn a_late_joiner_has_the_world_within_two_seconds() {
     assert!(joining::slow_join(3).unwrap() <= Duration::from_secs(2));
+}
+
+#[test]
+fn a_projectile_shows_at_once_and_is_neither_doubled_nor_left_behind() {
+    let flawless = spawning::Flaws { delay_ticks: 0, duplicates: 0, orphans: 0 };
+    assert_eq!(spawning::volleys(1).unwrap(), flawless);
+}
+
+#[test]
+fn straight_flights_cost_no_bytes_on_their_way() {
+    assert_eq!(spawning::flight_bytes().unwrap(), 0);
 }

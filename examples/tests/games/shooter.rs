@@ -177,6 +177,19 @@ fn a_grenade_keeps_the_crits_and_the_credit_of_a_thrower_who_is_gone() {
 }
 
 #[test]
+fn a_grenade_flies_over_heads_and_spares_not_even_its_thrower() {
+    let (mut range, Cast { hero, .. }) = range();
+    range.line_up(0.6);
+    range.tap(hero, Input::Throw, 31);
+    let grenade = range.0.system.spawns_of(hero).next().unwrap();
+    let [x, y, _] = range.0.system.spawned(grenade).unwrap().position().unwrap();
+    assert!((x - 5.0).abs() < 0.01 && (y - 1.25).abs() < 0.01, "{x}, {y}");
+    range.motion(hero).position = [9.0, 0.0, 0.0];
+    range.run(60);
+    assert_eq!(range.health(hero), 10.0);
+}
+
+#[test]
 fn the_combo_goes_on_only_for_a_press_within_each_window() {
     let damage = |gaps: &[u32]| {
         let (mut range, Cast { hero, grunt, .. }) = range();

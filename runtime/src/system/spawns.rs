@@ -108,15 +108,15 @@ impl AbilitySystem {
     }
 
     fn origin_for(
-        &mut self,
+        &self,
         run: RunId,
         spawn: &SpawnSpec,
         life: Option<Length>,
         game: &dyn Game,
     ) -> Option<Origin> {
-        let mut spare = self.world.spare_capture();
         let (maker, grant) = (run.actor, self.world.abilities(run.actor).grant_of(run.key)?);
-        let capture = self.world.bequeath(maker, grant.item, grant.scope(), &mut spare);
+        // A spawn keeps its capture, so a spare one would be lost to the hits that share them.
+        let capture = self.world.bequeath(maker, grant.item, grant.scope(), &mut None);
 
         let (survey, query) = (Survey { game, roster: self }, &ActorQuery::new(maker));
         let now = self.world.now_for(&Body::default());

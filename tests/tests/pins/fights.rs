@@ -65,10 +65,7 @@ pub fn shooter() -> String {
         if tick % 5 == 0 {
             set_held(&mut system, actor, dice.pick(&inputs), dice.below(2) == 0);
         }
-        let scene = shooter::world::scene(&system);
-        system.step(&scene);
-        shooter::world::spawn_grenades(&mut system).unwrap();
-        system.settle(&scene);
+        system.step(&shooter::world::scene(&system));
         log.line(format_args!("tick {tick}"));
         for event in log.drain(&mut system) {
             shooter::world::respond(&mut system, &event).unwrap();

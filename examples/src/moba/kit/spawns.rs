@@ -16,7 +16,7 @@ pub(crate) struct Conjure {
 #[script]
 impl Ability for Conjure {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        cx.spawn(Spawn::of(self.spawn.to_grant()?));
+        cx.spawn(SpawnSpec::of(self.spawn.to_grant()?));
         Ok(())
     }
 }
@@ -81,7 +81,7 @@ impl Ability for Ballista {
             cx.every(secs(1.0)).await;
             let near = cx.wait_target(foe(cx.range()), Instant).await?;
             if let Some(point) = near.actor().and_then(|prey| cx.position_of(prey)) {
-                cx.spawn(Spawn::of(Lance).toward(point));
+                cx.spawn(SpawnSpec::of(Lance).toward(point));
             }
         }
         Ok(())

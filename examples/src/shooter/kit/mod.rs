@@ -6,7 +6,7 @@ mod weapons;
 
 pub use damage::{Crit, Damage, Dead, Heal, Offence, Vitals};
 use prowess::prelude::*;
-pub use skills::{Aura, Combo, Dash, Fuse, Motion, Throw, Thrown};
+pub use skills::{Aura, Combo, Dash, Grenade, Motion, Throw};
 pub use weapons::{Bow, Gun, Refill, Reload, Shoot};
 
 /// The shooter's tags.

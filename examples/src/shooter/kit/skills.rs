@@ -42,15 +42,6 @@ impl Ability for Dash {
     }
 }
 
-/// Asks the game for a grenade.
-#[derive(Clone, Debug)]
-pub struct Thrown {
-    /// What it does, with the thrower as it was.
-    pub blast: EffectSpec,
-    /// Where it lands.
-    pub landing: [f32; 3],
-}
-
 /// Lobs a grenade.
 #[ability(input = Input::Throw, cost = [spend_tag(Stock::Grenades, 1.0)], range = 10.0)]
 pub struct Throw;
@@ -58,27 +49,29 @@ pub struct Throw;
 #[script]
 impl Ability for Throw {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        let blast = cx.spec(Damage { amount: 50.0 });
         let landing = cx.state::<Motion>().ok_or(Abort::Failed)?.ahead(cx.range());
-        cx.emit(Thrown { blast, landing });
+        cx.spawn(SpawnSpec::of(Grenade { landing }));
         Ok(())
     }
 }
 
-/// The ability of a grenade, which is an actor of its own. It spares no one.
+/// Flies for a second, over any heads, and goes off half a second later. It spares no one.
 #[ability(activation = Activation::OnSpawn, range = 3.0)]
-pub struct Fuse {
-    /// What it does to all in range.
-    pub blast: EffectSpec,
+pub struct Grenade {
+    /// Where it comes down.
+    pub landing: [f32; 3],
 }
 
 #[script]
-impl Ability for Fuse {
+impl Ability for Grenade {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        cx.wait(secs(1.5)).await;
+        let flight = Flight::lob(self.landing, 10.0, secs(1.0)).only_target();
+        while cx.wait_target(flight.clone(), Confirmation::CustomMulti).await.is_ok() {}
+        cx.wait(millis(500)).await;
         cx.cue(Fx::Blast);
-        let caught = cx.wait_target(SphereOverlap::new(cx.range()), Confirmation::Instant).await?;
-        cx.apply(&caught, &self.blast);
+        let blast = SphereOverlap::new(cx.range()).filter(Filter::anyone());
+        let caught = cx.wait_target(blast, Confirmation::Instant).await?;
+        cx.apply(&caught, Damage { amount: 50.0 });
         Ok(())
     }
 }

@@ -17,8 +17,10 @@ use crate::tag::Tag;
 /// What may be shown of a spec.
 #[cfg_attr(not(feature = "net"), allow(dead_code))]
 pub(crate) struct CaptureFilter {
-    /// Of any other source, only the ability's tags are shown. Without one, nothing is.
+    /// Captures of any other source are hidden.
     pub(crate) source: Option<ActorId>,
+    /// Whether the tags of their abilities are shown all the same.
+    pub(crate) shows_abilities: bool,
     pub(crate) shows_tag: Box<dyn Fn(Tag) -> bool>,
     pub(crate) shows_attribute: Box<dyn Fn(Attribute) -> bool>,
 }
@@ -52,9 +54,9 @@ impl CaptureFilter {
     }
 
     fn filter_capture(&self, spec: &EffectSpec) -> Option<Arc<Capture>> {
-        let whole = spec.capture.as_ref().filter(|_| self.source.is_some())?;
-        // An owner needs the tags of any ability, to predict its resistances and interceptors.
-        let capture = self.show(match spec.source == self.source {
+        let is_own = spec.source.is_some() && spec.source == self.source;
+        let whole = spec.capture.as_ref().filter(|_| is_own || self.shows_abilities)?;
+        let capture = self.show(match is_own {
             true => Capture::clone(whole),
             false => Capture { ability_tags: whole.ability_tags.clone(), ..Capture::default() },
         });

@@ -89,6 +89,7 @@ impl Rules {
         let rules = self.clone();
         CaptureFilter {
             source: (audience == Audience::Owner).then_some(actor),
+            shows_abilities: false,
             shows_tag: Box::new(move |tag| rules.shows_tag(tag, audience)),
             shows_attribute: Box::new(move |it| audience >= it.replication().into()),
         }

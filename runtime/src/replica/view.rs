@@ -91,7 +91,11 @@ impl View {
 
     pub(crate) fn capture_filter(&self, rules: &Rules) -> CaptureFilter {
         let audience = if self.is_owned() { Audience::Owner } else { Audience::Everyone };
-        rules.capture_filter(self.id, audience)
+        // An owner needs the tags of an enemy's ability to predict resistances and interceptors.
+        let mut defs = self.record.body.effects.iter().map(|effect| effect.spec.def());
+        let shows_abilities =
+            self.is_owned() && defs.any(|def| def.has_scoped || !def.intercept.is_empty());
+        CaptureFilter { shows_abilities, ..rules.capture_filter(self.id, audience) }
     }
 
     pub(crate) fn is_owned(&self) -> bool {

@@ -252,10 +252,8 @@ fn on_a_bad_link_and_among_refusals_no_spawn_is_doubled_or_left_behind() {
             assert_eq!((there.len(), seen_by(&stage, machine)), (0, vec![]), "seed {seed}");
         }
         assert!(stage.born(0).len() > 40);
-        // A refusal renumbers the casts that follow it closely, and so their spawns.
-        if !has_refusals {
-            assert_eq!(stage.born(OWNER), stage.born(0), "seed {seed}");
-        }
+        assert!(stage.born(OWNER).len() <= 60, "seed {seed}: more spawns than presses");
+        assert!(has_refusals || stage.born(OWNER) == stage.born(0), "seed {seed}");
     }
 }
 

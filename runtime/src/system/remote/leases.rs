@@ -1,6 +1,6 @@
 //! Lets a client foresee the ids of its spawns. A server leases a few to each actor that a client
-//! predicts, and both machines pick among them by the spawn's key. So a cast that only one of them
-//! makes rarely changes the id of another.
+//! predicts, and both machines pick among them by the spawn's cause. So a cast that only one of
+//! them makes rarely changes the id of another.
 
 use crate::ability::NetPolicy;
 use crate::actor::Actor;
@@ -25,14 +25,16 @@ impl AbilitySystem {
     /// The id of the spawn that `run` makes under `key`. A client that cannot foresee it gets `None`.
     pub(in crate::system) fn id_for_spawn(&mut self, run: RunId, key: Key) -> Option<ActorId> {
         let (maker, def) = (run.actor, self.world.run(run)?.def);
+        let choice = self.press_behind(run).unwrap_or(key.0);
         if self.predicting().is_some() {
             let is_predicted = def.net == NetPolicy::Predicted && !def.only_server_starts;
-            let id = is_predicted.then(|| self.take_lease(maker, key))?;
+            let id = is_predicted.then(|| self.take_lease(maker, choice))?;
             let id = id.filter(|id| self.world.actors.id_at(id.index()).is_none())?;
             self.predicting_mut()?.spawned.push(id);
             return Some(id);
         }
-        let leased = self.client_predicts(maker, def, maker).then(|| self.take_lease(maker, key));
+        let leased =
+            self.client_predicts(maker, def, maker).then(|| self.take_lease(maker, choice));
         if leased.is_some() {
             // Its script may spawn in a way that the macro cannot see.
             let record = self.world.actors.edit(maker).ok()?;
@@ -50,10 +52,22 @@ impl AbilitySystem {
         Some(spawn)
     }
 
-    fn take_lease(&mut self, maker: ActorId, key: Key) -> Option<ActorId> {
+    /// A number for a spawn that a press makes at once. A refusal changes the keys of the runs that
+    /// follow it, but not the count of presses. Later in a run, the two machines' counts may differ.
+    fn press_behind(&self, id: RunId) -> Option<u64> {
+        /// Odd, so that a row of presses goes through all the leases.
+        const SPAWNS_A_PRESS: u64 = 5;
+        let (record, run) = (self.world.actors.get(id.actor).ok()?, self.world.run(id)?);
+        let input = record.abilities.grants.get(run.grant.0)?.input()?;
+        let nth =
+            u64::from(record.input.key(input).presses) * SPAWNS_A_PRESS + u64::from(run.ordinal);
+        (run.started == self.world.now(id.actor).on(false)).then(|| run.grant.0.wrapping_add(nth))
+    }
+
+    fn take_lease(&mut self, maker: ActorId, choice: u64) -> Option<ActorId> {
         let tick = self.world.tick;
         let leases = &mut self.world.actors.edit(maker).ok()?.lineage.used_mut()?.leases;
-        let first = key.0.checked_rem(leases.len() as u64)? as usize;
+        let first = choice.checked_rem(leases.len() as u64)? as usize;
         let mut order = (first..leases.len()).chain(0..first);
         order.find_map(|at| leases[at].take_if(|lease| lease.from <= tick)).map(|lease| lease.id)
     }

@@ -38,6 +38,11 @@ fn lists(list: &str, name: &Ident) -> bool {
     list.split(' ').any(|listed| name == listed)
 }
 
+/// Whether the name is surely that of one of the context's own methods.
+pub(super) fn is_stock_method(name: &Ident) -> bool {
+    lists(WAITS, name) || lists(CALLS, name) || name.to_string().starts_with("commit")
+}
+
 /// `items` are those of an `impl Ability`.
 pub(super) fn may_commit(items: &[ImplItem]) -> bool {
     items.iter().any(|item| {

@@ -20,10 +20,9 @@ pub(crate) struct Lineage {
     pub(crate) origin: Option<Origin>,
     /// Oldest first.
     pub(crate) spawns: VecDeque<Made>,
-    /// The ids that a server keeps for the spawns which the owner's client predicts. One that has
-    /// been used is `None`. No save or checksum has them.
+    /// No save or checksum has them.
     #[serde(skip)]
-    pub(crate) leases: Vec<Option<Lease>>,
+    pub(crate) leases: Leases,
 }
 
 clone_in_place!(Lineage { origin, spawns, leases });
@@ -49,6 +48,17 @@ pub(crate) struct Made {
     /// The run that it ends with.
     pub(crate) holder: Option<Key>,
 }
+
+/// What a server and the owner's client need to give a spawn the same id.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Leases {
+    /// The ids that the server keeps for predicted spawns. One that has been used is `None`.
+    pub(crate) ids: Vec<Option<Lease>>,
+    /// Each run that may spawn, with how often its input had been pressed when it began.
+    pub(crate) presses: Vec<(Key, u32)>,
+}
+
+clone_in_place!(Leases { ids, presses });
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lease {

@@ -12,6 +12,7 @@ use crate::actor::Lease;
 use crate::attribute::Attributes;
 use crate::cue::Cue;
 use crate::effect::{ActiveEffect, Summary};
+use crate::id::Key;
 use crate::id::data::Data;
 use crate::init::Role;
 use crate::input::InputState;
@@ -36,6 +37,7 @@ pub(crate) enum Part {
     Activity(Activity),
     Summary(Sparse<Summary>),
     Leases(Vec<Option<Lease>>),
+    Presses(Vec<(Key, u32)>),
 }
 
 /// Tells a part from the others of its view, for as long as it lasts.
@@ -57,6 +59,7 @@ impl Part {
             Self::Activity(_) => (10, 0),
             Self::Summary(_) => (11, 0),
             Self::Leases(_) => (12, 0),
+            Self::Presses(_) => (13, 0),
         }
     }
 
@@ -122,7 +125,9 @@ pub(crate) fn split(mut view: View, parts: &mut Vec<Part>) {
         parts.push(Part::Summary(take(&mut view.summary)));
     }
     let leases = record.lineage.used_mut().map(|lineage| take(&mut lineage.leases));
-    parts.extend(leases.filter(|leases| !leases.is_empty()).map(Part::Leases));
+    if let Some(leases) = leases.filter(|it| !(it.ids.is_empty() && it.presses.is_empty())) {
+        parts.extend([Part::Leases(leases.ids), Part::Presses(leases.presses)]);
+    }
     let states = record.state.used_mut().map(|state| take(&mut state.values));
     let own = record.abilities.edit();
     parts.extend(take(&mut own.grants).into_rows().map(Part::Grant));
@@ -150,7 +155,8 @@ pub(crate) fn join(mut parts: impl Iterator<Item = Part>) -> Option<View> {
             Part::Cues(cues) => view.cues = cues,
             Part::Activity(activity) => view.activity = activity,
             Part::Summary(summary) => view.summary = summary,
-            Part::Leases(leases) => record.lineage.leases = leases,
+            Part::Leases(ids) => record.lineage.leases.ids = ids,
+            Part::Presses(presses) => record.lineage.leases.presses = presses,
             Part::Grant(grant) => _ = record.abilities.grants.push(grant),
             Part::State(data) => record.state.values.push(data),
             Part::Cooldown(cooldown) => _ = record.abilities.cooldowns.push(cooldown),

@@ -190,6 +190,11 @@ impl AbilitySystem {
         let Some(lineage) = record.and_then(|record| record.lineage.used()) else { return };
         let held = lineage.spawns.iter().filter(|made| made.holder == Some(run.key));
         let held: SmallVec<[ActorId; 4]> = held.map(|made| made.id).collect();
+        if !lineage.leases.presses.is_empty()
+            && let Ok(record) = self.world.actors.edit(run.actor)
+        {
+            record.lineage.leases.presses.retain(|&(key, _)| key != run.key);
+        }
         held.into_iter().for_each(|id| self.dismiss(id));
         self.land(run);
         self.dismiss_if_done(run.actor);

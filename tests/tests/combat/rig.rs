@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 pub use prowess::prelude::*;
 use prowess::save::LoadOptions;
 pub use prowess::{Event, Fault};
-pub use prowess_tests::Unread;
+pub use prowess_tests::{Unread, abilities};
 
 #[gameplay_tags]
 pub mod tags {
@@ -74,24 +74,6 @@ pub struct Warp {
     pub scale: f32,
     pub seconds: f32,
 }
-
-/// Declares abilities whose scripts are short.
-macro_rules! abilities {
-    ($($name:ident($($argument:tt)*) |$cx:ident| { $($body:tt)* })*) => {$(
-        #[ability($($argument)*)]
-        pub struct $name;
-
-        #[script]
-        impl Ability for $name {
-            async fn activate(&mut self, $cx: &mut AbilityContext<'_>) -> Outcome {
-                $($body)*
-                Ok(())
-            }
-        }
-    )*};
-}
-
-pub(crate) use abilities;
 
 pub const RATE: u32 = 100;
 

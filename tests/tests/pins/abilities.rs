@@ -1,6 +1,7 @@
 //! The kit's abilities, sets and init features.
 
 use prowess::prelude::*;
+use prowess_tests::abilities;
 
 use crate::effects::tags::{Act, Misc, Mood, News, Pad, Show, Sort};
 use crate::effects::*;
@@ -30,30 +31,6 @@ impl Currency for Crowns {
 
 const FLOURISH: Timeline = Timeline::new(Misc::Bar, ticks(6), &[(ticks(2), Misc::Marker)]);
 const SODDEN: TagQuery = TagQuery::any(&[Mood::Wet, Mood::Numb]);
-
-/// Declares abilities without fields, and a list of them. Items for the `impl` follow a `+`.
-macro_rules! abilities {
-    ($list:ident: $($name:ident($($argument:tt)*) |$cx:ident| { $($body:tt)* } $(+ { $($item:tt)* })?)*) => {
-        $(
-            #[ability($($argument)*)]
-            pub struct $name;
-
-            #[script]
-            impl Ability for $name {
-                async fn activate(&mut self, $cx: &mut AbilityContext<'_>) -> Outcome {
-                    $($body)*
-                    Ok(())
-                }
-
-                $($($item)*)?
-            }
-        )*
-
-        pub fn $list() -> Vec<Grant> {
-            vec![$($name.into()),*]
-        }
-    };
-}
 
 abilities! { plain:
     Flick(cost = [spend(Pools::MANA, 2.0)], cooldown = ticks(3)) |_cx| {}

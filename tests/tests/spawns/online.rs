@@ -295,3 +295,140 @@ fn a_client_that_loses_an_actor_predicts_none_of_its_descendants() {
     stage.run(1000);
     assert_eq!(stage.rig.seats[0].system.role(drone), Ok(Role::Proxy));
 }
+
+abilities! { cast
+    Lob |cx| {
+        cx.wait(millis(100)).await;
+        cx.spawn(SpawnSpec::of(Grenade));
+    }
+}
+
+#[test]
+fn a_spawn_after_a_wind_up_keeps_its_id_through_the_refusal_of_the_cast_before() {
+    let link = LinkConditions::default().round_trip(Duration::from_millis(500), Duration::ZERO);
+    let mut stage = Stage::with_link(Mode::Online, link, 5);
+    let hero = stage.hero;
+    stage.run(2000);
+    stage.equip(Lob);
+    stage.tap();
+    stage.run(150);
+    stage.tap();
+    stage.run(50);
+    stage.system().add_tag(hero, Status::Silenced).unwrap();
+    while stage.count(0, |it| matches!(it, Event::AbilityRefused { .. })) == 0 {
+        assert!(stage.system().tick() < 200, "the cast was never refused");
+        stage.run(50);
+    }
+    stage.system().remove_tag(hero, Status::Silenced).unwrap();
+    stage.run(3000);
+    let (refused, taken) = (stage.born(OWNER)[0], stage.born(OWNER)[1]);
+    assert_ne!(refused, taken);
+    assert_eq!(stage.born(0), [taken]);
+    assert_eq!(stage.born(OWNER).iter().filter(|&&it| it == refused).count(), 1);
+    assert_eq!(BTreeSet::from_iter(stage.born(OWNER)), [refused, taken].into());
+}
+
+fn toss_at_once(cx: &mut AbilityContext<'_>) {
+    cx.spawn(SpawnSpec::of(Grenade));
+}
+
+trait Tosses {
+    fn toss(&mut self);
+}
+
+impl Tosses for AbilityContext<'_> {
+    fn toss(&mut self) {
+        toss_at_once(self);
+    }
+}
+
+abilities! { cast
+    TossByFunction |cx| { toss_at_once(cx); }
+    TossByTrait |cx| { cx.toss(); }
+    TossInMacro |cx| { assert!(cx.spawn(SpawnSpec::of(Grenade)).is_some()); }
+}
+
+#[test]
+fn an_actors_first_spawn_is_predicted_wherever_the_call_stands() {
+    for ability in
+        [Grant::from(TossByHelper), TossByFunction.into(), TossByTrait.into(), TossInMacro.into()]
+    {
+        let mut stage = Stage::new(Mode::Online);
+        stage.equip(ability);
+        stage.tap();
+        stage.run(50);
+        let predicted = seen_by(&stage, OWNER);
+        stage.run(500);
+        assert_eq!((predicted.len(), predicted), (1, stage.alive()));
+    }
+}
+
+/// Says whether the viewer sees an actor, and gives the spawns that it then has.
+fn show(stage: &mut Stage, actor: ActorId, is_relevant: bool) -> Vec<ActorId> {
+    stage.rig.server.set_relevant(actor, ClientId(1), is_relevant);
+    stage.run(500);
+    seen_by(stage, VIEWER)
+}
+
+#[test]
+fn a_spawn_is_hidden_and_shown_with_its_maker_until_the_game_has_its_say() {
+    let mut stage = Stage::new(Mode::Online);
+    stage.shoot(Flight::straight(1.0, 100.0));
+    let (hero, bolt) = (stage.hero, stage.alive()[0]);
+    assert_eq!(show(&mut stage, hero, false), []);
+    assert_eq!(show(&mut stage, hero, true), [bolt]);
+    assert_eq!(show(&mut stage, bolt, true), [bolt]);
+    assert_eq!(show(&mut stage, hero, false), [bolt]);
+    assert_eq!(show(&mut stage, bolt, false), []);
+    assert_eq!(show(&mut stage, hero, true), []);
+    stage.rig.server.reset_relevance(ClientId(1));
+    assert_eq!(show(&mut stage, hero, true), [bolt]);
+    assert_eq!(show(&mut stage, hero, false), []);
+    stage.system().despawn(hero).unwrap();
+    stage.run(500);
+    assert_eq!((stage.alive(), seen_by(&stage, VIEWER)), (vec![bolt], vec![]));
+}
+
+#[test]
+fn a_spawn_whose_maker_is_gone_is_hidden_with_its_instigator_also_after_a_load() {
+    let mut stage = Stage::new(Mode::Online);
+    stage.equip(Settle);
+    stage.cast();
+    stage.run(2000);
+    let (hero, drone) = (stage.hero, stage.alive()[0]);
+    assert_eq!(show(&mut stage, hero, false), []);
+    assert_eq!(show(&mut stage, hero, true), [drone]);
+    let bytes = stage.system().save().unwrap();
+    stage.system().despawn(drone).unwrap();
+    assert_eq!(show(&mut stage, hero, false), []);
+    stage.system().load(&bytes, &LoadOptions::new()).unwrap();
+    stage.run(500);
+    assert_eq!((stage.alive(), seen_by(&stage, VIEWER)), (vec![drone], vec![]));
+    assert_eq!(show(&mut stage, hero, true), [drone]);
+}
+
+#[effect(modifiers = [add(Stats::HEALTH, Self::AMOUNT)])]
+struct Nudge {
+    amount: f32,
+}
+
+#[test]
+fn a_hit_arrives_exactly_and_a_round_fraction_costs_no_more_than_a_whole_number() {
+    let [whole, half, odd] = [100.0, 7.5, 7.3].map(|amount: f32| {
+        let mut stage = Stage::new(Mode::Online);
+        let foe = stage.foes[0];
+        let before = stage.rig.seats[1].down.stats().bytes_sent;
+        // They cancel out, so the foe's record costs nothing.
+        for amount in [-amount, amount] {
+            stage.system().apply(foe, Nudge { amount }).unwrap();
+        }
+        stage.run(500);
+        let [dealt, heard] = [0, VIEWER].map(|machine| {
+            let hits = stage.logs[machine].iter().filter(|it| matches!(it, Event::Hit { .. }));
+            hits.map(Event::to_string).collect::<Vec<_>>()
+        });
+        assert_eq!((heard.len(), heard), (2, dealt));
+        stage.rig.seats[1].down.stats().bytes_sent - before
+    });
+    assert!(half == whole && half < odd, "{whole} {half} {odd}");
+}

@@ -7,7 +7,7 @@ pub use prowess::prelude::*;
 use prowess::save::LoadOptions;
 pub use prowess::target::Confirmation::CustomMulti;
 pub use prowess::{Event, Fault};
-pub use prowess_tests::Unread;
+pub use prowess_tests::{Unread, abilities};
 
 #[gameplay_tags]
 pub mod tags {
@@ -33,31 +33,6 @@ pub struct Stats {
 
 #[effect(modifiers = [add(Stats::HEALTH, of_source(Stats::POWER).times(-1.0))])]
 pub struct Wound;
-
-/// Declares abilities whose scripts are short. A `spawned` one starts by itself, and a `cast` one
-/// by the key.
-macro_rules! abilities {
-    (spawned $($name:ident |$cx:ident| { $($body:tt)* })*) => {
-        abilities!($($name(activation = Activation::OnSpawn) |$cx| { $($body)* })*);
-    };
-    (cast $($name:ident |$cx:ident| { $($body:tt)* })*) => {
-        abilities!($($name(input = tags::Key, blocked_by = [tags::Status::Silenced]) |$cx| { $($body)* })*);
-    };
-    ($($name:ident($($argument:tt)*) |$cx:ident| { $($body:tt)* })*) => {$(
-        #[ability($($argument)*)]
-        pub struct $name;
-
-        #[script]
-        impl Ability for $name {
-            async fn activate(&mut self, $cx: &mut AbilityContext<'_>) -> Outcome {
-                $($body)*
-                Ok(())
-            }
-        }
-    )*};
-}
-
-pub(crate) use abilities;
 
 /// Flies, and wounds what it strikes.
 #[ability(activation = Activation::OnSpawn)]

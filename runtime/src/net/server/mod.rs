@@ -157,7 +157,8 @@ impl Server {
     }
 
     /// Says whether a client is sent an actor. It is always sent its own. One that stops being
-    /// relevant is despawned there.
+    /// relevant is despawned there. A spawn follows its maker, until this is called for the spawn
+    /// and that client.
     ///
     /// Like ownership, this can be set before the client connects, and outlasts its connection.
     pub fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {

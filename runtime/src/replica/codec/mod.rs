@@ -50,6 +50,16 @@ pub enum EncodeError {
 pub(crate) struct Codec {
     names: Vec<Box<str>>,
     numbers: HashMap<Box<str>, u32>,
+    /// One for each [`NameKind`], or none.
+    kinds: Vec<Codec>,
+}
+
+/// Names that are also numbered among themselves, so that each takes one byte in a larger game.
+#[derive(Clone, Copy)]
+pub(crate) enum NameKind {
+    Effect,
+    Ability,
+    Tag,
 }
 
 impl Codec {
@@ -62,6 +72,16 @@ impl Codec {
             });
         }
         codec
+    }
+
+    /// `kinds` are in the order of [`NameKind`].
+    pub(crate) fn with_kinds(self, kinds: [Self; 3]) -> Self {
+        Self { kinds: kinds.into(), ..self }
+    }
+
+    /// The codec for a place where both sides know which kind of name stands.
+    pub(crate) fn of_kind(&self, kind: NameKind) -> &Self {
+        self.kinds.get(kind as usize).unwrap_or(self)
     }
 
     /// Adds a value to `bytes`. `name` is what an error blames.

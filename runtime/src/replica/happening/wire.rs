@@ -12,7 +12,7 @@ use crate::cue::{Cue, CuePhase};
 use crate::effect::EffectDef;
 use crate::event::HitChange;
 use crate::id::{ActorId, EffectRef, Key};
-use crate::replica::codec::{Codec, EncodeError};
+use crate::replica::codec::{Codec, EncodeError, NameKind};
 use crate::tag::Tag;
 
 const CUE: u8 = 1;
@@ -36,13 +36,14 @@ fn likely_magnitudes(changes: &[HitChange]) -> [f32; 3] {
     [0.0, sum, -sum]
 }
 
-/// An exact number as a varint. A whole one takes 1 to 4 bytes, and any other at most 5.
+/// An exact number as a varint. A whole one takes 1 to 4 bytes, and any other at most 5. The
+/// bits of those are reversed, so that the zeros which end a number such as 7.5 cost nothing.
 fn pack_amount(amount: f32) -> u64 {
     let whole = amount.abs() as u32;
     if whole < 1 << 24 && whole as f32 == amount.abs() {
         u64::from(whole) << 2 | u64::from(amount.is_sign_negative()) << 1
     } else {
-        u64::from(amount.to_bits()) << 1 | 1
+        u64::from(amount.to_bits().reverse_bits()) << 1 | 1
     }
 }
 
@@ -50,7 +51,7 @@ fn unpack_amount(bits: u64) -> f32 {
     match bits & 3 {
         0 => (bits >> 2) as f32,
         2 => -((bits >> 2) as f32),
-        _ => f32::from_bits((bits >> 1) as u32),
+        _ => f32::from_bits(((bits >> 1) as u32).reverse_bits()),
     }
 }
 
@@ -75,9 +76,18 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// Writes the value if there is one, and then sets `flag`.
     fn add(&mut self, flag: u8, value: Option<impl Serialize>) -> Result<(), EncodeError> {
+        self.add_with(self.codec, flag, value)
+    }
+
+    fn add_with(
+        &mut self,
+        codec: &Codec,
+        flag: u8,
+        value: Option<impl Serialize>,
+    ) -> Result<(), EncodeError> {
         let Some(value) = value else { return Ok(()) };
         self.bytes[0] |= flag;
-        self.codec.append(&mut self.bytes, &value, "Event")
+        codec.append(&mut self.bytes, &value, "Event")
     }
 }
 
@@ -98,10 +108,10 @@ impl Happening {
         let mut out = Writer { bytes: Vec::with_capacity(48), codec };
         out.bytes.push(if source == Some(actor) { FROM_ITSELF } else { 0 });
         out.add(0, (source != Some(actor)).then(|| pack_source(source)))?;
-        out.add(HIT, hit.map(|hit| hit.effect))?;
-        out.add(ABILITY, hit.and_then(|hit| hit.ability))?;
+        out.add_with(codec.of_kind(NameKind::Effect), HIT, hit.map(|hit| hit.effect))?;
+        out.add_with(codec.of_kind(NameKind::Ability), ABILITY, hit.and_then(|hit| hit.ability))?;
         if let Some(cue) = cue {
-            out.add(0, hit.is_none().then_some(cue.tag))?;
+            out.add_with(codec.of_kind(NameKind::Tag), 0, hit.is_none().then_some(cue.tag))?;
             out.add(CUE, Some((cue.key.0 as u32).to_le_bytes()))?;
             out.add(PLACE, cue.place)?;
             let is_it = |likely: &f32| likely.to_bits() == cue.magnitude.to_bits();
@@ -122,11 +132,13 @@ impl Happening {
         }
         let has = |flag| flags & flag != 0;
         let source = if has(FROM_ITSELF) { Some(actor) } else { unpack_source(codec.take(input)?) };
-        let effect = if has(HIT) { Some(codec.take(input)?) } else { None };
-        let ability = if has(ABILITY) { Some(codec.take(input)?) } else { None };
+        let [effects, abilities, tags] =
+            [NameKind::Effect, NameKind::Ability, NameKind::Tag].map(|it| codec.of_kind(it));
+        let effect = if has(HIT) { Some(effects.take(input)?) } else { None };
+        let ability = if has(ABILITY) { Some(abilities.take(input)?) } else { None };
         let (mut cue, likely) = (None, usize::from(flags >> MAGNITUDE_SHIFT));
         if has(CUE) {
-            let tag = effect.map_or_else(|| codec.take(input), cue_of)?;
+            let tag = effect.map_or_else(|| tags.take(input), cue_of)?;
             let key = Key(u32::from_le_bytes(codec.take(input)?).into());
             let place = if has(PLACE) { Some(codec.take(input)?) } else { None };
             let magnitude = if likely == 3 { unpack_amount(codec.take(input)?) } else { 0.0 };

@@ -15,6 +15,8 @@ use crate::id::{DeclarationKind, registry};
 use crate::script::code::AbilityCode;
 
 const PROTOCOL: u32 = 2;
+/// The kind under which a manifest lists tags.
+const TAG: &str = "tag";
 
 /// The summary of a manifest that the handshake compares.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +48,7 @@ impl Manifest {
             }
         }
         for known in crate::tag::all().into_iter().filter(|known| known.origin.is_some()) {
-            declarations.insert(("tag".to_owned(), known.tag.name().to_owned()), 0);
+            declarations.insert((TAG.to_owned(), known.tag.name().to_owned()), 0);
         }
         let hashes = declarations
             .iter()
@@ -65,7 +67,13 @@ impl Manifest {
         let effects = registry::all(DeclarationKind::Effect);
         let fields = effects.iter().flat_map(|effect| effect.definition::<EffectDef>().fields);
         let declared = self.declarations.keys().map(|(_, name)| name.clone());
+        let of_kind = |wanted: String| {
+            let keys = self.declarations.keys().filter(|(kind, _)| *kind == wanted);
+            Codec::new(keys.map(|(_, name)| name.clone()))
+        };
+        let [effect, ability] = [DeclarationKind::Effect, DeclarationKind::Ability];
         Codec::new(attributes.chain(declared).chain(fields.map(|field| field.name.to_owned())))
+            .with_kinds([effect.to_string(), ability.to_string(), TAG.to_owned()].map(of_kind))
     }
 
     /// What the client's build, which is this one, and the server's do not share.

@@ -57,8 +57,7 @@ pub(crate) struct ReplicaServer {
     former_owners: BTreeMap<(ActorId, usize), ClientId>,
     /// For an actor, the clients to which its relevance is not the default, connected or not.
     exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
-    /// Whose relevance has been set since the server last looked for new spawns.
-    chosen: Vec<(ActorId, ClientId)>,
+    heirs: spawns::Heirs,
     hidden_dead: restore::HiddenDead,
     priorities: BTreeMap<ActorId, f32>,
     inputs: BTreeMap<&'static str, InputCheck>,
@@ -104,7 +103,7 @@ impl ReplicaServer {
             predicted_spawns: BTreeSet::new(),
             former_owners: BTreeMap::new(),
             exceptions: BTreeMap::new(),
-            chosen: Vec::new(),
+            heirs: spawns::Heirs::default(),
             hidden_dead: restore::HiddenDead::default(),
             priorities: BTreeMap::new(),
             inputs: BTreeMap::new(),
@@ -258,6 +257,9 @@ impl ReplicaServer {
 
     fn assign(&mut self, system: &mut AbilitySystem, actor: ActorId, owner: Option<ClientId>) {
         self.note_former_owner(system, actor);
+        for client in self.owner(actor).into_iter().chain(owner) {
+            self.heirs.note_change(actor, client);
+        }
         if let Some(old) = self.owners.remove(&actor).and_then(|it| self.subscribers.get_mut(&it)) {
             old.owned.remove(&actor);
             old.controls.held.remove(&actor);
@@ -279,12 +281,18 @@ impl ReplicaServer {
     }
 
     pub(crate) fn set_relevant(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
-        self.chosen.push((actor, client));
+        self.heirs.note_choice(actor, client);
+        self.change_relevance(actor, client, relevant);
+    }
+
+    fn change_relevance(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
         let is_exception = relevant != self.relevant_by_default;
-        if is_exception {
-            self.exceptions.entry(actor).or_default().insert(client);
-        } else if let Some(clients) = self.exceptions.get_mut(&actor) {
-            clients.remove(&client);
+        let has_changed = match is_exception {
+            true => self.exceptions.entry(actor).or_default().insert(client),
+            false => self.exceptions.get_mut(&actor).is_some_and(|it| it.remove(&client)),
+        };
+        if has_changed {
+            self.heirs.note_change(actor, client);
         }
         let Some(it) = self.subscribers.get_mut(&client) else { return };
         if if is_exception { it.exceptions.insert(actor) } else { it.exceptions.remove(&actor) } {
@@ -295,8 +303,9 @@ impl ReplicaServer {
     pub(crate) fn reset_relevance(&mut self, client: ClientId) {
         self.hidden_dead.forget(client);
         for actor in self.exceptions_for(client).collect::<Vec<_>>() {
-            self.set_relevant(actor, client, self.relevant_by_default);
+            self.change_relevance(actor, client, self.relevant_by_default);
         }
+        self.heirs.forget_choices(client);
     }
 
     fn exceptions_for(&self, client: ClientId) -> impl Iterator<Item = ActorId> {
@@ -317,9 +326,11 @@ impl ReplicaServer {
                 self.subscribers.entry(client).and_modify(|it| _ = it.exceptions.remove(&actor));
             }
             if self.relevant_by_default && !clients.is_empty() {
-                self.hidden_dead.add(actor, clients);
+                let clients = clients.into_iter().map(|it| (it, self.heirs.is_chosen(actor, it)));
+                self.hidden_dead.add(actor, clients.collect());
             }
         }
+        self.heirs.forget_missing(system);
         let gone: Vec<_> =
             self.owners.extract_if(.., |&actor, _| !system.contains(actor)).collect();
         for (actor, owner) in gone {

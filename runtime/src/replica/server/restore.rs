@@ -14,13 +14,14 @@ const MAX_DEAD: usize = 1 << 16;
 /// The clients from which dead actors were hidden, since a load may bring those back.
 #[derive(Default)]
 pub(super) struct HiddenDead {
-    clients: BTreeMap<ActorId, BTreeSet<ClientId>>,
+    /// Each comes with whether the game hid a spawn itself, and not by hiding its maker.
+    clients: BTreeMap<ActorId, BTreeMap<ClientId, bool>>,
     /// Oldest first.
     order: VecDeque<ActorId>,
 }
 
 impl HiddenDead {
-    pub(super) fn add(&mut self, actor: ActorId, clients: BTreeSet<ClientId>) {
+    pub(super) fn add(&mut self, actor: ActorId, clients: BTreeMap<ClientId, bool>) {
         self.clients.insert(actor, clients);
         self.order.push_back(actor);
         if self.order.len() > MAX_DEAD {
@@ -32,7 +33,7 @@ impl HiddenDead {
         self.clients.values_mut().for_each(|clients| _ = clients.remove(&client));
     }
 
-    fn take(&mut self, actor: ActorId) -> BTreeSet<ClientId> {
+    fn take(&mut self, actor: ActorId) -> BTreeMap<ClientId, bool> {
         self.clients.remove(&actor).unwrap_or_default()
     }
 }
@@ -103,9 +104,13 @@ impl ReplicaServer {
     /// present owner has, if it has one. One that was hidden when it died is hidden again.
     fn reconcile(&mut self, system: &mut AbilitySystem, actor: ActorId) {
         self.stop_predicting(system, actor);
-        for client in self.hidden_dead.take(actor) {
-            self.set_relevant(actor, client, false);
+        for (client, is_chosen) in self.hidden_dead.take(actor) {
+            if is_chosen {
+                self.heirs.note_choice(actor, client);
+            }
+            self.change_relevance(actor, client, false);
         }
+        self.follow_maker_again(system, actor);
         let owner = self.owner(actor);
         if owner.is_none() && system.controller(actor) != Ok(Controller::RemotePlayer) {
             return;

@@ -177,6 +177,7 @@ impl AbilitySystem {
         if self.remote.is_none() || self.is_unmanned(run.actor) {
             return;
         }
+        self.keep_press_count(run, grant);
         let Some(remote) = self.remote.as_deref_mut() else { return };
         let granted = self.world.granted(grant).filter(|it| it.def.net == NetPolicy::Predicted);
         let Some(it) = granted else { return };

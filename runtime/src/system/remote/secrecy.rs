@@ -14,6 +14,11 @@ pub(crate) struct Calls {
     counts: BTreeMap<(ActorId, u64), u64>,
 }
 
+/// Whether an owner's client runs the ability as the server does.
+pub(super) fn is_predicted(def: &AbilityDef) -> bool {
+    def.net == NetPolicy::Predicted && !def.only_server_starts
+}
+
 impl AbilitySystem {
     /// Whether this is a server, and a client predicts what `actor`'s run of `def` does to `target`.
     #[inline]
@@ -24,14 +29,9 @@ impl AbilitySystem {
         target: ActorId,
     ) -> bool {
         let server = self.remote.as_ref().and_then(|remote| remote.serving.as_ref());
-        server.filter(|_| def.net == NetPolicy::Predicted && !def.only_server_starts).is_some_and(
-            |server| {
-                server
-                    .owners
-                    .get(&actor)
-                    .is_some_and(|owner| server.owners.get(&target) == Some(owner))
-            },
-        )
+        server.filter(|_| is_predicted(def)).is_some_and(|server| {
+            server.owners.get(&actor).is_some_and(|owner| server.owners.get(&target) == Some(owner))
+        })
     }
 
     /// On a server, makes the key of the next thing that the game gives the actor depend on that

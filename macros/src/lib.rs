@@ -100,3 +100,10 @@ pub fn game_data(args: TokenStream, item: TokenStream) -> TokenStream {
 pub fn script(args: TokenStream, item: TokenStream) -> TokenStream {
     script::expand(args.into(), item.into()).into()
 }
+
+/// Gives the runtime a macro's arguments and rules.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __grammar(name: TokenStream) -> TokenStream {
+    declare::grammar(&name.to_string()).into()
+}

@@ -36,6 +36,7 @@
 //! | `save` | Saves that survive patches |
 //! | `net` | Servers, and clients that predict |
 //! | `files` | Unreal's tag lists and tuning tables, at compile time and at run time |
+//! | `content` | Packs of effects, abilities and sets in TOML files and sheets, with `files` and `save` |
 
 // Each module imports only from the groups above its own.
 #[macro_use]
@@ -70,16 +71,20 @@ mod system;
 
 pub mod snapshot;
 
+#[cfg(feature = "files")]
+pub mod files;
+#[cfg(feature = "save")]
+pub mod save;
+
+#[cfg(feature = "content")]
+pub mod content;
+
 #[cfg(feature = "net")]
 mod replica;
 
-#[cfg(feature = "files")]
-pub mod files;
 pub mod inspect;
 #[cfg(feature = "net")]
 pub mod net;
-#[cfg(feature = "save")]
-pub mod save;
 
 mod convert;
 pub mod prelude;
@@ -89,7 +94,9 @@ pub mod wait;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use ability::feature::GameFeature;
 pub use ability::grant::{Grant, GrantError};
+pub use ability::pawn::{PawnData, PawnError};
 pub use ability::recharge::CooldownError;
 pub use ability::set::{AbilitySet, SetId};
 pub use ability::spawn::{MAX_SPAWN_DEPTH, MAX_SPAWNS, SpawnSpec};
@@ -98,7 +105,7 @@ pub use effect::breakdown::{Breakdown, BreakdownPart};
 pub use event::{EndReason, Event, Fault, HitChange, HitChanges, SendError};
 pub use id::{
     AbilityRef, ActorId, DeclarationKind, Declared, EffectId, EffectRef, FeatureRef, GameData,
-    GrantId, Key, NameClash, NameError, Names, RunId, Saveable, StaleActor, register,
+    GrantId, Key, NameClash, NameError, Names, NotLoaded, RunId, Saveable, StaleActor, register,
     register_packed_ids,
 };
 pub use prowess_macros::{

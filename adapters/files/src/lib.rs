@@ -1,4 +1,5 @@
-//! Reads designers' tag lists and tuning tables into plain rows.
+//! Reads designers' tag lists and tuning tables into plain rows, and with the feature `packs` their
+//! content packs into a plain tree.
 //!
 //! The tag macro and run-time loading both read through this crate, so they agree on every file.
 //! It knows nothing of the runtime.
@@ -15,6 +16,8 @@
 
 mod json;
 pub mod limits;
+#[cfg(feature = "packs")]
+pub mod pack;
 mod report;
 mod sheet;
 mod source;

@@ -20,3 +20,9 @@ pub const TAG_DEPTH: usize = 64;
 pub const WARNINGS: usize = 1000;
 /// Redirects that lead one to the next. A longer chain is skipped, with a warning.
 pub const REDIRECT_HOPS: usize = 64;
+/// Definitions in all the packs of one load.
+pub const DEFINITIONS: usize = 500_000;
+/// Items of one list, or keys of one table, within a definition.
+pub const ITEMS: usize = 1024;
+/// Mistakes that one load of packs reports. It stops looking past this.
+pub const MISTAKES: usize = 1000;

@@ -37,6 +37,10 @@ impl Place {
         FileError { place: self.clone(), kind, cause: cause.into() }
     }
 
+    pub(crate) fn unreadable(&self, error: &std::io::Error) -> FileError {
+        self.error(ErrorKind::Io(error.kind()), format!("cannot be read: {error}"))
+    }
+
     pub(crate) fn malformed(&self, cause: impl Into<String>) -> FileError {
         self.error(ErrorKind::Malformed, cause)
     }
@@ -119,7 +123,9 @@ impl Warnings {
 }
 
 /// A file's text inside a message: in backticks, cut short, and with no control characters.
-pub(crate) struct Quoted<'a>(pub(crate) &'a str);
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "packs"), allow(unreachable_pub))]
+pub struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

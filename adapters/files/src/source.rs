@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::limits;
-use crate::report::{ErrorKind, FileError, Place};
+use crate::report::{FileError, Place};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -66,12 +66,24 @@ impl Source {
     ) -> Result<Vec<Self>, FileError> {
         open(paths, &[Format::Sheet, Format::Json])
     }
+
+    /// Its name.
+    pub fn name(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its bytes, as they were read.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 /// Refuses sources that are too many or too large together.
-pub(crate) fn check_size(sources: &[Source]) -> Result<(), FileError> {
+pub(crate) fn check_size<'a>(
+    sources: impl IntoIterator<Item = &'a Source>,
+) -> Result<(), FileError> {
     let mut size = Size::default();
-    sources.iter().try_for_each(|source| size.add(source))
+    sources.into_iter().try_for_each(|source| size.add(source))
 }
 
 #[derive(Default)]
@@ -95,8 +107,18 @@ pub(crate) fn open(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
     wanted: &[Format],
 ) -> Result<Vec<Source>, FileError> {
-    let mut walk =
-        Walk { wanted, seen: HashSet::new(), met: 0, size: Size::default(), found: Vec::new() };
+    let is_wanted = |path: &Path| Format::of(path).is_some_and(|format| wanted.contains(&format));
+    walk(paths, &is_wanted, None)
+}
+
+/// As [`open`]. With a `root`, which is canonical, only plain files within it may be read.
+pub(crate) fn walk(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    is_wanted: &dyn Fn(&Path) -> bool,
+    root: Option<&Path>,
+) -> Result<Vec<Source>, FileError> {
+    let (seen, size, found) = Default::default();
+    let mut walk = Walk { is_wanted, root, seen, met: 0, size, found };
     for path in paths {
         let (path, met) = (path.as_ref(), walk.met);
         walk.visit(path, 0)?;
@@ -108,7 +130,8 @@ pub(crate) fn open(
 }
 
 struct Walk<'a> {
-    wanted: &'a [Format],
+    is_wanted: &'a dyn Fn(&Path) -> bool,
+    root: Option<&'a Path>,
     seen: HashSet<PathBuf>,
     /// Counts files, and whatever is met again.
     met: usize,
@@ -119,9 +142,15 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, path: &Path, depth: usize) -> Result<(), FileError> {
         let place = Place::whole(path);
-        let failed = |error: io::Error| {
-            place.error(ErrorKind::Io(error.kind()), format!("cannot be read: {error}"))
-        };
+        let failed = |error| place.unreadable(&error);
+        if let Some(root) = self.root {
+            if !path.canonicalize().map_err(failed)?.starts_with(root) {
+                return Err(place.malformed("this link leads out of the pack; copy the file in"));
+            }
+            if !path.is_dir() && !path.is_file() {
+                return Err(place.malformed("this is not a plain file"));
+            }
+        }
         // This also ends a loop of links. A pipe has no canonical path.
         if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
             self.met += 1;
@@ -152,7 +181,6 @@ impl Walk<'_> {
         // Editors and spreadsheets keep locks and backups beside an open file.
         let scratch =
             path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '~']));
-        let readable = Format::of(path).is_some_and(|format| self.wanted.contains(&format));
-        !scratch && (readable || path.is_dir())
+        !scratch && ((self.is_wanted)(path) || path.is_dir())
     }
 }

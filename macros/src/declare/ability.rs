@@ -11,7 +11,7 @@ use super::{item, saveable};
 use crate::editor;
 use crate::report::Report;
 
-const GRAMMAR: Grammar = Grammar {
+pub(super) const GRAMMAR: Grammar = Grammar {
     others: &["name", "renamed_from"],
     methods: &[
         ("tags", LIST),

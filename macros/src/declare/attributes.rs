@@ -20,7 +20,7 @@ const SET_GRAMMAR: Grammar =
     Grammar { others: &["name", "renamed_from"], methods: &[], rules: &[] };
 
 /// The arguments of `#[attribute]`, on a field.
-const GRAMMAR: Grammar = Grammar {
+pub(super) const GRAMMAR: Grammar = Grammar {
     others: &["default", "from", "derive", "renamed_from"],
     methods: &[
         ("row", VALUE),
@@ -222,7 +222,7 @@ fn formula(args: &mut Args, report: &mut Report) -> Option<TokenStream> {
     let positions = 0..inputs.len();
     Some(quote_spanned! {Span::mixed_site()=>
         .from(&[#(#inputs),*])
-        .derive(|__inputs| {
+        .derive(&|__inputs: &[::core::primitive::f32]| {
             let __formula: fn(#(#floats),*) -> ::core::primitive::f32 = #formula;
             __formula(#(__inputs[#positions]),*)
         })

@@ -62,7 +62,7 @@ pub(super) struct Header {
 }
 
 impl Grammar {
-    fn keys(&self) -> Vec<&'static str> {
+    pub(super) fn keys(&self) -> Vec<&'static str> {
         self.others.iter().copied().chain(self.methods.iter().map(|&(name, _)| name)).collect()
     }
 
@@ -213,7 +213,7 @@ impl Kind {
 }
 
 fn on_demand(function: TokenStream, value: &Expr, place: Span) -> TokenStream {
-    quote_spanned!(generated_at(place)=> || #function(#value))
+    quote_spanned!(generated_at(place)=> &|| #function(#value))
 }
 
 /// The places of the first and the last token.

@@ -15,7 +15,7 @@ use crate::{derives, editor};
 
 const FOLLOW_UPS: Form = Form::List(Kind::FollowUp);
 
-const GRAMMAR: Grammar = Grammar {
+pub(super) const GRAMMAR: Grammar = Grammar {
     others: &["name", "renamed_from"],
     methods: &[
         ("duration", TIMING),
@@ -196,7 +196,7 @@ fn fields(item: &mut DeriveInput, rt: &Path, report: &mut Report) -> TokenStream
         }
         let as_field = quote!(<#ty as #rt::effect::Field>);
         let default = match default.map(|value| resolve_self(value, &ident)) {
-            Some(value) => quote!(::core::option::Option::Some(|| #as_field::into_value(#value))),
+            Some(value) => quote!(::core::option::Option::Some(&|| #as_field::into_value(#value))),
             None => quote!(::core::option::Option::None),
         };
         definitions.push(quote! {

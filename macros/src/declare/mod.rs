@@ -24,3 +24,18 @@ pub(crate) use ability::{ability, ability_hints};
 pub(crate) use attributes::{attributes, attributes_hints};
 pub(crate) use data::{data_hints, game_data};
 pub(crate) use effect::{effect, effect_hints};
+
+/// The arguments and rules of the macro that `name` names, so that packs are held to the same.
+pub(crate) fn grammar(name: &str) -> proc_macro2::TokenStream {
+    let grammar = match name {
+        "ability" => &ability::GRAMMAR,
+        "attribute" => &attributes::GRAMMAR,
+        "effect" => &effect::GRAMMAR,
+        _ => {
+            return quote::quote!(::core::compile_error!(
+                "name `ability`, `attribute` or `effect`"
+            ));
+        }
+    };
+    rule::export(&grammar.keys(), grammar.rules)
+}

@@ -1,5 +1,7 @@
 //! Which arguments make sense together.
 
+use std::slice;
+
 use crate::args::Args;
 use crate::report::Report;
 
@@ -21,17 +23,24 @@ pub(super) enum When {
     WithOnly(&'static str, &'static str),
 }
 
+impl When {
+    /// The arguments of which one must be given, if any must, and those of which none may be.
+    fn lists(&self) -> (&[&'static str], &[&'static str]) {
+        match self {
+            Self::Without(others) => (&[], others),
+            Self::With(others) => (others, &[]),
+            Self::WithOnly(present, absent) => (slice::from_ref(present), slice::from_ref(absent)),
+        }
+    }
+}
+
 /// Reports each broken rule once, at the first argument that breaks it.
 pub(super) fn check(rules: &[Rule], args: &Args, report: &mut Report) {
     let given = |name: &&str| args.key(name).is_some();
     let mut refused = Vec::new();
     for rule in rules {
-        let applies = match rule.when {
-            When::Without(others) => !others.iter().any(given),
-            When::With(others) => others.iter().any(given),
-            When::WithOnly(present, absent) => given(&present) && !given(&absent),
-        };
-        if !applies {
+        let (with, without) = rule.when.lists();
+        if without.iter().any(given) || !with.is_empty() && !with.iter().any(given) {
             continue;
         }
         let mut fresh = rule.refuses.iter().filter(|name| !refused.contains(name));
@@ -40,4 +49,14 @@ pub(super) fn check(rules: &[Rule], args: &Args, report: &mut Report) {
         }
         refused.extend(rule.refuses);
     }
+}
+
+/// The keys of a grammar and its rules, as `(&[key], &[(refuses, with, without, because)])`. A rule
+/// applies if none of `without` is given, and `with` is empty or one of it is.
+pub(super) fn export(keys: &[&str], rules: &[Rule]) -> proc_macro2::TokenStream {
+    let rules = rules.iter().map(|Rule { refuses, when, because }| {
+        let (with, without) = when.lists();
+        quote::quote!((&[#(#refuses),*], &[#(#with),*], &[#(#without),*], #because))
+    });
+    quote::quote!((&[#(#keys),*], &[#(#rules),*]))
 }

@@ -4,9 +4,10 @@ use std::any::Any;
 
 use super::cooldown::SharedCooldown;
 use super::cost::Cost;
+use super::instance::Prototype;
 use super::number::Number;
 use crate::attribute::Attribute;
-use crate::effect::{Magnitude, Timing, check_requirement, refuse};
+use crate::effect::{Magnitude, Timing};
 use crate::id::AbilityRef;
 use crate::init::{Controller, Ownership, Role};
 use crate::input::Activation;
@@ -56,8 +57,13 @@ pub enum StartOn {
 pub type FieldNumbers = smallvec::SmallVec<[f32; 4]>;
 
 /// The definition of an ability. Each builder method is the macro argument of the same name.
+#[derive(Clone, Copy)]
 pub struct AbilityDef {
     pub(crate) ability: AbilityRef,
+    /// The Rust type that has its fields and script. For a declared ability, that is itself.
+    pub(crate) base: AbilityRef,
+    /// The fields that a pack gives it.
+    pub(crate) prototype: Option<&'static Prototype>,
     /// How to make and decode its fields and script, which only the system understands.
     pub(crate) code: fn() -> &'static dyn Any,
     pub(crate) tags: &'static [Tag],
@@ -101,6 +107,8 @@ impl AbilityDef {
     pub const fn new(ability: AbilityRef, code: fn() -> &'static dyn Any) -> Self {
         Self {
             ability,
+            base: ability,
+            prototype: None,
             code,
             tags: &[],
             grants: &[],
@@ -179,65 +187,6 @@ impl AbilityDef {
         target_blocked_by(&'static [Tag]) => on_target.none;
     }
 
-    /// Fails the constant if the arguments so far are unsound.
-    #[must_use]
-    #[track_caller]
-    pub const fn check(self) -> Self {
-        let name = self.ability.name();
-        check_requirement(name, &TagRequirement::NONE.all(self.requires).none(self.blocked_by));
-        check_requirement(name, &self.on_source);
-        check_requirement(name, &self.on_target);
-        for_each!(cost in self.cost => {
-            check_magnitude(name, &cost.amount);
-            if matches!(cost.amount.fixed(), Some(amount) if amount < 0.0) {
-                refuse(name, Some("has a negative cost; `spend` takes the amount to take away"));
-            }
-        });
-        for_each!(shared in self.shared_cooldowns => {
-            check_timing(name, &shared.length);
-        });
-        if let Some(cooldown) = &self.cooldown {
-            check_timing(name, cooldown);
-        }
-        if let Some(range) = &self.range {
-            check_magnitude(name, range);
-        }
-        let mut later = self.numbers;
-        while let [number, rest @ ..] = later {
-            check_magnitude(name, &number.value);
-            for_each!(other in rest => {
-                if number.name.matches(other.name) && other.name.matches(number.name) {
-                    refuse(name, Some("has two numbers of one name; remove one"));
-                }
-            });
-            later = rest;
-        }
-        if self.charges == 0 {
-            refuse(name, Some("has no charges; give it at least one"));
-        }
-        if matches!(self.input_buffer, Some(span) if !span.is_valid() || span.is_turns()) {
-            refuse(name, Some("has an input buffer that is not a span of time; try `millis(150)`"));
-        }
-        if self.input_buffer.is_some() && !matches!(self.activation, Activation::OnInputTriggered) {
-            refuse(
-                name,
-                Some("is not started by a press, so it buffers none; remove `input_buffer`"),
-            );
-        }
-        if matches!(self.net, NetPolicy::Local)
-            && (self.client_starts || self.only_server_starts || self.only_server_cancels)
-        {
-            refuse(name, Some("is local, so the server has no say in it; remove this argument"));
-        }
-        if self.uncancellable && matches!(self.group, Group::ExclusiveReplaceable) {
-            refuse(
-                name,
-                Some("is replaceable, so it cannot be `uncancellable`; remove one of the two"),
-            );
-        }
-        self
-    }
-
     /// The macro calls this last on every definition.
     #[must_use]
     pub const fn finish(self) -> Self {
@@ -266,25 +215,6 @@ impl AbilityDef {
         let timings = shared.chain(&self.cooldown).filter_map(Timing::magnitude);
         let amounts = self.cost.iter().map(|cost| &cost.amount);
         let numbers = self.numbers.iter().map(|number| &number.value);
-        amounts.chain(timings).chain(&self.range).chain(numbers).filter_map(Magnitude::row)
-    }
-}
-
-#[track_caller]
-const fn check_timing(name: &str, timing: &Timing) {
-    refuse(name, timing.flaw());
-    if let Some(count) = timing.magnitude() {
-        check_magnitude(name, count);
-    }
-}
-
-#[track_caller]
-const fn check_magnitude(name: &str, magnitude: &Magnitude) {
-    refuse(name, magnitude.flaw());
-    if magnitude.is_live() {
-        refuse(name, Some("reads its numbers afresh at each use; remove `.live()`"));
-    }
-    if magnitude.reads_field() {
-        refuse(name, Some("names an effect's field; use a number, a curve or an attribute"));
+        amounts.chain(timings).chain(&self.range).chain(numbers).flat_map(Magnitude::rows)
     }
 }

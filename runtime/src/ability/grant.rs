@@ -5,12 +5,13 @@ use std::any::Any;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::caster::Caster;
+use super::definition::AbilityDef;
 use super::granted::{Granted, StaleGrant};
 use super::instance::Instance;
 use super::run::RunIds;
 use crate::effect::{EffectDef, Record, World};
 use crate::event::Event;
-use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key, StaleActor};
+use crate::id::{AbilityRef, ActorId, EffectId, GrantId, Key, NotLoaded, StaleActor};
 use crate::input::Activation;
 use crate::tag::Tag;
 
@@ -30,12 +31,21 @@ impl<'de> Deserialize<'de> for Grant {
 impl Granted {
     /// A new grant like this one, unless its fields are not at hand.
     pub(crate) fn to_grant(&self) -> Option<Grant> {
-        let fields = self.instance.as_ref().filter(|it| it.0.ability() == self.def.ability)?;
+        let fields = self.instance.as_ref().filter(|it| it.0.base() == self.def.base)?;
         let Self { def, level, item, ref overrides, .. } = *self;
         let (overrides, fields) = (overrides.clone(), Instance(fields.0.boxed_idle()));
         let mut copy = Self { level, item, overrides, ..Self::new(def, Some(fields)) };
         copy.set_giver(None);
         Some(Grant(copy))
+    }
+
+    /// Makes it a new grant of another version of its ability, with that one's fields.
+    fn update(&mut self, newer: &'static AbilityDef) {
+        let input = if self.input() == self.def.input { newer.input } else { self.input() };
+        self.def = newer;
+        self.instance = newer.prototype.map(|prototype| prototype.instance.clone());
+        self.set_input(input);
+        self.set_numbers(Default::default());
     }
 }
 
@@ -98,6 +108,9 @@ pub enum GrantError {
     /// A level, or a starting value in a set, is NaN or infinite.
     #[error("`{0}` was given a number that is not finite")]
     NotFinite(&'static str),
+    /// It is from a pack that the system does not have.
+    #[error(transparent)]
+    NotLoaded(#[from] NotLoaded),
 }
 
 /// The key of the `ordinal`th ability that the effect with this key grants.
@@ -118,6 +131,7 @@ impl<R: Record> World<R> {
         if let Some(item) = grant.0.item {
             self.actors.get(item)?;
         }
+        self.catalog.newer(grant.ability().0)?;
         if grant.0.level.is_finite() {
             Ok(())
         } else {
@@ -134,6 +148,9 @@ impl<R: Record> Caster<'_, R> {
         Grant(mut grant): Grant,
         giver: Option<Key>,
     ) -> GrantId {
+        if let Ok(Some(newer)) = self.world.catalog.newer(grant.def.ability.0) {
+            grant.update(newer.definition());
+        }
         let (actor, def) = (self.actor, grant.def);
         let key = Key(self.own.grants.free_key(key.0));
         grant.key = key;

@@ -8,7 +8,8 @@ use crate::id::AbilityRef;
 
 /// What can be done with them short of running the script. The `script` module implements it.
 pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
-    fn ability(&self) -> AbilityRef;
+    /// The Rust type, which a pack's ability shares with the one that it extends.
+    fn base(&self) -> AbilityRef;
     /// Puts the script at its start.
     fn restart(&mut self);
     #[cfg(feature = "save")]
@@ -23,7 +24,7 @@ pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
 
 erased_serde::serialize_trait_object!(AnyInstance);
 
-/// It is written as a map from the ability's name to `{ fields, script }`.
+/// It is written as a map from its type's name to `{ fields, script }`.
 pub(crate) struct Instance(pub(crate) Box<dyn AnyInstance>);
 
 impl Clone for Instance {
@@ -40,6 +41,14 @@ impl Clone for Instance {
 
 impl Serialize for Instance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map([(self.0.ability().name(), &self.0)])
+        serializer.collect_map([(self.0.base().name(), &self.0)])
     }
+}
+
+/// The fields that each grant of a pack's ability starts with.
+#[cfg_attr(not(feature = "content"), allow(dead_code))]
+pub(crate) struct Prototype {
+    pub(crate) instance: Instance,
+    /// As a save writes it.
+    pub(crate) saved: Vec<u8>,
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::caster::Caster;
 use super::grant::{Grant, GrantError};
 use super::state::Abilities;
-use crate::attribute::support::AttributeSetDef;
+use crate::attribute::support::{AttributeDef, AttributeSetDef};
 use crate::attribute::{Attribute, AttributeError, AttributeSet, bases_of};
 use crate::effect::{EffectDef, EffectSpec, Record, Tenure, World};
 use crate::event::Fault;
@@ -24,6 +24,8 @@ pub struct AbilitySet {
     pub(crate) effects: Vec<EffectSpec>,
     pub(crate) abilities: Vec<Grant>,
     pub(crate) item: Option<ActorId>,
+    /// The pack's definition that it is. One that the game has added to is the game's.
+    pub(crate) loaded: Option<&'static Declaration>,
 }
 
 impl AbilitySet {
@@ -35,6 +37,7 @@ impl AbilitySet {
             effects: Vec::new(),
             abilities: Vec::new(),
             item: None,
+            loaded: None,
         }
     }
 
@@ -42,21 +45,21 @@ impl AbilitySet {
     #[must_use]
     pub fn with_attributes<S: AttributeSet>(mut self, values: S) -> Self {
         self.attributes.push((S::DECLARATION, bases_of(values).into_vec()));
-        self
+        Self { loaded: None, ..self }
     }
 
     /// Adds an effect. Unless it names another, its source is the actor.
     #[must_use]
     pub fn with_effect(mut self, effect: impl Into<EffectSpec>) -> Self {
         self.effects.push(effect.into());
-        self
+        Self { loaded: None, ..self }
     }
 
     /// Adds an ability.
     #[must_use]
     pub fn with_ability(mut self, ability: impl Into<Grant>) -> Self {
         self.abilities.push(ability.into());
-        self
+        Self { loaded: None, ..self }
     }
 
     /// Names the item of each ability and effect that names none.
@@ -76,8 +79,10 @@ impl AbilitySet {
         unsound.next().map_or(Ok(()), |name| Err(GrantError::NotFinite(name)))
     }
 
-    pub(crate) fn listing(&self) -> Arc<Listing> {
+    pub(crate) fn listing(&self, is_featured: bool) -> Arc<Listing> {
         Arc::new(Listing {
+            version: self.loaded.map(|declaration| declaration.shape),
+            is_featured,
             attributes: self.attributes.iter().map(|(set, _)| set.name.into()).collect(),
             effects: self.effects.iter().map(|spec| spec.effect().name().into()).collect(),
         })
@@ -123,6 +128,16 @@ clone_in_place!(GrantedSet { key, name, item, attributes, effects, abilities, li
 pub(crate) struct Listing {
     pub(crate) attributes: Vec<Cow<'static, str>>,
     pub(crate) effects: Vec<Cow<'static, str>>,
+    /// For a pack's set, the hash of its definition.
+    pub(crate) version: Option<u64>,
+    /// Whether a game feature gave it, and will take it back.
+    pub(crate) is_featured: bool,
+}
+
+impl GrantedSet {
+    pub(crate) fn is_featured(&self) -> bool {
+        self.listing.as_ref().is_some_and(|listing| listing.is_featured)
+    }
 }
 
 impl<R: Record> World<R> {
@@ -130,7 +145,24 @@ impl<R: Record> World<R> {
         for item in set.abilities.iter().filter_map(|grant| grant.0.item).chain(set.item) {
             self.actors.get(item)?;
         }
+        let attributes = set.attributes.iter().map(|&(declaration, _)| declaration);
+        let effects = set.effects.iter().map(|spec| spec.effect().0);
+        for part in attributes.chain(effects).chain(set.abilities.iter().map(|it| it.ability().0)) {
+            self.catalog.newer(part)?;
+        }
         set.check_numbers()
+    }
+
+    /// The version of `set` that is in force, once it has been checked.
+    pub(crate) fn admit_set<'a>(
+        &self,
+        set: &'a AbilitySet,
+    ) -> Result<Cow<'a, AbilitySet>, GrantError> {
+        let newer = set.loaded.map_or(Ok(None), |declaration| self.catalog.newer(declaration))?;
+        let set = newer.map_or(Cow::Borrowed(set), |newer| {
+            Cow::Owned(AbilitySet { item: set.item, ..newer.definition::<AbilitySet>().clone() })
+        });
+        self.check_set(&set).map(|()| set)
     }
 }
 
@@ -181,7 +213,7 @@ impl<R: Record> Caster<'_, R> {
             attributes: Vec::new(),
             effects: Vec::new(),
             abilities: Vec::new(),
-            listing: Some(set.listing()),
+            listing: Some(set.listing(false)),
         });
         for (declaration, bases) in &set.attributes {
             self.give_attributes(key, declaration, bases);
@@ -207,7 +239,17 @@ impl<R: Record> Caster<'_, R> {
         declaration: &'static Declaration,
         bases: &[f32],
     ) -> bool {
-        let first = declaration.definition::<AttributeSetDef>().attributes.first();
+        let defs = declaration.definition::<AttributeSetDef>().attributes;
+        if let Ok(Some(newer)) = self.world.catalog.newer(declaration) {
+            // As with an effect's fields, a value that was the default takes the new one.
+            let base = |new: &AttributeDef| {
+                let mut chosen = defs.iter().zip(bases).filter(|(old, base)| old.default != **base);
+                chosen.find(|it| it.0.attribute == new.attribute).map_or(new.default, |it| *it.1)
+            };
+            let defs = newer.definition::<AttributeSetDef>().attributes;
+            return self.give_attributes(set, newer, &defs.iter().map(base).collect::<Vec<_>>());
+        }
+        let first = defs.first();
         let first = first.map(|def| def.attribute);
         let added = self.world.add_attributes(self.actor, declaration, bases);
         let held = match added {

@@ -1,6 +1,8 @@
 //! An actor's record. It holds all of the actor's state; every queue and index outside it, and
 //! every field that is not serialized, can be rebuilt from the records.
 
+#[cfg(feature = "content")]
+mod difference;
 mod lineage;
 mod tags;
 #[cfg(any(feature = "net", feature = "save"))]

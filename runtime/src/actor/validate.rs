@@ -118,16 +118,16 @@ impl Actor {
         for grant in own.grants.iter() {
             // A client is never sent the fields of an ability that it does not predict.
             let may_lack = !is_authority && grant.def.net != NetPolicy::Predicted;
-            let fields = grant.instance.as_ref().map(|code| code.0.ability());
-            let fits = fields.map_or(may_lack, |ability| ability == grant.def.ability);
+            let fields = grant.instance.as_ref().map(|code| code.0.base());
+            let fits = fields.map_or(may_lack, |ability| ability == grant.def.base);
             require(fits, "a grant has another ability's fields")?;
             require(grant.level.is_finite(), "a grant's level is not finite")?;
         }
         for run in own.runs.iter() {
             let grant = own.grants.get(run.grant.0).ok_or(Contradiction("a run has no grant"))?;
-            let copy = run.instance.as_ref().map(|code| code.0.ability());
+            let copy = run.instance.as_ref().map(|code| code.0.base());
             let fits = run.def.ability == grant.def.ability
-                && copy == run.def.concurrent.then_some(run.def.ability)
+                && copy == run.def.concurrent.then_some(run.def.base)
                 && (grant.running == 1 || run.def.concurrent);
             require(fits, "a run does not fit its grant")?;
         }

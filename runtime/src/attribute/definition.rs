@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::hook::{Change, HookContext};
 use crate::id::declaration::Declaration;
 use crate::id::hash::{hash_name, mix};
-use crate::id::message::ConstMessage;
+use crate::id::message::Flaw;
 pub use crate::id::replication::Replication;
 use crate::id::{DeclarationKind, Declared, NameError, registry};
 use crate::tuning::Row;
@@ -25,7 +25,10 @@ pub struct AttributeKey {
 impl AttributeKey {
     /// The `index`th field of the set `S`.
     pub const fn new<S: Declared>(index: usize, field: &'static str) -> Self {
-        let set = S::DECLARATION;
+        Self::of(S::DECLARATION, index, field)
+    }
+
+    pub(crate) const fn of(set: &'static Declaration, index: usize, field: &'static str) -> Self {
         Self { set, index, field, identity: mix(set.identity, hash_name(field)) }
     }
 
@@ -151,7 +154,7 @@ pub enum Bound {
     Follows(Attribute),
 }
 
-pub(super) type Formula = fn(&[f32]) -> f32;
+pub(crate) type Formula = &'static (dyn Fn(&[f32]) -> f32 + Sync);
 pub(super) type Before = fn(&Change<'_>) -> Option<f32>;
 pub(super) type After = fn(&mut HookContext<'_>, &Change<'_>);
 
@@ -163,14 +166,14 @@ pub struct AttributeDef {
     pub(crate) row: Option<Row>,
     pub(crate) min: Bound,
     pub(crate) max: Bound,
-    pub(super) inputs: &'static [Attribute],
+    pub(crate) inputs: &'static [Attribute],
     pub(crate) formula: Option<Formula>,
     pub(super) before: Option<Before>,
     pub(super) after: Option<After>,
     pub(crate) worst_penalty_only: bool,
     /// As declared. [`Attribute::replication`] gives the one that holds.
     pub(crate) replication: Option<Replication>,
-    renamed_from: &'static [&'static str],
+    pub(crate) renamed_from: &'static [&'static str],
 }
 
 #[allow(missing_docs)]
@@ -234,21 +237,28 @@ impl AttributeSetDef {
     /// Fails the constant if the `index`th attribute is unsound. `N` is the number of attributes.
     #[track_caller]
     pub const fn check<const N: usize>(&self, index: usize) {
+        let flaw = match self.reaches(index, index, &mut [false; N]) {
+            true => {
+                Some("depends on itself through `min`, `max` or `from`; make one of them a number")
+            }
+            false => self.range_flaw(index),
+        };
+        Flaw::refuse(Flaw::of(flaw), self.attributes[index].attribute.field());
+    }
+
+    pub(crate) const fn range_flaw(&self, index: usize) -> Option<&'static str> {
         let def = &self.attributes[index];
         let min = self.starting(def.min, f32::MIN);
         let max = self.starting(def.max, f32::MAX);
-        let fault = if self.reaches(index, index, &mut [false; N]) {
-            "` depends on itself through `min`, `max` or `from`; make one of them a number"
-        } else if !def.default.is_finite() || min.is_nan() || max.is_nan() {
-            "` has a default or a bound that is not a finite number; give it one"
+        Some(if !def.default.is_finite() || min.is_nan() || max.is_nan() {
+            "has a default or a bound that is not a finite number; give it one"
         } else if min > max {
-            "` has a `min` above its `max`; swap them"
+            "has a `min` above its `max`; swap them"
         } else if def.formula.is_none() && (def.default < min || def.default > max) {
-            "` has a default outside its range; change `default`, or widen `min` and `max`"
+            "has a default outside its range; change `default`, or widen `min` and `max`"
         } else {
-            return;
-        };
-        ConstMessage::new(&["`", def.attribute.field(), fault]).fail()
+            return None;
+        })
     }
 
     const fn position(&self, attribute: Attribute) -> Option<usize> {

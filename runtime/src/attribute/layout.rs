@@ -166,8 +166,9 @@ impl Layouts {
         &mut self,
         defs: impl Iterator<Item = &'static AttributeDef> + Clone,
     ) -> Result<Layout, AttributeError> {
-        let wanted = || defs.clone().map(|def| def.attribute.identity());
-        let fits = |layout: &&Layout| layout.iter().map(|entry| entry.identity).eq(wanted());
+        // Two versions of a loaded attribute have one identity.
+        let wanted = || defs.clone().map(std::ptr::from_ref);
+        let fits = |layout: &&Layout| layout.defs().map(std::ptr::from_ref).eq(wanted());
         if let Some(layout) = self.0.iter().find(fits) {
             return Ok(layout.clone());
         }

@@ -155,18 +155,17 @@ impl EffectSpec {
     /// Who may see the `index`th modifier's amount on `target`: those who may see both the attribute
     /// that it changes and the one that it reads.
     pub(crate) fn amount_replication(&self, index: usize, target: ActorId) -> Replication {
-        let read = match self.def().modifiers.get(index).map(|modifier| modifier.amount.origin) {
-            Some(Origin::Attribute(side, attribute)) => {
-                let is_own =
-                    side == Side::Target || side == Side::Source && self.source == Some(target);
-                match attribute.replication() {
-                    Replication::Owner if !is_own => Replication::Server,
-                    replication => replication,
-                }
-            }
-            _ => Replication::Everyone,
-        };
-        self.modifier(index).0.replication().stricter(read)
+        let inputs = self.def().modifiers.get(index).into_iter().flat_map(|it| it.amount.inputs());
+        let read = inputs.filter_map(|input| {
+            let Origin::Attribute(side, attribute) = input.origin else { return None };
+            let is_own =
+                side == Side::Target || side == Side::Source && self.source == Some(target);
+            Some(match attribute.replication() {
+                Replication::Owner if !is_own => Replication::Server,
+                replication => replication,
+            })
+        });
+        read.fold(self.modifier(index).0.replication(), Replication::stricter)
     }
 
     #[inline]

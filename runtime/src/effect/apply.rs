@@ -27,6 +27,7 @@ impl<R: Record> World<R> {
         mut spec: EffectSpec,
         tenure: Tenure,
     ) -> Result<EffectId, EffectError> {
+        spec.effect.update(&self.catalog)?;
         if self.actors.get(id.actor)?.is_proxy() {
             return self.play_cues_only(id, &spec);
         }

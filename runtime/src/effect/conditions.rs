@@ -83,14 +83,16 @@ impl<R: Record> World<R> {
     pub(crate) fn set_effect_level(&mut self, id: EffectId, level: f32) {
         self.update_effect(id, |effect| effect.spec.level = Some(level));
         self.reevaluate(id, |it| {
-            matches!(it.origin, Origin::Curve(..) | Origin::Row(_) | Origin::Code(_))
+            it.reads(|it| {
+                matches!(it, Origin::Level | Origin::Curve(..) | Origin::Row(_) | Origin::Code(_))
+            })
         });
     }
 
     /// Gives an effect other fields, and works out again what may depend on them.
     pub(super) fn set_fields(&mut self, id: EffectId, values: Values) {
         self.update_effect(id, |effect| effect.spec.effect.values = values);
-        self.reevaluate(id, |it| matches!(it.origin, Origin::Field(_) | Origin::Code(_)));
+        self.reevaluate(id, |it| it.reads(|it| matches!(it, Origin::Field(_) | Origin::Code(_))));
     }
 
     /// Works out the live magnitudes of the actor's lasting effects again, and ranks its rivals.
@@ -115,7 +117,7 @@ impl<R: Record> World<R> {
             is_chosen(magnitude)
                 && !cx.has_lost_input(magnitude)
                 && !(body.summary().is_received
-                    && self.is_withheld(id.actor, &effect.spec, magnitude))
+                    && magnitude.inputs().any(|it| self.is_withheld(id.actor, &effect.spec, it)))
         };
         let (mut amounts, mut hit, mut failure) = (effect.amounts.clone(), effect.hit, None);
         for (modifier, applied) in def.modifiers.iter().zip(&mut *amounts) {
@@ -218,9 +220,10 @@ fn live_reads(
         .filter(|modifier| modifier.amount.live && spec.def().is_lasting())
         // A value for other tags than the spec's is not the one that the spec reads.
         .filter(|modifier| modifier.scope.is_met(&spec.scope()));
-    live.filter_map(move |modifier| {
+    let inputs = live.flat_map(|modifier| modifier.amount.inputs().map(move |it| (modifier, it)));
+    inputs.filter_map(move |(modifier, input)| {
         let (Origin::Attribute(side, read), Part::Current | Part::Bonus) =
-            (modifier.amount.origin, modifier.amount.part)
+            (input.origin, input.part)
         else {
             return None;
         };

@@ -19,28 +19,34 @@ use crate::tag::{Tag, TagQuery, TagRequirement};
 use crate::tuning::Row;
 
 /// Makes an effect that another one applies. A function, so that effects can name each other.
-pub type FollowUp = fn() -> EffectSpec;
+pub type FollowUp = &'static (dyn Fn() -> EffectSpec + Sync);
 /// Makes the grant of an ability. Its type is erased, since effects know nothing of abilities.
-pub type MakeGrant = fn() -> Box<dyn Any>;
+pub type MakeGrant = &'static (dyn Fn() -> Box<dyn Any> + Sync);
 
 type Execute = fn(&[Value], &mut ExecutionContext<'_>);
 
 /// A field's name, its former names, and a value of its type: the default, if it has one.
+#[derive(Clone, Copy)]
 pub struct FieldDef {
     pub(crate) name: &'static str,
     pub(crate) renamed_from: &'static [&'static str],
+    #[cfg_attr(not(feature = "content"), allow(dead_code))]
+    pub(crate) kind: &'static str,
     pub(crate) accepts: fn(Value) -> bool,
-    pub(crate) default: Option<fn() -> Value>,
+    pub(crate) default: Option<MakeValue>,
 }
+
+type MakeValue = &'static (dyn Fn() -> Value + Sync);
 
 impl FieldDef {
     /// Called by the macro.
     pub const fn new<T: super::Field>(
         name: &'static str,
         renamed_from: &'static [&'static str],
-        default: Option<fn() -> Value>,
+        default: Option<MakeValue>,
     ) -> Self {
-        Self { name, renamed_from, accepts: |value| T::from_value(value).is_some(), default }
+        let accepts = |value| T::from_value(value).is_some();
+        Self { name, renamed_from, kind: T::__KIND, accepts, default }
     }
 
     /// Its name, and then those that it was renamed from.
@@ -50,42 +56,45 @@ impl FieldDef {
 }
 
 /// The definition of an effect. Each builder method is the macro argument of the same name.
+#[derive(Clone, Copy)]
 pub struct EffectDef {
     pub(crate) effect: EffectRef,
+    /// The Rust type whose fields its own begin with. For a declared effect, that is itself.
+    pub(crate) base: EffectRef,
     pub(crate) fields: &'static [FieldDef],
-    pub(super) duration: Option<Timing>,
-    pub(super) infinite: bool,
-    pub(super) duration_scale: Option<Magnitude>,
-    pub(super) period: Option<Timing>,
-    pub(super) hit_on_apply: bool,
-    pub(super) resume: Resume,
-    pub(super) modifiers: &'static [StatModifier],
-    pub(super) execution: Option<Execute>,
+    pub(crate) duration: Option<Timing>,
+    pub(crate) infinite: bool,
+    pub(crate) duration_scale: Option<Magnitude>,
+    pub(crate) period: Option<Timing>,
+    pub(crate) hit_on_apply: bool,
+    pub(crate) resume: Resume,
+    pub(crate) modifiers: &'static [StatModifier],
+    pub(crate) execution: Option<Execute>,
     pub(crate) intercept: &'static [Interceptor],
     pub(crate) stacking: Option<Stacking>,
-    pub(super) rivals: Option<Rivals>,
-    pub(super) strength: Option<Magnitude>,
+    pub(crate) rivals: Option<Rivals>,
+    pub(crate) strength: Option<Magnitude>,
     pub(crate) tags: &'static [Tag],
     pub(crate) grants: &'static [Tag],
     pub(crate) blocks: &'static [Tag],
     pub(crate) abilities: &'static [MakeGrant],
     pub(crate) revoke: Revoke,
     pub(crate) cues: &'static [Tag],
-    pub(super) on_target: TagRequirement,
-    pub(super) on_source: TagRequirement,
-    pub(super) chance: Option<Magnitude>,
-    pub(super) condition: Option<fn(&MagnitudeContext<'_>) -> bool>,
-    pub(super) ongoing: TagRequirement,
-    pub(super) removed_by: &'static [Tag],
-    pub(super) removal_query: Option<TagQuery>,
-    pub(super) immune_to: &'static [EffectQuery],
-    pub(super) removes: &'static [EffectQuery],
-    pub(super) on_apply: &'static [FollowUp],
-    pub(super) on_overflow: &'static [FollowUp],
-    pub(super) on_expire: &'static [FollowUp],
-    pub(super) on_early_removal: &'static [FollowUp],
+    pub(crate) on_target: TagRequirement,
+    pub(crate) on_source: TagRequirement,
+    pub(crate) chance: Option<Magnitude>,
+    pub(crate) condition: Option<fn(&MagnitudeContext<'_>) -> bool>,
+    pub(crate) ongoing: TagRequirement,
+    pub(crate) removed_by: &'static [Tag],
+    pub(crate) removal_query: Option<TagQuery>,
+    pub(crate) immune_to: &'static [EffectQuery],
+    pub(crate) removes: &'static [EffectQuery],
+    pub(crate) on_apply: &'static [FollowUp],
+    pub(crate) on_overflow: &'static [FollowUp],
+    pub(crate) on_expire: &'static [FollowUp],
+    pub(crate) on_early_removal: &'static [FollowUp],
     /// As declared. Without it, the effect goes to its owner and its cues' magnitudes to everyone.
-    pub(super) replication: Option<Replication>,
+    pub(crate) replication: Option<Replication>,
     /// Whether a change of the target's tags can change what it does.
     pub(super) follows_tags: bool,
     /// Whether it has a live magnitude.
@@ -102,6 +111,7 @@ impl EffectDef {
     pub const fn new(effect: EffectRef, fields: &'static [FieldDef]) -> Self {
         Self {
             effect,
+            base: effect,
             fields,
             duration: None,
             infinite: false,
@@ -205,6 +215,7 @@ impl EffectDef {
             || !(self.on_target.is_empty() && self.on_source.is_empty())
             || self.chance.is_some()
             || self.condition.is_some();
+        (self.follows_attributes, self.has_scoped, self.scales_time) = (false, false, false);
         for_each!(modifier in self.modifiers => {
             self.follows_tags |= !modifier.on_target.is_empty() && self.period.is_none();
             self.follows_attributes |= modifier.amount.live;
@@ -228,7 +239,7 @@ impl EffectDef {
     }
 
     /// The attributes that its declared modifiers change.
-    #[cfg(feature = "net")]
+    #[cfg(any(feature = "content", feature = "net"))]
     pub(crate) fn modified(&self) -> impl Iterator<Item = crate::attribute::Attribute> {
         self.modifiers.iter().filter_map(|modifier| modifier.stat.attribute())
     }
@@ -263,6 +274,6 @@ impl EffectDef {
             .chain(timings)
             .chain(&self.duration_scale)
             .chain(&self.chance)
-            .filter_map(Magnitude::row)
+            .flat_map(Magnitude::rows)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::active::{Amounts, Applied};
 use super::field::Effect;
+use super::formula;
 use super::magnitude::{Magnitude, Origin, Part, Side, Timing};
 use super::modifier::StatModifier;
 use super::scope::Scope;
@@ -95,11 +96,10 @@ impl MagnitudeContext<'_> {
     }
 
     pub(crate) fn evaluate(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
-        magnitude.scale(self.look_up(magnitude)?)
+        magnitude.scale(Self { live: magnitude.live, ..*self }.look_up(magnitude)?)
     }
 
     fn look_up(&self, magnitude: &Magnitude) -> Result<f32, MagnitudeError> {
-        let cx = Self { live: magnitude.live, ..*self };
         Ok(match magnitude.origin {
             Origin::Constant(value) => value,
             Origin::Curve(keys, interpolation) => interpolation.value(keys, self.level),
@@ -113,14 +113,16 @@ impl MagnitudeContext<'_> {
             }
             Origin::AbilityField(index) => self.numbers.get(index).copied().unwrap_or(f32::NAN),
             Origin::Attribute(side, attribute) => {
-                let Reading { base, current } = cx.read(side, attribute);
+                let Reading { base, current } = self.read(side, attribute);
                 match magnitude.part {
                     Part::Current => current,
                     Part::Base => base,
                     Part::Bonus => current - base,
                 }
             }
-            Origin::Code(code) => guard(|| code(&cx)).map_err(MagnitudeError::Panicked)?,
+            Origin::Code(code) => guard(|| code(self)).map_err(MagnitudeError::Panicked)?,
+            Origin::Level => self.level,
+            Origin::Formula(ops) => formula::evaluate(ops, |input| self.look_up(input))?,
         })
     }
 
@@ -129,12 +131,12 @@ impl MagnitudeContext<'_> {
         let Some(spec) = self.spec else { return false };
         let source = spec.source.is_some() && self.source.is_none();
         let item = spec.item.is_some() && self.item.is_none();
-        match magnitude.origin {
+        magnitude.reads(|origin| match origin {
             Origin::Attribute(Side::Source, _) => source,
             Origin::Attribute(Side::Item, _) => item,
             Origin::Code(_) => source || item,
             _ => false,
-        }
+        })
     }
 }
 
@@ -164,6 +166,10 @@ impl Magnitude {
             Origin::Constant(value) => value,
             Origin::Curve(keys, interpolation) => interpolation.value(keys, spec.level()),
             Origin::Field(index) => spec.effect.values.get(index).map_or(0.0, |it| it.number()),
+            Origin::Level => spec.level(),
+            Origin::Formula(ops) => {
+                formula::evaluate(ops, |input| Ok(input.of_spec(spec))).unwrap_or(0.0)
+            }
             _ => 0.0,
         };
         self.scale(raw).unwrap_or(0.0)

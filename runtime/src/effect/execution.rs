@@ -203,9 +203,9 @@ impl ExecutionContext<'_> {
     /// If `fields` is another effect, this one is instant, or a field is not finite. As with any
     /// panic in an execution, that is a fault event.
     pub fn set_fields<E: Effect>(&mut self, fields: E) {
-        assert!(E::REF == self.spec.effect(), "`set_fields` takes the effect that is hitting");
+        assert!(E::REF == self.spec.def().base, "`set_fields` takes the effect that is hitting");
         assert!(!self.spec.def().is_instant(), "an instant effect keeps no fields");
-        let values = Values::of(fields);
+        let values = self.spec.effect.values.with(fields);
         assert!(values.are_finite(), "a field is not a finite number");
         self.world.set_fields(self.hit.id, values);
     }

@@ -26,6 +26,9 @@ pub trait Effect: Declared + Names<EffectRef> + Sized {
     note = "use `f32`, `i32`, `u32`, `bool`, `[f32; 3]`, `Tag`, `Attribute`, `ActorId`, `EffectRef`, `AbilityRef`, or an `Option` of one"
 )]
 pub trait Field: Copy {
+    /// The name of its variant of [`Value`].
+    #[doc(hidden)]
+    const __KIND: &'static str;
     #[doc(hidden)]
     fn into_value(self) -> Value;
 
@@ -62,6 +65,8 @@ macro_rules! values {
         $(
             #[diagnostic::do_not_recommend]
             impl Field for $kind {
+                const __KIND: &'static str = stringify!($variant);
+
                 #[inline]
                 fn into_value(self) -> Value {
                     Value::$variant(self)
@@ -75,6 +80,8 @@ macro_rules! values {
 
             #[diagnostic::do_not_recommend]
             impl Field for Option<$kind> {
+                const __KIND: &'static str = stringify!($variant);
+
                 fn into_value(self) -> Value {
                     self.map_or(Value::Nothing, Value::$variant)
                 }
@@ -120,7 +127,7 @@ impl Value {
 
 /// The values of an effect's fields. Up to two lie inline, and a copy never allocates.
 #[derive(Clone)]
-pub(super) enum Values {
+pub(crate) enum Values {
     None,
     One([Value; 1]),
     Two([Value; 2]),
@@ -131,6 +138,15 @@ impl Values {
     #[inline]
     pub(super) fn of(effect: impl Effect) -> Self {
         effect.__values().into_iter().collect()
+    }
+
+    /// These with the fields of `effect`. A pack's effect may have more after those of its base.
+    pub(super) fn with(&self, effect: impl Effect) -> Self {
+        let new = Self::of(effect);
+        match self.get(new.len()..) {
+            Some(more @ [_, ..]) => new.iter().chain(more).copied().collect(),
+            _ => new,
+        }
     }
 
     pub(super) fn are_finite(&self) -> bool {

@@ -1,4 +1,4 @@
-//! What `cargo check` refuses in an effect's declaration.
+//! What `cargo check` refuses in an effect's declaration, and a load in a pack's effect.
 
 use super::definition::EffectDef;
 use super::magnitude::Magnitude;
@@ -7,74 +7,89 @@ use super::rivals::Rivals;
 use super::stacking::{Refresh, StackExpiry, StackOverflow};
 use super::stat::Stat;
 use crate::attribute::{Operation, Replication};
-use crate::id::message::ConstMessage;
-use crate::tag::TagRequirement;
+use crate::id::message::Flaw;
 
 impl EffectDef {
     /// Fails the constant if the arguments so far are unsound.
     #[must_use]
     #[track_caller]
     pub const fn check(self) -> Self {
-        let name = self.effect.name();
-        check_requirement(name, &self.on_target);
-        check_requirement(name, &self.on_source);
-        check_requirement(name, &self.ongoing);
+        Flaw::refuse(self.flaw(), self.effect.name());
+        self
+    }
+
+    /// The first thing that is wrong with it.
+    pub(crate) const fn flaw(&self) -> Option<Flaw> {
+        return_first!(self.on_target.flaw(), self.on_source.flaw(), self.ongoing.flaw());
         for_each!(modifier in self.modifiers => {
-            let amount = &modifier.amount;
-            refuse(name, if self.is_instant() { amount.flaw_if_read_once() } else { amount.flaw() });
-            if matches!((modifier.operation, amount.fixed()), (Operation::Divide, Some(0.0))) {
-                refuse(name, Some("divides by zero, which is skipped; change the divisor"));
-            }
-            check_own(name, amount);
-            refuse(name, self.scope_flaw(modifier));
-            check_requirement(name, &modifier.on_target);
-            check_requirement(name, &modifier.on_source);
+            return_first!(
+                Flaw::of(self.modifier_flaw(modifier)),
+                modifier.on_target.flaw(),
+                modifier.on_source.flaw(),
+            );
         });
+        return_first!(
+            Flaw::of(self.numbers_flaw()),
+            Flaw::of(self.stacking_flaw()),
+            Flaw::of(self.rivals_flaw()),
+        );
+        for_each!(query in self.removes => {
+            if matches!(query.effect, Some(effect) if effect.0.identity == self.effect.0.identity) {
+                return Flaw::of(Some("never removes its own kind; to refresh it, use `stacking`"));
+            }
+        });
+        for_each!(granted in self.grants => {
+            for_each!(remover in self.removed_by => {
+                if granted.matches(*remover) {
+                    let cure = "`, which also removes it; take the tag out of one list";
+                    return Some(Flaw(["grants `", granted.name(), cure, "", ""]));
+                }
+            });
+            for_each!(inhibitor in self.ongoing.forbidden => {
+                if granted.matches(*inhibitor) {
+                    let cure = "`, which also inhibits it; take the tag out of one list";
+                    return Some(Flaw(["grants `", granted.name(), cure, "", ""]));
+                }
+            });
+        });
+        None
+    }
+
+    const fn modifier_flaw(&self, modifier: &StatModifier) -> Option<&'static str> {
+        let amount = &modifier.amount;
+        return_first!(if self.is_instant() { amount.flaw_if_read_once() } else { amount.flaw() });
+        if matches!((modifier.operation, amount.fixed()), (Operation::Divide, Some(0.0))) {
+            return Some("divides by zero, which is skipped; change the divisor");
+        }
+        return_first!(foreign_field(amount));
+        self.scope_flaw(modifier)
+    }
+
+    /// What is wrong with a timing or a magnitude that is no modifier's.
+    const fn numbers_flaw(&self) -> Option<&'static str> {
         for_each!(timing in [self.duration, self.period] => {
             if let Some(timing) = timing {
-                refuse(name, timing.flaw());
+                return_first!(timing.flaw());
                 if let Some(count) = timing.magnitude() {
-                    check_own(name, count);
+                    return_first!(foreign_field(count));
                 }
             }
         });
         let seconds = if let Some(duration) = self.duration { duration.count } else { None };
         for_each!(magnitude in [seconds, self.duration_scale, self.chance, self.strength] => {
             if let Some(magnitude) = magnitude {
-                refuse(name, magnitude.flaw_if_read_once());
-                check_own(name, magnitude);
-            }
-        });
-        refuse(name, self.stacking_flaw());
-        refuse(name, self.rivals_flaw());
-        for_each!(query in self.removes => {
-            if matches!(query.effect, Some(effect) if effect.0.identity == self.effect.0.identity) {
-                refuse(name, Some("never removes its own kind; to refresh it, use `stacking`"));
+                return_first!(magnitude.flaw_if_read_once(), foreign_field(magnitude));
             }
         });
         if matches!(&self.period, Some(period) if period.is_zero()) {
-            refuse(name, Some("has a period of zero; make it longer, or remove `period`"));
+            return Some("has a period of zero; make it longer, or remove `period`");
         }
         if let Some(chance) = &self.chance
             && matches!(chance.fixed(), Some(value) if value < 0.0 || value > 1.0)
         {
-            refuse(name, Some("has a chance outside 0 to 1; write 25% as `0.25`"));
+            return Some("has a chance outside 0 to 1; write 25% as `0.25`");
         }
-        for_each!(granted in self.grants => {
-            for_each!(remover in self.removed_by => {
-                if granted.matches(*remover) {
-                    let cure = "`, which also removes it; take the tag out of one list";
-                    ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
-                }
-            });
-            for_each!(inhibitor in self.ongoing.forbidden => {
-                if granted.matches(*inhibitor) {
-                    let cure = "`, which also inhibits it; take the tag out of one list";
-                    ConstMessage::new(&["`", name, "` grants `", granted.name(), cure]).fail();
-                }
-            });
-        });
-        self
+        None
     }
 
     /// An option of its stack, or a follow-up, that could never come into play.
@@ -142,31 +157,9 @@ impl EffectDef {
     }
 }
 
-const ABILITY_FIELD: &str =
-    "names an ability's field; give the effect a field, and set it in the script";
-
-#[track_caller]
-const fn check_own(name: &str, magnitude: &Magnitude) {
-    if magnitude.reads_ability_field() {
-        refuse(name, Some(ABILITY_FIELD));
-    }
-}
-
-/// Fails the constant with the declaration's flaw, if it has one.
-#[track_caller]
-pub(crate) const fn refuse(name: &str, flaw: Option<&str>) {
-    if let Some(flaw) = flaw {
-        ConstMessage::new(&["`", name, "` ", flaw]).fail();
-    }
-}
-
-/// Fails the constant if no set of tags can meet `requirement`.
-#[track_caller]
-pub(crate) const fn check_requirement(name: &str, requirement: &TagRequirement) {
-    if let Some((required, forbidden)) = requirement.contradiction() {
-        let (required, forbidden) = (required.name(), forbidden.name());
-        let cure = "` blocks it, so that can never hold; take the tag out of one list";
-        ConstMessage::new(&["`", name, "` requires `", required, "`, but `", forbidden, cure])
-            .fail();
+const fn foreign_field(magnitude: &Magnitude) -> Option<&'static str> {
+    match magnitude.reads_ability_field() {
+        true => Some("names an ability's field; give the effect a field, and set it in the script"),
+        false => None,
     }
 }

@@ -1,6 +1,7 @@
 //! Where the numbers in a declaration come from.
 
 use super::evaluate::MagnitudeContext;
+use super::formula::Op;
 use crate::attribute::Attribute;
 use crate::time::{Span, secs, turns};
 use crate::tuning::{Interpolation, Row};
@@ -21,7 +22,8 @@ pub(super) enum Part {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Origin {
+#[cfg_attr(not(feature = "content"), allow(dead_code))]
+pub(crate) enum Origin {
     Constant(f32),
     Curve(&'static [(f32, f32)], Interpolation),
     Row(Row),
@@ -30,6 +32,19 @@ pub(super) enum Origin {
     AbilityField(usize),
     Attribute(Side, Attribute),
     Code(fn(&MagnitudeContext<'_>) -> f32),
+    Level,
+    /// Its inputs are none of them formulas, and are live if it is.
+    Formula(&'static [Op]),
+}
+
+/// How far an input lies from the spec. Each may change whenever an earlier one can.
+#[derive(Clone, Copy)]
+enum Reach {
+    /// The spec alone gives it.
+    Spec,
+    /// It is read from the target or the tuning, which no spec captures.
+    Present,
+    Captured,
 }
 
 /// A number that is worked out when it is needed.
@@ -37,7 +52,7 @@ pub(super) enum Origin {
 /// Where a declaration takes one, a plain `f32` or a tuning [`Row`] will also do.
 #[derive(Clone, Copy, Debug)]
 pub struct Magnitude {
-    pub(super) origin: Origin,
+    pub(crate) origin: Origin,
     pub(super) part: Part,
     pub(super) live: bool,
     pub(super) factor: f32,
@@ -71,7 +86,7 @@ pub const fn computed(code: fn(&MagnitudeContext<'_>) -> f32) -> Magnitude {
 }
 
 impl Magnitude {
-    const fn new(origin: Origin) -> Self {
+    pub(crate) const fn new(origin: Origin) -> Self {
         Self { origin, part: Part::Current, live: false, factor: 1.0, offset: 0.0 }
     }
 
@@ -133,8 +148,42 @@ impl Magnitude {
         bonus() => part = Part::Bonus;
     }
 
-    pub(crate) fn row(&self) -> Option<Row> {
-        if let Origin::Row(row) = self.origin { Some(row) } else { None }
+    /// What it reads: a formula's inputs, or else itself.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Self> {
+        let ops = if let Origin::Formula(ops) = self.origin { ops } else { &[] };
+        let read = ops.iter().filter_map(|op| if let Op::Read(it) = op { Some(it) } else { None });
+        read.chain(ops.is_empty().then_some(self))
+    }
+
+    pub(super) fn reads(&self, test: impl Fn(Origin) -> bool) -> bool {
+        self.inputs().any(|input| test(input.origin))
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Row> {
+        self.inputs()
+            .filter_map(|it| if let Origin::Row(row) = it.origin { Some(row) } else { None })
+    }
+
+    /// That of its farthest input.
+    const fn reach(&self) -> Reach {
+        match self.origin {
+            Origin::Constant(_) | Origin::Curve(..) | Origin::Field(_) | Origin::Level => {
+                Reach::Spec
+            }
+            Origin::Row(_) | Origin::Attribute(Side::Target, _) => Reach::Present,
+            Origin::AbilityField(_) | Origin::Attribute(..) | Origin::Code(_) => Reach::Captured,
+            Origin::Formula(ops) => {
+                let mut farthest = Reach::Spec;
+                for_each!(op in ops => {
+                    if let Op::Read(input) = op
+                        && input.reach() as u8 > farthest as u8
+                    {
+                        farthest = input.reach();
+                    }
+                });
+                farthest
+            }
+        }
     }
 
     pub(crate) const fn reads_field(&self) -> bool {
@@ -147,7 +196,7 @@ impl Magnitude {
 
     /// Whether the spec alone gives its value, so that it can be read again at any time.
     pub(super) const fn needs_only_spec(&self) -> bool {
-        matches!(self.origin, Origin::Constant(_) | Origin::Curve(..) | Origin::Field(_))
+        matches!(self.reach(), Reach::Spec)
     }
 
     pub(crate) const fn is_live(&self) -> bool {
@@ -157,8 +206,8 @@ impl Magnitude {
     /// As [`Self::flaw`], for a number that is read once, when the effect is applied. There `live`
     /// only bypasses the captured source and item, so on a row or the target it would do nothing.
     pub(super) const fn flaw_if_read_once(&self) -> Option<&'static str> {
-        match (self.flaw(), self.origin) {
-            (None, Origin::Row(_) | Origin::Attribute(Side::Target, _)) if self.live => {
+        match (self.flaw(), self.reach()) {
+            (None, Reach::Present) if self.live => {
                 Some("has `.live()` on a number that is read only once; remove the call")
             }
             (flaw, _) => flaw,
@@ -187,7 +236,7 @@ impl Magnitude {
             );
         }
         match self.origin {
-            Origin::Constant(_) | Origin::Curve(..) | Origin::Field(_) if self.live => {
+            _ if self.live && self.needs_only_spec() => {
                 Some("has `.live()` on a number that never changes; remove the call")
             }
             Origin::Constant(value) if !value.is_finite() => NOT_FINITE,

@@ -13,6 +13,7 @@ mod evaluate;
 mod execution;
 mod field;
 mod flaws;
+pub(crate) mod formula;
 mod hit;
 mod intercept;
 mod lasting;
@@ -49,7 +50,6 @@ pub(crate) use evaluate::Lazy;
 pub use evaluate::MagnitudeContext;
 pub use execution::{Execution, ExecutionContext};
 pub use field::{Effect, Field, Value};
-pub(crate) use flaws::{check_requirement, refuse};
 pub use intercept::{
     Applying, Hook, Incoming, IncomingEffect, IncomingHit, Writing, on_effect, on_gain, on_loss,
 };
@@ -73,6 +73,12 @@ pub(crate) use world::{Body, Record, World};
 #[cfg(feature = "save")]
 pub(crate) use {
     active::Applied, lifetime::Lifetime, lifetime::Timer, stacking::Claims, time_scale::ScaledTime,
+};
+
+#[cfg(feature = "content")]
+pub(crate) use {
+    field::Values, magnitude::Origin, modifier::StatModifier, parameters::Parameters,
+    rivals::Rivals,
 };
 
 pub(crate) mod support {

@@ -46,6 +46,11 @@ pub struct Modifier<A = Magnitude, S = Attribute> {
 pub(crate) type StatModifier = Modifier<Magnitude, Stat>;
 
 impl StatModifier {
+    #[cfg(feature = "content")]
+    pub(crate) fn magnitude(&self) -> &Magnitude {
+        &self.amount
+    }
+
     /// Whether it counts only when it is asked for, and is no part of an attribute's current value.
     #[inline]
     pub(super) const fn is_scoped(&self) -> bool {

@@ -7,13 +7,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::definition::EffectDef;
 use super::field::{Value, Values};
 use super::spec::EffectSpec;
-use crate::id::EffectRef;
+use crate::id::catalog::Catalog;
+use crate::id::{EffectRef, NotLoaded};
 
 /// An effect and its fields.
 #[derive(Clone)]
 pub(crate) struct Parameters {
     pub(crate) def: &'static EffectDef,
-    pub(super) values: Values,
+    pub(crate) values: Values,
 }
 
 /// An effect could not be made from its reference.
@@ -44,6 +45,20 @@ impl Parameters {
             value.ok_or(FieldError::NoValue(effect, field.name))
         });
         Ok(Self { def, values: values.collect::<Result<_, _>>()? })
+    }
+
+    /// Makes it the version that `catalog` has. A field that was at its default takes the new one.
+    #[inline]
+    pub(crate) fn update(&mut self, catalog: &Catalog) -> Result<(), NotLoaded> {
+        let Some(newer) = catalog.newer(self.def.effect.0)? else { return Ok(()) };
+        let chosen = |name: &str| {
+            let (field, &value) =
+                self.def.fields.iter().zip(&*self.values).find(|it| it.0.name == name)?;
+            field.default.is_none_or(|default| default() != value).then_some(value)
+        };
+        *self =
+            Self::by_name(EffectRef(newer), chosen).map_err(|_| NotLoaded { name: newer.name })?;
+        Ok(())
     }
 }
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::active::{ActiveEffect, Applied};
-use super::definition::EffectDef;
+use super::definition::{EffectDef, FieldDef};
+use super::formula::Op;
 use super::lifetime::{Lifetime, Timer};
 use super::magnitude::{Magnitude, Origin};
 use super::modifier::StatModifier;
@@ -32,36 +33,56 @@ struct SavedModifier {
     recipe: u64,
 }
 
-fn recipe(amount: &Magnitude) -> u64 {
+fn recipe(amount: &Magnitude, def: &EffectDef) -> u64 {
     let number = |hash, number: f32| mix(hash, number.to_bits().into());
+    // A saved field follows the value that its pack gives it, and so must what reads it.
+    let with_defaults = |hash, fields: &[FieldDef]| {
+        let defaults =
+            fields.iter().filter_map(|it| it.default.filter(|_| def.effect.0.is_loaded()));
+        defaults.fold(hash, |hash, default| mix(hash, hash_name(&default().to_string())))
+    };
     let origin = match amount.origin {
         Origin::Constant(value) => number(0, value),
         Origin::Curve(keys, interpolation) => keys
             .iter()
             .fold(interpolation.mix_into(1), |hash, key| number(number(hash, key.0), key.1)),
         Origin::Row(row) => hash_name(&row.name().to_ascii_lowercase()),
-        Origin::Field(_) | Origin::AbilityField(_) => 3,
+        Origin::Field(index) => with_defaults(3, def.fields.get(index..=index).unwrap_or(&[])),
+        Origin::AbilityField(_) => 3,
         Origin::Attribute(side, _) => mix(4, side as u64),
-        Origin::Code(_) => 5,
+        Origin::Code(_) => with_defaults(5, def.fields),
+        Origin::Level => 6,
+        Origin::Formula(ops) => ops.iter().fold(7, |hash, op| match op {
+            Op::Number(value) => number(mix(hash, 0), *value),
+            Op::Call(function) => mix(mix(hash, 1), *function as u64),
+            Op::Read(input) => {
+                mix(mix(hash, recipe(input, def)), hash_name(&name(input, def).unwrap_or_default()))
+            }
+        }),
     };
     let reading = mix(mix(origin, amount.part as u64), amount.live.into());
     number(number(reading, amount.factor), amount.offset)
 }
 
+/// The attribute or the field that `amount` is.
+fn name(amount: &Magnitude, def: &EffectDef) -> Option<String> {
+    match amount.origin {
+        Origin::Attribute(_, attribute) => Some(attribute.to_string()),
+        Origin::Field(index) => def.fields.get(index).map(|field| field.name.into()),
+        _ => None,
+    }
+}
+
 impl SavedModifier {
     fn new(modifier: &StatModifier, def: &EffectDef) -> Self {
-        let reads = match modifier.amount.origin {
-            Origin::Attribute(_, attribute) => Some(attribute.to_string()),
-            Origin::Field(index) => def.fields.get(index).map(|field| field.name.into()),
-            _ => None,
-        };
+        let reads = name(&modifier.amount, def);
         let (attribute, operation) = (modifier.stat.to_string(), modifier.operation);
-        Self { attribute, operation, reads, recipe: recipe(&modifier.amount) }
+        Self { attribute, operation, reads, recipe: recipe(&modifier.amount, def) }
     }
 
     fn is(&self, modifier: &StatModifier, def: &EffectDef) -> bool {
         let reads = self.reads.as_deref().unwrap_or_default();
-        (self.operation, self.recipe) == (modifier.operation, recipe(&modifier.amount))
+        (self.operation, self.recipe) == (modifier.operation, recipe(&modifier.amount, def))
             && match modifier.stat.attribute() {
                 Some(attribute) => Attribute::find(&self.attribute) == Ok(attribute),
                 None => self.attribute == modifier.stat.to_string(),

@@ -100,7 +100,7 @@ impl EffectSpec {
     }
 
     #[inline]
-    pub(super) fn of(effect: Parameters) -> Self {
+    pub(crate) fn of(effect: Parameters) -> Self {
         Self {
             effect,
             source: None,
@@ -169,9 +169,9 @@ impl EffectSpec {
         self.def().effect
     }
 
-    /// The effect's fields, if it is an `E`.
+    /// The effect's fields, if it is an `E` or a pack's effect that extends one.
     pub fn fields<E: Effect>(&self) -> Option<E> {
-        E::__from_values(&self.effect.values).filter(|_| self.effect() == E::REF)
+        E::__from_values(&self.effect.values).filter(|_| self.def().base == E::REF)
     }
 
     pub(crate) fn named_fields(&self) -> impl Iterator<Item = (&'static str, Value)> {

@@ -13,6 +13,7 @@ use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Wr
 use crate::cue::Cue;
 use crate::event::{EventQueue, HitPool};
 use crate::id::arena::{Arena, Resident};
+use crate::id::catalog::Catalog;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, EffectId, Key, StaleActor};
 use crate::random::{Secret, Stream, keyed};
@@ -61,6 +62,7 @@ pub(crate) struct World<R> {
     pub(crate) tick: u64,
     pub(crate) rate: u32,
     pub(crate) tuning: Tuning,
+    pub(crate) catalog: Catalog,
     /// Only a server has one. No snapshot or save holds it, so none can replace it.
     pub(crate) secret: Option<Secret>,
     pub(crate) timers: Wheel,
@@ -98,6 +100,7 @@ impl<R: Record + Clone> Clone for World<R> {
         self.actors.clone_from(&source.actors);
         (self.tick, self.rate, self.secret) = (source.tick, source.rate, source.secret);
         self.tuning.clone_from(&source.tuning);
+        self.catalog.clone_from(&source.catalog);
         self.timers.clone_from(&source.timers);
         self.watchers.clone_from(&source.watchers);
         self.events.clone_from(&source.events);
@@ -112,6 +115,7 @@ impl<R: Record> World<R> {
             tick: 0,
             rate,
             tuning: Tuning::default(),
+            catalog: Catalog::default(),
             secret: None,
             timers: Wheel::new(0),
             watchers: BTreeMap::new(),

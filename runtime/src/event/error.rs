@@ -64,6 +64,9 @@ pub enum EffectError {
     /// A live modifier would make this attribute depend on itself.
     #[error("a live modifier would make `{0}` depend on itself")]
     Cycle(Attribute),
+    /// It is from a pack that the system does not have.
+    #[error(transparent)]
+    NotLoaded(#[from] crate::id::NotLoaded),
 }
 
 impl EffectError {
@@ -71,7 +74,11 @@ impl EffectError {
     pub(crate) fn is_fault(&self) -> bool {
         matches!(
             self,
-            Self::Magnitude(_) | Self::PeriodTooShort | Self::Cycle(_) | Self::RedirectLoop
+            Self::Magnitude(_)
+                | Self::PeriodTooShort
+                | Self::Cycle(_)
+                | Self::RedirectLoop
+                | Self::NotLoaded(_)
         )
     }
 }

@@ -29,6 +29,12 @@ pub enum DeclarationKind {
     Feature,
     /// `#[game_data]`
     Data,
+    /// A pack's `[set.…]`
+    AbilitySet,
+    /// A pack's `[pawn.…]`
+    PawnData,
+    /// A pack's `[feature.…]`
+    GameFeature,
 }
 
 impl fmt::Display for DeclarationKind {
@@ -39,6 +45,9 @@ impl fmt::Display for DeclarationKind {
             Self::Attributes => "attribute set",
             Self::Feature => "feature",
             Self::Data => "game data",
+            Self::AbilitySet => "ability set",
+            Self::PawnData => "pawn",
+            Self::GameFeature => "game feature",
         })
     }
 }
@@ -61,8 +70,21 @@ pub struct Declaration {
     /// Runs the type's `Deserialize`, from which the handshake learns its layout.
     #[cfg_attr(not(feature = "net"), allow(dead_code))]
     pub(crate) read: Option<Decode<()>>,
-    /// A function, because constants that name each other directly are a cycle.
-    definition: fn() -> &'static dyn Any,
+    definition: Definition,
+}
+
+/// Neither way is a plain reference, since definitions name each other in circles.
+#[derive(Debug)]
+enum Definition {
+    Declared(fn() -> &'static dyn Any),
+    #[cfg(feature = "content")]
+    Loaded(&'static dyn LateBound),
+}
+
+/// Holds a loaded definition, which is made after its declaration.
+#[cfg(feature = "content")]
+pub(crate) trait LateBound: Sync + std::panic::RefUnwindSafe + fmt::Debug {
+    fn definition(&self) -> &dyn Any;
 }
 
 impl Declaration {
@@ -76,7 +98,26 @@ impl Declaration {
     ) -> Self {
         let id = hash_name(name);
         let identity = id ^ hash_name(origin);
+        let definition = Definition::Declared(definition);
         Self { kind, name, origin, renamed_from, id, identity, shape: 0, read: None, definition }
+    }
+
+    /// All versions of a loaded definition have one identity, so a reference outlives a reload.
+    #[cfg(feature = "content")]
+    pub(crate) fn loaded(
+        kind: DeclarationKind,
+        (name, renamed_from): (&'static str, &'static [&'static str]),
+        shape: u64,
+        definition: &'static dyn LateBound,
+    ) -> Self {
+        let definition = Definition::Loaded(definition);
+        Self { shape, definition, ..Self::new(kind, name, "a pack", renamed_from, || &()) }
+    }
+
+    /// Whether it comes from a pack.
+    #[inline]
+    pub(crate) fn is_loaded(&self) -> bool {
+        !matches!(self.definition, Definition::Declared(_))
     }
 
     /// Called by the macros.
@@ -100,7 +141,12 @@ impl Declaration {
 
     #[inline]
     pub(crate) fn definition<T: Any>(&self) -> &'static T {
-        (self.definition)().downcast_ref().expect("each kind has one type of definition")
+        let definition = match self.definition {
+            Definition::Declared(definition) => definition(),
+            #[cfg(feature = "content")]
+            Definition::Loaded(slot) => slot.definition(),
+        };
+        definition.downcast_ref().expect("each kind has one type of definition")
     }
 
     /// Its name, and then those that it was renamed from.
@@ -164,7 +210,8 @@ macro_rules! references {
                 Self(T::DECLARATION)
             }
 
-            /// Finds a declaration by its name, or by a name that it was renamed from.
+            /// Finds a declaration by its name, or by a name that it was renamed from. What packs
+            /// define belongs to one system, so ask its `content()` for that.
             ///
             /// # Errors
             /// If nothing registered has the name, or more than one thing has.

@@ -36,3 +36,23 @@ impl ConstMessage {
         }
     }
 }
+
+/// What is wrong with a definition, in parts that follow its name.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Flaw(pub(crate) [&'static str; 5]);
+
+impl Flaw {
+    pub(crate) const fn of(text: Option<&'static str>) -> Option<Self> {
+        if let Some(text) = text { Some(Self([text, "", "", "", ""])) } else { None }
+    }
+
+    /// Fails the constant with the flaw of the declaration `name`, if it has one.
+    #[track_caller]
+    pub(crate) const fn refuse(flaw: Option<Self>, name: &str) {
+        if let Some(Self(parts)) = flaw {
+            let mut message = ConstMessage::new(&["`", name, "` "]);
+            message.push(&parts);
+            message.fail();
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Handles, stable names and the registry that finds a declaration by its name.
 
 pub(crate) mod arena;
+pub(crate) mod catalog;
 pub(crate) mod data;
 pub(crate) mod declaration;
 mod handle;
@@ -12,6 +13,7 @@ mod packed;
 pub(crate) mod registry;
 pub(crate) mod replication;
 
+pub use catalog::NotLoaded;
 pub use data::{GameData, Saveable};
 pub use declaration::{AbilityRef, DeclarationKind, Declared, EffectRef, FeatureRef, Names};
 pub use handle::{ActorId, EffectId, GrantId, Key, RunId, StaleActor};

@@ -5,6 +5,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use once_cell::sync::Lazy;
 
+use super::catalog::Catalog;
 use super::declaration::{Declaration, DeclarationKind, Declared};
 
 /// What the macros submit to `inventory`.
@@ -33,9 +34,9 @@ pub struct NameClash {
 pub enum NameError {
     /// Nothing registered has the name.
     #[error(
-        "no {kind} is named `{name}`{}; if it is declared, link its crate (`use the_crate as _;`) \
-         or call `prowess::register` for it",
-        nearest.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default()
+        "no {kind} is named `{name}`{}; {}",
+        nearest.map(|near| format!(" (did you mean `{near}`?)")).unwrap_or_default(),
+        cure(*kind)
     )]
     #[non_exhaustive]
     Unknown {
@@ -49,6 +50,16 @@ pub enum NameError {
     /// More than one declaration has the name.
     #[error(transparent)]
     Clash(#[from] NameClash),
+}
+
+fn cure(kind: DeclarationKind) -> &'static str {
+    use DeclarationKind::{AbilitySet, GameFeature, PawnData};
+    match kind {
+        AbilitySet | PawnData | GameFeature => "load the pack that defines it",
+        _ => {
+            "if it is declared, link its crate (`use the_crate as _;`) or call `prowess::register` for it"
+        }
+    }
 }
 
 type Names = BTreeMap<&'static str, Vec<&'static Declaration>>;
@@ -109,17 +120,24 @@ pub fn register<T: Declared>() -> Result<(), NameClash> {
     Ok(())
 }
 
+/// Finds what is registered, or else what the [scoped](Catalog::scope) catalog has.
 pub(crate) fn find(kind: DeclarationKind, name: &str) -> Result<&'static Declaration, NameError> {
     let registry = read();
     let names = registry.get(&kind);
     match names.and_then(|names| names.get_key_value(name)) {
         Some((name, holders)) => Ok(only(name, holders)?),
-        None => Err(NameError::Unknown {
+        None => Catalog::scoped().find(kind, name).ok_or_else(|| NameError::Unknown {
             kind,
             name: name.to_owned(),
             nearest: nearest(name, names.into_iter().flat_map(|names| names.keys().copied())),
         }),
     }
+}
+
+/// As [`find`], among what is registered alone. It suggests nothing, so a miss costs little.
+#[cfg(feature = "content")]
+pub(crate) fn get(kind: DeclarationKind, name: &str) -> Option<&'static Declaration> {
+    read().get(&kind)?.get(name)?.first().copied()
 }
 
 /// Every registered declaration of a kind, sorted by name.

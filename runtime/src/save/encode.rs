@@ -22,7 +22,7 @@ struct Writer {
     failure: Option<SaveError>,
 }
 
-pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
+pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
     let (out, open) = (Encoder::new(Vec::new()), Vec::new());
     let mut writer = Writer { out, open, somes: 0, is_key: false, failure: None };
     writer.walk(value);

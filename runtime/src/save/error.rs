@@ -119,6 +119,28 @@ pub enum LoadError {
         /// Why it was not found.
         error: NameError,
     },
+    /// It was made with packs that the system lacks, and names something that is unknown.
+    #[error(
+        "the save was made with the pack `{}`, which is not loaded; call `set_content` with it \
+         first, or drop what it gave with `LoadOptions::drop_unknown` (`{name}` is unknown)",
+        packs.join("` and the pack `")
+    )]
+    #[non_exhaustive]
+    MissingPacks {
+        /// The packs' names.
+        packs: Vec<String>,
+        /// The first name that was not found.
+        name: String,
+    },
+    /// A game feature was on that neither the options nor the system has.
+    #[error(
+        "the game feature `{name}` was on; give it with `LoadOptions::with_feature`, or {CURE}"
+    )]
+    #[non_exhaustive]
+    UnknownFeature {
+        /// Its name.
+        name: String,
+    },
     /// It uses a name that two declarations of this build share.
     #[error(transparent)]
     NameClash(NameClash),

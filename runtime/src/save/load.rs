@@ -10,11 +10,13 @@ use super::schema::latest::{self, Contents, Entry, Scope};
 use super::schema::{Deferred, Stores, Versioned};
 use super::translate::{Clock, Translation};
 use super::tree::{self, Node};
-use super::{LoadChange, LoadError, LoadOptions, LoadReport, envelope};
+use super::{LoadChange, LoadError, LoadOptions, LoadReport, defaults, envelope};
+use crate::ability::feature::GameFeature;
 use crate::actor::Actor;
 use crate::actor::validate::{LAST_TICK, require};
-use crate::id::{ActorId, EffectId};
-use crate::system::AbilitySystem;
+use crate::id::catalog::Catalog;
+use crate::id::{ActorId, DeclarationKind, EffectId};
+use crate::system::{AbilitySystem, Features};
 use crate::tuning::Tuning;
 
 /// A save's format version and contents, with no types yet.
@@ -30,7 +32,9 @@ impl<'a> Parsed<'a> {
             set.check_numbers().map_err(|error| LoadError::InvalidSet { name: set.name, error })?;
         }
         let (version, contents) = envelope::open(bytes, options.size_limit)?;
-        Ok(Self { version, size: bytes.len(), tree: tree::parse(contents)? })
+        let mut tree = tree::parse(contents)?;
+        defaults::follow(&mut tree, options, bytes.len());
+        Ok(Self { version, size: bytes.len(), tree })
     }
 }
 
@@ -42,9 +46,11 @@ pub(super) struct Opened<'t> {
     pub(super) clock: Clock,
     actors: Vec<Entry<Deferred>>,
     nodes: Vec<&'t Node<'t>>,
-    edits: Edits,
+    pub(super) edits: Edits,
     /// The tuning that will be in force, for attributes that a patch adds.
-    tuning: Tuning,
+    pub(super) tuning: Tuning,
+    /// The packs that it was made with and that are not loaded.
+    missing_packs: Vec<String>,
 }
 
 impl<'t> Opened<'t> {
@@ -55,12 +61,28 @@ impl<'t> Opened<'t> {
         // Only the game's data, in the records, can have two forms.
         let recovery = Recovery::new(options, parsed.size, false, None);
         let (contents, _) = Contents::decode(parsed.version, &parsed.tree, &recovery)?;
-        let Contents { tick_rate, tick, scope, declarations, actors, human_readable } = contents;
+        let Contents { tick_rate, tick, scope, declarations, actors, human_readable, packs } =
+            contents;
+        let (catalog, mut missing_packs) = (Catalog::scoped(), packs);
+        missing_packs.retain(|name| catalog.about().is_none_or(|it| !it.packs.contains(name)));
         require(tick_rate > 0 && tick <= LAST_TICK, "the tick or the tick rate is impossible")?;
         let (clock, edits) = (Clock { tick, rate: tick_rate }, declarations.compare());
         let is_whole = matches!(scope, Scope::System { .. });
         let (nodes, tuning) = (recovery.deferred.take(), Tuning::default());
-        Ok((Self { parsed, human_readable, is_whole, clock, actors, nodes, edits, tuning }, scope))
+        Ok((
+            Self {
+                parsed,
+                human_readable,
+                is_whole,
+                clock,
+                actors,
+                nodes,
+                edits,
+                tuning,
+                missing_packs,
+            },
+            scope,
+        ))
     }
 
     pub(super) fn recovery<'a>(
@@ -108,7 +130,7 @@ impl<'t> Opened<'t> {
     }
 
     /// Decodes, checks and repairs every record.
-    fn records(
+    pub(super) fn records(
         &self,
         mut translation: Translation,
         options: &LoadOptions,
@@ -118,6 +140,8 @@ impl<'t> Opened<'t> {
         if from.rate != to.rate {
             report.changes.push(LoadChange::TickRateConverted { old: from.rate, new: to.rate });
         }
+        let missing = self.missing_packs.iter().cloned();
+        report.changes.extend(missing.map(|name| LoadChange::PackMissing { name }));
         for (entry, node) in self.untyped() {
             if from.rate != to.rate || translation.ids.is_some() {
                 translation.apply_to_record(node);
@@ -129,11 +153,26 @@ impl<'t> Opened<'t> {
         let recovery = self.recovery(options, Some(&self.edits));
         let mut records = Vec::new();
         for (entry, node) in self.untyped() {
-            let (mut decoded, id) = (self.decode(entry, node, &recovery)?, report.ids[&entry.id]);
+            let decoded = self.decode(entry, node, &recovery);
+            let blame = |error| self.blame_packs(error, recovery.unknown_name.take());
+            let (mut decoded, id) = (decoded.map_err(blame)?, report.ids[&entry.id]);
             translation.apply_to_packed_ids(&mut decoded.0);
             records.push(self.admit(entry, decoded, (id, to), &mut report.changes)?);
         }
         Ok(records)
+    }
+
+    /// An unknown name most likely came from a pack that is missing.
+    fn blame_packs(&self, error: LoadError, name: String) -> LoadError {
+        use LoadError::{UnknownFeature, UnknownName, UnknownTag};
+        match error {
+            UnknownName { .. } | UnknownTag { .. } | UnknownFeature { .. }
+                if !self.missing_packs.is_empty() =>
+            {
+                LoadError::MissingPacks { packs: self.missing_packs.clone(), name }
+            }
+            other => other,
+        }
     }
 
     /// Whether a whole system's slots could have given out `id`, or never will.
@@ -150,14 +189,55 @@ impl AbilitySystem {
     /// their ids, and unread events, cues and messages are discarded.
     ///
     /// The system keeps its tick rate, to which all times are converted. It keeps its tuning too,
-    /// unless it has none.
+    /// unless it has none. It keeps its content, so give it that first.
     ///
     /// # Errors
     /// If the save is damaged, too large or too new, or names what this build does not declare.
     /// Nothing changes.
     pub fn load(&mut self, bytes: &[u8], options: &LoadOptions) -> Result<LoadReport, LoadError> {
+        self.with_content(options, |system, options| system.load_whole(bytes, options))
+    }
+
+    /// Runs a load with the content's names at hand, and with those that it says are gone.
+    fn with_content<T>(
+        &mut self,
+        options: &LoadOptions,
+        load: impl FnOnce(&mut Self, &LoadOptions) -> T,
+    ) -> T {
+        let catalog = self.world().catalog.clone();
+        let removed = catalog.about().map(|about| &about.removed).filter(|it| !it.is_empty());
+        let extended = removed.map(|names| options.clone().removed(names));
+        catalog.scope(|| load(self, extended.as_ref().unwrap_or(options)))
+    }
+
+    /// The present definitions of the features of these names, less those that may be dropped.
+    pub(super) fn find_features(
+        &self,
+        names: impl IntoIterator<Item = String>,
+        options: &LoadOptions,
+        changes: &mut Vec<LoadChange>,
+    ) -> Result<Features, String> {
+        let (mut found, catalog) = (Vec::<GameFeature>::new(), Catalog::scoped());
+        for name in names {
+            let on = self.features().on().iter().filter(|feature| feature.loaded.is_none());
+            let given = options.features.iter().chain(on).find(|feature| feature.name == name);
+            let loaded = || Some(catalog.find(DeclarationKind::GameFeature, &name)?.definition());
+            match given.or_else(loaded) {
+                Some(feature) if found.iter().any(|it| it.name == feature.name) => {}
+                Some(feature) => found.push(feature.clone()),
+                None if options.may_drop(&name) => {
+                    changes.push(LoadChange::FeatureDropped { name })
+                }
+                None => return Err(name),
+            }
+        }
+        Ok(Features::new(found))
+    }
+
+    fn load_whole(&mut self, bytes: &[u8], options: &LoadOptions) -> Result<LoadReport, LoadError> {
         let parsed = Parsed::new(bytes, options)?;
-        let (mut save, Scope::System { seed, secret, tuning }) = Opened::new(&parsed, options)?
+        let (mut save, Scope::System { seed, secret, tuning, features }) =
+            Opened::new(&parsed, options)?
         else {
             return Err(LoadError::WrongKind);
         };
@@ -175,6 +255,10 @@ impl AbilitySystem {
         save.tuning = if self.tuning().rows().len() == 0 { &tuning } else { self.tuning() }.clone();
         let records = save.records(translation, options, &mut report)?;
 
+        let features =
+            self.find_features(features, options, &mut report.changes).map_err(|name| {
+                save.blame_packs(LoadError::UnknownFeature { name: name.clone() }, name)
+            })?;
         self.clear(to.tick, seed, secret);
         if save.tuning != tuning {
             report.changes.push(LoadChange::TuningKept {});
@@ -183,7 +267,10 @@ impl AbilitySystem {
             world.tuning = save.tuning.clone();
             save.actors.iter().for_each(|entry| _ = world.actors.put(entry.id, None));
         });
-        self.batch(|system| system.resume_loaded(records, &[], &save.edits, &mut report));
+        self.batch(|system| {
+            system.resume_loaded(records, &[], &save.edits, &mut report);
+            system.set_features(features);
+        });
         self.patch_sets(&options.sets, &mut report);
         Ok(report)
     }
@@ -197,6 +284,14 @@ impl AbilitySystem {
     /// # Errors
     /// As for [`load`](Self::load). Nothing changes.
     pub fn load_actor(
+        &mut self,
+        bytes: &[u8],
+        options: &LoadOptions,
+    ) -> Result<(ActorId, LoadReport), LoadError> {
+        self.with_content(options, |system, options| system.load_party(bytes, options))
+    }
+
+    fn load_party(
         &mut self,
         bytes: &[u8],
         options: &LoadOptions,
@@ -224,7 +319,10 @@ impl AbilitySystem {
         self.batch(|system| system.resume_loaded(records, &borrowed, &save.edits, &mut report));
         frozen.into_iter().for_each(|id| _ = self.thaw_effect(id));
         self.patch_sets(&options.sets, &mut report);
-        report.ids.values().for_each(|&actor| self.wake_waits_on_missing(actor));
+        for &actor in report.ids.values() {
+            self.wake_waits_on_missing(actor);
+            self.follow_features(actor);
+        }
         Ok((report.ids[&save.actors[0].id], report))
     }
 

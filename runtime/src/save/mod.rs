@@ -15,6 +15,7 @@
 //! ```
 
 mod decode;
+mod defaults;
 mod encode;
 mod envelope;
 mod error;
@@ -22,6 +23,8 @@ mod load;
 mod manifest;
 mod options;
 mod recovery;
+#[cfg(feature = "content")]
+mod reload;
 mod repair;
 mod report;
 mod resume;
@@ -32,7 +35,11 @@ mod translate;
 mod tree;
 mod verify;
 
+#[cfg(feature = "content")]
+pub(crate) use encode::encode;
 pub use envelope::FORMAT_VERSION;
 pub use error::{LoadError, SaveError};
 pub use options::LoadOptions;
+#[cfg(feature = "content")]
+pub use reload::ReloadError;
 pub use report::{LoadChange, LoadReport};

@@ -1,7 +1,8 @@
 //! What the game tells a load.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::ability::feature::GameFeature;
 use crate::ability::set::AbilitySet;
 use crate::id::ActorId;
 
@@ -12,17 +13,19 @@ pub(super) const SIZE_LIMIT: u64 = 256 << 20;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct LoadOptions {
-    removed: Vec<String>,
+    /// In lower case.
+    removed: BTreeSet<String>,
     drops_unknown: bool,
     pub(super) sets: Vec<AbilitySet>,
+    pub(super) features: Vec<GameFeature>,
     pub(super) links: BTreeMap<ActorId, ActorId>,
     pub(super) size_limit: u64,
 }
 
 impl Default for LoadOptions {
     fn default() -> Self {
-        let (removed, sets, links) = Default::default();
-        Self { removed, drops_unknown: false, sets, links, size_limit: SIZE_LIMIT }
+        let (removed, sets, features, links) = Default::default();
+        Self { removed, drops_unknown: false, sets, features, links, size_limit: SIZE_LIMIT }
     }
 }
 
@@ -37,7 +40,7 @@ impl LoadOptions {
     /// A tag covers those under it, and an attribute set covers its attributes. One attribute is
     /// written `Vitals.stamina`. A name that is still declared is not dropped.
     pub fn removed(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.removed.extend(names.into_iter().map(Into::into));
+        self.removed.extend(names.into_iter().map(|name| name.into().to_ascii_lowercase()));
         self
     }
 
@@ -54,6 +57,14 @@ impl LoadOptions {
         self
     }
 
+    /// Gives a game feature that was made in Rust, as it is now, for a save in which it was on. One
+    /// that a pack defines, or that is on in the system already, need not be given.
+    pub fn with_feature(mut self, feature: GameFeature) -> Self {
+        self.features.retain(|known| known.name != feature.name);
+        self.features.push(feature);
+        self
+    }
+
     /// For `load_actor`: says that the actor which was `saved` where the save was made is `present`
     /// here. Without this, the id of an actor that is not in the save becomes stale.
     pub fn with_link(mut self, saved: ActorId, present: ActorId) -> Self {
@@ -67,11 +78,8 @@ impl LoadOptions {
     }
 
     pub(super) fn may_drop(&self, name: &str) -> bool {
-        let covers = |removed: &String| {
-            name.split_at_checked(removed.len()).is_some_and(|(start, rest)| {
-                start.eq_ignore_ascii_case(removed) && (rest.is_empty() || rest.starts_with('.'))
-            })
-        };
-        self.drops_unknown || self.removed.iter().any(covers)
+        let name = name.to_ascii_lowercase();
+        let mut covering = name.match_indices('.').map(|(end, _)| &name[..end]).chain([&*name]);
+        self.drops_unknown || covering.any(|name| self.removed.contains(name))
     }
 }

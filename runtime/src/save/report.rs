@@ -138,6 +138,16 @@ changes! {
         /// The system's.
         new: u32,
     } => "times were converted from {old} to {new} ticks a second"
+    /// The save was made with a pack that the system lacks.
+    PackMissing {
+        /// The pack's name.
+        name: String,
+    } => "the pack `{name}` is not loaded"
+    /// A game feature that was on is no longer defined, so it is off.
+    FeatureDropped {
+        /// Its name.
+        name: String,
+    } => "the game feature `{name}` is gone"
     /// The system has other tuning than the save, and keeps its own.
     TuningKept {} => "the tuning has changed"
 }

@@ -1,4 +1,5 @@
-//! Updates the ability sets of loaded actors to match the sets in the load options.
+//! Updates the ability sets of loaded actors to match those in the load options, the game features
+//! and the content.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -13,9 +14,10 @@ use crate::attribute::Attribute;
 use crate::attribute::support::AttributeSetDef;
 use crate::effect::EffectSpec;
 use crate::id::declaration::Declaration;
-use crate::id::{AbilityRef, ActorId, EffectRef, GrantId, Key};
+use crate::id::{AbilityRef, ActorId, DeclarationKind, EffectRef, GrantId, Key};
 use crate::store::outline::Outline;
 use crate::system::AbilitySystem;
+use crate::tag::Tag;
 
 impl Actor {
     pub(super) fn listings(&self) -> Vec<(Key, latest::Listing)> {
@@ -40,19 +42,27 @@ impl Actor {
 struct Patch<'a> {
     id: SetId,
     set: &'a AbilitySet,
+    /// Whether a pack gave it, and has edited it since. Its entries then hold as they are written.
+    is_rewritten: bool,
     new_attributes: Vec<&'a (&'static Declaration, Vec<f32>)>,
     new_effects: Vec<&'a EffectSpec>,
     new_abilities: Vec<&'a Grant>,
     old_attributes: Vec<Attribute>,
     old_effects: Vec<(Key, EffectRef)>,
     old_grants: Vec<(Key, AbilityRef)>,
+    /// The grants that stay, and now have another input.
+    rebound: Vec<(Key, Option<Tag>)>,
     /// The abilities that it listed and still does.
     kept_abilities: Vec<AbilityRef>,
 }
 
 /// Removes the pairs that `fit` from both lists, using each item once.
-fn pair_off<A, B>(new: &mut Vec<A>, old: &mut Vec<B>, fit: impl Fn(&A, &B) -> bool) {
+fn pair_off<A, B>(new: &mut Vec<A>, old: &mut Vec<B>, mut fit: impl FnMut(&A, &B) -> bool) {
     new.retain(|new| old.iter().position(|old| fit(new, old)).map(|at| old.remove(at)).is_none());
+}
+
+fn version(given: &GrantedSet) -> Option<u64> {
+    given.listing.as_ref()?.version
 }
 
 fn is_named(declaration: &Declaration, name: &str) -> bool {
@@ -64,6 +74,8 @@ impl<'a> Patch<'a> {
         let mut patch = Self {
             id: SetId { actor, key: given.key },
             set,
+            is_rewritten: set.loaded.is_some() && set.loaded.map(|it| it.shape) != version(given),
+            rebound: Vec::new(),
             new_attributes: set.attributes.iter().collect(),
             new_effects: Vec::new(),
             new_abilities: set.abilities.iter().collect(),
@@ -99,7 +111,9 @@ impl<'a> Patch<'a> {
         let mut new: Vec<_> = self.set.effects.iter().zip(0..).collect();
         let terms = |spec: &EffectSpec| Outline::of(&(&spec.effect, spec.level));
         pair_off(&mut new, &mut active, |(new, _), old| terms(new) == terms(&old.spec));
-        pair_off(&mut new, &mut active, |(new, _), old| new.effect() == old.spec.effect());
+        if !self.is_rewritten {
+            pair_off(&mut new, &mut active, |(new, _), old| new.effect() == old.spec.effect());
+        }
         pair_off(&mut new, &mut ended, |(new, _), name| is_named(new.effect().0, name));
         if given.listing.is_none() {
             // Only the keys of its lasting effects are known. Nothing may be given a second time.
@@ -127,9 +141,13 @@ impl<'a> Patch<'a> {
         let new = &mut self.new_abilities;
         for (by_input, by_level) in [(true, true), (true, false), (false, false)] {
             pair_off(new, &mut held, |new, old| {
-                new.ability() == old.def.ability
+                let fits = new.ability() == old.def.ability
                     && (!by_input || new.0.input() == old.input())
-                    && (!by_level || new.0.level == old.level)
+                    && (!by_level || new.0.level == old.level);
+                if fits && !by_input && self.is_rewritten {
+                    self.rebound.push((old.key, new.0.input()));
+                }
+                fits
             });
         }
         pair_off(new, &mut revoked, |new, &old| new.ability() == old);
@@ -152,8 +170,17 @@ impl AbilitySystem {
 
     fn patch_actor(&mut self, actor: ActorId, sets: &[AbilitySet], changes: &mut Vec<LoadChange>) {
         let Ok(record) = self.world().actors.get(actor) else { return };
+        let (catalog, features) = (&self.world().catalog, self.features().clone());
         let patches = record.abilities.sets.iter().filter_map(|given| {
-            let set = sets.iter().find(|set| set.name == given.name)?;
+            let featured = features.on().iter().flat_map(|it| &it.sets).map(|(_, set)| set);
+            let featured = featured.filter(|set| given.is_featured() && set.loaded.is_none());
+            let loaded = || {
+                let (old, new) =
+                    (version(given)?, catalog.find(DeclarationKind::AbilitySet, &given.name)?);
+                (old != new.shape).then(|| new.definition())
+            };
+            let set =
+                sets.iter().chain(featured).find(|set| set.name == given.name).or_else(loaded)?;
             Some(Patch::new(actor, record, given, set))
         });
         let mut patches: Vec<_> = patches.collect();
@@ -217,10 +244,19 @@ impl AbilitySystem {
         let Some(given) = self.abilities_mut(actor).ok().and_then(|own| own.set_mut(key)) else {
             return;
         };
-        given.listing = Some(patch.set.listing());
+        given.listing = Some(patch.set.listing(given.is_featured()));
+        patch.set.name.clone_into(&mut given.name);
         given.abilities.clone_from(&patch.kept_abilities);
         given.attributes.retain(|held| !patch.old_attributes.contains(held));
         pair_off(&mut given.effects, &mut patch.old_effects.clone(), |key, old| *key == old.0);
+        for &(key, input) in &patch.rebound {
+            if let Some(grant) =
+                self.abilities_mut(actor).ok().and_then(|it| it.grants.get_mut(key.0))
+            {
+                grant.set_input(input);
+                changes.push(LoadChange::AbilityEdited { actor, ability: grant.def.ability });
+            }
+        }
         for &(key, ability) in &patch.old_grants {
             if self.revoke(GrantId { actor, key }).is_ok() {
                 changes.push(LoadChange::AbilityRevoked { actor, ability });

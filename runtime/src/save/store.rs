@@ -27,7 +27,7 @@ impl Serialize for Record<'_> {
 }
 
 impl<'a> Entry<Record<'a>> {
-    fn new(id: ActorId, record: Option<&'a Actor>) -> Self {
+    pub(super) fn new(id: ActorId, record: Option<&'a Actor>) -> Self {
         let sets = record.map(Actor::listings).unwrap_or_default();
         Self { id, record: record.map(Record), sets }
     }
@@ -78,7 +78,8 @@ impl AbilitySystem {
             .is_some()
         {}
         let (seed, secret, tuning) = (self.seed(), self.secret(), self.world().tuning.clone());
-        self.write(Scope::System { seed, secret, tuning }, actors, bytes)
+        let features = self.enabled_features().map(Into::into).collect();
+        self.write(Scope::System { seed, secret, tuning, features }, actors, bytes)
     }
 
     /// One actor as bytes for [`load_actor`](Self::load_actor), with the items that its abilities,
@@ -125,6 +126,17 @@ impl AbilitySystem {
         actors: Vec<Entry<Record<'_>>>,
         limit: u64,
     ) -> Result<Vec<u8>, SaveError> {
+        let (contents, bytes) = self.encode(scope, actors)?;
+        self.world().catalog.scope(|| verify(&bytes, &contents, limit))?;
+        Ok(bytes)
+    }
+
+    /// A save that has not been read back.
+    pub(super) fn encode<'a>(
+        &self,
+        scope: Scope,
+        actors: Vec<Entry<Record<'a>>>,
+    ) -> Result<(Contents<Record<'a>>, Vec<u8>), SaveError> {
         let mut declarations = Manifest::default();
         for Record(record) in actors.iter().filter_map(|entry| entry.record) {
             if record.is_executing() {
@@ -133,11 +145,11 @@ impl AbilitySystem {
             declarations.note(record);
         }
         let (tick_rate, tick) = (self.world().rate, self.world().tick);
+        let packs = self.world().catalog.about().map(|it| it.packs.clone()).unwrap_or_default();
         let contents =
-            Contents { tick_rate, tick, scope, declarations, actors, human_readable: true };
+            Contents { tick_rate, tick, scope, declarations, actors, human_readable: true, packs };
         let bytes = envelope::seal(&encode(&contents).map_err(|error| contents.locate(error))?);
-        verify(&bytes, &contents, limit)?;
-        Ok(bytes)
+        Ok((contents, bytes))
     }
 }
 

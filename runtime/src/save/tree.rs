@@ -139,12 +139,20 @@ impl<'a> Node<'a> {
         if let Value::Map(parts) = &self.value { parts.as_chunks().0 } else { &[] }
     }
 
-    /// The key and the value of a map that has just one, with a text for its key.
+    pub(super) fn entries_mut(&mut self) -> &mut [[Self; 2]] {
+        if let Value::Map(parts) = &mut self.value { parts.as_chunks_mut().0 } else { &mut [] }
+    }
+
+    pub(super) fn entry_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.entries_mut().iter_mut().find(|[name, _]| name.text() == Some(key)).map(|[_, it]| it)
+    }
+
     /// The value of a map's key.
     pub(super) fn entry(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|[name, _]| name.text() == Some(key)).map(|[_, value]| value)
     }
 
+    /// The key and the value of a map that has just one, with a text for its key.
     pub(super) fn only_entry(&self) -> Option<(&'a str, &Self)> {
         let [[key, value]] = self.entries() else { return None };
         Some((key.text()?, value))

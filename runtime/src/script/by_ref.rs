@@ -21,12 +21,15 @@ pub struct NoDefault {
 }
 
 impl AbilityRef {
-    /// A grant of this ability, with each field at its `#[field(default)]`.
+    /// A grant of this ability, with each field as its pack gives it, or at its `#[field(default)]`.
     ///
     /// # Errors
     /// If a field has no default.
     pub fn to_grant(self) -> Result<Grant, NoDefault> {
         let def: &AbilityDef = self.0.definition();
+        if let Some(prototype) = def.prototype {
+            return Ok(Grant(Granted::new(def, Some(prototype.instance.clone()))));
+        }
         // The defaults are serde's, so the ability is read as from a save that has none of its fields.
         let fields_and_script = SeqDeserializer::<_, Error>::new([Absent, Absent].into_iter());
         let input = &mut <dyn erased_serde::Deserializer>::erase(fields_and_script);

@@ -11,10 +11,10 @@ use super::context::{AbilityContext, RunContext};
 use super::outcome::Outcome;
 use super::version::Version;
 use crate::ability::{AbilityDef, AnyInstance, Instance};
-use crate::effect::refuse;
 use crate::event::EndReason;
 use crate::id::data::{Decode, NamedValue};
 use crate::id::declaration::Declaration;
+use crate::id::message::Flaw;
 use crate::id::{AbilityRef, DeclarationKind};
 use crate::tag::Tag;
 
@@ -87,7 +87,7 @@ impl<A: Ability, S: Script<A>> Typed<A, S> {
 }
 
 impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
-    fn ability(&self) -> AbilityRef {
+    fn base(&self) -> AbilityRef {
         A::REF
     }
 
@@ -195,11 +195,13 @@ impl AbilityDef {
     #[must_use]
     #[track_caller]
     pub const fn committed_by(self, code: &AbilityCode) -> Self {
-        if !code.may_commit {
-            let flaw = "has `manual_commit`, but its script never commits; call `cx.commit()?` \
-                        where it should pay, or remove `manual_commit`";
-            refuse(self.ability.name(), Some(flaw));
-        }
+        Flaw::refuse(self.commit_flaw(code), self.ability.name());
         self
+    }
+
+    pub(crate) const fn commit_flaw(&self, code: &AbilityCode) -> Option<Flaw> {
+        let flaw = "has `manual_commit`, but its script never commits; call `cx.commit()?` where \
+                    it should pay, or remove `manual_commit`";
+        Flaw::of(if self.manual_commit && !code.may_commit { Some(flaw) } else { None })
     }
 }

@@ -21,6 +21,10 @@ pub(super) struct Header {
     tick_rate: Option<u32>,
     seed: Option<u64>,
     tuning: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<u64>,
 }
 
 /// What is compared of a slot.
@@ -193,6 +197,8 @@ impl Snapshot {
             tick_rate: shared.map(|shared| shared.rate),
             seed: shared.map(|shared| shared.seed),
             tuning: shared.map(|shared| shared.tuning.content_hash()),
+            content: shared.and(self.catalog.hash()),
+            features: shared.and_then(|shared| shared.features.hash()),
         }
     }
 
@@ -214,6 +220,8 @@ impl AbilitySystem {
             tick_rate: Some(self.world().rate),
             seed: Some(self.seed()),
             tuning: Some(self.world().tuning.content_hash()),
+            content: self.world().catalog.hash(),
+            features: self.features().hash(),
         };
         combine(&header, self.world().slots().map(|(id, record)| Compared(id, record)))
     }

@@ -14,7 +14,8 @@ use crate::system::AbilitySystem;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The actor, or `None` for the tick, the tick rate, the seed or the tuning.
+    /// The actor, or `None` for the tick, the tick rate, the seed, the tuning, the content or the
+    /// game features.
     pub actor: Option<ActorId>,
     /// The way to the field, such as `body.attributes.Vitals.health.base`.
     pub field: String,

@@ -12,6 +12,7 @@ use std::fmt;
 use crate::actor::Actor;
 use crate::effect::World;
 use crate::id::arena::Slot;
+use crate::id::catalog::Catalog;
 use crate::id::{ActorId, StaleActor};
 use crate::system::{AbilitySystem, Globals};
 
@@ -26,11 +27,13 @@ pub struct Snapshot {
     /// In the order of their slots. A whole system's has every slot.
     entries: Vec<Entry>,
     is_whole: bool,
+    /// The content that its records were made under.
+    catalog: Catalog,
     /// Kept while `is_whole` is false, for its buffers.
     shared: Option<Globals>,
 }
 
-clone_in_place!(Snapshot { tick, entries, is_whole, shared });
+clone_in_place!(Snapshot { tick, entries, is_whole, catalog, shared });
 
 struct Entry {
     /// Without a record, the id that the slot gives next.
@@ -68,6 +71,7 @@ impl Snapshot {
     fn fill(&mut self, system: &AbilitySystem) {
         assert!(system.executing().is_none(), "a script cannot take a snapshot");
         self.tick = system.world().tick;
+        self.catalog.clone_from(&system.world().catalog);
         for entry in &mut self.entries {
             entry.record.clone_from(&system.world().actors.slots[entry.id.index()].record);
         }
@@ -138,17 +142,20 @@ impl AbilitySystem {
 
     /// Goes back to a snapshot. It sends no events, and marks what it restores as changed.
     ///
-    /// A whole system's brings back the tick, the seeds, the tuning and the ids that are given next.
+    /// A whole system's brings back the tick, the seeds, the tuning, the content, the game features
+    /// and the ids that are given next.
     /// One of some actors restores each as [`restore_actor`](Self::restore_actor) does.
     ///
     /// # Errors
-    /// Only for a snapshot of some actors: if another has taken the place of one. Nothing changes.
+    /// Only for a snapshot of some actors: if another has taken the place of one, or the content has
+    /// changed since. Nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StaleActor> {
         let Some(shared) = snapshot.whole() else {
             snapshot.actors().try_for_each(|actor| self.check_place(actor))?;
             return snapshot.actors().try_for_each(|actor| self.restore_actor(actor, snapshot));
         };
-        self.change_world(|World { actors, .. }| {
+        self.change_world(|World { actors, catalog, .. }| {
+            catalog.clone_from(&snapshot.catalog);
             snapshot
                 .entries
                 .iter()
@@ -166,13 +173,18 @@ impl AbilitySystem {
     /// next step.
     ///
     /// # Errors
-    /// If the snapshot lacks the actor, or another has taken its place. Nothing changes.
+    /// If the snapshot lacks the actor, another has taken its place, or the content has changed
+    /// since. Nothing changes.
     pub fn restore_actor(&mut self, actor: ActorId, snapshot: &Snapshot) -> Result<(), StaleActor> {
-        let entry = snapshot.entry(actor).ok_or(StaleActor { actor })?;
+        let entry = snapshot
+            .entry(actor)
+            .filter(|_| snapshot.catalog.hash() == self.world().catalog.hash());
+        let entry = entry.ok_or(StaleActor { actor })?;
         self.check_place(actor)?;
         self.change_world(|world| world.actors.put_copy(actor, entry.record.as_ref()));
         self.reindex(actor);
         self.wake_waits_on_missing(actor);
+        self.follow_features(actor);
         Ok(())
     }
 

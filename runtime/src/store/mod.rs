@@ -79,6 +79,15 @@ macro_rules! for_each {
     };
 }
 
+/// Returns the first of some `Option`s that is `Some`, in a way that works in a `const fn`.
+macro_rules! return_first {
+    ($($option:expr),+ $(,)?) => {$(
+        if let Some(found) = $option {
+            return Some(found);
+        }
+    )+};
+}
+
 mod guard;
 pub(crate) mod outline;
 mod sparse;

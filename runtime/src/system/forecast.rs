@@ -53,13 +53,15 @@ impl AbilitySystem {
         target: ActorId,
         effect: impl Into<EffectSpec>,
     ) -> Result<Forecast, EffectError> {
-        let spec = effect.into();
+        let mut spec = effect.into();
+        spec.effect.update(&self.world.catalog)?;
         self.world.actors.get(target)?;
         let kept = self.scratch.0.lock().ok().and_then(|mut kept| kept.take());
         let mut scratch = kept.unwrap_or_else(|| Box::new(Self::new(self.world.rate)));
         let world = &mut scratch.world;
         (world.tick, world.rate, world.is_preview) = (self.world.tick, self.world.rate, true);
         world.tuning.clone_from(&self.world.tuning);
+        world.catalog.clone_from(&self.world.catalog);
 
         let concerned = || [Some(target), spec.source(), spec.item()].into_iter().flatten();
         for (id, record) in concerned().filter_map(|id| Some((id, self.world.actors.get(id).ok()?)))

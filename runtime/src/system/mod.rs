@@ -6,11 +6,13 @@ mod activity;
 mod actors;
 mod attributes;
 mod effects;
+mod features;
 mod forecast;
 mod givers;
 mod init;
 mod input;
 mod outbox;
+mod pawn;
 mod react;
 mod remote;
 mod restore;
@@ -22,6 +24,8 @@ mod time;
 mod tuning;
 
 pub use actors::ChangeMark;
+#[cfg(feature = "save")]
+pub(crate) use features::Features;
 pub use forecast::Forecast;
 pub use givers::Giver;
 pub use outbox::Emitted;
@@ -62,6 +66,7 @@ pub struct AbilitySystem {
     seed: u64,
     /// The secret seed that the game gave, or 0.
     secret: u64,
+    features: features::Features,
     agenda: step::Agenda,
     messages: outbox::Messages,
     queue_limit: usize,
@@ -74,6 +79,7 @@ clone_in_place!(AbilitySystem {
     world,
     seed,
     secret,
+    features,
     agenda,
     messages,
     queue_limit,
@@ -96,6 +102,7 @@ impl AbilitySystem {
             world: World::new(tick_rate),
             seed: 0,
             secret: 0,
+            features: features::Features::default(),
             agenda: step::Agenda::default(),
             messages: outbox::Messages::default(),
             queue_limit: outbox::DEFAULT_LIMIT,

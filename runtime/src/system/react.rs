@@ -18,11 +18,12 @@ use crate::id::{ActorId, EffectId, EffectRef};
 const MAX_WAVES: usize = 64;
 const MAX_FOLLOW_UPS: usize = 1 << 16;
 
-/// What an actor's effects must look at again.
+/// What an actor's effects, or the game's features, must look at again.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Follow {
     Tags,
     Attributes,
+    Features,
 }
 
 type Followers = SmallVec<[(ActorId, Follow); 8]>;
@@ -107,6 +108,7 @@ impl AbilitySystem {
             match what {
                 Follow::Tags => self.world.follow_tags(actor),
                 Follow::Attributes => self.world.follow_attributes(actor),
+                Follow::Features => self.follow_features(actor),
             }
         }
     }
@@ -120,6 +122,9 @@ impl AbilitySystem {
                 let follows = |body: &Body| body.derived.has(EffectIndex::FollowsTags);
                 if (old == 0 || new == 0) && self.world.body(actor).is_ok_and(follows) {
                     followers.push((actor, Follow::Tags));
+                }
+                if (old == 0 || new == 0) && self.features.follow(tag) {
+                    followers.push((actor, Follow::Features));
                 }
             }
             Event::AttributeChanged { actor, .. } | Event::BaseChanged { actor, .. } => {

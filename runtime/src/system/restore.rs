@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::AbilitySystem;
+use super::features::Features;
 use super::step::Agenda;
 use crate::ability::Run;
 #[cfg(any(feature = "net", feature = "save"))]
@@ -17,18 +18,28 @@ pub(crate) struct Globals {
     pub(crate) seed: u64,
     secret: u64,
     pub(crate) tuning: Tuning,
+    pub(crate) features: Features,
     timers: Wheel,
     agenda: Agenda,
     /// Each watcher's slot, with the slot that it watches.
     watchers: Vec<(u32, u32)>,
 }
 
-clone_in_place!(Globals { rate, seed, secret, tuning, timers, agenda, watchers });
+clone_in_place!(Globals { rate, seed, secret, tuning, features, timers, agenda, watchers });
 
 impl Default for Globals {
     fn default() -> Self {
-        let (tuning, agenda, watchers) = Default::default();
-        Self { rate: 0, seed: 0, secret: 0, tuning, timers: Wheel::new(0), agenda, watchers }
+        let (tuning, features, agenda, watchers) = Default::default();
+        Self {
+            rate: 0,
+            seed: 0,
+            secret: 0,
+            tuning,
+            features,
+            timers: Wheel::new(0),
+            agenda,
+            watchers,
+        }
     }
 }
 
@@ -36,6 +47,7 @@ impl AbilitySystem {
     pub(crate) fn copy_globals(&self, copy: &mut Globals) {
         (copy.rate, copy.seed, copy.secret) = (self.world.rate, self.seed, self.secret);
         copy.tuning.clone_from(&self.world.tuning);
+        copy.features.clone_from(&self.features);
         copy.timers.clone_from(&self.world.timers);
         copy.agenda.clone_from(&self.agenda);
         copy.watchers.clear();
@@ -49,6 +61,7 @@ impl AbilitySystem {
         (self.world.tick, self.world.rate) = (tick, copy.rate);
         (self.seed, self.secret) = (copy.seed, copy.secret);
         self.world.tuning.clone_from(&copy.tuning);
+        self.features.clone_from(&copy.features);
         self.world.timers.clone_from(&copy.timers);
         self.agenda.clone_from(&copy.agenda);
         self.world.watchers.values_mut().for_each(Vec::clear);
@@ -64,7 +77,7 @@ impl AbilitySystem {
         self.note_restore();
         self.world.actors.forget_from(0);
         self.world.reset_clock(tick);
-        (self.world.watchers, self.agenda, self.messages) = Default::default();
+        (self.world.watchers, self.agenda, self.messages, self.features) = Default::default();
         (self.seed, self.secret) = (seed, if secret == 0 { self.secret } else { secret });
         self.take_events(&mut Vec::new());
         self.take_cues(&mut Vec::new());

@@ -7,6 +7,7 @@ use super::AbilitySystem;
 use crate::ability::AbilityDef;
 use crate::attribute::support::AttributeSetDef;
 use crate::effect::EffectDef;
+use crate::id::catalog::Catalog;
 use crate::id::{DeclarationKind, registry};
 use crate::tuning::{MissingRow, Row, Tuning};
 
@@ -28,30 +29,45 @@ impl fmt::Display for MissingRows {
     }
 }
 
-/// Every row that a registered declaration names, with the declaration's name.
-fn declared_rows() -> Vec<(Row, &'static str)> {
+/// Every row that a registered or loaded declaration names, with the declaration's name.
+fn declared_rows(catalog: &Catalog) -> Vec<(Row, &'static str)> {
+    use DeclarationKind::{Ability, Attributes, Effect};
+    let registered = [Ability, Effect, Attributes].into_iter().flat_map(registry::all);
     let mut rows = Vec::new();
-    for ability in registry::all(DeclarationKind::Ability) {
-        rows.extend(ability.definition::<AbilityDef>().rows().map(|row| (row, ability.name)));
-    }
-    for effect in registry::all(DeclarationKind::Effect) {
-        rows.extend(effect.definition::<EffectDef>().rows().map(|row| (row, effect.name)));
-    }
-    for set in registry::all(DeclarationKind::Attributes) {
-        let attributes = set.definition::<AttributeSetDef>().attributes.iter();
-        rows.extend(attributes.filter_map(|attribute| Some((attribute.row?, set.name))));
+    for declared in registered.chain(catalog.declarations().iter().copied()) {
+        let add = |row| rows.push((row, declared.name));
+        match declared.kind {
+            Ability => declared.definition::<AbilityDef>().rows().for_each(add),
+            Effect => declared.definition::<EffectDef>().rows().for_each(add),
+            Attributes => {
+                let attributes = declared.definition::<AttributeSetDef>().attributes;
+                attributes.iter().filter_map(|attribute| attribute.row).for_each(add);
+            }
+            _ => {}
+        }
     }
     rows
 }
 
 impl MissingRows {
-    pub(crate) fn check(tuning: &Tuning) -> Result<(), Self> {
+    pub(crate) fn check(tuning: &Tuning, catalog: &Catalog) -> Result<(), Self> {
+        Self::among(declared_rows(catalog), tuning)
+    }
+
+    /// As [`Self::check`], for the loaded declarations alone.
+    #[cfg(feature = "content")]
+    pub(crate) fn check_loaded(tuning: &Tuning, catalog: &Catalog) -> Result<(), Self> {
+        let registered = declared_rows(&Catalog::default()).len();
+        Self::among(declared_rows(catalog).split_off(registered), tuning)
+    }
+
+    fn among(rows: Vec<(Row, &'static str)>, tuning: &Tuning) -> Result<(), Self> {
         let mut missing = BTreeMap::new();
-        for (row, user) in declared_rows() {
+        for (row, user) in rows {
             if let Err(error) = tuning.value(row, 1.0) {
                 let name = row.name().to_ascii_lowercase();
                 let (_, users) = missing.entry(name).or_insert((error, Vec::new()));
-                if !users.contains(&user) {
+                if users.last() != Some(&user) {
                     users.push(user);
                 }
             }
@@ -75,7 +91,7 @@ impl AbilitySystem {
     /// If a declared ability, effect or attribute names a row that `tuning` lacks. The old values
     /// stay in force.
     pub fn set_tuning(&mut self, tuning: Tuning) -> Result<(), MissingRows> {
-        MissingRows::check(&tuning)?;
+        MissingRows::check(&tuning, &self.world.catalog)?;
         self.install_tuning(tuning);
         Ok(())
     }

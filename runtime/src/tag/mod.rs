@@ -17,6 +17,8 @@ pub use error::{InvalidTagName, TagClash, TagError, TagOverflow};
 pub use node::{Tag, Tagged};
 pub use query::{OwnedTagQuery, TagQuery};
 
+#[cfg(feature = "content")]
+pub(crate) use registry::StagedTags;
 #[cfg(any(feature = "files", feature = "net"))]
 pub(crate) use registry::all;
 pub(crate) use registry::clashes;

@@ -22,6 +22,8 @@ pub(crate) struct KnownTag {
     pub(crate) comment: &'static str,
     /// The table that declares it, or `None` if it was made at run time.
     pub(crate) origin: Option<&'static str>,
+    /// Whether only packs have asked for it. Another load cannot rely on it.
+    pub(crate) is_loaded: bool,
 }
 
 impl KnownTag {
@@ -78,7 +80,7 @@ fn write() -> RwLockWriteGuard<'static, Registry> {
 impl Registry {
     fn insert_table(&mut self, table: &TagTable) {
         for (tag, comment) in table.comments() {
-            self.insert(KnownTag { tag, comment, origin: Some(table.origin) });
+            self.insert(KnownTag { tag, comment, origin: Some(table.origin), is_loaded: false });
         }
         for (old, new) in table.redirects() {
             self.insert_redirect(old, new);
@@ -91,6 +93,7 @@ impl Registry {
             return spellings.push(new);
         };
         known.origin = known.origin.or(new.origin);
+        known.is_loaded &= new.is_loaded;
         if known.comment.is_empty() {
             known.comment = new.comment;
         }
@@ -161,21 +164,22 @@ impl Registry {
     }
 
     /// Makes a checked name and its ancestors, keeping the spelling of those that exist.
-    fn create(&mut self, name: &str, comment: &str) -> Tag {
+    fn create(&mut self, name: &str, comment: &str, is_loaded: bool) -> Tag {
         let mut parent: Option<Tag> = None;
         for prefix in prefixes(name) {
             let existing = self.get(prefix).ok().flatten().map(|known| known.tag);
-            parent = Some(existing.unwrap_or_else(|| {
+            let tag = existing.unwrap_or_else(|| {
                 let stem = parent.map_or("", Tag::name);
                 let name = [stem, &prefix[stem.len()..]].concat().leak();
-                let tag = Box::leak(Box::new(TagNode::new(name, parent))).tag();
-                self.insert(KnownTag { tag, comment: "", origin: None });
-                tag
-            }));
+                Box::leak(Box::new(TagNode::new(name, parent))).tag()
+            });
+            self.insert(KnownTag { tag, comment: "", origin: None, is_loaded });
+            parent = Some(tag);
         }
         let tag = parent.expect("a name has at least one segment");
         if !comment.is_empty() && self.comment(tag).is_empty() {
-            self.insert(KnownTag { tag, comment: comment.to_owned().leak(), origin: None });
+            let comment = comment.to_owned().leak();
+            self.insert(KnownTag { tag, comment, origin: None, is_loaded });
         }
         tag
     }
@@ -225,7 +229,7 @@ impl Tag {
     pub fn create(name: &str) -> Result<Tag, TagError> {
         let mut registry = write();
         registry.check_new(name)?;
-        Ok(registry.resolve(name)?.unwrap_or_else(|| registry.create(name, "")))
+        Ok(registry.resolve(name)?.unwrap_or_else(|| registry.create(name, "", false)))
     }
 
     /// Makes look-ups of the whole name `old` give `new`, so that old saves load.
@@ -262,7 +266,8 @@ impl TagTable {
         let mut registry = write();
         for &tag in self.tags() {
             if let Some(other) = registry.get(tag.name())?.filter(|known| !known.tag.is(tag)) {
-                let new = KnownTag { tag, comment: "", origin: Some(self.origin) };
+                let new =
+                    KnownTag { tag, comment: "", origin: Some(self.origin), is_loaded: false };
                 return Err(other.clash_with(&new).into());
             }
         }
@@ -288,7 +293,55 @@ pub(crate) fn add_all(
     for (old, new) in redirects {
         registry.insert_redirect(old, new);
     }
-    Ok(tags.iter().map(|(name, comment)| registry.create(name, comment)).collect())
+    Ok(tags.iter().map(|(name, comment)| registry.create(name, comment, false)).collect())
+}
+
+/// The tags of packs that are being loaded. Dropping it takes back those that were new.
+#[cfg(feature = "content")]
+#[derive(Default)]
+pub(crate) struct StagedTags {
+    new: Vec<Folded>,
+    comments: Vec<(Tag, String)>,
+}
+
+#[cfg(feature = "content")]
+impl StagedTags {
+    pub(crate) fn add(&mut self, name: &str, comment: &str) -> Result<Tag, TagError> {
+        let mut registry = write();
+        registry.check_new(name)?;
+        let is_new = |prefix: &Folded| !registry.spellings.contains_key(&prefix[..]);
+        self.new.extend(prefixes(name).map(fold).filter(is_new));
+        let tag = registry.create(name, "", true);
+        self.comments.extend((!comment.is_empty()).then(|| (tag, comment.into())));
+        Ok(tag)
+    }
+
+    pub(crate) fn keep(mut self) {
+        self.new.clear();
+        let mut registry = write();
+        self.comments
+            .iter()
+            .for_each(|(tag, comment)| _ = registry.create(tag.name(), comment, true));
+    }
+
+    /// What [`Tag::find`] would find. It suggests nothing, so a miss costs little.
+    pub(crate) fn find(name: &str) -> Option<KnownTag> {
+        let registry = read();
+        registry.get(registry.resolve(name).ok()??.name()).ok()?.copied()
+    }
+}
+
+#[cfg(feature = "content")]
+impl Drop for StagedTags {
+    fn drop(&mut self) {
+        let mut registry = write();
+        for name in &self.new {
+            if registry.spellings.get(&name[..]).is_some_and(|it| it.iter().all(|it| it.is_loaded))
+            {
+                registry.spellings.remove(&name[..]);
+            }
+        }
+    }
 }
 
 /// Every registered tag, sorted by name.

@@ -1,14 +1,15 @@
 //! Required tags, forbidden tags and a query, as one condition.
 
 use super::{HasTags, Tag, TagQuery};
+use crate::id::message::Flaw;
 
 /// Met by a holder that has all required tags and no forbidden one, and matches the query if there
 /// is one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TagRequirement {
-    required: &'static [Tag],
+    pub(crate) required: &'static [Tag],
     pub(crate) forbidden: &'static [Tag],
-    query: Option<TagQuery>,
+    pub(crate) query: Option<TagQuery>,
 }
 
 impl TagRequirement {
@@ -39,12 +40,14 @@ impl TagRequirement {
         self.required.is_empty() && self.forbidden.is_empty() && self.query.is_none()
     }
 
-    /// A required tag and a forbidden one that it matches. Nothing can meet such a requirement.
-    pub(crate) const fn contradiction(&self) -> Option<(Tag, Tag)> {
+    /// Says so if a required tag matches a forbidden one. Nothing can meet such a requirement.
+    pub(crate) const fn flaw(&self) -> Option<Flaw> {
         for_each!(required in self.required => {
             for_each!(forbidden in self.forbidden => {
                 if required.matches(*forbidden) {
-                    return Some((*required, *forbidden));
+                    let cure = "` blocks it, so that can never hold; take the tag out of one list";
+                    let (required, forbidden) = (required.name(), forbidden.name());
+                    return Some(Flaw(["requires `", required, "`, but `", forbidden, cure]));
                 }
             });
         });

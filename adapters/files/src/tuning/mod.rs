@@ -5,7 +5,7 @@ mod field;
 mod header;
 mod heading;
 mod json;
-mod number;
+pub(crate) mod number;
 mod sheet;
 mod stat_header;
 mod stat_sheet;

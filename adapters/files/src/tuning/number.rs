@@ -86,7 +86,7 @@ fn ungroup(whole: &str, marks: &[char]) -> Option<String> {
     grouped.then(|| whole.replace(marks, ""))
 }
 
-pub(super) fn is_number(cell: &str) -> bool {
+pub(crate) fn is_number(cell: &str) -> bool {
     Parts::split(cell).is_some_and(|parts| parts.marks().is_some())
 }
 
@@ -156,7 +156,7 @@ impl Tally {
 }
 
 /// How one file writes its decimals.
-pub(super) struct Notation {
+pub(crate) struct Notation {
     /// The separator of its cells.
     separator: char,
     shows_point: bool,
@@ -167,12 +167,12 @@ impl Notation {
     /// That of JSON and of Unreal's structs.
     pub(super) const PLAIN: Self = Self::new(',');
 
-    pub(super) const fn new(separator: char) -> Self {
+    pub(crate) const fn new(separator: char) -> Self {
         Self { separator, shows_point: false, shows_comma: false }
     }
 
     /// Learns from a cell. All cells are shown before any is read.
-    pub(super) fn observe(&mut self, cell: &str) {
+    pub(crate) fn observe(&mut self, cell: &str) {
         if let Some(Marks::Decimal(mark)) = Parts::split(cell).and_then(|parts| parts.marks()) {
             self.shows_point |= mark == '.';
             self.shows_comma |= mark == ',';
@@ -180,7 +180,7 @@ impl Notation {
     }
 
     /// Reads a cell of `row`.
-    pub(super) fn read(
+    pub(crate) fn read(
         &self,
         cell: &str,
         row: &str,

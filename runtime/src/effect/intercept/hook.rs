@@ -64,7 +64,7 @@ impl<E: Effect, T> Erased<T> for Hook<E, T> {
     fn run(&self, fields: &Values, cx: &mut Incoming<'_, T>) -> Values {
         let Some(mut effect) = E::__from_values(fields) else { return fields.clone() };
         (self.code)(&mut effect, cx);
-        Values::of(effect)
+        fields.with(effect)
     }
 }
 

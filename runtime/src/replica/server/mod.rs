@@ -345,7 +345,7 @@ impl ReplicaServer {
 
     /// Returns the system's tick from which the tuning holds.
     pub(crate) fn plan_tuning(&mut self, tuning: Tuning) -> Result<u64, MissingRows> {
-        MissingRows::check(&tuning)?;
+        MissingRows::check(&tuning, &Default::default())?;
         let tick = self.tick + in_ticks(secs(1.0), self.rate);
         self.broadcast(&Notice::Tuning { tick, tuning: tuning.clone() });
         self.planned.push_back((tick, tuning));

@@ -9,26 +9,28 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::script::{Aliases, SavedVersion};
+use super::defaults::{self, Defaults};
 use crate::ability::AbilityDef;
 use crate::ability::grant::Grant;
 use crate::actor::Actor;
 use crate::actor::validate::Contradiction;
 use crate::effect::patch::{Layout, Refit};
 use crate::effect::{ActiveEffect, EffectDef};
+use crate::id::catalog::Catalog;
 use crate::id::{AbilityRef, DeclarationKind, registry};
 use crate::script::code::AbilityCode;
 use crate::tag::Tag;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
-    abilities: BTreeMap<String, SavedAbility>,
-    effects: BTreeMap<String, SavedEffect>,
+    pub(super) abilities: BTreeMap<String, SavedAbility>,
+    pub(super) effects: BTreeMap<String, SavedEffect>,
     #[serde(skip)]
     aliases: OnceCell<Aliases>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedAbility {
+pub(super) struct SavedAbility {
     /// A lowered script's exact fingerprint, or the fingerprint of one written by hand.
     script: u64,
     /// What a lowered script is compared by, where the save has it.
@@ -38,13 +40,20 @@ struct SavedAbility {
     charges: u32,
     input: Option<String>,
     grants: Vec<String>,
+    /// For a pack's ability, the Rust one that it extends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    base: Option<String>,
+    #[serde(default, skip_serializing_if = "Defaults::is_empty")]
+    pub(super) defaults: Defaults,
 }
 
 #[derive(Serialize, Deserialize)]
-struct SavedEffect {
+pub(super) struct SavedEffect {
     layout: Layout,
     grants: Vec<String>,
     abilities: Vec<String>,
+    #[serde(default, skip_serializing_if = "Defaults::is_empty")]
+    pub(super) defaults: Defaults,
 }
 
 fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
@@ -82,7 +91,10 @@ impl Manifest {
     }
 
     pub(super) fn note(&mut self, record: &Actor) {
-        for def in record.abilities.grants.iter().map(|grant| grant.def) {
+        // A script's state is saved under the name of its base.
+        let defs =
+            record.abilities.grants.iter().flat_map(|it| [it.def, it.def.base.0.definition()]);
+        for def in defs {
             if !self.abilities.contains_key(def.ability.name()) {
                 let (code, aliases) = (AbilityCode::find(def), self.aliases());
                 let version = (code.version)();
@@ -93,6 +105,8 @@ impl Manifest {
                     charges: def.charges,
                     input: def.input.map(|tag| tag.name().into()),
                     grants: names(def.grants),
+                    base: def.prototype.map(|_| def.base.name().into()),
+                    defaults: defaults::of_ability(def),
                 };
                 self.abilities.insert(def.ability.name().into(), saved);
             }
@@ -100,7 +114,12 @@ impl Manifest {
         for def in record.body.effects.iter().map(|effect| effect.spec.def()) {
             if !self.effects.contains_key(def.effect.name()) {
                 let (grants, abilities) = (names(def.grants), names(granted_abilities(def)));
-                let saved = SavedEffect { layout: Layout::of(def), grants, abilities };
+                let saved = SavedEffect {
+                    layout: Layout::of(def),
+                    grants,
+                    abilities,
+                    defaults: defaults::of_effect(def),
+                };
                 self.effects.insert(def.effect.name().into(), saved);
             }
         }
@@ -110,9 +129,11 @@ impl Manifest {
         let abilities =
             compare(DeclarationKind::Ability, &self.abilities, |saved, def: &AbilityDef| {
                 let input = saved.input.as_deref().map(|name| Tag::find(name).ok());
+                let base = saved.base.as_deref().map(AbilityRef::find);
+                let has_new_base = base.is_some_and(|old| old != Ok(def.base));
                 AbilityEdit {
                     script: !saved.has_script(AbilityCode::find(def), self.aliases()),
-                    concurrency: saved.concurrent != def.concurrent,
+                    concurrency: saved.concurrent != def.concurrent || has_new_base,
                     grants: !are_same_tags(&saved.grants, def.grants),
                     fewer_charges: def.charges < saved.charges,
                     old_input: Some(input.flatten()).filter(|&old| old != def.input),
@@ -132,14 +153,16 @@ impl Manifest {
 }
 
 /// Compares each declaration with what was saved under any of its names, and files the result under
-/// all of them. Starting from the declarations bounds the work, whatever the save lists.
+/// all of them. Only names that are declared cause work, whatever the save lists.
 fn compare<S, D: 'static, E>(
     kind: DeclarationKind,
     saved: &BTreeMap<String, S>,
     edit: impl Fn(&S, &D) -> E,
 ) -> BTreeMap<&'static str, E> {
     let mut edits = BTreeMap::new();
-    for declaration in registry::all(kind) {
+    let catalog = Catalog::scoped();
+    let loaded = saved.keys().filter_map(|name| catalog.find(kind, name));
+    for declaration in registry::all(kind).into_iter().chain(loaded) {
         if let Some(saved) = declaration.names().find_map(|name| saved.get(name)) {
             let def = declaration.definition();
             edits.extend(declaration.names().map(|name| (name, edit(saved, def))));
@@ -156,6 +179,7 @@ pub(super) struct Edits {
 
 pub(super) struct AbilityEdit {
     pub(super) script: bool,
+    /// Whether its runs can no longer have their fields where they had them.
     pub(super) concurrency: bool,
     pub(super) grants: bool,
     pub(super) fewer_charges: bool,

@@ -40,12 +40,22 @@ pub(in crate::save) struct Contents<R> {
     /// Which form it has of the types that have a compact one and a readable one.
     #[serde(default)]
     pub(in crate::save) human_readable: bool,
+    /// The names of the system's packs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::save) packs: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(in crate::save) enum Scope {
     /// Every slot is listed, in order.
-    System { seed: u64, secret: u64, tuning: Tuning },
+    System {
+        seed: u64,
+        secret: u64,
+        tuning: Tuning,
+        /// The names of the game features that were on.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        features: Vec<String>,
+    },
     /// The first that is listed is the actor, and the rest came with it. `borrowed` are the effects
     /// on them that runs left behind were holding, and `frozen` those that they kept frozen.
     Actor {
@@ -155,7 +165,10 @@ structs! {
         effects: Vec<Key>, abilities: Vec<AbilityRef>,
     } without [listing];
     #[derive(Clone)]
-    Listing = ability::Listing { attributes: Vec<Cow<'static, str>>, effects: Vec<Cow<'static, str>> };
+    Listing = ability::Listing { attributes: Vec<Cow<'static, str>>, effects: Vec<Cow<'static, str>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] version: Option<u64>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")] is_featured: bool,
+    };
 
     InputState = input::InputState {
         configs: Configs, held: Vec<Hold>, pressed: Vec<Tag>, released: Vec<Tag>,

@@ -12,7 +12,8 @@ impl AbilitySystem {
     /// Gives the actor an ability. Granting one twice gives two grants.
     ///
     /// # Errors
-    /// If the actor or the item is gone, or the level is not finite.
+    /// If the actor or the item is gone, the level is not finite, or the ability is from a pack that
+    /// the system lacks.
     pub fn grant(
         &mut self,
         actor: ActorId,
@@ -65,9 +66,10 @@ impl AbilitySystem {
     /// Gives the actor a set. An effect that the actor refuses is skipped.
     ///
     /// # Errors
-    /// If the actor or an item is gone, or the set holds a number that is not finite.
+    /// If the actor or an item is gone, or the set holds a number that is not finite or a part of a
+    /// pack that the system lacks.
     pub fn grant_set(&mut self, actor: ActorId, set: &AbilitySet) -> Result<SetId, GrantError> {
-        self.world.check_set(set)?;
+        let set = &*self.world.admit_set(set)?;
         let key = self.next_set_key(actor, set)?;
         self.change(|system| {
             system.lend(actor, |caster| caster.grant_set(key, set))?;
@@ -96,7 +98,7 @@ impl AbilitySystem {
         if self.world.abilities(actor).sets.iter().all(|given| given.key != old.key) {
             return Err(StaleGrant { actor }.into());
         }
-        self.world.check_set(new)?;
+        let new = &*self.world.admit_set(new)?;
         let key = self.next_set_key(actor, new)?;
         self.batch(|system| {
             system.take_abilities(old);

@@ -93,7 +93,7 @@ impl AbilitySystem {
     ) -> Result<RunId, Refusal> {
         let grant = self.grant(actor, ability).map_err(|error| match error {
             GrantError::Stale(stale) => Refusal::Stale(stale),
-            GrantError::Revoked(_) => Refusal::NotGranted,
+            GrantError::Revoked(_) | GrantError::NotLoaded(_) => Refusal::NotGranted,
             GrantError::NotFinite(_) => MagnitudeError::NotFinite.into(),
         })?;
         let run = self.start(grant, None, Starter::Game, game);

@@ -1,0 +1,145 @@
+//! Has saved fields follow the values that their pack gives them.
+//!
+//! A field that still has the value which the pack gave it takes the one that the pack gives now. One
+//! that the game or a script has changed stays. This comes before the save is given types, since the
+//! old value may name something that is gone.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use super::LoadOptions;
+use super::encode::encode;
+use super::manifest::Manifest;
+use super::recovery::Recovery;
+use super::tree::{self, EFFECT, Node, Status, Value};
+use crate::ability::AbilityDef;
+use crate::effect::{self, EffectDef};
+use crate::id::DeclarationKind;
+use crate::id::catalog::Catalog;
+use crate::id::hash::{hash_name, mix};
+
+/// A digest of the value of each field, by its name.
+pub(super) type Defaults = BTreeMap<String, u64>;
+
+fn digest(node: &Node<'_>) -> u64 {
+    match &node.value {
+        Value::Null => 0,
+        Value::Bool(value) => mix(1, (*value).into()),
+        Value::Unsigned(value) => mix(2, value.get()),
+        Value::Negative(value) => mix(3, value.cast_unsigned()),
+        Value::Float(value) => mix(4, value.to_bits()),
+        Value::Text(text) | Value::Escaped(text) => mix(5, hash_name(text)),
+        Value::Bytes(bytes) => bytes.iter().fold(6, |hash, &byte| mix(hash, byte.into())),
+        Value::List(items) => items.iter().map(digest).fold(7, mix),
+        Value::Map(_) => {
+            let entries = node.entries().iter().map(|[key, value]| mix(digest(key), digest(value)));
+            entries.fold(8, u64::wrapping_add)
+        }
+    }
+}
+
+fn digest_of(value: effect::Value) -> Option<u64> {
+    Some(digest(&tree::parse(&encode(&value).ok()?).ok()?))
+}
+
+pub(super) fn of_effect(def: &EffectDef) -> Defaults {
+    let fields = def.fields.iter().filter(|_| def.effect.0.is_loaded());
+    fields.filter_map(|field| Some((field.name.into(), digest_of(field.default?())?))).collect()
+}
+
+/// `{ base: { fields, script } }`, as a new grant would be saved.
+fn prototype(def: &AbilityDef) -> Option<Node<'static>> {
+    tree::parse(&def.prototype?.saved).ok()
+}
+
+fn fields_of<'n, 'a>(instance: &'n mut Node<'a>) -> Option<&'n mut [[Node<'a>; 2]]> {
+    let [[_, typed]] = instance.entries_mut() else { return None };
+    Some(typed.entry_mut("fields")?.entries_mut())
+}
+
+pub(super) fn of_ability(def: &AbilityDef) -> Defaults {
+    let mut instance = prototype(def);
+    let fields = instance.as_mut().and_then(fields_of).into_iter().flatten();
+    fields.filter_map(|[name, value]| Some((name.text()?.into(), digest(value)))).collect()
+}
+
+/// Edits a whole save for the scoped catalog.
+pub(super) fn follow(save: &mut Node<'_>, options: &LoadOptions, size: usize) {
+    let catalog = Catalog::scoped();
+    let Some(node) = save.entry("declarations").filter(|_| catalog.about().is_some()) else {
+        return;
+    };
+    // A manifest that cannot be read fails the load a little later.
+    let Ok((manifest, _)) = Recovery::new(options, size, false, None).decode(node) else { return };
+    save.entry_mut("actors")
+        .into_iter()
+        .for_each(|it| Follower { manifest: &manifest, catalog: &catalog }.visit(it));
+}
+
+struct Follower<'a> {
+    manifest: &'a Manifest,
+    catalog: &'a Catalog,
+}
+
+impl Follower<'_> {
+    fn visit(&self, node: &mut Node<'_>) {
+        self.follow_spec(node).or_else(|| self.follow_grant(node));
+        if let Value::List(parts) | Value::Map(parts) = &mut node.value {
+            parts.iter_mut().for_each(|part| self.visit(part));
+        }
+    }
+
+    /// A field that is taken out gets its default when the spec is read.
+    fn follow_spec(&self, spec: &mut Node<'_>) -> Option<()> {
+        let name = spec.entry(EFFECT)?.text()?;
+        let old = &self.manifest.effects.get(name).filter(|it| !it.defaults.is_empty())?.defaults;
+        let def: &EffectDef = self.catalog.find(DeclarationKind::Effect, name)?.definition();
+        let fields = spec.entry_mut("fields")?;
+        let Value::Map(parts) = std::mem::replace(&mut fields.value, Value::Null) else {
+            return None;
+        };
+        let has_default =
+            |name| def.fields.iter().any(|it| it.name == name && it.default.is_some());
+        let (mut parts, mut kept) = (parts.into_iter(), Vec::new());
+        while let Some((key, value)) = parts.next().zip(parts.next()) {
+            let name = key.text().unwrap_or_default();
+            if old.get(name) != Some(&digest(&value)) || !has_default(name) {
+                kept.extend([key, value]);
+            }
+        }
+        *fields = Node { value: Value::Map(kept.into()), status: Cell::new(Status::Kept) };
+        Some(())
+    }
+
+    fn follow_grant(&self, grant: &mut Node<'_>) -> Option<()> {
+        let name = grant.entry("activations").and(grant.entry("ability"))?.text()?;
+        let def: &AbilityDef = self.catalog.find(DeclarationKind::Ability, name)?.definition();
+        let (saved, mut new) = (grant.entry_mut("instance")?, prototype(def)?);
+        let (base, _) = saved.only_entry()?;
+        if def.base.0.names().all(|name| name != base) {
+            *saved = new;
+            return Some(());
+        }
+        let (old, saved) = (&self.manifest.abilities.get(name)?.defaults, saved.entries_mut());
+        let saved = saved[0][1].entry_mut("fields")?;
+        let Value::Map(parts) = &mut saved.value else { return None };
+        let mut fields = std::mem::take(parts).into_vec();
+        for [name, value] in fields_of(&mut new).unwrap_or_default() {
+            let take = |node: &mut Node<'static>| Node {
+                value: std::mem::replace(&mut node.value, Value::Null),
+                status: Cell::new(Status::Kept),
+            };
+            let known =
+                fields.as_chunks_mut().0.iter_mut().find(|[it, _]| it.text() == name.text());
+            match known {
+                Some([_, kept])
+                    if name.text().and_then(|it| old.get(it)) != Some(&digest(kept)) => {}
+                Some([_, kept]) => *kept = take(value),
+                // The Rust type has gained the field since.
+                None => fields.extend([take(name), take(value)]),
+            }
+        }
+        *parts = fields.into();
+        Some(())
+    }
+}

@@ -1,0 +1,11 @@
+//! Packs: what they define, their mistakes, and how they are reloaded and saved.
+//!
+//! It is a binary of its own because packs may not reuse a name that any linked Rust declares.
+
+mod definitions;
+mod features;
+mod formulas;
+mod kit;
+mod mistakes;
+mod reloads;
+mod saves;

@@ -1,7 +1,7 @@
 //! An actor's record. It holds all of the actor's state; every queue and index outside it, and
 //! every field that is not serialized, can be rebuilt from the records.
 
-#[cfg(feature = "content")]
+#[cfg(any(feature = "content", feature = "net"))]
 mod difference;
 mod lineage;
 mod tags;

@@ -118,9 +118,6 @@ impl AbilitySystem {
 fn succeed(world: &mut World<Actor>, repaired: &mut Repaired) {
     let (actor, new) = (repaired.id, &mut repaired.record);
     let Ok(old) = world.actors.get(actor) else { return };
-    if !old.lineage.leases.is_empty() {
-        new.lineage.leases.clone_from(&old.lineage.leases);
-    }
     for effect in new.body.effects.iter_mut() {
         let old = old.body.effects.get(effect.key.0);
         effect.spec.is_predicted = old.is_some_and(|old| old.spec.is_predicted);

@@ -35,7 +35,7 @@ fn a_buffered_press_ends_the_wait_at_once_and_starts_nothing() {
 
 #[test]
 fn a_press_that_has_left_the_buffer_does_not() {
-    assert_eq!(ends(160), []);
+    assert_eq!(ends(160), [0; 0]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_weaker_one_takes_over_with_no_dip_in_a_value_or_a_tag() {
     let changes =
         ["100 -> 120", "120 -> 150", "150 -> 120"].map(|it| format!("Stats.max_mana {it}"));
     assert_eq!(fight.lines(hero, "Stats.max_mana"), changes);
-    assert_eq!(fight.times(hero, "lost"), []);
+    assert_eq!(fight.times(hero, "lost"), [0; 0]);
 }
 
 #[effect(infinite, modifiers = [add(Stats::SPEED, -100.0)])]

@@ -5,6 +5,8 @@
 
 mod actor;
 mod app;
+#[cfg(feature = "files")]
+mod assets;
 mod calls;
 mod commands;
 mod disabled;
@@ -23,8 +25,6 @@ mod spawn;
 mod stand_in;
 mod synced;
 mod tick;
-#[cfg(feature = "files")]
-mod tuning;
 
 mod sealed {
     /// Keeps the extension traits to Bevy's own types, so that they can gain methods.
@@ -38,6 +38,12 @@ mod sealed {
 
 pub use actor::{Actor, Actors, NotAnActor};
 pub use app::ProwessApp;
+#[cfg(feature = "files")]
+pub use assets::TuningAsset;
+#[cfg(feature = "content")]
+pub use assets::content::{ContentError, ContentEvent, ContentPacks, ContentPlugin};
+#[cfg(feature = "files")]
+pub use assets::tuning::{TuningError, TuningEvent, TuningFiles, TuningPlugin};
 pub use calls::CallError;
 pub use commands::{Abilities, ProwessCommands};
 pub use events::{AbilityMessage, ActorEvent, CallFailed, CueEvent, FaultEvent, Restored};
@@ -54,8 +60,6 @@ pub use resource::Prowess;
 pub use spawn::Spawned;
 pub use synced::{Pose, SyncTransform};
 pub use tick::{ProwessTick, TickSystems, replaying};
-#[cfg(feature = "files")]
-pub use tuning::{TuningAsset, TuningError, TuningEvent, TuningFiles, TuningPlugin};
 
 /// The names that most games need, with `prowess::prelude`. None clashes with Bevy's prelude.
 pub mod prelude {
@@ -72,6 +76,8 @@ pub mod prelude {
         ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,
         ServerNotice, ServerPlugin,
     };
+    #[cfg(feature = "content")]
+    pub use crate::{ContentEvent, ContentPacks, ContentPlugin};
     #[cfg(feature = "files")]
     pub use crate::{TuningEvent, TuningFiles, TuningPlugin};
 }

@@ -178,9 +178,11 @@ impl Walk<'_> {
     }
 
     fn wants(&self, path: &Path) -> bool {
-        // Editors and spreadsheets keep locks and backups beside an open file.
-        let scratch =
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(['.', '~']));
-        !scratch && ((self.is_wanted)(path) || path.is_dir())
+        !path.file_name().is_some_and(is_scratch) && ((self.is_wanted)(path) || path.is_dir())
     }
+}
+
+/// Editors and spreadsheets keep locks and backups beside an open file.
+pub(crate) fn is_scratch(name: &std::ffi::OsStr) -> bool {
+    name.to_string_lossy().starts_with(['.', '~'])
 }

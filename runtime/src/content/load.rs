@@ -36,6 +36,7 @@ pub(super) fn load(packs: Vec<Pack>) -> Result<Loaded<Content>, Mistakes> {
         hash: hash.fold(0, u64::wrapping_add),
         packs: packs.iter().map(|pack| pack.name().into()).collect(),
         removed,
+        tags: tag_names.iter().map(|tag| tag.name()).collect(),
         sources: Box::new(packs),
     };
     let value = Content(Catalog::new(declarations, about));
@@ -67,7 +68,8 @@ fn define(reader: &mut Reader<'_>, drafts: &[Draft], slots: &[&'static Slot]) {
     stage(Effect, &mut effect::define);
     // An ability's fields can name any ability, but only those effects and attributes that are sound.
     let named = slots.iter().filter(|it| it.is_defined() || it.declaration().kind == Ability);
-    let about = About { hash: 0, packs: Vec::new(), removed: Vec::new(), sources: Box::new(()) };
+    let (packs, removed, tags) = Default::default();
+    let about = About { hash: 0, packs, removed, tags, sources: Box::new(()) };
     Catalog::new(named.map(|slot| slot.declaration()).collect(), about)
         .scope(|| stage(Ability, &mut ability::define));
     stage(AbilitySet, &mut kit::define_set);

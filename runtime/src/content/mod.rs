@@ -92,8 +92,7 @@ impl Content {
 
     /// The packs that it was made from, in order.
     pub fn packs(&self) -> &[Pack] {
-        let packs = self.0.about().and_then(|about| about.sources.downcast_ref::<Vec<Pack>>());
-        packs.map_or(&[], Vec::as_slice)
+        packs_of(&self.0)
     }
 
     /// The names of the packs' definitions of one kind, in the order of the files.
@@ -181,6 +180,11 @@ impl Content {
     pub fn schema(&self) -> String {
         format!("{:#}", schema::of(self))
     }
+}
+
+pub(crate) fn packs_of(catalog: &Catalog) -> &[Pack] {
+    let packs = catalog.about().and_then(|about| about.sources.downcast_ref::<Vec<Pack>>());
+    packs.map_or(&[], Vec::as_slice)
 }
 
 impl PartialEq for Content {

@@ -3,8 +3,8 @@
 //! A loaded definition is known by its name. One that the game kept from before a reload stands for
 //! the system's present version of it.
 
-// Only the loader of packs fills one.
-#![cfg_attr(not(feature = "content"), allow(dead_code))]
+// Only the loader of packs fills one, and only the network reads all of it.
+#![cfg_attr(not(all(feature = "content", feature = "net")), allow(dead_code))]
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -33,6 +33,8 @@ pub(crate) struct About {
     pub(crate) packs: Vec<String>,
     /// The names that the packs say are gone for good.
     pub(crate) removed: Vec<String>,
+    /// The names of the tags that they define, in any order.
+    pub(crate) tags: Vec<&'static str>,
     /// What the loader keeps of the files.
     pub(crate) sources: Box<dyn Any + Send + Sync>,
 }

@@ -22,6 +22,7 @@ const HELLO: u8 = 0;
 const OTHER_PROTOCOL: u8 = 1;
 const GREETING: u8 = 2;
 const PLAIN: u8 = 3;
+const HELLO_WITH_FILES: u8 = 4;
 
 /// The most bytes in a chunk of a message, for datagrams of this size.
 pub(super) fn chunk_size(datagram: u16) -> usize {
@@ -211,21 +212,26 @@ fn unseal<'a, T: Deserialize<'a>>(datagram: &'a [u8], key: u32) -> Result<T, Pac
 
 /// A datagram from a client.
 pub(super) enum Up {
-    Hello(Hello),
+    /// A client that has content adds the hash of its files, so that it is not sent them.
+    Hello(Hello, Option<u64>),
     Packet(ClientPacket),
 }
 
 impl Up {
     pub(super) fn write(&self, session: u32) -> Vec<u8> {
         match self {
-            Self::Hello(hello) => seal(HELLO, hello, 0),
+            Self::Hello(hello, None) => seal(HELLO, hello, 0),
+            Self::Hello(hello, Some(files)) => seal(HELLO_WITH_FILES, &(hello, files), 0),
             Self::Packet(packet) => seal(PLAIN, packet, session),
         }
     }
 
     pub(super) fn read(datagram: &[u8], session: Option<u32>) -> Result<Self, PacketError> {
         match (datagram.first(), session) {
-            (Some(&HELLO), _) => unseal(datagram, 0).map(Self::Hello),
+            (Some(&HELLO), _) => unseal(datagram, 0).map(|hello| Self::Hello(hello, None)),
+            (Some(&HELLO_WITH_FILES), _) => {
+                unseal(datagram, 0).map(|(hello, files)| Self::Hello(hello, Some(files)))
+            }
             (_, None) => Err(PacketError::NotConnected),
             (Some(&PLAIN), Some(session)) => unseal(datagram, session).map(Self::Packet),
             _ => Err(PacketError::Corrupt),

@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::codec::{put, take_number};
+use super::edition::SentPacks;
 use super::manifest::Manifest;
 use super::reason::Reason;
 use super::rules::Rules;
@@ -94,13 +95,24 @@ pub(crate) enum Notice {
         tick: u64,
         tuning: Tuning,
     },
-    Refusal(ServerRefusal),
-    /// The bytes are decoded apart, so that one which cannot be read costs no other.
+    /// Bytes of a [`ServerRefusal`]. They are decoded apart, so that a notice which cannot be read
+    /// costs no other.
+    Refusal(Vec<u8>),
+    /// Its bytes are decoded apart too.
     Happening(ActorId, Vec<u8>),
     /// Some of the client's own happenings were not sent.
     Dropped,
     /// A grant that no checkpoint will show again had been activated this often.
     Activated(GrantId, u32),
+    /// Content that holds from the step that makes `tick`. The client has the files of the last
+    /// such notice, or else those that its hello named. No state of that tick or a later one is
+    /// sent until it has this.
+    Content {
+        tick: u64,
+        packs: SentPacks,
+    },
+    /// The notices that follow use the names of the content on this tick.
+    Edition(u64),
 }
 
 /// An activation that the server refused.

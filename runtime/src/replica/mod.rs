@@ -8,6 +8,7 @@ pub(crate) mod activity;
 pub(crate) mod client;
 pub(crate) mod codec;
 mod delta;
+pub(crate) mod edition;
 mod happening;
 pub(crate) mod manifest;
 pub(crate) mod message;

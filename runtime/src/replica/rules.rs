@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::codec::Codec;
 use crate::ability::AbilityDef;
 use crate::attribute::Replication;
 use crate::cue::Cue;
@@ -47,6 +47,7 @@ impl From<Replication> for Audience {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Rules {
     /// The least audience of each tag that has a rule, and of those under it.
+    #[serde(deserialize_with = "creating_tags")]
     pub(crate) tags: Arc<BTreeMap<Tag, Audience>>,
     pub(crate) states: Arc<BTreeMap<String, Audience>>,
     pub(crate) patience: Span,
@@ -54,9 +55,15 @@ pub(crate) struct Rules {
     pub(crate) send_interval: Span,
     /// For the transport, which sets it.
     pub(crate) datagram_size: u16,
-    /// Each side makes its own, and the handshake shows that they are the same.
-    #[serde(skip)]
-    pub(crate) codec: Arc<Codec>,
+}
+
+/// A rule may name a tag of a pack that is not yet in force.
+fn creating_tags<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Arc<BTreeMap<Tag, Audience>>, D::Error> {
+    let rules = BTreeMap::<String, Audience>::deserialize(input)?.into_iter();
+    let rules = rules.map(|(name, audience)| Tag::create(&name).map(|tag| (tag, audience)));
+    rules.collect::<Result<_, _>>().map(Arc::new).map_err(D::Error::custom)
 }
 
 impl Default for Rules {
@@ -68,7 +75,6 @@ impl Default for Rules {
             timeout: secs(10.0),
             send_interval: millis(50),
             datagram_size: 0,
-            codec: Arc::default(),
         }
     }
 }

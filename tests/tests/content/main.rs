@@ -7,5 +7,6 @@ mod features;
 mod formulas;
 mod kit;
 mod mistakes;
+mod online;
 mod reloads;
 mod saves;

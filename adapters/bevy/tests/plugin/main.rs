@@ -1,6 +1,7 @@
 //! The plugin, in headless apps.
 
 mod actors;
+mod content;
 mod disabled;
 mod events;
 mod game;

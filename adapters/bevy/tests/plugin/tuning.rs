@@ -11,27 +11,27 @@ use crate::rig::*;
 
 const FILE: &str = "hero.csv";
 
-/// An app that loads `files` from `folder`.
-fn tuned(folder: &Dir, files: &[&'static str]) -> App {
+/// The plugins that load assets from `folder`.
+pub(crate) fn assets(folder: &Dir) -> impl Plugin {
     let root = folder.clone();
-    let source = move |app: &mut App| {
+    move |app: &mut App| {
         let root = root.clone();
         let reader = move || Box::new(MemoryAssetReader { root: root.clone() }) as _;
         app.register_asset_source(AssetSourceId::Default, AssetSourceBuilder::new(reader));
-    };
-    let mut app = app_with((
-        TaskPoolPlugin::default(),
-        source,
-        AssetPlugin::default(),
-        TuningPlugin::default(),
-    ));
+        app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default()));
+    }
+}
+
+/// An app that loads `files` from `folder`.
+fn tuned(folder: &Dir, files: &[&'static str]) -> App {
+    let mut app = app_with((assets(folder), TuningPlugin::default()));
     app.listen::<TuningEvent>();
     let server = app.world().resource::<AssetServer>().clone();
     app.insert_resource(TuningFiles::new(files.iter().map(|&file| server.load(file))));
     app
 }
 
-fn outcome(app: &mut App) -> TuningEvent {
+pub(crate) fn outcome<M: Message>(app: &mut App) -> M {
     let deadline = Instant::now() + Duration::from_secs(60);
     while Instant::now() < deadline {
         app.frames(1);

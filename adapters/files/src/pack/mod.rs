@@ -35,6 +35,10 @@ fn is_sheet(path: &Path) -> bool {
     Format::of(path) == Some(Format::Sheet)
 }
 
+fn is_known(path: &Path) -> bool {
+    is_toml(path) || is_sheet(path)
+}
+
 impl Pack {
     /// A pack whose files come from an asset system or an archive. Each is named from the pack's
     /// folder. One that ends in `.csv` or `.tsv` is a sheet, and any other is TOML.
@@ -55,7 +59,7 @@ impl Pack {
         if !root.is_dir() {
             return Err(place.malformed("a pack is a folder; name the one that holds this file"));
         }
-        let mut files = source::walk([folder], &Self::reads, Some(&root))?;
+        let mut files = source::walk([folder], &is_known, Some(&root))?;
         for file in &mut files {
             file.path = file.path.strip_prefix(folder).unwrap_or(&file.path).into();
         }
@@ -63,9 +67,9 @@ impl Pack {
         Ok(Self { name: name.to_string_lossy().into(), folder: folder.into(), files })
     }
 
-    /// Whether [`Self::open`] reads a file that has the extension of `path`.
+    /// Whether [`Self::open`] reads a file of this name, which starts from the pack's folder.
     pub fn reads(path: &Path) -> bool {
-        is_toml(path) || is_sheet(path)
+        is_known(path) && !path.iter().any(source::is_scratch)
     }
 
     /// The name by which saves and messages know it.

@@ -95,7 +95,10 @@ impl Client {
         }
         (uplink.last_send, uplink.owes_ack) = (Some((tick, count)), false);
         let up = if self.session.is_none() {
-            Up::Hello(Hello { epoch: self.epoch, digest: self.replica.manifest.digest })
+            Up::Hello(
+                Hello { epoch: self.epoch, digest: self.replica.manifest.digest },
+                self.replica.files,
+            )
         } else {
             uplink.number += 1;
             self.time_sync.note_sent(uplink.number, now);

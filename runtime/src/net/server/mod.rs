@@ -8,7 +8,6 @@ mod traffic;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
-use std::sync::Arc;
 
 use connection::Connection;
 use inbox::Inbox;
@@ -85,7 +84,7 @@ impl Server {
         );
         let manifest = Manifest::of_this_build(system.tick_rate());
         let ServerConfig { rules, datagrams_per_send, max_rewind, relevant_by_default } = config;
-        let rules = Rules { codec: Arc::new(manifest.codec()), ..rules };
+        let rules = (rules, manifest.codec());
         Self {
             replica: ReplicaServer::new(system, secret, rules, relevant_by_default, max_rewind),
             manifest,
@@ -184,6 +183,17 @@ impl Server {
     /// If a declaration names a row that `tuning` lacks. Nothing changes.
     pub fn plan_tuning(&mut self, tuning: Tuning) -> Result<u64, MissingRows> {
         self.replica.plan_tuning(tuning)
+    }
+
+    /// Replaces the content a second from now, here and on every client, on the same tick. Returns
+    /// that tick. [`ServerEvent::Reloaded`] then has the report.
+    /// [`set_content`](AbilitySystem::set_content) reaches clients too, but late.
+    ///
+    /// # Errors
+    /// If a formula names a row that the tuning will then lack. Nothing changes.
+    #[cfg(feature = "content")]
+    pub fn plan_content(&mut self, content: &crate::content::Content) -> Result<u64, MissingRows> {
+        self.replica.plan_content(content.0.clone())
     }
 
     /// The next datagram to send, and to whom.

@@ -34,7 +34,7 @@ impl Server {
         connection.admit(tick)?;
         let session = (connection.stage != Stage::Expected).then_some(connection.session);
         match Up::read(datagram, session)? {
-            Up::Hello(hello) => self.greet(client, hello),
+            Up::Hello(hello, files) => self.greet(client, hello, files),
             Up::Packet(packet) => {
                 connection.receive(packet, (tick, rate), |it| self.replica.acknowledge(client, it))
             }
@@ -47,6 +47,7 @@ impl Server {
         &mut self,
         client: ClientId,
         Hello { epoch, digest }: Hello,
+        files: Option<u64>,
     ) -> Result<(), PacketError> {
         let matches = digest == self.manifest.digest;
         let connection = self.connections.get_mut(&client).ok_or(PacketError::NotConnected)?;
@@ -65,7 +66,7 @@ impl Server {
             (mix(epoch.into(), self.sessions) as u32, Some(epoch));
         if matches {
             connection.stage = Stage::Playing;
-            self.replica.welcome(client);
+            self.replica.welcome(client, files);
             return Ok(());
         }
         connection.stage = Stage::Foreign;
@@ -109,10 +110,13 @@ impl Server {
 
     /// Notes what the tick did and, when it is time, makes each client's datagrams.
     pub fn after_step(&mut self, system: &mut AbilitySystem) {
-        if self.replica.after_step(system) {
-            self.clients().collect::<Vec<_>>().into_iter().for_each(|it| self.send(system, it));
-            self.replica.end_send();
-        }
+        // The game's values are read back as they are sent, and may name loaded definitions.
+        system.world().catalog.clone().scope(|| {
+            if self.replica.after_step(system) {
+                self.clients().collect::<Vec<_>>().into_iter().for_each(|it| self.send(system, it));
+                self.replica.end_send();
+            }
+        });
     }
 
     fn send(&mut self, system: &AbilitySystem, client: ClientId) {

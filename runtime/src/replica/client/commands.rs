@@ -105,7 +105,7 @@ impl ReplicaClient {
 
     fn submit(&mut self, stamp: u64, actor: ActorId, command: Command) {
         self.commands.room = self.commands.room.saturating_sub(1);
-        let bytes = match encode(actor, &command, &self.rules.codec) {
+        let bytes = match encode(actor, &command, &self.build) {
             Ok(bytes) => bytes,
             Err(error) => return self.report(ClientEvent::Unsendable { actor, error }),
         };

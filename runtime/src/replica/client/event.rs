@@ -12,7 +12,7 @@ use crate::replica::message::Departure;
 pub enum ClientEvent {
     /// The server accepted the handshake.
     Joined,
-    /// The server is another build. The connection is over.
+    /// The server is another build, or has packs that this one cannot load. The connection is over.
     #[non_exhaustive]
     Refused {
         /// What differs.
@@ -69,6 +69,9 @@ pub enum ClientEvent {
     /// The server has loaded or restored its system. The tick and the actors are now as they are
     /// there, and nothing that was predicted before will be confirmed.
     Restored,
+    /// The system now has other content, which is the server's. The actors' own events tell what
+    /// that has changed in them.
+    Reloaded,
     /// The link cannot carry all that this client should be sent. It goes on ticking. Its own
     /// actors come first, and the others less often.
     Congested,

@@ -3,7 +3,7 @@
 
 use super::diff::Gap;
 use crate::ability::listen::Topic;
-use crate::ability::{Granted, NetPolicy, Run, Subject};
+use crate::ability::{AbilityDef, Granted, NetPolicy, Run, Subject};
 use crate::actor::Actor;
 use crate::event::EndReason;
 use crate::id::{ActorId, Key};
@@ -53,12 +53,16 @@ pub(super) fn put_back(
     changes
 }
 
+/// An ability that a reload has changed begins afresh.
+fn is_same(old: &AbilityDef, new: &AbilityDef) -> bool {
+    old.ability == new.ability && old.ability.0.shape == new.ability.0.shape
+}
+
 fn copy_grants(old: &Actor, new: &mut Actor, changes: &mut Changes) {
     let own = new.abilities.edit();
     own.retain_tasks(|net| net != NetPolicy::Local);
     for grant in own.grants.iter_mut().filter(|grant| grant.def.is_local()) {
-        match old.abilities.grants.get(grant.key.0).filter(|it| it.def.ability == grant.def.ability)
-        {
+        match old.abilities.grants.get(grant.key.0).filter(|it| is_same(it.def, grant.def)) {
             Some(kept) => {
                 (grant.activations, grant.instance) = (kept.activations, kept.instance.clone());
                 grant.read_fields();
@@ -88,9 +92,7 @@ fn copy_runs(actor: ActorId, old: &Actor, new: &mut Actor) {
     }
     for run in old.abilities.local_runs() {
         let grant = own.grants.get(run.grant.0);
-        if grant.is_some_and(|it| it.def.ability == run.def.ability)
-            && own.runs.get(run.key.0).is_none()
-        {
+        if grant.is_some_and(|it| is_same(it.def, run.def)) && own.runs.get(run.key.0).is_none() {
             run.held_tags().for_each(|tag| body.tags.add(tag, |_, _, _| {}));
             run.blocks().for_each(|tag| body.derived.edit().blocks.add(tag, |_, _, _| {}));
             own.runs.push(run.clone());

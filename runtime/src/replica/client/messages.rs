@@ -8,9 +8,9 @@ use super::happenings::Arrived;
 use super::{ClientEvent, ReplicaClient, Stage};
 use crate::id::ActorId;
 use crate::replica::codec::take_number;
+use crate::replica::edition::Edition;
 use crate::replica::happening::Happening;
 use crate::replica::message::{Checkpoint, Departure, Entry, Head, MAX_TICK, Notice};
-use crate::replica::rules::Rules;
 
 /// The server may use slots below this.
 const MAX_SLOTS: u32 = 1 << 20;
@@ -67,13 +67,13 @@ impl ReplicaClient {
     }
 
     fn read_message(&mut self, tick: u64, mut input: &[u8]) -> Option<()> {
-        match self.rules.codec.take(&mut input)? {
+        match self.build.take(&mut input)? {
             Head::Notices(number) => {
                 self.inbox.early.insert(number, (tick, input.to_vec()));
                 while let Some((tick, notices)) = self.inbox.early.remove(&self.inbox.notices) {
                     self.inbox.notices += 1;
                     let mut input = &notices[..];
-                    while !input.is_empty() {
+                    while !input.is_empty() && self.stage != Stage::Closed {
                         self.read_notice(tick, &mut input)?;
                     }
                 }
@@ -101,39 +101,52 @@ impl ReplicaClient {
     }
 
     fn read_notice(&mut self, tick: u64, input: &mut &[u8]) -> Option<()> {
-        match self.rules.codec.take(input)? {
+        let edition = Arc::clone(&self.editions.of_notices);
+        match edition.codec.take(input)? {
             Notice::Refused(manifest) => {
                 self.end(ClientEvent::Refused { mismatch: self.manifest.compare(&manifest) })
             }
             Notice::Welcome { rules, tuning } if self.stage == Stage::Connecting => {
-                self.rules = Rules { codec: Arc::clone(&self.rules.codec), ..rules };
+                self.rules = rules;
                 self.stage = Stage::Playing;
                 self.prediction.tunings.insert(0, tuning);
                 self.report(ClientEvent::Joined);
             }
             Notice::Welcome { .. } => return None,
             Notice::Tuning { tick, tuning } => _ = self.prediction.tunings.insert(tick, tuning),
-            Notice::Refusal(refusal) => self.starts.refusals.push(refusal),
-            Notice::Happening(actor, bytes) => self.keep_happening(tick, actor, true, &bytes),
+            Notice::Refusal(bytes) => self.starts.refusals.extend(edition.decode(&bytes)),
+            Notice::Happening(actor, bytes) => {
+                self.keep_happening((tick, &edition), actor, true, &bytes)
+            }
             Notice::Activated(grant, count) => _ = self.starts.activated.insert(grant, count),
             Notice::Dropped => self.inbox.some_dropped = true,
+            Notice::Content { tick, packs } => self.add_edition(tick, &packs),
+            Notice::Edition(tick) => self.editions.of_notices = Arc::clone(self.editions.on(tick)?),
         }
         Some(())
     }
 
     fn read_happenings(&mut self, tick: u64, slot: u32, input: &mut &[u8]) -> Option<()> {
         let actor = ActorId::new(slot, NonZeroU32::new(take_number(input)? as u32)?);
+        let edition = self.editions.on(tick).cloned();
         loop {
             let head = take_number(input)?;
-            self.keep_happening(tick, actor, false, input.split_off(..head >> 1)?);
+            let bytes = input.split_off(..head >> 1)?;
+            edition.iter().for_each(|it| self.keep_happening((tick, it), actor, false, bytes));
             if head & 1 != 0 {
                 return Some(());
             }
         }
     }
 
-    fn keep_happening(&mut self, tick: u64, actor: ActorId, is_notice: bool, bytes: &[u8]) {
-        match Happening::decode(bytes, actor, &self.rules.codec) {
+    fn keep_happening(
+        &mut self,
+        (tick, edition): (u64, &Edition),
+        actor: ActorId,
+        is_notice: bool,
+        bytes: &[u8],
+    ) {
+        match edition.catalog.scope(|| Happening::decode(bytes, actor, &edition.codec)) {
             Some(_) if self.happenings.len() >= MAX_WAITING => self.inbox.some_dropped = true,
             Some(happening) => self.happenings.push(Arrived { tick, actor, is_notice, happening }),
             None => self.report(ClientEvent::Unreadable { index: actor.index() }),

@@ -4,6 +4,7 @@ mod commands;
 mod confirm;
 mod cues;
 mod diff;
+mod editions;
 mod event;
 mod happenings;
 mod local;
@@ -16,11 +17,12 @@ mod runs;
 mod spawns;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 pub(crate) use commands::Encoded;
 pub use event::{ClientEvent, Tick};
 
+use super::codec::Codec;
+use super::edition::hash_files;
 use super::manifest::Manifest;
 use super::rules::Rules;
 use crate::id::ActorId;
@@ -48,7 +50,12 @@ pub(crate) struct ReplicaClient {
     pub(crate) stage: Stage,
     pub(crate) rate: u32,
     pub(crate) manifest: Manifest,
+    /// The hash of the files of the content that the system had at the start.
+    pub(crate) files: Option<u64>,
     pub(crate) rules: Rules,
+    /// Numbers the names that this build declares.
+    build: Codec,
+    editions: editions::Editions,
     commands: commands::Commands,
     inbox: messages::Inbox,
     received: received::Received,
@@ -69,10 +76,14 @@ impl ReplicaClient {
         let predicting = Some(Predicting { cues, ..Predicting::default() });
         system.set_remote(Remote { predicting, ..Remote::default() });
         let manifest = Manifest::of_this_build(system.tick_rate());
+        let (build, catalog) = (manifest.codec(), system.world().catalog.clone());
         Self {
             stage: Stage::Connecting,
             rate: system.tick_rate(),
-            rules: Rules { codec: Arc::new(manifest.codec()), ..Rules::default() },
+            files: hash_files(&catalog),
+            rules: Rules::default(),
+            editions: editions::Editions::new(catalog, &build),
+            build,
             manifest,
             commands: commands::Commands::default(),
             inbox: messages::Inbox::default(),

@@ -117,12 +117,17 @@ impl ReplicaClient {
         self.prediction.open.map(|number| Tick { number, replay })
     }
 
-    /// However far away a false tick in a datagram is, one frame catches up only so much.
+    /// However far away a false tick in a datagram is, one frame catches up only so much. A tick of
+    /// other content waits for the server's patched state.
     fn is_behind(&self, system: &AbilitySystem, target: Option<u64>) -> bool {
         let Prediction { checked, caught_up, timeline, .. } = self.prediction;
         let lead = in_ticks(MAX_LEAD, self.rate);
         let target = target.map(|target| timeline.system_tick(target.min(self.inbox.tick + lead)));
-        checked.is_some() && caught_up < 4 * lead && target.is_some_and(|it| system.tick() < it)
+        let coming = timeline.connection_tick(system.tick() + 1);
+        checked.is_some()
+            && caught_up < 4 * lead
+            && target.is_some_and(|it| system.tick() < it)
+            && self.editions.lacked_by(system, coming).is_none()
     }
 
     /// Takes what the system has noted since the last call.
@@ -133,19 +138,22 @@ impl ReplicaClient {
         let (journal, starts) =
             (std::mem::take(&mut client.journal), std::mem::take(&mut client.starts));
         self.starts.track(starts);
-        for (stamp, actor, command) in journal {
-            self.command(stamp, actor, command);
-        }
-        if !system.is_replaying() {
-            self.submit_deferred(system.tick() + 1);
-        }
+        // A command is read back as it is encoded, and may name loaded definitions.
+        system.world().catalog.scope(|| {
+            for (stamp, actor, command) in journal {
+                self.command(stamp, actor, command);
+            }
+            if !system.is_replaying() {
+                self.submit_deferred(system.tick() + 1);
+            }
+        });
     }
 
     fn apply_server_state(&mut self, system: &mut AbilitySystem) {
         if let Some((remote, _)) = system.remote_mut() {
             remote.patience = Some(self.rules.patience);
         }
-        for slot in self.received.decode(&self.rules.codec) {
+        for slot in self.received.decode(&self.editions) {
             self.report(ClientEvent::Unreadable { index: slot as usize });
         }
         for (slot, view) in std::mem::take(&mut self.received.arrived) {
@@ -199,6 +207,9 @@ impl ReplicaClient {
         let mut own = self.received.own.values();
         if own.any(|view| view.record.check_clocks(tick, self.rate).is_err()) {
             return self.end(ClientEvent::Lost { reason: Departure::Misbehaved });
+        }
+        if self.take_edition(system, checkpoint.timeline.connection_tick(tick)) {
+            self.prediction.history.clear();
         }
         let frame = self.prediction.frame(tick);
         match frame.and_then(|frame| self.received.agrees_with(frame, &self.rules)) {

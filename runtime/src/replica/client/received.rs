@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::editions::Editions;
 use crate::actor::Actor;
 use crate::id::ActorId;
-use crate::replica::codec::{Codec, take_number};
+use crate::replica::codec::take_number;
 use crate::replica::delta::{self, Copied, Copies};
 use crate::replica::message::Entry;
 use crate::replica::parts::{self, Part};
@@ -23,14 +24,15 @@ struct Slot {
 
 impl Slot {
     /// Says whether every changed part could be read. One that could not stays as it was.
-    fn decode(&mut self, codec: &Codec) -> bool {
+    fn decode(&mut self, editions: &Editions) -> bool {
         let mut is_readable = true;
         self.decoded.retain(|index, part| {
             self.copies.get(index).is_some_and(|copy| part.is_kind_of(&copy.bytes))
         });
-        for (&index, Copied { bytes, is_changed, .. }) in self.copies.range_mut(1..) {
+        for (&index, Copied { bytes, is_changed, tick, .. }) in self.copies.range_mut(1..) {
             if std::mem::take(is_changed) && !bytes.is_empty() {
-                let part = codec.decode(bytes).inspect(|part: &Part| _ = part.version());
+                let part = editions.on(*tick).and_then(|edition| edition.decode(bytes));
+                let part = part.inspect(|part: &Part| _ = part.version());
                 is_readable &= part.is_some();
                 self.decoded.extend(part.map(|part| (index, part)));
             }
@@ -100,11 +102,11 @@ impl Received {
     }
 
     /// Makes views of the slots that have changed. Returns those that could not be read whole.
-    pub(super) fn decode(&mut self, codec: &Codec) -> Vec<u32> {
+    pub(super) fn decode(&mut self, editions: &Editions) -> Vec<u32> {
         let mut unreadable = Vec::new();
         for index in std::mem::take(&mut self.changed) {
             let Some(slot) = self.slots.get_mut(&index) else { continue };
-            let is_readable = slot.decode(codec);
+            let is_readable = slot.decode(editions);
             let view = slot.view().filter(|view| view.id.index() == index as usize);
             let is_lost = view.is_none() && !slot.copies.is_empty();
             unreadable.extend((is_lost || !is_readable).then_some(index));

@@ -46,7 +46,7 @@ pub enum EncodeError {
 }
 
 /// Writes declared names as numbers. The default knows no name, so any build reads its bytes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Codec {
     names: Vec<Box<str>>,
     numbers: HashMap<Box<str>, u32>,
@@ -65,13 +65,29 @@ pub(crate) enum NameKind {
 impl Codec {
     pub(crate) fn new(names: impl Iterator<Item = String>) -> Self {
         let mut codec = Self::default();
+        codec.number(names);
+        codec
+    }
+
+    fn number(&mut self, names: impl Iterator<Item = String>) {
         for name in names.map(String::into_boxed_str) {
-            codec.numbers.entry(name).or_insert_with_key(|name| {
-                codec.names.push(name.clone());
-                codec.names.len() as u32 - 1
+            self.numbers.entry(name).or_insert_with_key(|name| {
+                self.names.push(name.clone());
+                self.names.len() as u32 - 1
             });
         }
-        codec
+    }
+
+    /// A copy that numbers more names, whatever their order. `kinds` are as for [`Self::with_kinds`].
+    pub(crate) fn extended(&self, names: Vec<String>, kinds: [Vec<String>; 3]) -> Self {
+        let add = |codec: &mut Self, mut names: Vec<String>| {
+            names.sort_unstable();
+            codec.number(names.into_iter());
+        };
+        let mut copy = self.clone();
+        add(&mut copy, names);
+        copy.kinds.iter_mut().zip(kinds).for_each(|(codec, names)| add(codec, names));
+        copy
     }
 
     /// `kinds` are in the order of [`NameKind`].

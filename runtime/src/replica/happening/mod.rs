@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::codec::EncodeError;
+use super::codec::{Codec, EncodeError};
 use super::rules::{Audience, Rules};
 use crate::attribute::Attribute;
 use crate::cue::Cue;
@@ -122,6 +122,7 @@ impl Noted {
         &self,
         sight: Sight,
         rules: &Rules,
+        codec: &Codec,
     ) -> Result<Option<Vec<u8>>, EncodeError> {
         let Some(shown) = self.shown(sight, rules) else { return Ok(None) };
         let data = match &shown {
@@ -129,10 +130,10 @@ impl Noted {
             Happening::Ordered(Ordered::Message { message, .. }) => Some(message),
             _ => None,
         };
-        let encode = |name| shown.encode(self.actor(), &rules.codec, name);
+        let encode = |name| shown.encode(self.actor(), codec, name);
         let Some(data) = data else { return encode("Event").map(Some) };
         let bytes = rules.capture_filter(self.actor(), sight.0).scope(|| {
-            rules.codec.check_data(data)?;
+            codec.check_data(data)?;
             encode(data.declaration.name)
         })?;
         if bytes.len() <= MAX_BYTES { Ok(Some(bytes)) } else { Err(EncodeError::TooLarge) }

@@ -169,6 +169,13 @@ pub enum BuildDifference {
         /// Its stable name.
         name: String,
     },
+    /// The server has content that the client cannot load. Only the client learns this.
+    #[error("the client cannot load the server's packs: {cause}")]
+    #[non_exhaustive]
+    Packs {
+        /// Such as that it lacks the feature `content`.
+        cause: String,
+    },
 }
 
 /// The server and the client are different builds.
@@ -178,6 +185,10 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
+    pub(crate) fn of_packs(cause: String) -> Self {
+        Self { differences: vec![BuildDifference::Packs { cause }] }
+    }
+
     /// All that differs.
     pub fn differences(&self) -> &[BuildDifference] {
         &self.differences

@@ -82,8 +82,10 @@ impl ReplicaServer {
         (stamp, request): (u64, &[u8]),
         game: &dyn Game,
     ) -> Verdict {
-        let request = self.rules.codec.decode(request).ok_or(Malformed);
-        let command = request.and_then(|request| self.validate(request, system.tick()));
+        let command = system
+            .world()
+            .catalog
+            .scope(|| self.validate(self.build.decode(request).ok_or(Malformed)?, system.tick()));
         let Some(subscriber) = self.subscribers.get_mut(&client) else { return Verdict::Refused };
         let controls = &mut subscriber.controls;
         controls.performed = controls.performed.wrapping_add(1);
@@ -113,8 +115,7 @@ impl ReplicaServer {
         Ok(match request {
             Request::Input(actor, name, bytes) => {
                 let check = self.inputs.get(name.as_str());
-                let value =
-                    check.and_then(|check| guard(|| check(&self.rules.codec, &bytes)).ok()?);
+                let value = check.and_then(|check| guard(|| check(&self.build, &bytes)).ok()?);
                 value.map(|value| (actor, Command::Input(Arc::new(value))))
             }
             Request::Command(actor, Command::Claim(mut claim)) => {

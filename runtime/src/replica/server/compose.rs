@@ -9,6 +9,7 @@ use super::images::Images;
 use super::subscriber::Subscriber;
 use super::tracked::Tracked;
 use crate::id::ActorId;
+use crate::replica::codec::Codec;
 use crate::replica::delta::Base;
 use crate::replica::message::{Checkpoint, Entry, Head, Timeline};
 use crate::replica::rules::{Audience, Rules};
@@ -43,7 +44,7 @@ pub(crate) struct Receipt {
     pub(crate) tick: u64,
     pub(super) send: u64,
     pub(super) slots: Vec<u32>,
-    /// How many bytes of notices it holds.
+    /// How many bytes of notices it holds, besides content.
     pub(super) notices: usize,
 }
 
@@ -72,6 +73,7 @@ pub(super) enum Item {
 pub(super) struct Composer<'a> {
     pub(super) system: &'a AbilitySystem,
     pub(super) rules: &'a Rules,
+    pub(super) codec: &'a Codec,
     pub(super) relevant_by_default: bool,
     pub(super) priorities: &'a BTreeMap<ActorId, f32>,
     pub(super) images: &'a mut Images,
@@ -93,7 +95,7 @@ impl Composer<'_> {
     ) -> bool {
         let first = out.len();
         out.extend(self.notices(subscriber));
-        if !subscriber.is_welcome {
+        if !subscriber.is_welcome || subscriber.lacks_content(self.tick) {
             return false;
         }
         let (own, items) = self.find_changes(subscriber);
@@ -115,7 +117,7 @@ impl Composer<'_> {
             (self.tick, self.send),
             0,
         );
-        message.receipt.notices = notices.len();
+        message.receipt.notices = notices.len() - subscriber.note_sent(self.send);
         message.bytes.extend(notices);
         subscriber.notices_sent += 1;
         subscriber.is_told_of_drop = false;
@@ -144,7 +146,7 @@ impl Composer<'_> {
             let (tracked, audience) = (subscriber.slots.edit(slot), shown.unzip().1);
             tracked.show(audience);
             let changed = shown.map_or(1, |it| {
-                self.images.current(it, self.system, self.rules, self.send).changed
+                self.images.current(it, self.system, (self.rules, self.codec), self.send).changed
             });
             // A checkpoint stands alone, so it repeats what is on its way. An update need not.
             if tracked.is_checked {

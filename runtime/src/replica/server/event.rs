@@ -61,6 +61,13 @@ pub enum ServerEvent {
     /// The system was loaded or restored, and the clients are following. Those whose actors are
     /// gone own nothing, and an actor that has come back has no owner.
     Restored,
+    /// The content of [`plan_content`](crate::net::Server::plan_content) was due.
+    #[cfg(feature = "content")]
+    #[non_exhaustive]
+    Reloaded {
+        /// What was patched, or why the old content stays in force.
+        outcome: Result<crate::save::LoadReport, crate::content::ReloadError>,
+    },
     /// Part of an actor's state, or something that happened to it, cannot be sent. The rest is.
     #[non_exhaustive]
     Unsendable {

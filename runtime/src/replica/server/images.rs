@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::id::ActorId;
-use crate::replica::codec::{EncodeError, put};
+use crate::replica::codec::{Codec, EncodeError, put};
 use crate::replica::delta::{self, Base, Stamped};
 use crate::replica::parts::{self, Part, PartKey};
 use crate::replica::rules::{Audience, Rules};
@@ -51,7 +51,7 @@ impl Image {
     fn refresh(
         &mut self,
         view: View,
-        rules: &Rules,
+        (rules, codec): (&Rules, &Codec),
         send: u64,
         Scratch { parts, list, bytes }: &mut Scratch,
     ) -> Vec<EncodeError> {
@@ -75,14 +75,13 @@ impl Image {
                     continue;
                 }
                 bytes.clear();
-                let is_sound =
-                    rules.codec.append(bytes, part, part.name()).and_then(|()| {
-                        match self.parts[index].bytes() {
-                            _ if size + bytes.len() > MAX_IMAGE => Err(EncodeError::TooLarge),
-                            old if old == *bytes => Ok(()),
-                            _ => part.check(&rules.codec),
-                        }
-                    });
+                let is_sound = codec.append(bytes, part, part.name()).and_then(|()| {
+                    match self.parts[index].bytes() {
+                        _ if size + bytes.len() > MAX_IMAGE => Err(EncodeError::TooLarge),
+                        old if old == *bytes => Ok(()),
+                        _ => part.check(codec),
+                    }
+                });
                 match is_sound {
                     Ok(()) => {
                         put(list, index);
@@ -143,6 +142,10 @@ impl Images {
         }
     }
 
+    pub(super) fn clear(&mut self) {
+        self.slots.clear();
+    }
+
     pub(super) fn invalidate_all(&mut self) {
         self.slots.iter_mut().flatten().flatten().for_each(|image| image.is_current = false);
     }
@@ -152,7 +155,7 @@ impl Images {
         &mut self,
         (actor, audience): (ActorId, Audience),
         system: &AbilitySystem,
-        rules: &Rules,
+        (rules, codec): (&Rules, &Codec),
         send: u64,
     ) -> &Image {
         if self.slots.len() <= actor.index() {
@@ -168,7 +171,7 @@ impl Images {
         {
             let errors = image.refresh(
                 View::of(actor, record, audience, rules),
-                rules,
+                (rules, codec),
                 send,
                 &mut self.scratch,
             );

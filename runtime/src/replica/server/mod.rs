@@ -5,6 +5,7 @@ mod compose;
 mod event;
 mod feed;
 mod images;
+mod plans;
 mod publish;
 mod restore;
 mod route;
@@ -22,6 +23,7 @@ pub use event::{ClientId, ServerEvent};
 use subscriber::Subscriber;
 
 use super::codec::Codec;
+use super::edition::Edition;
 use super::manifest::Manifest;
 use super::message::{Departure, Notice, Timeline};
 use super::rules::{Rules, in_ticks};
@@ -29,14 +31,16 @@ use crate::id::data::Data;
 use crate::id::{ActorId, GameData, StaleActor};
 use crate::init::Controller;
 use crate::random::Secret;
-use crate::system::{AbilitySystem, ChangeMark, MissingRows};
-use crate::time::{Span, secs};
-use crate::tuning::Tuning;
+use crate::system::{AbilitySystem, ChangeMark};
+use crate::time::Span;
 
 const MAX_UNREAD: usize = 1 << 20;
 
 pub(crate) struct ReplicaServer {
     pub(crate) rules: Rules,
+    /// Requests use the build's names alone, since a client's content may be older.
+    build: Codec,
+    edition: Edition,
     relevant_by_default: bool,
     max_rewind: Span,
     secret: Secret,
@@ -65,9 +69,7 @@ pub(crate) struct ReplicaServer {
     orphans: Vec<ActorId>,
     images: images::Images,
     feed: feed::Feed,
-    /// The tuning that clients have, and those that they have been told are coming.
-    tuning: Tuning,
-    planned: VecDeque<(u64, Tuning)>,
+    plans: plans::Plans,
     pub(crate) events: VecDeque<ServerEvent>,
 }
 
@@ -83,13 +85,15 @@ impl ReplicaServer {
     pub(crate) fn new(
         system: &mut AbilitySystem,
         secret: Secret,
-        rules: Rules,
+        (rules, build): (Rules, Codec),
         relevant_by_default: bool,
         max_rewind: Span,
     ) -> Self {
         let mut server = Self {
             send: system.tick() / in_ticks(rules.send_interval, system.tick_rate()),
             rules,
+            edition: Edition::new(system.world().catalog.clone(), &build),
+            build,
             relevant_by_default,
             max_rewind,
             secret,
@@ -110,8 +114,7 @@ impl ReplicaServer {
             orphans: Vec::new(),
             images: images::Images::default(),
             feed: feed::Feed::default(),
-            tuning: system.tuning().clone(),
-            planned: VecDeque::new(),
+            plans: plans::Plans::new(system),
             events: VecDeque::new(),
         };
         server.adopt(system);
@@ -143,12 +146,7 @@ impl ReplicaServer {
         for actor in std::mem::take(&mut self.orphans) {
             self.remove_input_values(system, actor);
         }
-        let coming = self.tick + 1;
-        while let Some((_, tuning)) = self.planned.pop_front_if(|(tick, _)| *tick <= coming) {
-            if system.set_tuning(tuning.clone()).is_ok() {
-                self.tuning = tuning;
-            }
-        }
+        self.carry_out_plans(system);
     }
 
     /// Begins to keep track of a client, which is sent nothing until it is welcomed or refused.
@@ -160,14 +158,11 @@ impl ReplicaServer {
         self.subscribers.insert(client, subscriber);
     }
 
-    pub(crate) fn welcome(&mut self, client: ClientId) {
+    /// `files` is the hash of the files of the client's own content.
+    pub(crate) fn welcome(&mut self, client: ClientId, files: Option<u64>) {
         let Some(subscriber) = self.subscribers.get_mut(&client) else { return };
         (subscriber.is_welcome, subscriber.is_new, subscriber.checkpoint) = (true, true, self.tick);
-        let (rules, tuning) = (self.rules.clone(), self.tuning.clone());
-        subscriber.notify(&Notice::Welcome { rules, tuning }, &self.rules.codec);
-        for (tick, tuning) in self.planned.iter().cloned() {
-            subscriber.notify(&Notice::Tuning { tick, tuning }, &self.rules.codec);
-        }
+        self.brief(client, files);
         self.report(ServerEvent::Joined { client });
     }
 
@@ -343,18 +338,9 @@ impl ReplicaServer {
         }
     }
 
-    /// Returns the system's tick from which the tuning holds.
-    pub(crate) fn plan_tuning(&mut self, tuning: Tuning) -> Result<u64, MissingRows> {
-        MissingRows::check(&tuning, &Default::default())?;
-        let tick = self.tick + in_ticks(secs(1.0), self.rate);
-        self.broadcast(&Notice::Tuning { tick, tuning: tuning.clone() });
-        self.planned.push_back((tick, tuning));
-        Ok(self.timeline.system_tick(tick))
-    }
-
     fn broadcast(&mut self, notice: &Notice) {
         for subscriber in self.subscribers.values_mut().filter(|it| it.is_welcome) {
-            subscriber.notify(notice, &self.rules.codec);
+            subscriber.notify(notice, &self.edition.codec);
         }
     }
 }

@@ -4,7 +4,6 @@ use super::compose::{Composer, Outgoing, Room};
 use super::{ClientId, ReplicaServer, ServerEvent};
 use crate::id::ActorId;
 use crate::replica::codec::EncodeError;
-use crate::replica::message::Notice;
 use crate::replica::rules::{Audience, GRACE, in_ticks};
 use crate::system::AbilitySystem;
 
@@ -13,10 +12,7 @@ impl ReplicaServer {
     /// [`compose`](Self::compose).
     pub(crate) fn after_step(&mut self, system: &mut AbilitySystem) -> bool {
         self.follow(system);
-        if *system.tuning() != self.tuning {
-            self.tuning = system.tuning().clone();
-            self.broadcast(&Notice::Tuning { tick: self.tick, tuning: self.tuning.clone() });
-        }
+        self.follow_changes(system);
         self.route_refusals(system);
         let since = system.tick().saturating_sub(in_ticks(GRACE, self.rate));
         if let Some((remote, world)) = system.remote_mut() {
@@ -53,7 +49,8 @@ impl ReplicaServer {
         let mut shows = |slot: &u32| {
             actors.id_at(*slot as usize).is_none_or(|actor| {
                 let shown = (actor, Audience::Everyone);
-                self.images.current(shown, system, &self.rules, self.send).changed == self.send
+                let form = (&self.rules, &self.edition.codec);
+                self.images.current(shown, system, form, self.send).changed == self.send
             })
         };
         let is_watched =
@@ -90,6 +87,7 @@ impl ReplicaServer {
         let mut composer = Composer {
             system,
             rules: &self.rules,
+            codec: &self.edition.codec,
             relevant_by_default: self.relevant_by_default,
             priorities: &self.priorities,
             images: &mut self.images,

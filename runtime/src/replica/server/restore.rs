@@ -89,15 +89,22 @@ impl ReplicaServer {
             serving,
             ..Remote::default()
         });
-        self.mark = ChangeMark::default();
         self.images.invalidate_all();
+        self.review_all();
         for subscriber in self.subscribers.values_mut() {
-            subscriber.is_new = true;
             subscriber.unheard.clear();
             subscriber.starts.clear();
-            subscriber.dirty.extend(subscriber.slots.in_use());
         }
         self.forget_missing(system);
+    }
+
+    /// Has the next send look at every actor for every client.
+    pub(super) fn review_all(&mut self) {
+        self.mark = ChangeMark::default();
+        for subscriber in self.subscribers.values_mut() {
+            subscriber.is_new = true;
+            subscriber.dirty.extend(subscriber.slots.in_use());
+        }
     }
 
     /// Gives a record that came from a save or a snapshot the controller and the input that its

@@ -37,7 +37,7 @@ impl ReplicaServer {
             };
             for (grant, (count, _)) in subscriber.starts.extract_if(.., is_gone).collect::<Vec<_>>()
             {
-                subscriber.notify_if_room(&Notice::Activated(grant, count), &self.rules.codec);
+                subscriber.notify_if_room(&Notice::Activated(grant, count), &self.edition.codec);
             }
         }
     }
@@ -54,7 +54,9 @@ impl ReplicaServer {
             let reason = Reason::of(&refusal, ability.0.definition(), &self.rules);
             let refusal =
                 ServerRefusal { actor, ability, tick: system.tick(), activations, reason };
-            owner.notify_if_room(&Notice::Refusal(refusal), &self.rules.codec);
+            let codec = &self.edition.codec;
+            let bytes = codec.encode(&refusal, "Refusal").expect("a refusal holds no game's type");
+            owner.notify_if_room(&Notice::Refusal(bytes), codec);
         }
     }
 
@@ -138,12 +140,12 @@ impl ReplicaServer {
     }
 
     fn encode(&mut self, noted: &Noted, sight: Sight) -> Option<Vec<u8>> {
-        let encoded = noted.encode(sight, &self.rules);
+        let encoded = noted.encode(sight, &self.rules, &self.edition.codec);
         encoded.inspect_err(|&error| self.report_unsendable(noted.actor(), error)).ok()?
     }
 
     fn tell(&mut self, client: ClientId, noted: &Noted, bytes: Vec<u8>) {
-        let (actor, codec) = (noted.actor(), &self.rules.codec);
+        let (actor, codec) = (noted.actor(), &self.edition.codec);
         let Some(subscriber) = self.subscribers.get_mut(&client) else { return };
         let notice = Notice::Happening(actor, bytes);
         if noted.is_ordered() {

@@ -1,6 +1,6 @@
 //! What a server knows of one client: which actors it sees, and which tick it has of each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::commands::Controls;
 use super::compose::{Lane, Receipt};
@@ -14,6 +14,15 @@ use crate::replica::message::Notice;
 const MAX_OPTIONAL_NOTICES: usize = 192 << 10;
 /// Past this many, it has stopped taking what it must be sent.
 const MAX_NOTICES: usize = 32 << 20;
+
+/// A notice of content.
+struct Download {
+    /// The tick from which the content holds.
+    tick: u64,
+    bytes: usize,
+    /// The send that carried it, once one has.
+    send: Option<u64>,
+}
 
 #[derive(Default)]
 pub(super) struct Subscriber {
@@ -40,6 +49,10 @@ pub(super) struct Subscriber {
     pub(super) notices: Vec<u8>,
     pub(super) notices_sent: u32,
     unacked_notices: usize,
+    /// The sends of the messages of notices that it has not acknowledged, oldest first.
+    unacked_sends: VecDeque<u64>,
+    /// The content that it may not have read yet, oldest first.
+    downloads: VecDeque<Download>,
     /// Whether the next message of notices says that some were dropped.
     pub(super) is_told_of_drop: bool,
     /// How many happenings it was never sent.
@@ -81,14 +94,44 @@ impl Subscriber {
         }
     }
 
+    /// Adds an encoded notice of content. Its size costs the client no other notice.
+    pub(super) fn announce(&mut self, tick: u64, notice: &[u8]) {
+        self.notices.extend_from_slice(notice);
+        self.downloads.push_back(Download { tick, bytes: notice.len(), send: None });
+    }
+
+    /// The notices have gone into a message. Returns how many of its bytes are content.
+    pub(super) fn note_sent(&mut self, send: u64) -> usize {
+        self.unacked_sends.push_back(send);
+        let mut bytes = 0;
+        for download in self.downloads.iter_mut().filter(|it| it.send.is_none()) {
+            download.send = Some(send);
+            bytes += download.bytes;
+        }
+        bytes
+    }
+
+    /// Whether it may lack the content that the state on this tick names.
+    pub(super) fn lacks_content(&self, tick: u64) -> bool {
+        self.downloads.iter().any(|download| download.tick <= tick)
+    }
+
+    /// One download may be as large as packs can be.
     pub(super) fn is_overrun(&self) -> bool {
-        self.unacked_notices > MAX_NOTICES
+        let sizes = self.downloads.iter().map(|download| download.bytes);
+        self.unacked_notices + sizes.clone().sum::<usize>() - sizes.max().unwrap_or(0) > MAX_NOTICES
     }
 
     /// The client has the whole of a message.
     pub(super) fn acknowledge(&mut self, receipt: Receipt) {
         let Receipt { lane, tick, send, slots, notices } = receipt;
         self.unacked_notices -= notices;
+        if lane == Lane::Notices {
+            self.unacked_sends.retain(|&it| it != send);
+            // Notices are read in order, so one is known to be read only when all before it are.
+            let oldest = self.unacked_sends.front().copied().unwrap_or(u64::MAX);
+            self.downloads.retain(|download| download.send.is_none_or(|send| send >= oldest));
+        }
         if lane == Lane::Checkpoints {
             self.large_checkpoint.take_if(|large| *large == tick);
             self.checkpoint = self.checkpoint.max(tick);

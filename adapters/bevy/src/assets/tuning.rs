@@ -3,18 +3,15 @@
 use std::sync::Arc;
 
 use bevy_app::prelude::*;
-use bevy_asset::io::Reader;
 use bevy_asset::prelude::*;
 use bevy_asset::processor::AssetProcessor;
-use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, AssetLoader};
-use bevy_asset::{AsyncReadExt, LoadContext};
+use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent};
 use bevy_ecs::prelude::*;
-use bevy_reflect::TypePath;
-use bevy_tasks::futures::now_or_never;
 use prowess::MissingRows;
-use prowess::files::{ImportError, Source, Warning, limits, parse_tuning};
+use prowess::files::{ImportError, Source, Warning, parse_tuning};
 use prowess::tuning::Tuning;
 
+use super::{EXTENSIONS, TuningAsset, add_loader, claim};
 use crate::events::announce;
 use crate::{Prowess, ProwessSystems};
 
@@ -26,9 +23,8 @@ pub struct TuningPlugin;
 
 impl Plugin for TuningPlugin {
     fn build(&self, app: &mut App) {
-        app.init_asset::<TuningAsset>()
-            .register_asset_loader(TuningLoader::default())
-            .init_resource::<TuningFiles>()
+        add_loader(app);
+        app.init_resource::<TuningFiles>()
             .add_message::<TuningEvent>()
             .add_systems(PreStartup, claim_extensions)
             .add_systems(
@@ -38,19 +34,9 @@ impl Plugin for TuningPlugin {
     }
 }
 
-/// A curve table or a value table, in any format that `prowess::files` reads.
-#[derive(Asset, TypePath, Clone, Debug)]
-pub struct TuningAsset(Source);
-
-impl From<Source> for TuningAsset {
-    fn from(source: Source) -> Self {
-        Self(source)
-    }
-}
-
 /// The files that together make the tuning. With none, the plugin leaves the tuning alone.
 #[derive(Resource, Clone, Debug, Default)]
-pub struct TuningFiles(Vec<Handle<TuningAsset>>);
+pub struct TuningFiles(pub(super) Vec<Handle<TuningAsset>>);
 
 impl TuningFiles {
     /// These files.
@@ -96,51 +82,15 @@ pub enum TuningError {
     MissingRows(MissingRows),
 }
 
-/// It is found by its asset's type, so other plugins keep their `.csv` and `.json` files.
-#[derive(Default, TypePath)]
-struct TuningLoader {
-    extensions: Vec<&'static str>,
-}
-
-/// Bevy prefers the longest that fits, so the last three work beside any other loader.
-const EXTENSIONS: [&str; 9] =
-    ["csv", "tsv", "json", "CSV", "TSV", "JSON", "tuning.csv", "tuning.tsv", "tuning.json"];
-
 /// The processor, which starts in `Startup`, knows a file only by its extension, and leaves out
 /// those that have no loader.
 fn claim_extensions(processor: Option<Res<AssetProcessor>>, server: Res<AssetServer>) {
     if processor.is_some() {
-        let is_free = |extension: &&str| {
-            matches!(now_or_never(server.get_asset_loader_with_extension(extension)), Some(Err(_)))
-        };
-        let extensions = EXTENSIONS.into_iter().filter(is_free).collect();
-        server.register_loader(TuningLoader { extensions });
+        claim(&server, EXTENSIONS);
     }
 }
 
-impl AssetLoader for TuningLoader {
-    type Asset = TuningAsset;
-    type Settings = ();
-    type Error = std::io::Error;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        _: &(),
-        context: &mut LoadContext<'_>,
-    ) -> std::io::Result<TuningAsset> {
-        let mut bytes = Vec::new();
-        // One byte past the limit is enough for the parser to refuse the file.
-        reader.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes).await?;
-        Ok(Source::new(context.path().path(), bytes).into())
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &self.extensions
-    }
-}
-
-fn retune(
+pub(super) fn retune(
     files: Res<TuningFiles>,
     assets: Res<Assets<TuningAsset>>,
     mut changes: MessageReader<AssetEvent<TuningAsset>>,

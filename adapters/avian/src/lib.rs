@@ -1,0 +1,1 @@
+//! Answers Prowess's traces, overlaps and sweeps from avian's colliders.

@@ -1,0 +1,1 @@
+//! Steps, saves and rolls back Prowess under bevy_ggrs.

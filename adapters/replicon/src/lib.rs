@@ -1,0 +1,1 @@
+//! Carries Prowess's replication over bevy_replicon's connection.

@@ -9,7 +9,7 @@ use prowess::net::LinkConditions;
 use crate::notice::Notice;
 use crate::options::Options;
 use crate::rules::fighter::Fighter;
-use crate::{host, rules, tuning_file};
+use crate::{assets, host, rules};
 
 /// The share of datagrams that are lost each way.
 const LOSS: f32 = 0.02;
@@ -17,11 +17,11 @@ const LOSS: f32 = 0.02;
 pub fn connect(client: &mut App, round_trip: Duration, options: &Options) {
     let mut server = App::new();
     server
-        .add_plugins(tuning_file::assets(options))
+        .add_plugins(assets::folder(options))
         .insert_resource(options.clone())
         // Not `add_message`, which would drop them before a slow frame has relayed them.
         .init_resource::<Messages<Notice>>()
-        .add_plugins((rules::plugin, ServerPlugin::default(), host::plugin, tuning_file::plugin))
+        .add_plugins((rules::plugin, ServerPlugin::default(), host::plugin, assets::plugin))
         .add_observer(hand_over_hero);
     let link = LinkConditions::default().round_trip(round_trip, round_trip / 10).loss(LOSS);
     let server = LocalServer::new(server, link).expect("the loss is a share");

@@ -1,5 +1,6 @@
 //! A top-down fight against waves of bots. `docs/arena.md` has the keys and a map of the code.
 
+mod assets;
 mod controls;
 mod host;
 mod inspector;
@@ -11,7 +12,6 @@ mod quick_save;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod tuning_file;
 mod view;
 
 use bevy::prelude::*;
@@ -35,13 +35,13 @@ fn main() -> AppExit {
 
 fn game(options: Options) -> App {
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(view::window()).set(tuning_file::assets(&options)))
+    app.add_plugins(DefaultPlugins.set(view::window()).set(assets::folder(&options)))
         .add_message::<Notice>()
         .add_plugins((rules::plugin, controls::plugin, view::plugin))
         .add_plugins((inspector::plugin, quick_save::plugin, journal::plugin));
     match options.lag {
         Some(round_trip) => lag::connect(&mut app, round_trip, &options),
-        None => _ = app.add_plugins((host::plugin, tuning_file::plugin)),
+        None => _ = app.add_plugins((host::plugin, assets::plugin)),
     }
     app.insert_resource(options);
     app

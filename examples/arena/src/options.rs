@@ -6,31 +6,31 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 pub const USAGE: &str = "\
-usage: arena [--lag MS] [--tuning FILE] [--save FILE]
+usage: arena [--lag MS] [--assets FOLDER] [--save FILE]
 
-  --lag MS       play through a server with this round trip, from 0 to 1000
-  --tuning FILE  the tuning table, reloaded when it changes [assets/tuning.csv]
-  --save FILE    where F5 saves and F9 loads [arena.save]";
+  --lag MS         play through a server with this round trip, from 0 to 1000
+  --assets FOLDER  holds tuning.csv and the pack perks/, reloaded as they change [assets]
+  --save FILE      where F5 saves and F9 loads [arena.save]";
 
 const MOST_LAG_MS: u64 = 1000;
 
 #[derive(Resource, Clone, Debug)]
 pub struct Options {
     pub lag: Option<Duration>,
-    pub tuning: PathBuf,
+    pub assets: PathBuf,
     pub save: PathBuf,
 }
 
 impl Options {
     pub fn parse(mut args: impl Iterator<Item = String>) -> Result<Self, String> {
         let home = PathBuf::from(env!("CARGO_MANIFEST_DIR"));
-        let (tuning, save) = (home.join("assets/tuning.csv"), home.join("arena.save"));
-        let mut options = Self { lag: None, tuning, save };
+        let (assets, save) = (home.join("assets"), home.join("arena.save"));
+        let mut options = Self { lag: None, assets, save };
         while let Some(flag) = args.next() {
             let mut value = || args.next().ok_or_else(|| format!("`{flag}` needs a value"));
             match flag.as_str() {
                 "--lag" => options.lag = Some(lag(&value()?)?),
-                "--tuning" => options.tuning = file(&value()?)?,
+                "--assets" => options.assets = file(&value()?)?,
                 "--save" => options.save = file(&value()?)?,
                 _ => return Err(format!("`{flag}` is not an option")),
             }

@@ -7,7 +7,7 @@ use bevy_prowess::prelude::*;
 use prowess::save::LoadOptions;
 
 use crate::options::Options;
-use crate::rules::effects::Damage;
+use crate::rules::effects::{Damage, Warning};
 use crate::rules::fighter::{Class, Fighter, RADIUS, Stats};
 use crate::rules::grenade::THROW_RANGE;
 use crate::rules::tags::{Input, Show, Status};
@@ -255,4 +255,19 @@ fn bad_options_are_refused_by_name() {
     assert_eq!(refusal(&["--lag", "-5"]), "the lag is 0 to 1000 milliseconds, not `-5`");
     assert_eq!(refusal(&["--save", ""]), "`` does not name a file");
     assert_eq!(refusal(&["--fast"]), "`--fast` is not an option");
+}
+
+#[test]
+fn the_pack_is_sound_and_a_wounded_bot_speeds_up() {
+    let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/perks");
+    let content = prowess::content::Content::load([pack]).unwrap().value;
+    let mut arena = Arena::new();
+    arena.prowess().system_mut().set_content(&content).unwrap();
+    crate::assets::enable_features(arena.prowess().system_mut()).unwrap();
+    let turret = arena.fighter(1);
+    // It stands still while it aims.
+    arena.prowess().remove_effects(turret, EffectQuery::of(Warning));
+    arena.prowess().set_base(turret, Stats::SPEED, 100.0).unwrap();
+    arena.prowess().set_base(turret, Stats::HEALTH, 40.0).unwrap();
+    assert_eq!(arena.value(1, Stats::SPEED), 112.5);
 }

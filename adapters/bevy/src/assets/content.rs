@@ -1,20 +1,27 @@
 //! Packs as assets.
 
-use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy_app::prelude::*;
 use bevy_asset::prelude::*;
-use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, LoadedFolder};
+use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent, AssetPath};
 use bevy_ecs::prelude::*;
+use bevy_platform::time::Instant;
+use bevy_tasks::futures::check_ready;
+use bevy_tasks::{IoTaskPool, Task};
 use prowess::content::{Content, Mistakes, Pack, ReloadError};
 use prowess::files::{Loaded, Source, Warning};
 use prowess::save::LoadReport;
 
+use super::folder::{self, Files};
 use super::tuning::{TuningEvent, TuningFiles, retune};
-use super::{EXTENSIONS, TuningAsset, add_loader, claim};
+use super::{TuningAsset, add_loader};
 use crate::events::announce;
 use crate::{Prowess, ProwessSystems};
+
+/// How often folders are searched for new files, while Bevy watches for changes.
+const LISTING_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Makes the [`ContentPacks`] the system's content, once they have loaded and again after each
 /// edit. Add it after `AssetPlugin`. Bevy notices edits if its `file_watcher` feature is on.
@@ -25,8 +32,6 @@ pub struct ContentPlugin;
 impl Plugin for ContentPlugin {
     fn build(&self, app: &mut App) {
         add_loader(app);
-        // A folder's listing leaves out the files whose extensions have no loader.
-        claim(app.world().resource(), EXTENSIONS.into_iter().chain(["toml", "TOML"]));
         let systems = (list_files, notice_edits, reload.run_if(is_due)).chain();
         app.init_resource::<ContentPacks>()
             .init_resource::<Reloads>()
@@ -43,12 +48,12 @@ impl Plugin for ContentPlugin {
 
 /// The packs that make the content, in order. With none, the plugin leaves the content alone.
 #[derive(Resource, Clone, Debug, Default)]
-pub struct ContentPacks(Vec<Handle<LoadedFolder>>);
+pub struct ContentPacks(Vec<AssetPath<'static>>);
 
 impl ContentPacks {
-    /// These folders, each from `AssetServer::load_folder`.
-    pub fn new(folders: impl IntoIterator<Item = Handle<LoadedFolder>>) -> Self {
-        Self(folders.into_iter().collect())
+    /// These folders of assets. A pack takes its folder's name.
+    pub fn new(folders: impl IntoIterator<Item = impl Into<AssetPath<'static>>>) -> Self {
+        Self(folders.into_iter().map(Into::into).collect())
     }
 }
 
@@ -76,7 +81,16 @@ pub enum ContentEvent {
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ContentError {
-    /// A folder or a file is missing or unreadable.
+    /// A folder is missing, unreadable or empty.
+    #[error("the pack `{folder}` cannot be read: {cause}")]
+    #[non_exhaustive]
+    Folder {
+        /// Which.
+        folder: AssetPath<'static>,
+        /// Why.
+        cause: String,
+    },
+    /// A file is unreadable.
     #[error(transparent)]
     Asset(Box<AssetLoadError>),
     /// The files have mistakes.
@@ -89,8 +103,8 @@ pub enum ContentError {
 
 #[derive(Resource, Default)]
 struct Reloads {
-    /// Each pack's files, in the order of their names. `None` until its folder has been listed.
-    files: Vec<Option<Vec<Handle<TuningAsset>>>>,
+    /// Each pack's files. There are none until all the folders have been listed.
+    files: Vec<Vec<Handle<TuningAsset>>>,
     /// Whether the files may have changed since they were last tried, and how they were then.
     is_due: bool,
     tried: Option<Vec<Pack>>,
@@ -103,42 +117,55 @@ struct Reloads {
 
 impl Reloads {
     fn has(&self, id: AssetId<TuningAsset>) -> bool {
-        self.files.iter().flatten().flatten().any(|file| file.id() == id)
+        self.files.iter().flatten().any(|file| file.id() == id)
     }
 }
 
-fn folder_of(pack: &Handle<LoadedFolder>) -> &Path {
-    pack.path().map_or(Path::new(""), |path| path.path())
-}
+/// Each pack's files, or a folder and why it has none.
+type Listing = Result<Vec<Files>, (AssetPath<'static>, String)>;
 
-fn within<'a>(folder: &Path, file: &'a Path) -> &'a Path {
-    file.strip_prefix(folder).unwrap_or(file)
+#[derive(Default)]
+struct Lister {
+    task: Option<Task<Listing>>,
+    latest: Option<(Instant, Listing)>,
 }
 
 fn list_files(
     packs: Res<ContentPacks>,
-    (server, folders): (Res<AssetServer>, Res<Assets<LoadedFolder>>),
-    mut changes: MessageReader<AssetEvent<LoadedFolder>>,
-    mut failures: MessageReader<AssetLoadFailedEvent<LoadedFolder>>,
+    server: Res<AssetServer>,
+    mut lister: Local<Lister>,
     mut reloads: ResMut<Reloads>,
     mut commands: Commands,
 ) {
-    let is_pack = |id| packs.0.iter().any(|pack| pack.id() == id);
-    failures.read().filter(|it| is_pack(it.id)).for_each(|it| fail(&mut commands, &it.error));
-    if changes.read().filter(|it| edited(it).is_some_and(is_pack)).count() == 0
-        && !packs.is_changed()
-    {
+    if packs.is_changed() {
+        (*lister, reloads.files) = Default::default();
+    }
+    let is_stale = |(since, _): &(Instant, _)| {
+        server.watching_for_changes() && since.elapsed() > LISTING_INTERVAL
+    };
+    if lister.task.is_none() && !packs.0.is_empty() && lister.latest.as_ref().is_none_or(is_stale) {
+        let (server, packs) = (server.clone(), packs.0.clone());
+        lister.task = Some(IoTaskPool::get().spawn(async move {
+            let mut all = Vec::new();
+            for pack in packs {
+                all.push(
+                    folder::list(&server, &pack).await.map_err(|cause| (pack.clone(), cause))?,
+                );
+            }
+            Ok(all)
+        }));
+    }
+    let Some(listing) = lister.task.as_mut().and_then(check_ready) else { return };
+    lister.task = None;
+    if lister.latest.replace((Instant::now(), listing.clone())).is_some_and(|it| it.1 == listing) {
         return;
     }
-    let list = |pack| {
-        let paths = folders.get(pack)?.handles.iter().filter_map(|file| file.path());
-        let is_read = |path: &Path| Pack::reads(within(folder_of(pack), path));
-        let mut paths: Vec<_> = paths.filter(|path| is_read(path.path())).collect();
-        paths.sort_by_key(|path| (path.path().parent(), path.path()));
-        // By its type, since another plugin may have the extension.
-        Some(paths.into_iter().map(|path| server.load(path)).collect())
-    };
-    (reloads.files, reloads.is_due) = (packs.0.iter().map(list).collect(), !packs.0.is_empty());
+    let load = |files: &Files| files.iter().map(|file| server.load(file)).collect();
+    (reloads.files, reloads.is_due) =
+        (listing.iter().flatten().map(load).collect(), listing.is_ok());
+    if let Err((folder, cause)) = listing {
+        fail(&mut commands, ContentError::Folder { folder, cause });
+    }
 }
 
 fn notice_edits(
@@ -147,19 +174,17 @@ fn notice_edits(
     mut reloads: ResMut<Reloads>,
     mut commands: Commands,
 ) {
-    failures.read().filter(|it| reloads.has(it.id)).for_each(|it| fail(&mut commands, &it.error));
-    reloads.is_due |= changes.read().filter_map(edited).filter(|&id| reloads.has(id)).count() > 0;
-}
-
-fn edited<A: Asset>(event: &AssetEvent<A>) -> Option<AssetId<A>> {
-    match *event {
-        AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(id),
-        _ => None,
+    for failure in failures.read().filter(|failure| reloads.has(failure.id)) {
+        fail(&mut commands, ContentError::Asset(Box::new(failure.error.clone())));
     }
+    let edits = changes.read().filter(|change| match change {
+        AssetEvent::Added { id } | AssetEvent::Modified { id } => reloads.has(*id),
+        _ => false,
+    });
+    reloads.is_due |= edits.count() > 0;
 }
 
-fn fail(commands: &mut Commands, error: &AssetLoadError) {
-    let error = ContentError::Asset(Box::new(error.clone()));
+fn fail(commands: &mut Commands, error: ContentError) {
     commands.queue(|world: &mut World| {
         world.resource_mut::<Reloads>().tried = None;
         report(world, Err(error));
@@ -177,7 +202,9 @@ fn is_due(
     server: Res<AssetServer>,
 ) -> bool {
     let mut tables = tuning.iter().flat_map(|files| &files.0);
-    reloads.is_due && !tables.any(|table| server.load_state(table).is_loading())
+    reloads.is_due
+        && !reloads.files.is_empty()
+        && !tables.any(|table| server.load_state(table).is_loading())
 }
 
 fn reload(world: &mut World) {
@@ -202,11 +229,14 @@ fn reload(world: &mut World) {
 fn gather(world: &World) -> Option<Vec<Pack>> {
     let assets = world.resource::<Assets<TuningAsset>>();
     let packs = world.resource::<ContentPacks>().0.iter().zip(&world.resource::<Reloads>().files);
-    let pack = |(pack, files): (_, &Option<Vec<Handle<TuningAsset>>>)| {
-        let folder = folder_of(pack);
-        let sources = files.as_ref()?.iter().map(|file| {
+    let pack = |(pack, files): (&AssetPath<'_>, &Vec<Handle<TuningAsset>>)| {
+        let folder = pack.path();
+        let sources = files.iter().map(|file| {
             let source = &assets.get(file)?.0;
-            Some(Source::new(within(folder, source.name()), source.bytes()))
+            Some(Source::new(
+                source.name().strip_prefix(folder).unwrap_or(source.name()),
+                source.bytes(),
+            ))
         });
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         Some(Pack::new(name, sources.collect::<Option<Vec<_>>>()?))

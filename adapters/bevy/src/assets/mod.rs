@@ -2,12 +2,16 @@
 
 #[cfg(feature = "content")]
 pub(crate) mod content;
+#[cfg(feature = "content")]
+mod folder;
 pub(crate) mod tuning;
 
 use bevy_app::prelude::*;
 use bevy_asset::io::Reader;
 use bevy_asset::prelude::*;
+use bevy_asset::processor::AssetProcessor;
 use bevy_asset::{AssetLoader, AsyncReadExt, LoadContext};
+use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use bevy_tasks::futures::now_or_never;
 use prowess::files::{Source, limits};
@@ -32,20 +36,26 @@ struct TuningLoader {
 const EXTENSIONS: [&str; 9] =
     ["csv", "tsv", "json", "CSV", "TSV", "JSON", "tuning.csv", "tuning.tsv", "tuning.json"];
 
-/// Lets the app load a [`TuningAsset`] by its type, unless it can already.
+/// Lets the app load a [`TuningAsset`], unless it can already.
 fn add_loader(app: &mut App) {
     if !app.world().contains_resource::<Assets<TuningAsset>>() {
-        app.init_asset::<TuningAsset>().register_asset_loader(TuningLoader::default());
+        app.init_asset::<TuningAsset>()
+            .register_asset_loader(TuningLoader::default())
+            .add_systems(PreStartup, claim_extensions);
     }
 }
 
-/// Has the files with these extensions loaded as [`TuningAsset`]s, unless they have a loader.
-fn claim(server: &AssetServer, extensions: impl IntoIterator<Item = &'static str>) {
-    let is_free = |extension: &&str| {
-        matches!(now_or_never(server.get_asset_loader_with_extension(extension)), Some(Err(_)))
-    };
-    let extensions = extensions.into_iter().filter(is_free).collect();
-    server.register_loader(TuningLoader { extensions });
+/// The processor, which starts in `Startup`, knows a file only by its extension, and leaves out
+/// those that have no loader.
+fn claim_extensions(processor: Option<Res<AssetProcessor>>, server: Res<AssetServer>) {
+    if processor.is_some() {
+        let is_free = |extension: &&str| {
+            matches!(now_or_never(server.get_asset_loader_with_extension(extension)), Some(Err(_)))
+        };
+        let of_packs = cfg!(feature = "content").then_some(["toml", "TOML", "pack.toml"]);
+        let extensions = EXTENSIONS.into_iter().chain(of_packs.into_iter().flatten());
+        server.register_loader(TuningLoader { extensions: extensions.filter(is_free).collect() });
+    }
 }
 
 impl AssetLoader for TuningLoader {

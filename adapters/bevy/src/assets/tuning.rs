@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use bevy_app::prelude::*;
 use bevy_asset::prelude::*;
-use bevy_asset::processor::AssetProcessor;
 use bevy_asset::{AssetEventSystems, AssetLoadError, AssetLoadFailedEvent};
 use bevy_ecs::prelude::*;
 use prowess::MissingRows;
 use prowess::files::{ImportError, Source, Warning, parse_tuning};
 use prowess::tuning::Tuning;
 
-use super::{EXTENSIONS, TuningAsset, add_loader, claim};
+use super::{TuningAsset, add_loader};
 use crate::events::announce;
 use crate::{Prowess, ProwessSystems};
 
@@ -24,13 +23,10 @@ pub struct TuningPlugin;
 impl Plugin for TuningPlugin {
     fn build(&self, app: &mut App) {
         add_loader(app);
-        app.init_resource::<TuningFiles>()
-            .add_message::<TuningEvent>()
-            .add_systems(PreStartup, claim_extensions)
-            .add_systems(
-                PostUpdate,
-                retune.after(AssetEventSystems).before(ProwessSystems::Publish),
-            );
+        app.init_resource::<TuningFiles>().add_message::<TuningEvent>().add_systems(
+            PostUpdate,
+            retune.after(AssetEventSystems).before(ProwessSystems::Publish),
+        );
     }
 }
 
@@ -80,14 +76,6 @@ pub enum TuningError {
     /// Declarations name rows that the files lack.
     #[error(transparent)]
     MissingRows(MissingRows),
-}
-
-/// The processor, which starts in `Startup`, knows a file only by its extension, and leaves out
-/// those that have no loader.
-fn claim_extensions(processor: Option<Res<AssetProcessor>>, server: Res<AssetServer>) {
-    if processor.is_some() {
-        claim(&server, EXTENSIONS);
-    }
 }
 
 pub(super) fn retune(

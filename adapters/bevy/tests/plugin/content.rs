@@ -28,15 +28,10 @@ fn folder(files: &[(&str, &str)]) -> Dir {
     folder
 }
 
-fn load(app: &mut App, packs: &[&'static str]) {
-    let server = app.world().resource::<AssetServer>().clone();
-    app.insert_resource(ContentPacks::new(packs.iter().map(|&pack| server.load_folder(pack))));
-}
-
 fn app_of(folder: &Dir, packs: &[&'static str]) -> App {
     let mut app = app_with((assets(folder), TuningPlugin::default(), ContentPlugin::default()));
     app.listen::<ContentEvent>();
-    load(&mut app, packs);
+    app.insert_resource(ContentPacks::new(packs.iter().copied()));
     app
 }
 
@@ -120,7 +115,7 @@ fn a_client_with_no_files_hears_of_each_edit_on_the_server() {
     let mut server = App::new();
     server.add_plugins((TimePlugin, ProwessPlugin::new(60), ServerPlugin::default()));
     server.add_plugins((assets(&folder), ContentPlugin::default()));
-    load(&mut server, &["base"]);
+    server.insert_resource(ContentPacks::new(["base"]));
     let plugins = (ClientPlugin::default(), assets(&Dir::default()), ContentPlugin::default());
     let mut client = app_with(plugins);
     client.listen::<ContentEvent>();

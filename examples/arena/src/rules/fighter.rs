@@ -8,6 +8,7 @@ use bevy_prowess::prelude::*;
 use super::abilities::{Dash, Die, Fire, Heal};
 use super::effects::{Recharge, Shield};
 use super::grenade::Grenade;
+use super::tags::Side;
 
 pub const RADIUS: f32 = 17.0;
 
@@ -87,7 +88,12 @@ impl Fighter {
 
     pub fn spawn(self, place: Vec2, commands: &mut Commands) -> Entity {
         let transform = Transform::from_translation(place.extend(0.0));
-        commands.spawn((Actor, self, transform, SyncTransform)).grant_set(self.kit()).id()
+        let side = if self.is_hero() { Side::Hero } else { Side::Bot };
+        commands
+            .spawn((Actor, self, transform, SyncTransform))
+            .grant_set(self.kit())
+            .add_tag(side)
+            .id()
     }
 }
 

@@ -56,6 +56,11 @@ pub mod tags {
         Death,
         TargetLost,
     }
+    /// The pack gives perks by these.
+    enum Side {
+        Hero,
+        Bot,
+    }
     /// Describes the effects that a shield stops.
     mod Harm {}
     /// Sent to a fighter whose health has run out.

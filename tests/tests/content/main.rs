@@ -5,6 +5,7 @@
 mod definitions;
 mod features;
 mod formulas;
+mod guide;
 mod kit;
 mod mistakes;
 mod online;

@@ -1,5 +1,6 @@
-//! Plays a fight of four champions, and prints what happens. With `--check`, it plays random
-//! fights saved at every tick and through a server, and prints how often they went wrong.
+//! Plays a fight of five champions, and prints what happens. With `--check`, it plays random
+//! fights with reloads, saved at every tick and through a server, and prints how often they went
+//! wrong.
 
 use std::io::Write;
 

@@ -1,22 +1,24 @@
-//! Plays seeded random input, and says where saves or clients part from the plain game.
+//! Plays seeded random input, and says where saves or clients part from the plain game. In
+//! each fight, a balance patch is loaded and taken back by turns.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use prowess::Event;
+use prowess::content::Content;
 use prowess::net::{ClientId, LinkConditions, Rig, ServerConfig};
 use prowess::prelude::*;
 use prowess::save::LoadOptions;
 
 use super::kit::rules::{Footing, Stats};
-use super::kit::shop::{ITEMS, TALENTS};
 use super::kit::spawns::{Ballista, Lance, Quagmire, Wisp};
 use super::kit::tags::Key;
-use super::world::{self, Move, NAMES, TICK_RATE};
+use super::packs::{self, ITEM, MODDED, PATCHED, TALENT};
+use super::world::{self, Champion, Move, TICK_RATE};
 use crate::Fallible;
 
 /// About two presses a second, and a visit to the shop every four.
-fn random_move(seed: u64, tick: u64, who: usize) -> Option<Move> {
+fn random_move(content: &Content, seed: u64, tick: u64, who: usize) -> Option<Move> {
     const KEYS: [Tag; 7] = [
         Key::First,
         Key::Second,
@@ -29,13 +31,24 @@ fn random_move(seed: u64, tick: u64, who: usize) -> Option<Move> {
     let mut hasher = DefaultHasher::new();
     (seed, tick, who).hash(&mut hasher);
     let (roll, pick) = (hasher.finish() % 240, (hasher.finish() >> 32) as usize);
+    let ware = |prefix| {
+        let wares = packs::wares(content, prefix);
+        wares.get(pick.checked_rem(wares.len())?).copied()
+    };
     Some(match roll {
-        0 => Move::Learn(TALENTS[pick % TALENTS.len()]),
-        1 => Move::Buy(ITEMS[pick % ITEMS.len()]),
+        // So that even a short fight has every kind of spawn.
+        _ if tick % u64::from(5 * TICK_RATE) == who as u64 => Move::Tap(Key::Conjure),
+        0 => Move::Learn(ware(TALENT)?),
+        1 => Move::Buy(ware(ITEM)?),
         2 => Move::Train(pick % 4),
         3..27 => Move::Tap(KEYS[pick % KEYS.len()]),
         _ => return None,
     })
+}
+
+/// The content without the patch, and with it.
+fn versions() -> Fallible<[Content; 2]> {
+    Ok([packs::load(MODDED)?, packs::load(PATCHED)?])
 }
 
 /// The kinds of spawn that a fight has yet to show. A check that misses one proves too little.
@@ -65,21 +78,27 @@ impl Unseen {
 /// # Errors
 /// If a save cannot be made or loaded, a kind of spawn never appears, or the system reports a fault.
 pub fn saved(seed: u64, seconds: u32) -> Fallible<Vec<String>> {
-    let (mut plain, champions) = world::start(seed)?;
+    let versions = versions()?;
+    let (mut plain, champions) = world::start_with_guests(seed, &versions[0])?;
     world::take_events(&mut plain)?;
     let (mut reloaded, mut mismatches) = (plain.clone(), Vec::new());
     let mut unseen = Unseen::all();
     for tick in 0..u64::from(seconds * TICK_RATE) {
         let bytes = reloaded.save()?;
         reloaded = AbilitySystem::new(TICK_RATE);
+        reloaded.set_content(&plain.content())?;
         let report = reloaded.load(&bytes, &LoadOptions::new())?;
+        let content = &versions[(tick / u64::from(4 * TICK_RATE) % 2) as usize];
         let mut play = |system: &mut AbilitySystem| -> Fallible<_> {
-            for (who, &champion) in champions.iter().enumerate() {
-                random_move(seed, tick, who).map_or(Ok(()), |it| it.make(system, champion))?;
+            let is_due = system.content() != *content;
+            let patch = is_due.then(|| system.set_content(content)).transpose()?;
+            for (who, champion) in champions.iter().enumerate() {
+                let planned = random_move(content, seed, tick, who);
+                planned.map_or(Ok(()), |it| it.make(system, champion.id))?;
             }
             let events = world::step(system)?;
             unseen.note(&events);
-            Ok((format!("{events:?}"), system.checksum()))
+            Ok((format!("{patch:?} {events:?}"), system.checksum()))
         };
         if play(&mut plain)? != play(&mut reloaded)? || !report.changes().is_empty() {
             mismatches.push(format!("seed {seed}: the save of tick {tick} plays differently"));
@@ -90,26 +109,34 @@ pub fn saved(seed: u64, seconds: u32) -> Fallible<Vec<String>> {
     Ok(mismatches)
 }
 
-/// Four clients fight for five seconds at a time over a bad link. After each round they stop, and
-/// this gives what each one has wrong once the fight has died down.
+/// The champions' clients fight for five seconds at a time over a bad link, and the content changes
+/// in the middle of each round. Then they stop, and this gives what each one has wrong once the
+/// fight has died down.
 ///
 /// # Errors
 /// If the fight never dies down, a kind of spawn never appears, or a system reports a fault.
 pub fn online(seed: u64, rounds: u32) -> Fallible<Vec<String>> {
-    let (system, champions) = world::start(seed)?;
+    let versions = versions()?;
+    let (system, champions) = world::start_with_guests(seed, &versions[0])?;
     let config = ServerConfig::default().replicate_state::<Footing>(Replication::Everyone);
     let mut rig = Rig::new(system, Sandbox::default(), config, seed);
     let (lag, jitter) = (Duration::from_millis(150), Duration::from_millis(30));
-    for champion in champions {
+    for champion in &champions {
         let link = LinkConditions::default().round_trip(lag, jitter).loss(0.1);
         let client = rig.join(Sandbox::default(), link)?;
-        rig.server.set_owner(&mut rig.system, champion, client)?;
+        rig.server.set_owner(&mut rig.system, champion.id, client)?;
     }
     let mut game = Match { rig, champions, seed, quiet: 0, unseen: Unseen::all() };
     game.settle()?;
     let mut mismatches = Vec::new();
     for round in 0..rounds {
-        (0..5 * TICK_RATE).try_for_each(|_| game.step(true))?;
+        let content = &versions[(round as usize + 1) % 2];
+        (0..2 * TICK_RATE).try_for_each(|_| game.step(true))?;
+        game.rig.server.plan_content(content)?;
+        (0..3 * TICK_RATE).try_for_each(|_| game.step(true))?;
+        if game.rig.system.content() != *content {
+            return Err("the content did not change during the round".into());
+        }
         let wrong = game.settle()?.into_iter();
         mismatches.extend(wrong.map(|it| format!("seed {seed}, round {round}: {it}")));
     }
@@ -119,7 +146,7 @@ pub fn online(seed: u64, rounds: u32) -> Fallible<Vec<String>> {
 
 struct Match {
     rig: Rig,
-    champions: [ActorId; 4],
+    champions: Vec<Champion>,
     seed: u64,
     /// For how many ticks the server has done nothing that a client could not foresee.
     quiet: u32,
@@ -128,15 +155,16 @@ struct Match {
 
 impl Match {
     fn step(&mut self, is_fighting: bool) -> Fallible {
-        let (champions, seed, mut outcome) = (self.champions, self.seed, Ok(()));
+        let (champions, seed, mut outcome) = (&self.champions, self.seed, Ok(()));
         self.rig.step_with(|machine| {
             let system = machine.system;
-            for (who, &champion) in champions.iter().enumerate().filter(|_| is_fighting) {
-                let Some(planned) = random_move(seed, system.tick(), who) else { continue };
+            for (who, champion) in champions.iter().enumerate().filter(|_| is_fighting) {
+                let planned = random_move(&system.content(), seed, system.tick(), who);
+                let Some(planned) = planned else { continue };
                 // Players press on their own machines, and the shop is the server's.
                 let maker = matches!(planned, Move::Tap(_)).then_some(ClientId(who as u64));
                 if machine.client == maker && !system.is_replaying() && outcome.is_ok() {
-                    outcome = planned.make(system, champion);
+                    outcome = planned.make(system, champion.id);
                 }
             }
             *machine.game = world::scene(system);
@@ -183,7 +211,7 @@ impl Match {
                 if real != predicted {
                     wrong.push(format!(
                         "{}'s client has\n{predicted}\nbut the server has\n{real}",
-                        NAMES[who]
+                        self.champions[who].name
                     ));
                 }
             }
@@ -197,7 +225,7 @@ impl Match {
     /// All that a player's screen shows: the own champion in full, the others' health and places, and
     /// the spawns.
     fn describe(&self, system: &AbilitySystem, who: usize) -> Fallible<String> {
-        let own = self.champions[who];
+        let own = self.champions[who].id;
         let mut lines = vec![format!(
             "{} {:?}",
             system.time_scale(own),
@@ -213,10 +241,11 @@ impl Match {
             let tooltip = (it.cost(), it.cooldown_length(), it.range(), it.value(Stats::POWER));
             format!("{} {bar:?} {tooltip:?}", it.ability())
         }));
-        for champion in self.champions {
-            let health = system.value(champion, Stats::HEALTH)?;
-            lines.push(format!("{health} {:?}", system.state::<Footing>(champion)));
+        for champion in &self.champions {
+            let health = system.value(champion.id, Stats::HEALTH)?;
+            lines.push(format!("{health} {:?}", system.state::<Footing>(champion.id)));
         }
+        lines.push(format!("{:?}", system.content()));
         lines.extend(system.actors().filter_map(|actor| {
             let spawn = system.spawned(actor)?;
             Some(format!("{actor} {} {:?}", spawn.kind(), spawn.position()))

@@ -1,6 +1,7 @@
 //! Puts the fight into words.
 
 use prowess::Event;
+use prowess::ability::Price;
 use prowess::effect::RemovalReason;
 use prowess::prelude::*;
 
@@ -8,24 +9,24 @@ use super::kit::cinder::Ember;
 use super::kit::rules::{Harm, Slain, Stats};
 use super::kit::spawns::Mired;
 use super::kit::tags::{Kind, Number};
-use super::world::{Move, NAMES};
+use super::world::{Champion, Move};
 use crate::Fallible;
 
 pub(super) struct Commentator {
-    champions: [ActorId; 4],
+    pub(super) champions: Vec<Champion>,
     pub(super) lines: Vec<String>,
 }
 
 impl Commentator {
-    pub(super) fn new(champions: [ActorId; 4]) -> Self {
+    pub(super) fn new(champions: Vec<Champion>) -> Self {
         Self { champions, lines: Vec::new() }
     }
 
     fn name(&self, actor: Option<ActorId>) -> &'static str {
-        self.champions.iter().position(|&id| Some(id) == actor).map_or("someone", |at| NAMES[at])
+        self.champions.iter().find(|it| Some(it.id) == actor).map_or("someone", |it| it.name)
     }
 
-    fn say(&mut self, system: &AbilitySystem, line: &str) {
+    pub(super) fn say(&mut self, system: &AbilitySystem, line: &str) {
         let seconds = system.tick() as f32 / system.tick_rate() as f32;
         self.lines.push(format!("{seconds:>6.2} s  {line}"));
     }
@@ -35,7 +36,7 @@ impl Commentator {
             Move::Learn(talent) => format!("learns {talent}"),
             Move::Buy(item) => format!("buys: {item}"),
             Move::Tap(key) => {
-                let mut abilities = system.abilities(self.champions[who]);
+                let mut abilities = system.abilities(self.champions[who].id);
                 match abilities.find(|it| it.input() == Some(key) && it.is_running()) {
                     Some(it) if it.awaits_press() => format!("recasts {}", it.ability()),
                     Some(it) => format!("recasts {}, a little early", it.ability()),
@@ -44,7 +45,7 @@ impl Commentator {
             }
             Move::Train(_) => return,
         };
-        self.say(system, &format!("{} {line}", NAMES[who]));
+        self.say(system, &format!("{} {line}", self.champions[who].name));
     }
 
     pub(super) fn events(&mut self, system: &AbilitySystem, events: &[Event]) {
@@ -60,7 +61,7 @@ impl Commentator {
                 let kind = system.spawned(actor)?.kind();
                 format!("  {}'s {kind} appears", self.name(Some(instigator)))
             }
-            _ if !self.champions.contains(&event.actor()?) => return None,
+            _ if self.champions.iter().all(|it| Some(it.id) != event.actor()) => return None,
             Event::AbilityStarted { ability, .. } => format!("{who} casts {ability}"),
             Event::AbilityRefused { ability, ref refusal, .. } => {
                 format!("{who} cannot cast {ability}: {refusal}")
@@ -109,9 +110,12 @@ impl Commentator {
 
     /// What the champion's action bar would say.
     pub(super) fn tooltips(&mut self, system: &AbilitySystem, who: usize) -> Fallible {
-        for view in system.abilities(self.champions[who]) {
-            let mut parts: Vec<_> =
-                view.cost()?.iter().map(|(_, cost)| format!("{cost} mana")).collect();
+        for view in system.abilities(self.champions[who].id) {
+            let cost = |(price, amount)| match price {
+                Price::Attribute(pool) => format!("{amount} {}", pool.field()),
+                other => format!("{amount} {other}"),
+            };
+            let mut parts: Vec<_> = view.cost()?.into_iter().map(cost).collect();
             parts.extend(view.cooldown_length().map(|length| format!("every {length}")));
             parts.extend(
                 (view.max_charges() > 1).then(|| format!("{} charges", view.max_charges())),
@@ -122,8 +126,8 @@ impl Commentator {
                 view.is_tagged(Kind::Fire).then(|| format!("power {}", view.value(Stats::POWER))),
             );
             if let Some(ember) = view.fields::<Ember>() {
-                let forecast =
-                    system.forecast(self.champions[3], view.spec(Harm { amount: ember.damage }))?;
+                let forecast = system
+                    .forecast(self.champions[3].id, view.spec(Harm { amount: ember.damage }))?;
                 parts.push(format!("{} damage", -forecast.hit.to_target(Stats::HEALTH)));
             }
             self.lines.push(format!("            [{}: {}]", view.ability(), parts.join(", ")));
@@ -133,8 +137,8 @@ impl Commentator {
 
     pub(super) fn scores(&mut self, system: &AbilitySystem) -> Fallible {
         self.lines.push(String::new());
-        for (champion, name) in self.champions.into_iter().zip(NAMES) {
-            let value = |attribute| system.value(champion, attribute);
+        for &Champion { name, id } in &self.champions {
+            let value = |attribute| system.value(id, attribute);
             let (health, most, mana) =
                 (value(Stats::HEALTH)?, value(Stats::MAX_HEALTH)?, value(Stats::MANA)?);
             self.lines.push(format!("{name:<9} health {health:>3.0} of {most}  mana {mana:>3.0}"));

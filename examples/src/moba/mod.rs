@@ -1,9 +1,12 @@
-//! Two against two, with shields, talents, items, haste, recasts and spawns.
+//! Two against two, with shields, haste, recasts and spawns. The talents and the items come from a
+//! pack, and a fifth champion from a mod.
 
 pub mod check;
 mod commentary;
 mod kit;
+pub mod packs;
 mod story;
 mod world;
 
 pub use story::story;
+pub use world::{Champion, TICK_RATE, start_with_guests};

@@ -1,6 +1,8 @@
 //! The MOBA tells its story, and plays alike when it is saved or online.
 
-use prowess_examples::moba::{check, story};
+use prowess::AbilitySystem;
+use prowess::save::{LoadError, LoadOptions};
+use prowess_examples::moba::{TICK_RATE, check, packs, start_with_guests, story};
 
 #[test]
 fn the_story_is_told_as_it_was() {
@@ -17,4 +19,15 @@ fn a_fight_that_is_saved_and_loaded_on_every_tick_plays_the_same() {
 #[test]
 fn clients_on_a_bad_link_come_to_agree_with_the_server() {
     assert_eq!(check::online(11, 4).unwrap(), [""; 0]);
+}
+
+#[test]
+fn a_save_made_with_the_mod_names_it_when_loaded_without() {
+    let (modded, champions) = start_with_guests(0, &packs::load(packs::MODDED).unwrap()).unwrap();
+    assert_eq!(champions[4].name, "Thistle");
+    let mut plain = AbilitySystem::new(TICK_RATE);
+    plain.set_content(&packs::load(packs::BASE).unwrap()).unwrap();
+    let error = plain.load(&modded.save().unwrap(), &LoadOptions::new()).unwrap_err();
+    assert!(matches!(&error, LoadError::MissingPacks { packs, .. } if packs == &["thistle"]));
+    assert!(error.to_string().contains("`thistle`"), "{error}");
 }

@@ -1,10 +1,10 @@
-//! The champions, and what they can learn and buy.
+//! Four champions, and the behaviour that the packs extend.
 
 pub(super) mod bastion;
 pub(super) mod cinder;
 pub(super) mod horologe;
 pub(super) mod rules;
-pub(super) mod shop;
+mod shop;
 pub(super) mod spawns;
 pub(super) mod vesper;
 

@@ -1,5 +1,7 @@
 //! A JSON Schema for a pack's TOML files.
 
+use std::collections::HashSet;
+
 use prowess_files::pack::Key;
 use serde_json::{Value as Json, json};
 
@@ -47,10 +49,13 @@ pub(super) fn of(content: &Content) -> Json {
     let sets = declared(Attributes)
         .into_iter()
         .flat_map(|it| it.definition::<AttributeSetDef>().attributes);
+    // The process also knows the tags of other loads, which these packs may not use.
+    let own: HashSet<_> = content.0.about().into_iter().flat_map(|about| &about.tags).collect();
+    let tags = tag::all().into_iter().filter(|it| !it.is_loaded || own.contains(&it.tag.name()));
     let definitions = SECTIONS.map(|(section, kind)| (section, named(kind))).into_iter().chain([
         ("init_feature", named(Feature)),
         ("attribute", names(sets.map(|def| def.attribute.to_string()))),
-        ("tag", names(tag::all().into_iter().map(|known| known.tag.name().into()))),
+        ("tag", names(tags.map(|known| known.tag.name().into()))),
         ("magnitude", amount::magnitude_schema()),
         ("query", QueryKeys::schema()),
     ]);

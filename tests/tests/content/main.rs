@@ -5,9 +5,13 @@
 mod definitions;
 mod features;
 mod formulas;
+mod fuzzing;
 mod guide;
 mod kit;
 mod mistakes;
 mod online;
 mod reloads;
 mod saves;
+mod sheets;
+mod tools;
+mod twins;

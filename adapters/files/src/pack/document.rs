@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::mistake::{File, Mistake, Mistakes};
 use super::node::{Key, Node, Span};
 use super::{Pack, is_sheet, sheet, toml};
@@ -87,10 +89,14 @@ impl Document {
         if found.is_full() {
             return;
         }
-        let text = match Text::decode(source, &mut found.warnings) {
+        let mut text = match Text::decode(source, &mut found.warnings) {
             Ok(text) => text,
             Err(error) => return found.errors.push(error),
         };
+        // Some programs save `ü` as two characters, and a name must match however it was saved.
+        if !is_nfc(&text.body) {
+            text.body = text.body.nfc().collect();
+        }
         found.file = self.files.len() as u32;
         let file = File::new(text);
         if is_sheet(&source.path) {

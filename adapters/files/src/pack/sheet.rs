@@ -13,7 +13,7 @@ use crate::tuning::number::{Notation, is_number};
 /// What the heading of the column of names can be. Each is also a section.
 const KINDS: [&str; 5] = ["effect", "ability", "set", "pawn", "feature"];
 /// The headings of columns that are for people.
-const NOTES: [&str; 4] = ["note", "notes", "comment", "comments"];
+const NOTES: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
 /// How many keys one heading may join with dots.
 const MAX_KEYS: usize = 4;
 

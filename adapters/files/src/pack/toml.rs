@@ -46,9 +46,14 @@ pub(super) fn read_value(text: &str, span: Span, found: &mut Found) -> Option<No
 }
 
 fn with_cure(message: &str, rest: &str) -> String {
-    match rest.starts_with(['“', '”', '„', '‘', '’']) {
-        true => "this is a word processor's quote; write a straight one, `\"`".into(),
-        false => message.into(),
+    match rest.chars().next() {
+        Some('“' | '”' | '„' | '‘' | '’') => {
+            "this is a word processor's quote; write a straight one, `\"`".into()
+        }
+        Some(space) if space.is_whitespace() && !space.is_ascii() => {
+            "this is a word processor's space; type an ordinary one in its place".into()
+        }
+        _ => message.into(),
     }
 }
 

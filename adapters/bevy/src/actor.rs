@@ -5,6 +5,8 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_platform::collections::HashMap;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use prowess::{ActorId, ChangeMark};
 
 use crate::stand_in::StandIn;
@@ -17,6 +19,7 @@ use crate::{ActorAttributes, ActorTags, Prowess};
 /// entity with this component, and one that it loses has its entity despawned. The
 /// actors among that entity's descendants stay.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Default))]
 #[require(ActorTags, ActorAttributes)]
 #[component(on_add = join, on_remove = leave)]
 pub struct Actor;

@@ -18,6 +18,8 @@ mod mirror;
 #[cfg(feature = "net")]
 mod net;
 mod plugin;
+#[cfg(feature = "reflect")]
+mod reflect;
 mod resource;
 #[cfg(feature = "save")]
 mod save;

@@ -4,6 +4,8 @@ use std::mem::replace;
 use std::ops::Deref;
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use prowess::attribute::Attribute;
 use prowess::tag::TagCounts;
 use prowess::{AbilitySystem, ActorId};
@@ -15,6 +17,9 @@ use crate::{Actor, Prowess, Restored, spawn, synced};
 
 /// An actor's tags, to read in a query. It is marked as changed only when a count changes.
 #[derive(Component, Clone, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Component, Debug, Default))]
+#[cfg_attr(feature = "reflect", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "reflect", reflect(Serialize, Deserialize))]
 pub struct ActorTags(TagCounts);
 
 impl Deref for ActorTags {
@@ -28,6 +33,9 @@ impl Deref for ActorTags {
 /// An actor's current attribute values, to read in a query. It is marked as changed only when one
 /// of them changes.
 #[derive(Component, Clone, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Component, Debug, Default))]
+#[cfg_attr(feature = "reflect", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "reflect", reflect(Serialize, Deserialize))]
 pub struct ActorAttributes(Vec<(Attribute, f32)>);
 
 impl ActorAttributes {

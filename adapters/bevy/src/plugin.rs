@@ -104,6 +104,8 @@ impl Plugin for ProwessPlugin {
             .add_systems(Last, input::after_frame)
             .add_observer(store_new_actor);
         keep_transforms(app.world_mut());
+        #[cfg(feature = "reflect")]
+        crate::reflect::register_types(app);
         // A server's save holds it too.
         #[cfg(feature = "net")]
         register::<crate::net::TickInput>();

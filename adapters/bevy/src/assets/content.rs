@@ -48,6 +48,7 @@ impl Plugin for ContentPlugin {
 
 /// The packs that make the content, in order. With none, the plugin leaves the content alone.
 #[derive(Resource, Clone, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Resource))]
 pub struct ContentPacks(Vec<AssetPath<'static>>);
 
 impl ContentPacks {

@@ -32,6 +32,7 @@ impl Plugin for TuningPlugin {
 
 /// The files that together make the tuning. With none, the plugin leaves the tuning alone.
 #[derive(Resource, Clone, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Resource))]
 pub struct TuningFiles(pub(super) Vec<Handle<TuningAsset>>);
 
 impl TuningFiles {

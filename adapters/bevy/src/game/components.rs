@@ -2,10 +2,13 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Dir3, Vec3};
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
 /// The ball that traces and overlaps hit. An actor without one has a radius of 0.5.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Default))]
 #[non_exhaustive]
 pub struct Hurtbox {
     /// In world units: the `Transform`'s scale does not apply.
@@ -28,14 +31,17 @@ impl Default for Hurtbox {
 /// The direction in which an actor aims, in world space and at any length. An actor without one,
 /// or with a zero one, aims where its `Transform` faces.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Default))]
 pub struct Aim(pub Vec3);
 
 /// An actor's team. An actor without one is neutral to all.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
 pub struct OnTeam(pub u32);
 
 /// An axis-aligned box of scenery, which blocks traces and sight.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component))]
 #[require(Transform)]
 #[non_exhaustive]
 pub struct Obstacle {
@@ -52,6 +58,7 @@ impl Obstacle {
 
 /// How targeting reads a `Transform`. The default is [`THREE_D`](Self::THREE_D).
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Resource, Default))]
 #[non_exhaustive]
 pub struct TargetSpace {
     /// Away from the ground.

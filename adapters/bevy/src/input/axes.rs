@@ -2,6 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use prowess::tag::Tag;
 
 /// The position of each of an actor's axes, by input tag, for movement in
@@ -11,6 +13,8 @@ use prowess::tag::Tag;
 /// [`set`](Self::set). A client sends it to the server with each tick, and a replayed tick sees it
 /// as it was then.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Component, Debug, Default))]
+#[cfg_attr(feature = "reflect", reflect(Serialize, Deserialize))]
 pub struct InputAxes(Vec<(Tag, Vec2)>);
 
 impl InputAxes {

@@ -4,6 +4,8 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_math::Vec2;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_time::{Time, Virtual};
 use prowess::tag::Tag;
 
@@ -18,6 +20,7 @@ use crate::disabled::{including_disabled, is_disabled};
 /// that while its actor aims. Presses made during a pause are ignored. Removing or replacing
 /// the component, or disabling its entity, releases all that it held.
 #[derive(Component, Clone, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Component, Debug, Default))]
 #[require(InputAxes)]
 #[component(on_discard = discard)]
 pub struct InputBindings {

@@ -100,6 +100,7 @@ impl Deref for ProwessClient {
 /// On a client: marks the actors that it commands and predicts. Give them
 /// [`InputBindings`](crate::InputBindings) when this is added.
 #[derive(Component, Clone, Copy, Debug)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Component))]
 #[require(InputAxes)]
 #[non_exhaustive]
 pub struct Predicted;

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use prowess::net::{ClientId, Server, ServerConfig, ServerEvent};
 use prowess::tag::Tag;
 
@@ -110,6 +112,9 @@ impl DerefMut for ProwessServer {
 /// On the server: the client that commands and predicts this actor. The entity's [`InputAxes`] and
 /// [`Aim`](crate::Aim) follow that client's.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Component, Debug))]
+#[cfg_attr(feature = "reflect", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "reflect", reflect(Serialize, Deserialize))]
 #[require(InputAxes)]
 pub struct OwnedBy(pub ClientId);
 

@@ -16,12 +16,18 @@ use crate::{Actor, OnTeam, Prowess, SyncTransform, TargetSpace};
 /// The plugin sets the `Transform`'s translation and rotation, except while a spawn with a body is
 /// not flying. Such a one has [`SyncTransform`], and the game may move it.
 #[derive(Component, Debug)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(Component))]
+#[cfg_attr(feature = "reflect", reflect(from_reflect = false))]
+#[component(clone_behavior = Ignore)]
 #[require(Transform)]
 pub struct Spawned {
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     actor: ActorId,
-    kind: Box<str>,
+    kind: String,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     instigator: ActorId,
     instigator_entity: Option<Entity>,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     team: Option<Team>,
     has_body: bool,
 }

@@ -2,6 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use prowess::game_data;
 use prowess::init::Role;
@@ -14,6 +16,7 @@ use crate::plugin::register;
 /// Keeps this actor's `Transform` in its state, as a [`Pose`]: it is saved, sent to clients and
 /// rolled back with the actor. Move it in [`ProwessTick`](crate::ProwessTick).
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "reflect", derive(Reflect), reflect(Component, Default))]
 #[require(Transform)]
 pub struct SyncTransform;
 

@@ -12,6 +12,7 @@ pub mod names;
 mod net;
 mod pausing;
 mod references;
+mod reflecting;
 mod restoring;
 mod rig;
 mod spawns;

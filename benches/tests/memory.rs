@@ -1,6 +1,8 @@
 //! Counts allocations and bytes in the benchmarks' workloads. Nothing here is timed.
 
 use allocation_counter::measure;
+use prowess::content::{Content, Pack};
+use prowess::files::Source;
 use prowess::prelude::*;
 use prowess_benches::barrage::{Barrage, PlainBarrage};
 use prowess_benches::battle::{Battle, spawn_fighter};
@@ -107,4 +109,54 @@ fn memory_stays_flat_over_a_million_ticks_of_spawning_and_despawning() {
     churn(10_000);
     let grown = measure(|| churn(1_000_000));
     assert_eq!(grown.bytes_current, 0);
+}
+
+#[test]
+fn memory_stays_flat_over_10_000_reloads_that_alternate_between_two_versions() {
+    let version = |amount: u8| {
+        let text = format!(
+            "[tags]
+            Cursed{amount} = ''
+            [attributes.Soul]
+            dread = 0
+            [effect.Curse]
+            infinite = true
+            period = '3 ticks'
+            grants = ['Cursed{amount}']
+            modifiers = [{{ set_to = 'Soul.dread', amount = '{amount} * level + 1' }}]
+            [ability.Hack]
+            extends = 'Cleave'
+            cooldown = '{amount}s'
+            [set.Doom]
+            attributes = ['Soul']
+            effects = ['Curse']
+            abilities = ['Hack']"
+        );
+        Content::parse([Pack::new("pack", [Source::new("pack.toml", text)])]).unwrap().value
+    };
+    let (mut system, game) = (AbilitySystem::new(RATE), Sandbox::default());
+    let (actor, first) = (system.spawn(), version(1));
+    system.add_attributes(actor, Stats::default()).unwrap();
+    system.set_content(&first).unwrap();
+    system.grant_set(actor, first.set("Doom").unwrap()).unwrap();
+    let (dread, hack) = (first.attribute("Soul.dread").unwrap(), first.ability("Hack").unwrap());
+    let (mut events, mut cues, mut casts) = (Vec::new(), Vec::new(), 0);
+    let mut reload = |times: u32| {
+        for (left, amount) in (0..times).rev().zip([2, 1].into_iter().cycle()) {
+            // The files are read anew each time, as a watcher would.
+            system.set_content(&version(amount)).unwrap();
+            // The last cast and its cooldown are over before the bytes are counted.
+            casts += u32::from(left > 100 && system.activate(actor, hack, &game).is_ok());
+            (0..3).for_each(|_| system.step(&game));
+            assert_eq!(system.value(actor, dread), Ok(f32::from(amount + 1)));
+            system.take_events(&mut events);
+            system.take_cues(&mut cues);
+            events.clear();
+            cues.clear();
+        }
+    };
+    reload(300);
+    let grown = measure(|| reload(10_000));
+    assert_eq!(grown.bytes_current, 0);
+    assert!(casts > 100, "{casts} casts");
 }

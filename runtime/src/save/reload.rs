@@ -102,6 +102,7 @@ impl AbilitySystem {
                         (world.catalog, world.layouts) = (new, Layouts::default());
                         records.iter_mut().for_each(|repaired| succeed(world, repaired));
                     });
+                    system.drop_spares();
                     system.resume_loaded(records, &[], &save.edits, &mut report);
                     system.set_features(features);
                 });

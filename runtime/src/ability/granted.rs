@@ -216,6 +216,18 @@ impl Granted {
         }
     }
 
+    /// Takes the input and the extra tags of another grant, and says whether they differed.
+    #[cfg(feature = "save")]
+    pub(crate) fn bind_as(&mut self, other: &Self) -> bool {
+        let differs = (self.input(), self.extra_tags()) != (other.input(), other.extra_tags());
+        if differs {
+            let own = self.overrides_mut();
+            (own.input, own.extra_tags) =
+                (other.input(), other.extra_tags().cloned().map(Arc::new));
+        }
+        differs
+    }
+
     pub(crate) fn set_giver(&mut self, giver: Option<Key>) {
         if giver != self.giver() {
             self.overrides_mut().giver = giver;

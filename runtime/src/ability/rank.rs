@@ -46,6 +46,23 @@ impl<R: Record> Caster<'_, R> {
             ranks.retain(|rank| !rank.is_of(grant) && rank.item.is_none_or(is_there));
             ranks.push(Rank { ability: grant.def.ability, item: grant.item, listed, level });
         }
+        self.move_level(key, level);
+    }
+
+    /// Gives a grant the level that its giver now lists, unless the game has set one. Says whether
+    /// that changed it.
+    #[cfg(feature = "save")]
+    pub(crate) fn list_level(&mut self, key: Key, level: f32) -> bool {
+        let Some(grant) = self.own.grants.get(key.0) else { return false };
+        let is_ranked = self.own.ranks.iter().any(|it| it.is_of(grant) && it.level == grant.level);
+        let is_moved = !is_ranked && grant.level != level;
+        if is_moved {
+            self.move_level(key, level);
+        }
+        is_moved
+    }
+
+    fn move_level(&mut self, key: Key, level: f32) {
         let mut pending = vec![(key, self.own.grants.get(key.0).map(|grant| grant.level))];
         while let Some((key, old)) = pending.pop() {
             self.relevel(key, old, level, &mut pending);

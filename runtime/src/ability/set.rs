@@ -141,7 +141,7 @@ impl GrantedSet {
 }
 
 impl<R: Record> World<R> {
-    pub(crate) fn check_set(&self, set: &AbilitySet) -> Result<(), GrantError> {
+    fn check_set(&self, set: &AbilitySet) -> Result<(), GrantError> {
         for item in set.abilities.iter().filter_map(|grant| grant.0.item).chain(set.item) {
             self.actors.get(item)?;
         }

@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::draft::{COMMON, get};
 use super::form::Form;
+use super::formula::Scope;
 use super::reader::Reader;
 use crate::id::message::Flaw;
 
@@ -59,6 +60,10 @@ fn is_off(node: &Node) -> bool {
     matches!(node.value, Value::Bool(false))
 }
 
+fn is_field(reader: &Reader<'_>, key: &Key) -> bool {
+    matches!(&reader.scope, Scope::Fields(fields) if fields.iter().any(|it| *it.0 == *key.text))
+}
+
 impl<D: Copy> Vocabulary<D> {
     fn all(&self) -> impl Iterator<Item = &'static Argument<D>> + use<D> {
         self.arguments.iter().copied().flatten()
@@ -100,6 +105,11 @@ impl<D: Copy> Vocabulary<D> {
                 None if self.knows(&key.text) => {
                     is_spelt = false;
                     reader.refuse(key.span, format!("`{}` {}", key.text, (self.excuse)(&key.text)));
+                }
+                None if is_field(reader, key) => {
+                    is_spelt = false;
+                    let cure = format!("write `fields = {{ {} = … }}`", key.text);
+                    reader.refuse(key.span, format!("`{}` is a field; {cure}", key.text));
                 }
                 None => {
                     is_spelt = false;

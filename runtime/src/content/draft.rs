@@ -137,6 +137,8 @@ struct Drafts {
     all: Vec<Draft>,
     /// By each name, former ones included.
     places: HashMap<(DeclarationKind, Box<str>), usize>,
+    /// The present name for each former one, by which an older mod may still know a definition.
+    renamed: HashMap<(DeclarationKind, Box<str>), Box<str>>,
 }
 
 /// Stages the tags, and gives every definition and the names that are said to be removed.
@@ -219,6 +221,8 @@ impl Drafts {
                 node.value = Value::Table(vec![(default, node.clone())]);
             }
         }
+        let present = (changes || replaces).then(|| self.renamed.get(&(kind, name.text.clone())));
+        let name = &Key { text: present.flatten().unwrap_or(&name.text).clone(), span: name.span };
         let mut draft = Draft {
             kind,
             name: name.clone(),
@@ -229,6 +233,8 @@ impl Drafts {
             pack: entry.pack,
             extends,
         };
+        let former = draft.renamed_from.iter().map(|former| (kind, former.text.clone()));
+        self.renamed.extend(former.map(|former| (former, name.text.clone())));
         if let Some(fields) = draft.get("fields") {
             reader.entries(fields, "fields with their values, such as `{ damage = 5 }`");
         }
@@ -264,7 +270,11 @@ impl Drafts {
                 self.all.push(draft);
             }
             Place::Occupied(_) if draft.is_broken => {}
-            Place::Occupied(place) if replaces => self.all[*place.get()] = draft,
+            Place::Occupied(place) if replaces => {
+                let earlier = &mut self.all[*place.get()];
+                draft.renamed_from.append(&mut earlier.renamed_from);
+                *earlier = draft;
+            }
             Place::Occupied(place) => {
                 let earlier = &mut self.all[*place.get()];
                 earlier.merge(draft.keys);

@@ -6,13 +6,14 @@ use super::active::{ActiveEffect, Applied};
 use super::definition::{EffectDef, FieldDef};
 use super::formula::Op;
 use super::lifetime::{Lifetime, Timer};
-use super::magnitude::{Magnitude, Origin};
+use super::magnitude::{Magnitude, Origin, Timing};
 use super::modifier::StatModifier;
 use super::world::{Body, Record, World};
 use crate::attribute::{Attribute, Operation};
 use crate::event::EffectError;
 use crate::id::EffectId;
 use crate::id::hash::{hash_name, mix};
+use crate::time::Span;
 
 /// What an active effect's numbers and timers mean.
 #[derive(Serialize, Deserialize)]
@@ -20,6 +21,10 @@ pub(crate) struct Layout {
     modifiers: Vec<SavedModifier>,
     timed: bool,
     periodic: bool,
+    /// The period's unit, and a hash of what counts those. Where it is absent, it is taken as
+    /// unchanged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    period: Option<(Span, Option<u64>)>,
     stack_limit: u32,
 }
 
@@ -55,13 +60,20 @@ fn recipe(amount: &Magnitude, def: &EffectDef) -> u64 {
         Origin::Formula(ops) => ops.iter().fold(7, |hash, op| match op {
             Op::Number(value) => number(mix(hash, 0), *value),
             Op::Call(function) => mix(mix(hash, 1), *function as u64),
-            Op::Read(input) => {
-                mix(mix(hash, recipe(input, def)), hash_name(&name(input, def).unwrap_or_default()))
-            }
+            Op::Read(input) => mix_named(hash, input, def),
         }),
     };
     let reading = mix(mix(origin, amount.part as u64), amount.live.into());
     number(number(reading, amount.factor), amount.offset)
+}
+
+/// Adds the recipe of `amount` to a hash, with the name that it reads.
+fn mix_named(hash: u64, amount: &Magnitude, def: &EffectDef) -> u64 {
+    mix(mix(hash, recipe(amount, def)), hash_name(&name(amount, def).unwrap_or_default()))
+}
+
+fn period(def: &EffectDef) -> Option<(Span, Option<u64>)> {
+    def.period.map(|Timing { unit, count }| (unit, count.map(|it| mix_named(0, &it, def))))
 }
 
 /// The attribute or the field that `amount` is.
@@ -104,6 +116,7 @@ pub(crate) struct Refit {
     saved_amounts: usize,
     saved_timers: (bool, bool),
     saved_limit: u32,
+    has_new_period: bool,
     /// Whether the effect does anything else than it did. A new order does not count.
     pub(crate) is_edited: bool,
 }
@@ -117,6 +130,7 @@ impl Layout {
             modifiers: def.modifiers.iter().map(|each| SavedModifier::new(each, def)).collect(),
             timed: def.is_timed(),
             periodic: def.period.is_some(),
+            period: period(def),
             stack_limit: def.stack_limit(),
         }
     }
@@ -130,10 +144,13 @@ impl Layout {
             places.push(found.map(|(at, _)| at));
         }
         let (saved_amounts, saved_timers) = (self.modifiers.len(), (self.timed, self.periodic));
+        let has_new_period = self.period.is_some() && self.period != period(def);
         let is_edited = places.contains(&None)
+            || has_new_period
             || places.len() != saved_amounts
             || saved_timers != (def.is_timed(), def.period.is_some());
-        Refit { places, saved_amounts, saved_timers, saved_limit: self.stack_limit, is_edited }
+        let saved_limit = self.stack_limit;
+        Refit { places, saved_amounts, saved_timers, saved_limit, has_new_period, is_edited }
     }
 }
 
@@ -211,7 +228,12 @@ impl<R: Record> World<R> {
             }
         }
         let hit = match (&def.period, effect.hit) {
-            (Some(period), None) => Some(Timer::starting(now, period.length(|| cx, 1.0, now)?)),
+            (Some(period), kept) if kept.is_none() || refit.has_new_period => {
+                let new = Timer::starting(now, period.length(|| cx, 1.0, now)?);
+                // The hit that is coming is not put off.
+                let kept = kept.filter(|kept| kept.is_on_clock_of(new));
+                Some(Timer { at: kept.map_or(new.at, |kept| kept.at.min(new.at)), ..new })
+            }
             (period, kept) => kept.filter(|_| period.is_some()),
         };
         if hit.is_some_and(|hit| hit.length.is_too_short_to_repeat()) {

@@ -13,10 +13,12 @@ use super::manifest::Manifest;
 use super::recovery::Recovery;
 use super::tree::{self, EFFECT, Node, Status, Value};
 use crate::ability::AbilityDef;
+use crate::actor::Actor;
 use crate::effect::{self, EffectDef};
 use crate::id::DeclarationKind;
 use crate::id::catalog::Catalog;
 use crate::id::hash::{hash_name, mix};
+use crate::store::walk::{Leaf, Sink, Step};
 
 /// A digest of the value of each field, by its name.
 pub(super) type Defaults = BTreeMap<String, u64>;
@@ -45,6 +47,30 @@ fn digest_of(value: effect::Value) -> Option<u64> {
 pub(super) fn of_effect(def: &EffectDef) -> Defaults {
     let fields = def.fields.iter().filter(|_| def.effect.0.is_loaded());
     fields.filter_map(|field| Some((field.name.into(), digest_of(field.default?())?))).collect()
+}
+
+/// The packs' effects that a record names. A spec may wait in a script or in the game's own state.
+pub(super) fn named_effects(record: &Actor, catalog: &Catalog) -> Vec<&'static EffectDef> {
+    struct Gather<'a>(&'a Catalog, Vec<&'static EffectDef>);
+
+    impl Sink for Gather<'_> {
+        const IS_HUMAN_READABLE: bool = true;
+
+        fn take(&mut self, step: Step<'_>) {
+            if let Step::Leaf(Leaf::Text(name)) = step {
+                let found = self.0.find(DeclarationKind::Effect, name);
+                self.1.extend(found.map(|it| it.definition::<EffectDef>()));
+            }
+        }
+
+        fn is_done(&self) -> bool {
+            self.0.declarations().is_empty()
+        }
+    }
+
+    let mut gather = Gather(catalog, Vec::new());
+    gather.walk(record);
+    gather.1
 }
 
 /// `{ base: { fields, script } }`, as a new grant would be saved.
@@ -76,6 +102,11 @@ pub(super) fn follow(save: &mut Node<'_>, options: &LoadOptions, size: usize) {
         .for_each(|it| Follower { manifest: &manifest, catalog: &catalog }.visit(it));
 }
 
+/// The name of a grant's ability, if the node is a grant.
+fn ability_of<'n>(grant: &'n Node<'_>) -> Option<&'n str> {
+    grant.entry("activations").and(grant.entry("ability"))?.text()
+}
+
 struct Follower<'a> {
     manifest: &'a Manifest,
     catalog: &'a Catalog,
@@ -83,10 +114,24 @@ struct Follower<'a> {
 
 impl Follower<'_> {
     fn visit(&self, node: &mut Node<'_>) {
-        self.follow_spec(node).or_else(|| self.follow_grant(node));
+        // A grant's fields are judged before the specs in them change, and replaced after that,
+        // since the new values must not be taken for old ones.
+        let unchanged = self.unchanged_fields(node).unwrap_or_default();
         if let Value::List(parts) | Value::Map(parts) = &mut node.value {
             parts.iter_mut().for_each(|part| self.visit(part));
         }
+        self.follow_spec(node).or_else(|| self.follow_grant(node, &unchanged));
+    }
+
+    /// The names of a grant's fields that still have the pack's old values.
+    fn unchanged_fields(&self, grant: &Node<'_>) -> Option<Vec<&str>> {
+        let old = &self.manifest.abilities.get(ability_of(grant)?)?.defaults;
+        let fields = grant.entry("instance")?.only_entry()?.1.entry("fields")?.entries();
+        let unchanged = |[name, value]: &[Node<'_>; 2]| {
+            let (name, &old) = old.get_key_value(name.text()?)?;
+            (old == digest(value)).then_some(name.as_str())
+        };
+        Some(fields.iter().filter_map(unchanged).collect())
     }
 
     /// A field that is taken out gets its default when the spec is read.
@@ -111,8 +156,8 @@ impl Follower<'_> {
         Some(())
     }
 
-    fn follow_grant(&self, grant: &mut Node<'_>) -> Option<()> {
-        let name = grant.entry("activations").and(grant.entry("ability"))?.text()?;
+    fn follow_grant(&self, grant: &mut Node<'_>, unchanged: &[&str]) -> Option<()> {
+        let name = ability_of(grant)?;
         let def: &AbilityDef = self.catalog.find(DeclarationKind::Ability, name)?.definition();
         let (saved, mut new) = (grant.entry_mut("instance")?, prototype(def)?);
         let (base, _) = saved.only_entry()?;
@@ -120,8 +165,7 @@ impl Follower<'_> {
             *saved = new;
             return Some(());
         }
-        let (old, saved) = (&self.manifest.abilities.get(name)?.defaults, saved.entries_mut());
-        let saved = saved[0][1].entry_mut("fields")?;
+        let saved = saved.entries_mut()[0][1].entry_mut("fields")?;
         let Value::Map(parts) = &mut saved.value else { return None };
         let mut fields = std::mem::take(parts).into_vec();
         for [name, value] in fields_of(&mut new).unwrap_or_default() {
@@ -132,8 +176,7 @@ impl Follower<'_> {
             let known =
                 fields.as_chunks_mut().0.iter_mut().find(|[it, _]| it.text() == name.text());
             match known {
-                Some([_, kept])
-                    if name.text().and_then(|it| old.get(it)) != Some(&digest(kept)) => {}
+                Some(_) if name.text().is_none_or(|it| !unchanged.contains(&it)) => {}
                 Some([_, kept]) => *kept = take(value),
                 // The Rust type has gained the field since.
                 None => fields.extend([take(name), take(value)]),

@@ -3,11 +3,13 @@
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+
 use super::load::{Opened, Parsed};
 use super::repair::Repaired;
 use super::schema::latest::{Entry, Scope};
 use super::translate::Translation;
-use super::{LoadError, LoadOptions, LoadReport, SaveError};
+use super::{LoadChange, LoadError, LoadOptions, LoadReport, SaveError};
 use crate::actor::Actor;
 use crate::attribute::Layouts;
 use crate::cue::{Cue, switched};
@@ -16,6 +18,7 @@ use crate::event::{EndReason, Event};
 use crate::id::catalog::Catalog;
 use crate::store::walk::{Leaf, Sink, Step};
 use crate::system::{AbilitySystem, MissingRows};
+use crate::tag::{StagedTags, Tag};
 
 /// Content could not be put into a system. The old content stays in force, and nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,23 +61,26 @@ impl Sink for Search<'_> {
     }
 }
 
+/// Whether `value` holds one of the names.
+fn mentions(value: &impl Serialize, names: &HashSet<&'static str>) -> bool {
+    let mut search = Search { names, is_found: false };
+    search.walk(value);
+    search.is_found
+}
+
 impl AbilitySystem {
     /// Replaces the catalog. It does not check the tuning.
     pub(crate) fn install_catalog(&mut self, new: Catalog) -> Result<LoadReport, ReloadError> {
         if self.executing().is_some() {
             return Err(SaveError::InsideAbility.into());
         }
+        let lost_tags = lost_tags(&self.world().catalog, &new);
         let old = self.world().catalog.declarations().iter();
         let names: HashSet<_> =
             old.filter(|it| !matches!(new.newer(it), Ok(None))).map(|it| it.name).collect();
-        let is_concerned = |record: &&Actor| {
-            let mut search = Search { names: &names, is_found: false };
-            // A proxy is replaced by the server's next word on it.
-            if !names.is_empty() && !record.is_proxy() {
-                search.walk(record);
-            }
-            search.is_found
-        };
+        // A proxy is replaced by the server's next word on it.
+        let is_concerned =
+            |record: &&Actor| !names.is_empty() && !record.is_proxy() && mentions(record, &names);
         let concerned = self
             .world()
             .slots()
@@ -82,7 +88,7 @@ impl AbilitySystem {
         let scope = Scope::Actor { borrowed: Vec::new(), frozen: Vec::new() };
         let (contents, bytes) = self.encode(scope, concerned.collect())?;
         let ids = contents.actors.iter().map(|entry| (entry.id, entry.id)).collect();
-        let options = LoadOptions::new().removed(names).with_size_limit(u64::MAX);
+        let options = LoadOptions::new().removed(names.iter().copied()).with_size_limit(u64::MAX);
         let mut report = LoadReport { ids, changes: Vec::new() };
 
         new.clone()
@@ -100,10 +106,11 @@ impl AbilitySystem {
                 self.batch(|system| {
                     system.change_world(|world| {
                         (world.catalog, world.layouts) = (new, Layouts::default());
-                        records.iter_mut().for_each(|repaired| succeed(world, repaired));
+                        records.iter_mut().for_each(|repaired| succeed(world, repaired, &names));
                     });
                     system.drop_spares();
                     system.resume_loaded(records, &[], &save.edits, &mut report);
+                    system.take_loose_tags(&lost_tags, &mut report.changes);
                     system.set_features(features);
                 });
                 self.patch_sets(&[], &mut report);
@@ -112,17 +119,65 @@ impl AbilitySystem {
             .map_err(ReloadError::Unfit)?;
         Ok(report)
     }
+
+    /// Takes these tags from the actors that the game has given them to.
+    fn take_loose_tags(&mut self, lost: &HashSet<Tag>, changes: &mut Vec<LoadChange>) {
+        let mut held = Vec::new();
+        for (actor, record) in self.world().slots().filter(|_| !lost.is_empty()) {
+            let own = record.into_iter().filter(|record| !record.is_proxy());
+            let tags = own.flat_map(|record| record.body.tags.loose_tags());
+            held.extend(tags.filter(|(tag, _)| lost.contains(tag)).map(|it| (actor, it)));
+        }
+        for (actor, (tag, count)) in held {
+            self.remove_tag_stacks(actor, tag, count).ok();
+            let (name, place) = (tag.name().into(), "body.tags".into());
+            changes.push(LoadChange::Dropped { actor, name, place });
+        }
+    }
 }
 
-/// Gives a repaired record what no save holds of the one that it replaces, and reports how the two
-/// differ. After a load the game reads everything afresh, but here it plays on.
-fn succeed(world: &mut World<Actor>, repaired: &mut Repaired) {
-    let (actor, new) = (repaired.id, &mut repaired.record);
-    let Ok(old) = world.actors.get(actor) else { return };
+/// The tags that only the old packs define. This process still knows them, but one that loads its
+/// save or joins its game would not.
+fn lost_tags(old: &Catalog, new: &Catalog) -> HashSet<Tag> {
+    let [old, new] = [old, new].map(|it| it.about().map_or(&[][..], |about| &about.tags));
+    let kept: HashSet<_> = new.iter().collect();
+    let lost = old.iter().filter(|name| !kept.contains(name));
+    let known = lost.filter_map(|name| StagedTags::find(name));
+    known.filter(|it| it.is_loaded).map(|it| it.tag).collect()
+}
+
+/// Gives `new` what no save holds of `old`. The game's values may have fields that serde skips, so
+/// those that have none of the `changed` names are kept as they are.
+fn keep_unsaved(old: &Actor, new: &mut Actor, changed: &HashSet<&'static str>) {
     for effect in new.body.effects.iter_mut() {
         let old = old.body.effects.get(effect.key.0);
         effect.spec.is_predicted = old.is_some_and(|old| old.spec.is_predicted);
     }
+    for data in old.state.values.iter().filter(|data| !mentions(data, changed)) {
+        new.state.edit().insert(data.clone());
+    }
+    if let Some(init) = new.init.used_mut() {
+        init.given.clone_from(&old.init.given);
+    }
+    let (old, Some(new)) = (&*old.abilities, new.abilities.used_mut()) else { return };
+    for grant in new.grants.iter_mut() {
+        if let Some(old) = old.grants.get(grant.key.0).filter(|it| !mentions(it, changed)) {
+            grant.instance.clone_from(&old.instance);
+        }
+    }
+    for run in new.runs.iter_mut() {
+        if let Some(old) = old.runs.get(run.key.0).filter(|it| !mentions(it, changed)) {
+            run.instance.clone_from(&old.instance);
+        }
+    }
+}
+
+/// Has a repaired record carry on from the one that it replaces, and reports how the two differ.
+/// After a load the game reads everything afresh, but here it plays on.
+fn succeed(world: &mut World<Actor>, repaired: &mut Repaired, changed: &HashSet<&'static str>) {
+    let (actor, new) = (repaired.id, &mut repaired.record);
+    let Ok(old) = world.actors.get(actor) else { return };
+    keep_unsaved(old, new, changed);
 
     let mut events = Vec::new();
     old.explain_values(actor, new, &mut events);

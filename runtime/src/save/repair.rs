@@ -33,8 +33,8 @@ pub(super) struct Repaired {
 pub(super) struct Cleanup {
     /// The runs that no longer fit.
     pub(super) stale_runs: Vec<Key>,
-    /// The grant of each run that was removed without its `end` hook.
-    pub(super) interrupted: Vec<Key>,
+    /// Each run that was removed without its `end` hook, with its grant.
+    pub(super) interrupted: Vec<(Key, Key)>,
     /// What such runs held.
     pub(super) released: Vec<EffectId>,
     /// What such runs kept frozen.
@@ -270,7 +270,7 @@ impl Repairer<'_> {
                 continue;
             }
             self.is_patched = true;
-            self.cleanup.interrupted.push(saved.grant);
+            self.cleanup.interrupted.push((key, saved.grant));
             self.cleanup.givers.push(key);
             let (run, [held, frozen]) =
                 (own.runs.remove(key.0), saved.lost_holds.clone().unwrap_or_default());

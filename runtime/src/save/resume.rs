@@ -164,7 +164,7 @@ impl Resumption<'_> {
         let stale = cleanup.stale_runs.iter().map(|&key| RunId { actor, key });
         let stale = stale.filter_map(|id| Some((self.system.world().run(id)?.grant, Some(id))));
         let ended: Vec<_> =
-            cleanup.interrupted.iter().map(|&key| (key, None)).chain(stale).collect();
+            cleanup.interrupted.iter().map(|&(_, grant)| (grant, None)).chain(stale).collect();
         for (key, run) in ended {
             let grant = GrantId { actor, key };
             let Some(granted) = self.system.world().granted(grant) else { continue };
@@ -184,6 +184,15 @@ impl Resumption<'_> {
             } else {
                 self.changes.push(LoadChange::RunCancelled { actor, ability });
             }
+        }
+        // After the restarts, or a spawn would seem to have nothing left to do.
+        for &(key, _) in &cleanup.interrupted {
+            self.system.end_spawns_with(RunId { actor, key });
+        }
+        // A projectile goes with its script, even one that can no longer be named.
+        if !cleanup.interrupted.is_empty() && self.system.world().abilities(actor).grants.is_empty()
+        {
+            self.system.dismiss(actor);
         }
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::schema::{Stores, latest};
 use super::{LoadChange, LoadReport};
-use crate::ability::GrantedSet;
 use crate::ability::grant::Grant;
 use crate::ability::set::{AbilitySet, SetId};
+use crate::ability::{Caster, GrantedSet};
 use crate::actor::Actor;
 use crate::attribute::Attribute;
 use crate::attribute::support::AttributeSetDef;
@@ -17,7 +17,6 @@ use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, DeclarationKind, EffectRef, GrantId, Key};
 use crate::store::outline::Outline;
 use crate::system::AbilitySystem;
-use crate::tag::Tag;
 
 impl Actor {
     pub(super) fn listings(&self) -> Vec<(Key, latest::Listing)> {
@@ -50,8 +49,8 @@ struct Patch<'a> {
     old_attributes: Vec<Attribute>,
     old_effects: Vec<(Key, EffectRef)>,
     old_grants: Vec<(Key, AbilityRef)>,
-    /// The grants that stay, and now have another input.
-    rebound: Vec<(Key, Option<Tag>)>,
+    /// The grants that stay in a rewritten set, each with its entry.
+    relisted: Vec<(Key, &'a Grant)>,
     /// The abilities that it listed and still does.
     kept_abilities: Vec<AbilityRef>,
 }
@@ -75,7 +74,7 @@ impl<'a> Patch<'a> {
             id: SetId { actor, key: given.key },
             set,
             is_rewritten: set.loaded.is_some() && set.loaded.map(|it| it.shape) != version(given),
-            rebound: Vec::new(),
+            relisted: Vec::new(),
             new_attributes: set.attributes.iter().collect(),
             new_effects: Vec::new(),
             new_abilities: set.abilities.iter().collect(),
@@ -144,8 +143,8 @@ impl<'a> Patch<'a> {
                 let fits = new.ability() == old.def.ability
                     && (!by_input || new.0.input() == old.input())
                     && (!by_level || new.0.level == old.level);
-                if fits && !by_input && self.is_rewritten {
-                    self.rebound.push((old.key, new.0.input()));
+                if fits && self.is_rewritten {
+                    self.relisted.push((old.key, *new));
                 }
                 fits
             });
@@ -249,12 +248,17 @@ impl AbilitySystem {
         given.abilities.clone_from(&patch.kept_abilities);
         given.attributes.retain(|held| !patch.old_attributes.contains(held));
         pair_off(&mut given.effects, &mut patch.old_effects.clone(), |key, old| *key == old.0);
-        for &(key, input) in &patch.rebound {
-            if let Some(grant) =
-                self.abilities_mut(actor).ok().and_then(|it| it.grants.get_mut(key.0))
-            {
-                grant.set_input(input);
-                changes.push(LoadChange::AbilityEdited { actor, ability: grant.def.ability });
+        let is_spawn = self.spawned(actor).is_some();
+        for &(key, entry) in &patch.relisted {
+            // At level 1, a spawn's ability has the level of the one that made it.
+            let level = Some(entry.0.level).filter(|&level| !is_spawn || level != 1.0);
+            let relist = |caster: &mut Caster<'_, _>| {
+                let grant = caster.own.grants.get_mut(key.0);
+                let is_rebound = grant.is_some_and(|grant| grant.bind_as(&entry.0));
+                level.is_some_and(|level| caster.list_level(key, level)) || is_rebound
+            };
+            if self.cast(actor, relist) == Ok(true) {
+                changes.push(LoadChange::AbilityEdited { actor, ability: entry.ability() });
             }
         }
         for &(key, ability) in &patch.old_grants {

@@ -142,7 +142,7 @@ impl AbilitySystem {
             if record.is_executing() {
                 return Err(SaveError::InsideAbility);
             }
-            declarations.note(record);
+            declarations.note(record, &self.world().catalog);
         }
         let (tick_rate, tick) = (self.world().rate, self.world().tick);
         let packs = self.world().catalog.about().map(|it| it.packs.clone()).unwrap_or_default();

@@ -7,6 +7,7 @@ use crate::ability::feature::GameFeature;
 use crate::ability::grant::GrantError;
 use crate::ability::set::{AbilitySet, SetId};
 use crate::effect::Record;
+use crate::id::declaration::Declaration;
 use crate::id::hash::{hash_name, mix};
 use crate::id::{ActorId, Key};
 use crate::tag::Tag;
@@ -37,8 +38,17 @@ impl Features {
 }
 
 /// It follows from names alone, so a loaded actor is known to have the set.
-fn key_of(seed: u64, feature: &GameFeature, set: &AbilitySet) -> Key {
-    Key(seed).child(hash_name(feature.name)).child(hash_name(set.name))
+fn key_of(seed: u64, feature: &str, set: &str) -> Key {
+    Key(seed).child(hash_name(feature)).child(hash_name(set))
+}
+
+/// Whether `key` is that of the feature's set, under any names that the two have had.
+fn is_key_of(key: Key, seed: u64, feature: &GameFeature, set: &AbilitySet) -> bool {
+    let names = |name: &'static str, loaded: Option<&'static Declaration>| {
+        loaded.into_iter().flat_map(|it| it.renamed_from).copied().chain([name])
+    };
+    names(feature.name, feature.loaded)
+        .any(|feature| names(set.name, set.loaded).any(|set| key == key_of(seed, feature, set)))
 }
 
 impl AbilitySystem {
@@ -95,20 +105,22 @@ impl AbilitySystem {
             return;
         };
         let (features, body) = (self.features.clone(), &record.body);
-        let mut wanted: Vec<(Key, &AbilitySet)> = Vec::new();
+        let mut wanted: Vec<(Key, &GameFeature, &AbilitySet)> = Vec::new();
         for feature in features.on() {
             for (_, set) in feature.sets.iter().filter(|(tag, _)| body.tags.has(*tag)) {
-                let key = key_of(body.seed, feature, set);
-                wanted.extend(wanted.iter().all(|it| it.0 != key).then_some((key, set)));
+                let key = key_of(body.seed, feature.name, set.name);
+                wanted.extend(wanted.iter().all(|it| it.0 != key).then_some((key, feature, set)));
             }
         }
         let held = record.abilities.sets.iter().filter(|given| given.is_featured());
         let mut held: Vec<_> = held.map(|given| given.key).collect();
-        wanted.retain(|it| held.extract_if(.., |key| *key == it.0).next().is_none());
+        wanted.retain(|&(_, feature, set)| {
+            held.extract_if(.., |key| is_key_of(*key, body.seed, feature, set)).next().is_none()
+        });
 
         self.batch(|system| {
             // Giving comes first, so that attributes which both list keep their values.
-            for (key, set) in wanted {
+            for (key, _, set) in wanted {
                 // Its item may be gone by now.
                 let Ok(set) = system.world.admit_set(set) else { continue };
                 let give = |caster: &mut crate::ability::Caster<'_, _>| {

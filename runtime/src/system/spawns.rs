@@ -1,6 +1,7 @@
 //! Makes, lists and takes away the actors that scripts spawn.
 
 use std::array::from_fn;
+use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
@@ -47,7 +48,7 @@ impl AbilitySystem {
         holds: bool,
         game: &dyn Game,
     ) -> Option<ActorId> {
-        let life = self.check_spawn(run, &spawn)?;
+        let life = self.check_spawn(run, &mut spawn)?;
         self.make_room(run.actor, &spawn)?;
         let id = self.id_for_spawn(run, key)?;
         let origin = self.origin_for(run, &spawn, life, game)?;
@@ -74,8 +75,8 @@ impl AbilitySystem {
         Some(id)
     }
 
-    /// Gives the spawn's life, unless it cannot be made.
-    fn check_spawn(&mut self, run: RunId, spawn: &SpawnSpec) -> Option<Option<Length>> {
+    /// Brings the spawn's set up to date and gives its life, unless it cannot be made.
+    fn check_spawn(&mut self, run: RunId, spawn: &mut SpawnSpec) -> Option<Option<Length>> {
         let ability = self.world.run(run).filter(|run| run.ending.is_none())?.def.ability;
         let depth = self.spawned(run.actor).map(|maker| maker.origin.depth);
         let most = if depth.is_some() { MAX_SPAWNS / 2 } else { MAX_SPAWNS };
@@ -85,12 +86,19 @@ impl AbilitySystem {
             return None;
         }
         let life = spawn.life.map(|life| life.length(self.world.rate)).transpose();
-        let problem = match (life, self.world.check_set(&spawn.set)) {
+        let mut admitted = self.world.admit_set(&spawn.set).map(|set| match set {
+            Cow::Owned(newer) => Some(newer),
+            Cow::Borrowed(_) => None,
+        });
+        if let Some(newer) = admitted.as_mut().ok().and_then(Option::take) {
+            spawn.set = newer;
+        }
+        let problem = match (life, admitted) {
             (Err(error), _) => error.to_string(),
             (_, Err(error)) => error.to_string(),
             _ if !spawn.is_finite() => "its place or its aim is not finite".into(),
             _ if spawn.never_starts => "that never starts; give it `Activation::OnSpawn`".into(),
-            (Ok(life), Ok(())) => return Some(life),
+            (Ok(life), Ok(_)) => return Some(life),
         };
         self.abandon(run, format_args!("spawns `{}`, but {problem}", spawn.set.name));
         None
@@ -185,7 +193,7 @@ impl AbilitySystem {
 
     /// Sees to what ends with a run: its flight, the spawns that it held, and perhaps its own actor.
     #[inline]
-    pub(super) fn end_spawns_with(&mut self, run: RunId) {
+    pub(crate) fn end_spawns_with(&mut self, run: RunId) {
         let record = self.world.actors.get(run.actor).ok();
         let Some(lineage) = record.and_then(|record| record.lineage.used()) else { return };
         let held = lineage.spawns.iter().filter(|made| made.holder == Some(run.key));

@@ -8,6 +8,7 @@ mod formulas;
 mod fuzzing;
 mod guide;
 mod kit;
+mod live_edits;
 mod mistakes;
 mod online;
 mod reloads;

@@ -90,7 +90,7 @@ impl Manifest {
         self.aliases.get_or_init(Aliases::of_this_build)
     }
 
-    pub(super) fn note(&mut self, record: &Actor) {
+    pub(super) fn note(&mut self, record: &Actor, catalog: &Catalog) {
         // A script's state is saved under the name of its base.
         let defs =
             record.abilities.grants.iter().flat_map(|it| [it.def, it.def.base.0.definition()]);
@@ -111,7 +111,8 @@ impl Manifest {
                 self.abilities.insert(def.ability.name().into(), saved);
             }
         }
-        for def in record.body.effects.iter().map(|effect| effect.spec.def()) {
+        let active = record.body.effects.iter().map(|effect| effect.spec.def());
+        for def in active.chain(defaults::named_effects(record, catalog)) {
             if !self.effects.contains_key(def.effect.name()) {
                 let (grants, abilities) = (names(def.grants), names(granted_abilities(def)));
                 let saved = SavedEffect {

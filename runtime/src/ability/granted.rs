@@ -218,7 +218,7 @@ impl Granted {
 
     /// Takes the input and the extra tags of another grant, and says whether they differed.
     #[cfg(feature = "save")]
-    pub(crate) fn bind_as(&mut self, other: &Self) -> bool {
+    pub(super) fn bind_as(&mut self, other: &Self) -> bool {
         let differs = (self.input(), self.extra_tags()) != (other.input(), other.extra_tags());
         if differs {
             let own = self.overrides_mut();

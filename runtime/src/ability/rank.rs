@@ -49,17 +49,16 @@ impl<R: Record> Caster<'_, R> {
         self.move_level(key, level);
     }
 
-    /// Gives a grant the level that its giver now lists, unless the game has set one. Says whether
-    /// that changed it.
+    /// Gives a grant the input and tags of the entry that its giver now has for it, and `level`
+    /// unless the game has set one. Says whether that changed it.
     #[cfg(feature = "save")]
-    pub(crate) fn list_level(&mut self, key: Key, level: f32) -> bool {
-        let Some(grant) = self.own.grants.get(key.0) else { return false };
+    pub(crate) fn relist(&mut self, key: Key, entry: &Granted, level: Option<f32>) -> bool {
+        let Some(grant) = self.own.grants.get_mut(key.0) else { return false };
+        let is_rebound = grant.bind_as(entry);
         let is_ranked = self.own.ranks.iter().any(|it| it.is_of(grant) && it.level == grant.level);
-        let is_moved = !is_ranked && grant.level != level;
-        if is_moved {
-            self.move_level(key, level);
-        }
-        is_moved
+        let level = level.filter(|&level| !is_ranked && level != grant.level);
+        level.into_iter().for_each(|level| self.move_level(key, level));
+        is_rebound || level.is_some()
     }
 
     fn move_level(&mut self, key: Key, level: f32) {

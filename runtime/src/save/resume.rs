@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::manifest::{Edits, granted_abilities};
 use super::repair::{Cleanup, Repaired};
 use super::{LoadChange, LoadReport};
+use crate::ability::grant::Grant;
 use crate::ability::{Run, StartOn};
 use crate::effect::RemovalReason;
 use crate::event::EndReason;
@@ -153,9 +154,17 @@ impl Resumption<'_> {
             self.changes.push(LoadChange::AbilityRevoked { actor, ability });
         }
         for id in givers.into_iter().map(|key| EffectId { actor, key }) {
-            if let Some(def) = system.world().effect(id).map(|effect| effect.spec.def()) {
-                system.follow_effect_grants(def, id);
+            let Some(spec) = system.world().effect(id).map(|it| &it.spec) else { continue };
+            let (def, level) = (spec.def(), spec.level);
+            // A pack's entries hold as they are now written.
+            let entries = def.abilities.iter().filter(|_| def.effect.0.is_loaded());
+            for (make, GrantId { key, .. }) in entries.zip(id.grants(def)) {
+                if let Ok(entry) = make().downcast::<Grant>() {
+                    let level = level.or(Some(entry.0.level));
+                    system.cast(actor, |caster| caster.relist(key, &entry.0, level)).ok();
+                }
             }
+            system.follow_effect_grants(def, id);
         }
     }
 

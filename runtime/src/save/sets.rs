@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::schema::{Stores, latest};
 use super::{LoadChange, LoadReport};
+use crate::ability::GrantedSet;
 use crate::ability::grant::Grant;
 use crate::ability::set::{AbilitySet, SetId};
-use crate::ability::{Caster, GrantedSet};
 use crate::actor::Actor;
 use crate::attribute::Attribute;
 use crate::attribute::support::AttributeSetDef;
@@ -252,12 +252,7 @@ impl AbilitySystem {
         for &(key, entry) in &patch.relisted {
             // At level 1, a spawn's ability has the level of the one that made it.
             let level = Some(entry.0.level).filter(|&level| !is_spawn || level != 1.0);
-            let relist = |caster: &mut Caster<'_, _>| {
-                let grant = caster.own.grants.get_mut(key.0);
-                let is_rebound = grant.is_some_and(|grant| grant.bind_as(&entry.0));
-                level.is_some_and(|level| caster.list_level(key, level)) || is_rebound
-            };
-            if self.cast(actor, relist) == Ok(true) {
+            if self.cast(actor, |caster| caster.relist(key, &entry.0, level)) == Ok(true) {
                 changes.push(LoadChange::AbilityEdited { actor, ability: entry.ability() });
             }
         }

@@ -187,6 +187,17 @@ fn a_grant_takes_the_level_and_tags_of_its_set_unless_the_game_has_levelled_it()
 }
 
 #[test]
+fn a_grant_follows_the_entry_of_the_effect_that_gave_it() {
+    let gift = |entry: &str| format!("effect.Gift = {{ infinite = true, abilities = [{entry}] }}");
+    let mut stage = Stage::new(&gift("'Wave'"));
+    stage.apply("Gift");
+    for stage in patched(stage, &gift("{ ability = 'Wave', level = 3, input = 'Input.W' }")) {
+        let wave = stage.system.ability(stage.hero, Wave).unwrap();
+        assert_eq!((wave.level(), wave.input()), (3.0, Some(tags::Input::W)));
+    }
+}
+
+#[test]
 fn a_reload_keeps_what_no_save_holds() {
     let kit = "set.Pet.attributes = ['Body']\n";
     let mut stage = Stage::new(&[kit, TONIC].concat());

@@ -52,6 +52,9 @@ pub(super) struct SavedEffect {
     layout: Layout,
     grants: Vec<String>,
     abilities: Vec<String>,
+    /// For a pack's effect that gives abilities, the hash of its definition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    version: Option<u64>,
     #[serde(default, skip_serializing_if = "Defaults::is_empty")]
     pub(super) defaults: Defaults,
 }
@@ -63,6 +66,10 @@ fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 /// The abilities that an effect gives.
 pub(super) fn granted_abilities(def: &EffectDef) -> Vec<AbilityRef> {
     def.abilities.iter().filter_map(|make| make().downcast_ref().map(Grant::ability)).collect()
+}
+
+fn giver_version(def: &EffectDef) -> Option<u64> {
+    (def.effect.0.is_loaded() && !def.abilities.is_empty()).then_some(def.effect.0.shape)
 }
 
 impl SavedAbility {
@@ -119,6 +126,7 @@ impl Manifest {
                     layout: Layout::of(def),
                     grants,
                     abilities,
+                    version: giver_version(def),
                     defaults: defaults::of_effect(def),
                 };
                 self.effects.insert(def.effect.name().into(), saved);
@@ -146,7 +154,7 @@ impl Manifest {
             EffectEdit {
                 refit: saved.layout.refit(def),
                 grants: !are_same_tags(&saved.grants, def.grants),
-                abilities: !abilities.eq(saved_abilities),
+                abilities: !abilities.eq(saved_abilities) || saved.version != giver_version(def),
             }
         });
         Edits { abilities, effects }

@@ -200,6 +200,23 @@ impl Prowess {
         self.order(entity, Order::Release(input))
     }
 
+    /// Presses or releases an ability input, unless it is that way already. Call it on every tick
+    /// with the state of a button.
+    pub fn set_held(
+        &mut self,
+        entity: Entity,
+        input: Tag,
+        is_down: bool,
+    ) -> Result<(), NotAnActor> {
+        let actor = self.actor(entity)?;
+        let queued = self.input.will_hold(actor, input);
+        match (queued.unwrap_or_else(|| self.system.is_held(actor, input)), is_down) {
+            (false, true) => self.press(entity, input),
+            (true, false) => self.release(entity, input),
+            _ => Ok(()),
+        }
+    }
+
     /// Confirms what the entity aims at, after the presses before it have had their tick.
     pub fn confirm(&mut self, entity: Entity) -> Result<(), NotAnActor> {
         self.order(entity, Order::Confirm)

@@ -9,7 +9,7 @@ use prowess::cue::{Cue, CueRouter};
 use prowess::prelude::Refusal;
 use prowess::{Emitted, Fault, Key};
 
-use crate::{Prowess, mirror, spawn};
+use crate::{Prowess, Spawned, mirror, spawn};
 
 /// Something that happened to an actor. Read it as a message, or observe it.
 #[derive(Message, EntityEvent, Clone, Debug)]
@@ -90,7 +90,7 @@ impl CallFailed {
         if failed.refusal().is_none() {
             log::warn!("a call on {entity} failed: {}", failed.error);
         }
-        announce(world, failed);
+        report(world, failed, |it| Some(&mut it.entity));
     }
 }
 
@@ -104,10 +104,37 @@ where
     world.flush();
 }
 
+/// Announces what a tick did. Under rollback, observers are part of the simulation and hear of it on
+/// each run of the frame, while the message waits until the frame is confirmed.
+fn report<E>(world: &mut World, event: E, entity: fn(&mut E) -> Option<&mut Entity>)
+where
+    E: Message + Clone + for<'a> Event<Trigger<'a>: Default>,
+{
+    let mut prowess = world.resource_mut::<Prowess>();
+    let Prowess { journal, actors, .. } = prowess.bypass_change_detection();
+    let Some(journal) = journal.as_mut().filter(|it| it.is_in_frame()) else {
+        return announce(world, event);
+    };
+    let mut message = event.clone();
+    let actor = entity(&mut message).and_then(|entity| actors.actor(*entity).ok());
+    journal.hold(Box::new(move |world| {
+        // A rollback may have given the actor another entity since.
+        let now = actor.and_then(|actor| world.resource::<Prowess>().entity(actor));
+        if let Some((then, now)) = entity(&mut message).zip(now) {
+            *then = now;
+        }
+        world.write_message(message);
+    }));
+    world.trigger(event);
+    world.flush();
+}
+
 /// One type of script message on its way out.
 trait Relay: Send + Sync {
-    fn take(&mut self, prowess: &mut Prowess);
+    /// Says whether there was any.
+    fn take(&mut self, prowess: &mut Prowess) -> bool;
     fn send(&mut self, world: &mut World);
+    fn discard(&mut self);
 }
 
 struct RelayOf<M: Send + Sync + 'static> {
@@ -116,17 +143,24 @@ struct RelayOf<M: Send + Sync + 'static> {
 }
 
 impl<M: Clone + Send + Sync + 'static> Relay for RelayOf<M> {
-    fn take(&mut self, prowess: &mut Prowess) {
+    fn take(&mut self, prowess: &mut Prowess) -> bool {
         prowess.system.take_messages(&mut self.taken);
         self.addressed.extend(self.taken.drain(..).map(|emitted| {
             let Emitted { actor, key, message, .. } = emitted;
             let entity = prowess.actors.last_entity(actor).unwrap_or(Entity::PLACEHOLDER);
             AbilityMessage { entity, key, message }
         }));
+        !self.addressed.is_empty()
     }
 
     fn send(&mut self, world: &mut World) {
-        self.addressed.drain(..).for_each(|message| announce(world, message));
+        for message in self.addressed.drain(..) {
+            report(world, message, |it| Some(&mut it.entity));
+        }
+    }
+
+    fn discard(&mut self) {
+        self.addressed.clear();
     }
 }
 
@@ -146,11 +180,13 @@ impl Outbox {
         self.relays.push(Box::new(RelayOf::<M> { taken: Vec::new(), addressed: Vec::new() }));
     }
 
-    /// Finds every entity before any observer runs, since an observer may despawn one.
-    fn take(&mut self, prowess: &mut Prowess) {
+    /// Finds every entity before any observer runs, since an observer may despawn one. Says whether
+    /// there was an event or a message.
+    fn take(&mut self, prowess: &mut Prowess) -> bool {
         prowess.system.take_events(&mut self.events);
         prowess.system.take_cues(&mut self.cues);
-        self.relays.iter_mut().for_each(|relay| relay.take(prowess));
+        let mut has_news = !self.events.is_empty();
+        self.relays.iter_mut().for_each(|relay| has_news |= relay.take(prowess));
         let entity = |actor| prowess.actors.last_entity(actor);
         let events = self.events.drain(..);
         self.addressed_events.extend(events.map(|event| (event.actor().and_then(entity), event)));
@@ -160,6 +196,7 @@ impl Outbox {
             cue,
         }));
         prowess.actors_mut().forget_departed();
+        has_news
     }
 
     fn send(&mut self, world: &mut World) {
@@ -168,10 +205,8 @@ impl Outbox {
             match addressed {
                 (entity, prowess::Event::Fault { fault, .. }) => {
                     log::error!("{fault}");
-                    announce(
-                        world,
-                        FaultEvent { entity, fault: std::sync::Arc::unwrap_or_clone(fault) },
-                    );
+                    let fault = Arc::unwrap_or_clone(fault);
+                    report(world, FaultEvent { entity, fault }, |it| it.entity.as_mut());
                 }
                 (Some(entity), kind) => {
                     if let prowess::Event::Despawned { actor, .. } = kind
@@ -179,12 +214,13 @@ impl Outbox {
                     {
                         gone.push(actor);
                     }
-                    announce(world, ActorEvent { entity, kind });
+                    report(world, ActorEvent { entity, kind }, |it| Some(&mut it.entity));
                 }
                 // The actor came and went without ever having an entity.
                 (None, _) => {}
             }
         }
+        sift_cues(world, &mut self.addressed_cues);
         for event in self.addressed_cues.drain(..) {
             announce(world, event);
             for &handler in self.cue_handlers.route(event.cue.tag) {
@@ -201,11 +237,39 @@ impl Outbox {
     }
 }
 
+/// Under rollback, leaves the cues that the game has not had, and adds those that mend its mistakes.
+fn sift_cues(world: &mut World, cues: &mut Vec<CueEvent>) {
+    let Some(mut journal) =
+        world.resource_mut::<Prowess>().bypass_change_detection().journal.take()
+    else {
+        return;
+    };
+    journal.sift(cues, |it| it == Entity::PLACEHOLDER || world.get::<Spawned>(it).is_some());
+    world.resource_mut::<Prowess>().bypass_change_detection().journal = Some(journal);
+}
+
 /// Brings entities up to date with the system, then sends what it has reported.
 pub(crate) fn publish(world: &mut World) {
+    publish_news(world);
+}
+
+/// As [`publish`], and says whether there was an event or a message, whose observers may have caused
+/// more.
+pub(crate) fn publish_news(world: &mut World) -> bool {
     mirror::follow_system(world);
     let mut outbox = std::mem::take(&mut *world.resource_mut::<Outbox>());
-    outbox.take(world.resource_mut::<Prowess>().bypass_change_detection());
+    let has_news = outbox.take(world.resource_mut::<Prowess>().bypass_change_detection());
     outbox.send(world);
     *world.resource_mut::<Outbox>() = outbox;
+    has_news
+}
+
+/// Drops what the system has reported.
+pub(crate) fn discard_news(world: &mut World) {
+    world.resource_scope(|world, mut outbox: Mut<Outbox>| {
+        outbox.take(world.resource_mut::<Prowess>().bypass_change_detection());
+        outbox.addressed_events.clear();
+        outbox.addressed_cues.clear();
+        outbox.relays.iter_mut().for_each(|relay| relay.discard());
+    });
 }

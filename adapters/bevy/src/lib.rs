@@ -14,6 +14,7 @@ mod events;
 mod game;
 mod hierarchy;
 mod input;
+mod journal;
 mod mirror;
 #[cfg(feature = "net")]
 mod net;
@@ -21,6 +22,7 @@ mod plugin;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod resource;
+pub mod rollback;
 #[cfg(feature = "save")]
 mod save;
 mod spawn;

@@ -79,8 +79,12 @@ pub(crate) fn follow_system(world: &mut World) {
     }
     spawn::follow_paths(world, has_changed);
     if restored {
-        world.resource_mut::<Prowess>().is_restoring = false;
-        announce(world, Restored);
+        let mut prowess = world.resource_mut::<Prowess>();
+        prowess.is_restoring = false;
+        // A rollback mends the cues itself, and a replay follows it.
+        if !prowess.is_clearing {
+            announce(world, Restored);
+        }
     }
 }
 
@@ -145,7 +149,12 @@ fn spawn_missing_entities(world: &mut World) {
         return;
     }
     strays.sort_unstable();
-    let mut strays: Vec<_> = strays.into_iter().map(|it| (it, world.spawn_empty().id())).collect();
+    let strays = strays.into_iter().map(|it| (it, world.spawn_empty().id())).collect();
+    adopt(world, strays);
+}
+
+/// Makes each entity the one of its actor, which the system has already.
+pub(crate) fn adopt(world: &mut World, mut strays: Vec<(ActorId, Entity)>) {
     for &(actor, entity) in &strays {
         world.resource_mut::<Prowess>().actors_mut().link(actor, entity);
     }

@@ -1,8 +1,9 @@
 //! The plugin and its system sets.
 
+use bevy_app::FixedMainScheduleOrder;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor};
 use bevy_input::InputSystems;
 use bevy_time::{Fixed, Time};
 use bevy_transform::TransformSystems;
@@ -26,6 +27,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct ProwessPlugin {
     system: Option<AbilitySystem>,
+    schedule: Option<InternedScheduleLabel>,
 }
 
 impl ProwessPlugin {
@@ -40,7 +42,14 @@ impl ProwessPlugin {
     /// Runs a system that the game has given a seed, a tuning or actors, and sets `Time<Fixed>`
     /// to its tick rate.
     pub fn from_system(system: AbilitySystem) -> Self {
-        Self { system: Some(system) }
+        Self { system: Some(system), schedule: None }
+    }
+
+    /// Takes a step each time `schedule` runs, instead of in `FixedUpdate`. Unless that is one of
+    /// Bevy's fixed schedules, `Time<Fixed>` is left alone, and whoever runs it keeps the rate.
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: Some(schedule.intern()), ..self }
     }
 }
 
@@ -50,18 +59,25 @@ impl ProwessPlugin {
 pub enum ProwessSystems {
     /// In `PreUpdate`: [`InputBindings`](crate::InputBindings) read the devices.
     Input,
-    /// In `FixedUpdate`: [`ProwessTick`] runs.
+    /// In `FixedUpdate`, or the [chosen schedule](ProwessPlugin::in_schedule): [`ProwessTick`] runs.
     Simulate,
-    /// In `FixedUpdate` after `Simulate`, and in `PostStartup` and `PostUpdate`: components catch
+    /// After `Simulate`, and in `PostStartup` and `PostUpdate`: components catch
     /// up with the system, and its events and cues are sent.
     Publish,
 }
 
 impl Plugin for ProwessPlugin {
     fn build(&self, app: &mut App) {
-        let mut time = app.world_mut().get_resource_or_init::<Time<Fixed>>();
+        let time = app.world_mut().get_resource_or_init::<Time<Fixed>>();
         let system = self.system.clone().unwrap_or_else(|| AbilitySystem::new(rate_of(&time)));
-        time.set_timestep_hz(system.tick_rate().into());
+        let schedule = self.schedule.unwrap_or(FixedUpdate.intern());
+        if app.world().resource::<FixedMainScheduleOrder>().labels.contains(&schedule) {
+            follow_fixed_time(app, system.tick_rate());
+        } else {
+            // No public set may hold it, so the game cannot be asked to order its systems by it.
+            let after_step = input::after_fixed_step.after(ProwessSystems::Publish);
+            app.add_systems(schedule, after_step.ambiguous_with_all());
+        }
 
         let mut tick = Schedule::new(ProwessTick);
         // A replay runs many short ticks, which waking other threads would only slow.
@@ -88,19 +104,13 @@ impl Plugin for ProwessPlugin {
             .add_message::<Restored>()
             .add_schedule(tick)
             .configure_sets(PreUpdate, ProwessSystems::Input.after(InputSystems))
-            .configure_sets(FixedUpdate, ProwessSystems::Publish.after(ProwessSystems::Simulate))
+            .configure_sets(schedule, ProwessSystems::Publish.after(ProwessSystems::Simulate))
             .configure_sets(PostUpdate, ProwessSystems::Publish.before(TransformSystems::Propagate))
             .add_systems(PreUpdate, input::read_devices.in_set(ProwessSystems::Input))
-            .add_systems(FixedFirst, before_fixed_step)
-            .add_systems(FixedUpdate, drive.in_set(ProwessSystems::Simulate))
-            .add_systems(FixedUpdate, publish.in_set(ProwessSystems::Publish))
-            .add_systems(PostStartup, (check_rate, end_frame).in_set(ProwessSystems::Publish))
+            .add_systems(schedule, drive.in_set(ProwessSystems::Simulate))
+            .add_systems(schedule, publish.in_set(ProwessSystems::Publish))
+            .add_systems(PostStartup, end_frame.in_set(ProwessSystems::Publish))
             .add_systems(PostUpdate, end_frame.in_set(ProwessSystems::Publish))
-            .add_systems(FixedLast, input::after_fixed_step)
-            .add_systems(
-                RunFixedMainLoop,
-                after_fixed_steps.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-            )
             .add_systems(Last, input::after_frame)
             .add_observer(store_new_actor);
         keep_transforms(app.world_mut());
@@ -110,6 +120,17 @@ impl Plugin for ProwessPlugin {
         #[cfg(feature = "net")]
         register::<crate::net::TickInput>();
     }
+}
+
+fn follow_fixed_time(app: &mut App, tick_rate: u32) {
+    app.world_mut().resource_mut::<Time<Fixed>>().set_timestep_hz(tick_rate.into());
+    app.add_systems(PostStartup, check_rate.in_set(ProwessSystems::Publish))
+        .add_systems(FixedFirst, before_fixed_step.before(ProwessSystems::Simulate))
+        .add_systems(FixedLast, input::after_fixed_step.after(ProwessSystems::Publish))
+        .add_systems(
+            RunFixedMainLoop,
+            after_fixed_steps.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        );
 }
 
 /// Lets saves and packets name `T` where the linker drops registrations, as on wasm.

@@ -8,6 +8,7 @@ use prowess::snapshot::Snapshot;
 use prowess::{AbilitySystem, ActorId, ChangeMark, StaleActor};
 
 use crate::input::InputQueue;
+use crate::journal::Journal;
 use crate::{Actors, NotAnActor};
 
 /// The ability system, addressed by [`Entity`].
@@ -30,11 +31,13 @@ pub struct Prowess {
     pub(crate) is_restoring: bool,
     /// The entities whose actors that replacement lacks.
     pub(crate) lost: Vec<Entity>,
-    /// Whether the plugin is despawning an entity after a load or the server's word, which say
+    /// Whether entities are going because of a load, a rollback or the server's word, which say
     /// themselves what actors there are.
     pub(crate) is_clearing: bool,
     pub(crate) is_replaying: bool,
     pub(crate) is_client: bool,
+    /// Present under [rollback](crate::rollback).
+    pub(crate) journal: Option<Journal>,
 }
 
 impl fmt::Debug for Prowess {
@@ -57,6 +60,7 @@ impl Prowess {
             is_clearing: false,
             is_replaying: false,
             is_client: false,
+            journal: None,
         }
     }
 

@@ -4,13 +4,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 
 use crate::input::{Activity, release_idle};
+use crate::journal::Journal;
 use crate::spawn::Motion;
 use crate::{Prowess, ProwessWorld, mirror, synced};
 
 /// The schedule of one simulated tick. Put movement here.
 ///
-/// It runs once in each `FixedUpdate`. On a client it also runs for each tick of a replay, so its
-/// systems should change only state that is rolled back.
+/// It runs once in each `FixedUpdate`. On a client, and under rollback, it also runs for each tick
+/// of a replay, so its systems should change only state that is rolled back.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ProwessTick;
 
@@ -28,7 +29,7 @@ pub enum TickSystems {
 
 /// A run condition: whether this tick was simulated before, and is being replayed.
 pub fn replaying(prowess: Res<Prowess>) -> bool {
-    prowess.is_replaying
+    prowess.is_replaying || prowess.journal.as_ref().is_some_and(Journal::is_replaying)
 }
 
 /// What a `FixedUpdate` does. The network plugins put their own loops here.

@@ -14,6 +14,10 @@ use super::TransformGame;
 /// The methods follow those of [`Game`], and by default ask `game`, which also maps entities to
 /// actors. The parameter must not read the `Prowess` resource, which is in use meanwhile.
 pub trait Physics {
+    /// Comes before each batch of queries, such as a tick's. The world does not change within a
+    /// batch, so forget here what was worked out for the last one.
+    fn begin(&mut self) {}
+
     /// The first thing along a ray. The query's radius is always 0.
     fn trace(&self, game: &TransformGame, query: &TraceQuery<'_>) -> Option<Hit> {
         game.trace(query)
@@ -61,7 +65,10 @@ where
 {
     fn answer(&mut self, game: &TransformGame, ask: &mut dyn FnMut(&dyn Game)) {
         match self.get(game.world) {
-            Ok(physics) => ask(&PhysicsGame { physics: &physics, game }),
+            Ok(mut physics) => {
+                physics.begin();
+                ask(&PhysicsGame { physics: &physics, game });
+            }
             Err(error) => {
                 log::error!("targeting falls back on `Transform`, for want of physics: {error}");
                 ask(game);

@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3;
+use bevy_transform::components::Transform;
 
 /// Each tick on which an actor had moved, with its place, oldest first. Only a server keeps it.
 #[derive(Component, Default)]
-pub(super) struct Trail(VecDeque<(u64, Vec3)>);
+pub(super) struct Trail(VecDeque<(u64, Transform)>);
 
 impl Trail {
     /// The latest record up to `tick`, or else the oldest.
-    pub(super) fn on(&self, tick: u64) -> Option<Vec3> {
+    pub(super) fn on(&self, tick: u64) -> Option<Transform> {
         let later = self.0.partition_point(|&(recorded, _)| recorded <= tick);
         self.0.get(later.saturating_sub(1)).map(|&(_, place)| place)
     }
@@ -23,13 +23,12 @@ pub(crate) use recording::{TrailQuery, record_trails};
 #[cfg(feature = "net")]
 mod recording {
     use bevy_ecs::system::SystemState;
-    use bevy_transform::components::Transform;
 
     use super::*;
+    use crate::Prowess;
     use crate::disabled::including_disabled;
     use crate::hierarchy::in_world;
     use crate::spawn::IsBody;
-    use crate::{Prowess, TargetSpace};
 
     /// Twice the rewind that a server allows by default.
     const SECONDS_KEPT: u64 = 2;
@@ -54,9 +53,8 @@ mod recording {
     }
 
     fn record(world: &mut World, TrailQuery { moved, entities }: &mut TrailQuery) {
-        let (system, space) =
-            (&world.resource::<Prowess>().system, world.resource::<TargetSpace>());
-        let (tick, space) = (system.tick(), *space);
+        let system = &world.resource::<Prowess>().system;
+        let tick = system.tick();
         let long_ago = tick.saturating_sub(SECONDS_KEPT * u64::from(system.tick_rate()));
         entities.extend(moved.get(world).iter().flatten());
         for entity in entities.drain(..) {
@@ -69,7 +67,7 @@ mod recording {
             }
             // A load can turn the clock back.
             trail.truncate(trail.partition_point(|&(recorded, _)| recorded < tick));
-            trail.push_back((tick, space.place(transform.translation)));
+            trail.push_back((tick, transform));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
+use bevy_transform::components::Transform;
 use prowess::ActorId;
 use prowess::target::{ActorQuery, Game, Hit, OverlapQuery, SpatialIndex, Team, TraceQuery};
 
@@ -41,16 +42,37 @@ impl TransformGame<'_> {
         self.actors.entity(actor)
     }
 
+    /// An actor's `Transform` in the world, as `asker` saw it on the tick `seen_at`. This is lag
+    /// compensation: only a server remembers past ticks, and an asker sees itself in the present.
+    pub fn place_seen(
+        &self,
+        actor: ActorId,
+        asker: ActorId,
+        seen_at: Option<u64>,
+    ) -> Option<Transform> {
+        self.place_on(self.entity(actor)?, seen_at.filter(|_| actor != asker))
+    }
+
+    /// The first [`Obstacle`](super::Obstacle) or ground along a ray, through every actor.
+    pub fn trace_scenery(&self, query: &TraceQuery<'_>) -> Option<Hit> {
+        let up = *self.space.up;
+        let ground = self.space.ground.map(|height| (up * height).into());
+        let ground = ground.and_then(|point| query.against_plane(point, up.into()));
+        query.nearest(self.obstacles.trace(self, query).into_iter().chain(ground))
+    }
+
     fn component<C: Component>(&self, actor: ActorId) -> Option<&C> {
         self.world.get(self.entity(actor)?)
     }
 
     pub(super) fn center(&self, entity: Entity) -> Option<Vec3> {
-        Some(self.space.place(in_world(self.world, entity)?.translation))
+        Some(self.place_on(entity, None)?.translation)
     }
 
-    fn center_then(&self, entity: Entity, seen_at: Option<u64>) -> Option<Vec3> {
-        self.world.get::<Trail>(entity)?.on(seen_at?)
+    fn place_on(&self, entity: Entity, tick: Option<u64>) -> Option<Transform> {
+        let past = tick.and_then(|tick| self.world.get::<Trail>(entity)?.on(tick));
+        let place = past.or_else(|| in_world(self.world, entity))?;
+        Some(place.with_translation(self.space.place(place.translation)))
     }
 
     /// The first actor along a trace, through any scenery.
@@ -69,8 +91,7 @@ impl TransformGame<'_> {
         first
     }
 
-    /// Visits at least the actors [near](Bodies::near) a query. The asker sees itself in the
-    /// present.
+    /// Visits at least the actors [near](Bodies::near) a query.
     fn balls<'a, Found: Iterator<Item = Entity>>(
         &'a self,
         asker: ActorId,
@@ -81,9 +102,8 @@ impl TransformGame<'_> {
     ) {
         let offer = |ball: Ball| {
             if let Some(actor) = self.actor(ball.entity) {
-                let past = seen_at.filter(|_| actor != asker);
-                let center = past.and_then(|_| self.center_then(ball.entity, past));
-                visit(actor, center.unwrap_or(ball.center).into(), ball.radius);
+                let past = seen_at.and_then(|_| self.place_seen(actor, asker, seen_at));
+                visit(actor, past.map_or(ball.center, |it| it.translation).into(), ball.radius);
             }
         };
         match seen_at {
@@ -101,8 +121,7 @@ impl fmt::Debug for TransformGame<'_> {
 
 impl Game for TransformGame<'_> {
     fn position(&self, query: &ActorQuery) -> Option<[f32; 3]> {
-        let entity = self.entity(query.actor)?;
-        self.center_then(entity, query.seen_at).or_else(|| self.center(entity)).map(Vec3::into)
+        Some(self.place_on(self.entity(query.actor)?, query.seen_at)?.translation.into())
     }
 
     fn aim_direction(&self, query: &ActorQuery) -> Option<[f32; 3]> {
@@ -114,11 +133,7 @@ impl Game for TransformGame<'_> {
     }
 
     fn trace(&self, query: &TraceQuery<'_>) -> Option<Hit> {
-        let up = *self.space.up;
-        let ground = self.space.ground.map(|height| (up * height).into());
-        let ground = ground.and_then(|point| query.against_plane(point, up.into()));
-        let hits = [self.obstacles.trace(self, query), ground, self.first_actor(query)];
-        query.nearest(hits.into_iter().flatten())
+        query.nearest(self.trace_scenery(query).into_iter().chain(self.first_actor(query)))
     }
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {

@@ -45,8 +45,10 @@ pub(crate) fn after_frame(
     mut activity: ResMut<Activity>,
     mut prowess: ResMut<Prowess>,
 ) {
-    let input = &mut prowess.bypass_change_detection().input;
-    input.end_frame(activity.is_paused || time.is_some_and(|time| time.is_paused()));
+    let Prowess { input, journal, .. } = prowess.bypass_change_detection();
+    // Under rollback the queue is shared state, which one peer's clock must not change.
+    let is_stopped = journal.is_none() && time.is_some_and(|time| time.is_paused());
+    input.end_frame(activity.is_paused || is_stopped);
     activity.had_read = std::mem::take(&mut activity.has_read);
     let is_unread = std::mem::take(&mut activity.is_unread);
     activity.was_unread = !activity.had_read && (activity.was_unread || is_unread);

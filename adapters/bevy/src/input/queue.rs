@@ -160,6 +160,20 @@ impl InputQueue {
         }
     }
 
+    /// Every order that waits, as [`push`](Self::push) would need them to fill the queue again.
+    pub(crate) fn orders(&self) -> impl Iterator<Item = (ActorId, Order)> {
+        self.waiting.iter().map(|&index| &self.backlogs[index]).flat_map(|backlog| {
+            backlog.orders.iter().filter_map(|&order| Some((backlog.actor?, order)))
+        })
+    }
+
+    /// Whether an input will be down once the actor's backlog is delivered, if that changes it.
+    pub(crate) fn will_hold(&self, actor: ActorId, input: Tag) -> Option<bool> {
+        let backlog = self.backlogs.get(actor.index()).filter(|it| it.actor == Some(actor))?;
+        let last = backlog.orders.iter().rfind(|order| order.subject() == Subject::Input(input))?;
+        Some(!last.is_release())
+    }
+
     pub(crate) fn clear(&mut self) {
         self.waiting.drain(..).for_each(|index| self.backlogs[index] = Backlog::default());
     }

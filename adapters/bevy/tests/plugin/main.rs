@@ -15,6 +15,7 @@ mod references;
 mod reflecting;
 mod restoring;
 mod rig;
+mod schedules;
 mod spawns;
 mod targeting;
 mod tuning;

@@ -15,8 +15,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         pages.push(entry?.path());
     }
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
-    // The Bevy plugin's own crate compiles its page, so that this one need not depend on Bevy.
-    pages.retain(|page| !page.ends_with("bevy.md"));
+    // The crates for Bevy compile their own pages, so that this one need not depend on it.
+    let elsewhere = ["avian.md", "bevy.md", "ggrs.md"];
+    pages.retain(|page| !elsewhere.iter().any(|name| page.ends_with(name)));
     pages.sort();
 
     let mut modules = String::new();

@@ -10,6 +10,7 @@ mod assets;
 mod calls;
 mod commands;
 mod disabled;
+mod drawn;
 mod events;
 mod game;
 mod hierarchy;
@@ -57,7 +58,7 @@ pub use mirror::{ActorAttributes, ActorTags};
 #[cfg(feature = "net")]
 pub use net::{
     ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,
-    ServerNotice, ServerPlugin,
+    ServerNotice, ServerPlugin, Smoothing,
 };
 pub use plugin::{ProwessPlugin, ProwessSystems};
 pub use resource::Prowess;
@@ -78,7 +79,7 @@ pub mod prelude {
     #[cfg(feature = "net")]
     pub use crate::{
         ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,
-        ServerNotice, ServerPlugin,
+        ServerNotice, ServerPlugin, Smoothing,
     };
     #[cfg(feature = "content")]
     pub use crate::{ContentEvent, ContentPacks, ContentPlugin};

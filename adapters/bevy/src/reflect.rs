@@ -25,7 +25,9 @@ pub(crate) fn register_types(app: &mut App) {
         .register_type::<SyncTransform>()
         .register_type::<TargetSpace>();
     #[cfg(feature = "net")]
-    app.register_type::<crate::OwnedBy>().register_type::<crate::Predicted>();
+    app.register_type::<crate::OwnedBy>()
+        .register_type::<crate::Predicted>()
+        .register_type::<crate::Smoothing>();
     #[cfg(feature = "files")]
     app.register_type::<crate::TuningFiles>();
     #[cfg(feature = "content")]

@@ -75,6 +75,11 @@ impl Prowess {
         &mut self.system
     }
 
+    /// Whether this app is a client, whose actors are the server's to change.
+    pub fn is_client(&self) -> bool {
+        self.is_client
+    }
+
     /// An entity's actor.
     ///
     /// # Errors

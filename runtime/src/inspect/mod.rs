@@ -4,6 +4,7 @@
 //! [`EventLog`] adds what happened lately. [`init_graph`] and [`tag_tree`] draw Mermaid diagrams.
 //! Nothing here changes a system.
 
+mod definitions;
 mod events;
 mod log;
 mod mermaid;

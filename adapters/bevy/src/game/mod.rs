@@ -24,6 +24,7 @@ use prowess::target::{Game, SpatialIndex};
 pub(crate) use trail::{TrailQuery, record_trails};
 pub use transforms::TransformGame;
 
+use crate::drawn::as_simulated;
 use crate::sealed::Sealed;
 use crate::spawn::IsBody;
 use crate::{Actors, Prowess};
@@ -109,9 +110,11 @@ pub trait ProwessWorld: Sealed {
 
 impl ProwessWorld for World {
     fn with_game<T>(&mut self, call: impl FnOnce(&mut Prowess, &dyn Game) -> T) -> T {
-        self.resource_scope(|world, mut prowess: Mut<Prowess>| {
-            let actors = std::sync::Arc::clone(&prowess.actors);
-            play(world, &actors, |game| call(&mut prowess, game))
+        as_simulated(self, |world| {
+            world.resource_scope(|world, mut prowess: Mut<Prowess>| {
+                let actors = std::sync::Arc::clone(&prowess.actors);
+                play(world, &actors, |game| call(&mut prowess, game))
+            })
         })
     }
 

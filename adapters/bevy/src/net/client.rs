@@ -12,10 +12,12 @@ use prowess::ActorId;
 use prowess::net::{Client, ClientEvent, PacketError, Tick};
 use web_time::SystemTime;
 
+use super::smoothing::{Smoother, Smoothing};
 use super::tick_input::{self, TickInput};
 use super::{local, on_start};
 use crate::app::plugin_part;
 use crate::events::announce;
+use crate::spawn::after_fixed_steps;
 use crate::tick::{Driver, simulate};
 use crate::{InputAxes, Prowess, ProwessWorld, mirror};
 
@@ -37,8 +39,17 @@ impl Plugin for ClientPlugin {
         // the same on every start.
         let epoch = RandomState::new().hash_one(SystemTime::now()) as u32;
         let client = Client::new(&mut prowess.system, epoch);
-        let (now, unsent) = Default::default();
-        app.insert_resource(ProwessClient { client, epoch, now, unsent })
+        let (now, unsent, has_own_clock) = Default::default();
+        app.insert_resource(ProwessClient { client, epoch, now, unsent, has_own_clock })
+            .init_resource::<Smoothing>()
+            .init_resource::<Smoother>()
+            .add_systems(FixedFirst, |world: &mut World| smooth(world, Smoother::before_fixed_step))
+            .add_systems(
+                RunFixedMainLoop,
+                (|world: &mut World| smooth(world, Smoother::after_fixed_steps))
+                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop)
+                    .after(after_fixed_steps),
+            )
             .add_message::<ClientNotice>();
         // A client greets with the declarations that were registered when it was made.
         on_start(app, |world| {
@@ -59,6 +70,8 @@ pub struct ProwessClient {
     /// Fixed time, which makes one tick due on each fixed step.
     now: Duration,
     unsent: VecDeque<Vec<u8>>,
+    /// Whether the game says which tick is seen, and so smooths for itself.
+    has_own_clock: bool,
 }
 
 impl ProwessClient {
@@ -83,8 +96,11 @@ impl ProwessClient {
         prowess.follow_replacement();
     }
 
-    /// As [`Client::set_seen_tick`].
+    /// As [`Client::set_seen_tick`], for a game that smooths actors itself. The plugin's
+    /// [`Smoothing`] stops until this is given `None`.
     pub fn set_seen_tick(&mut self, tick: impl Into<Option<u64>>) {
+        let tick = tick.into();
+        self.has_own_clock = tick.is_some();
         self.client.set_seen_tick(tick);
     }
 }
@@ -112,6 +128,7 @@ pub struct ClientNotice(pub ClientEvent);
 fn predict(world: &mut World) {
     world.resource_mut::<ProwessClient>().now = world.resource::<Time<Fixed>>().elapsed();
     local::deliver(world);
+    smooth(world, Smoother::before_news);
 
     // What the player steers with now, set aside while a replay shows the past.
     let mut live = Vec::new();
@@ -138,6 +155,7 @@ fn next_tick(world: &mut World, live: &mut Vec<(Entity, TickInput)>) -> Option<T
     let is_replay = tick.is_some_and(Tick::is_replay);
     world.resource_mut::<Prowess>().is_replaying = is_replay;
     mirror::follow_system(world);
+    smooth(world, Smoother::after_news);
     if !is_replay {
         for (entity, input) in live.drain(..) {
             if let Ok(mut entity) = world.get_entity_mut(entity) {
@@ -151,6 +169,19 @@ fn next_tick(world: &mut World, live: &mut Vec<(Entity, TickInput)>) -> Option<T
         }
     }
     tick
+}
+
+fn smooth(world: &mut World, stage: fn(&mut Smoother, &mut World, &mut Client)) {
+    world.resource_scope(|world, mut smoother: Mut<Smoother>| {
+        world.resource_scope(|world, mut client: Mut<ProwessClient>| {
+            let ProwessClient { client, has_own_clock, .. } = client.bypass_change_detection();
+            if world.resource::<Smoothing>().enabled && !*has_own_clock {
+                stage(&mut smoother, world, client);
+            } else if smoother.restart(world) && !*has_own_clock {
+                client.set_seen_tick(None);
+            }
+        });
+    });
 }
 
 fn follow_ownership(world: &mut World, event: &ClientEvent) {

@@ -3,6 +3,7 @@
 mod client;
 mod local;
 mod server;
+mod smoothing;
 mod tick_input;
 
 use bevy_app::{App, MainScheduleOrder};
@@ -11,6 +12,7 @@ use bevy_ecs::schedule::ScheduleLabel;
 pub use client::{ClientNotice, ClientPlugin, Predicted, ProwessClient};
 pub use local::LocalServer;
 pub use server::{OwnedBy, ProwessServer, ServerNotice, ServerPlugin};
+pub use smoothing::Smoothing;
 pub(crate) use tick_input::TickInput;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]

@@ -15,6 +15,7 @@ use prowess::{ActorId, GameData};
 use prowess::{attribute::Replication, net::ServerConfig};
 
 use crate::disabled::including_disabled;
+use crate::drawn::as_simulated;
 use crate::plugin::register;
 use crate::{Actor, Prowess};
 
@@ -153,7 +154,7 @@ fn store_touched<K: SyncRule>(world: &mut World) {
 fn store_one<K: SyncRule>(world: &mut World, entity: Entity) {
     let prowess = world.resource::<Prowess>();
     let Ok(actor) = prowess.actor(entity) else { return };
-    // A proxy's state is the server's alone, so a client may smooth its components freely.
+    // A proxy's state is the server's alone, so a client may change its components freely.
     if prowess.is_restoring
         || prowess.system.role(actor) == Ok(Role::Proxy)
         || world.get::<K::Marker>(entity).is_none()
@@ -220,12 +221,14 @@ fn each_syncer(world: &mut World, mut visit: impl FnMut(&mut World, Syncer)) {
 pub(crate) fn store(world: &mut World) {
     // Changes wait until a restore is over, as those to an actor spawned since then still count.
     if !world.resource::<Prowess>().is_restoring {
-        each_syncer(world, |world, syncer| (syncer.store)(world));
+        as_simulated(world, |world| each_syncer(world, |world, syncer| (syncer.store)(world)));
     }
 }
 
 pub(crate) fn store_entity(world: &mut World, entity: Entity) {
-    each_syncer(world, |world, syncer| (syncer.store_entity)(world, entity));
+    as_simulated(world, |world| {
+        each_syncer(world, |world, syncer| (syncer.store_entity)(world, entity));
+    });
 }
 
 /// Gives new entities their actors' components, and mends the components that name those actors.

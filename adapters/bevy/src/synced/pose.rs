@@ -10,6 +10,7 @@ use prowess::init::Role;
 
 use super::{ChangeTracker, LastSynced, SyncRule, keep, show};
 use crate::Prowess;
+use crate::drawn::Drawn;
 use crate::hierarchy::{ancestors, to_local, to_world};
 use crate::plugin::register;
 
@@ -84,7 +85,7 @@ impl Pose {
     }
 
     /// The `Transform` that gives an entity this pose.
-    fn local(&self, world: &World, entity: Entity) -> Option<Transform> {
+    pub(crate) fn local(&self, world: &World, entity: Entity) -> Option<Transform> {
         let place = Transform::from(self.clone());
         let taken_from = match self.frame {
             None => return Some(place),
@@ -130,6 +131,7 @@ impl SyncRule for SyncTransform {
 }
 
 pub(crate) fn keep_transforms(world: &mut World) {
+    world.init_resource::<Drawn>();
     keep::<SyncTransform>(world);
     register::<Frame>();
     world.add_observer(reparented::<Insert>);

@@ -103,7 +103,7 @@ impl Ability for Blink {
 }
 
 #[game_data]
-#[derive(Component, Debug, Default, PartialEq)]
+#[derive(Component, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Skin(pub(crate) u8);
 
 pub(crate) fn walk(mut walkers: Query<(&InputAxes, &mut Transform)>) {

@@ -16,6 +16,7 @@ mod reflecting;
 mod restoring;
 mod rig;
 mod schedules;
+mod smoothing;
 mod spawns;
 mod targeting;
 mod tuning;

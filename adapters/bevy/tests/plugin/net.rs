@@ -62,7 +62,7 @@ pub(crate) fn find(world: &mut World, wanted: Skin) -> Entity {
     skins.iter(world).find(|(_, skin)| **skin == wanted).unwrap().0
 }
 
-fn part<C: Component + Clone>(world: &mut World, of: Skin) -> C {
+pub(crate) fn part<C: Component + Clone>(world: &mut World, of: Skin) -> C {
     let entity = find(world, of);
     world.get::<C>(entity).unwrap().clone()
 }

@@ -8,6 +8,7 @@ mod uplink;
 use std::time::Duration;
 
 use super::packet::{Acks, Traffic, fragment_size};
+use crate::GameData;
 use crate::id::ActorId;
 use crate::replica::client::{ClientEvent, ReplicaClient, Stage, Tick};
 use crate::replica::message::Departure;
@@ -117,6 +118,18 @@ impl Client {
         self.replica.server_tick()
     }
 
+    /// The server's tick on which another's actor had the `T` that it has now. Ask after
+    /// [`next_tick`](Self::next_tick). It is before [`server_tick`](Self::server_tick) if the state
+    /// has not changed since, or if later news of it is lost or waiting.
+    pub fn state_tick<T: GameData>(&self, actor: ActorId) -> Option<u64> {
+        self.replica.state_tick::<T>(actor)
+    }
+
+    /// How many ticks the server lets pass between two sends.
+    pub fn send_interval(&self) -> u64 {
+        in_ticks(self.replica.rules.send_interval, self.replica.rate)
+    }
+
     /// The actors that this client predicts.
     pub fn owned(&self) -> impl Iterator<Item = ActorId> {
         self.replica.owned()
@@ -126,6 +139,12 @@ impl Client {
     /// tick the player sees, so that the server checks shots against that one.
     pub fn set_seen_tick(&mut self, tick: impl Into<Option<u64>>) {
         self.replica.seen = tick.into();
+    }
+
+    /// The tick that the player sees: the one that was [set](Self::set_seen_tick), or else
+    /// [`server_tick`](Self::server_tick).
+    pub fn seen_tick(&self) -> u64 {
+        self.replica.seen_tick()
     }
 
     /// The next thing that has happened.

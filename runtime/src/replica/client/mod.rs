@@ -25,6 +25,7 @@ use super::codec::Codec;
 use super::edition::hash_files;
 use super::manifest::Manifest;
 use super::rules::Rules;
+use crate::GameData;
 use crate::id::ActorId;
 use crate::system::{AbilitySystem, Predicting, Remote};
 
@@ -101,6 +102,15 @@ impl ReplicaClient {
     /// The system's tick of the latest state that has come.
     pub(crate) fn server_tick(&self) -> u64 {
         self.prediction.timeline.system_tick(self.inbox.tick)
+    }
+
+    pub(crate) fn seen_tick(&self) -> u64 {
+        self.seen.unwrap_or(self.server_tick())
+    }
+
+    pub(crate) fn state_tick<T: GameData>(&self, actor: ActorId) -> Option<u64> {
+        let tick = self.received.state_tick::<T>(actor)?;
+        Some(self.prediction.timeline.system_tick(tick))
     }
 
     pub(crate) fn owned(&self) -> impl Iterator<Item = ActorId> {

@@ -164,7 +164,7 @@ impl ReplicaClient {
             self.check(system, tick, checkpoint);
         }
         if let Some(client) = system.predicting_mut() {
-            client.seen = self.seen.unwrap_or(self.server_tick());
+            client.seen = self.seen_tick();
         }
         // A checkpoint that takes longer than this to come is replayed from, without a comparison.
         let oldest = system.tick().saturating_sub(2 * in_ticks(MAX_LEAD, self.rate));

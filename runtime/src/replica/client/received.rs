@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::editions::Editions;
+use crate::GameData;
 use crate::actor::Actor;
 use crate::id::ActorId;
 use crate::replica::codec::take_number;
@@ -77,6 +78,16 @@ impl Received {
     pub(super) fn own_record(&self, actor: ActorId) -> Option<&Actor> {
         let view = self.own.get(&(actor.index() as u32))?;
         (view.id == actor).then_some(&view.record)
+    }
+
+    /// The connection's tick of the latest message that held an actor's `T`.
+    pub(super) fn state_tick<T: GameData>(&self, actor: ActorId) -> Option<u64> {
+        let Slot { decoded, copies, .. } = self.slots.get(&(actor.index() as u32))?;
+        decoded.values().find(|part| matches!(part, Part::Rest(view) if view.id == actor))?;
+        let is_wanted =
+            |part: &Part| matches!(part, Part::State(data) if data.get::<T>().is_some());
+        let wanted = decoded.iter().filter(|(_, part)| is_wanted(part));
+        wanted.filter_map(|(index, _)| Some(copies.get(index)?.tick)).max()
     }
 
     /// Takes an entry's delta off the front of `input`, and applies it where no later one has come.

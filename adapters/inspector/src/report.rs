@@ -2,24 +2,24 @@
 
 use std::fmt::Display;
 
-use bevy_egui::egui::{self, Color32, RichText, Ui};
+use bevy_egui::egui::{self, Ui};
 use prowess::inspect::{AbilityReport, EffectReport, FeatureReport, LoggedEvent, Report};
 
-const GOOD: Color32 = Color32::from_rgb(110, 200, 130);
-const BUSY: Color32 = Color32::from_rgb(110, 180, 250);
-const HELD_BACK: Color32 = Color32::from_rgb(235, 170, 80);
-const FAULT: Color32 = Color32::from_rgb(245, 100, 100);
+use crate::widgets::{BUSY, FAULT, GOOD, HELD_BACK, line, section};
 
-pub(crate) fn report(ui: &mut Ui, report: &Report) {
+pub(crate) fn state(ui: &mut Ui, report: &Report) {
     section(ui, "Abilities", &report.abilities, ability);
-    section(ui, "Aiming", &report.aiming, |ui, row| drop(ui.label(row.to_string())));
+    section(ui, "Aiming", &report.aiming, line);
     section(ui, "Attributes", &report.attributes, |ui, row| {
         ui.label(row.to_string());
         details(ui, &row.breakdown.parts);
     });
     section(ui, "Effects", &report.effects, effect);
-    section(ui, "Tags", &report.tags, |ui, row| drop(ui.label(row.to_string())));
+    section(ui, "Tags", &report.tags, line);
     section(ui, "Init", &report.features, feature);
+}
+
+pub(crate) fn events(ui: &mut Ui, report: &Report) {
     section(ui, "Events, newest first", report.events.iter().rev(), event);
 }
 
@@ -27,18 +27,9 @@ pub(crate) fn faults<'a>(ui: &mut Ui, faults: impl Iterator<Item = &'a LoggedEve
     section(ui, "Faults of the whole system", faults, event);
 }
 
-fn section<T>(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = T>, draw: fn(&mut Ui, T)) {
-    let mut rows = rows.into_iter().peekable();
-    if rows.peek().is_some() {
-        egui::CollapsingHeader::new(RichText::new(title).strong())
-            .default_open(true)
-            .show(ui, |ui| rows.for_each(|row| draw(ui, row)));
-    }
-}
-
 fn details(ui: &mut Ui, rows: &[impl Display]) {
     if !rows.is_empty() {
-        ui.indent("details", |ui| rows.iter().for_each(|row| drop(ui.label(row.to_string()))));
+        ui.indent("details", |ui| rows.iter().for_each(|row| line(ui, row)));
     }
 }
 

@@ -5,36 +5,27 @@ use bevy::prelude::*;
 use bevy_prowess::prelude::*;
 
 use super::{Thick, palette};
-use crate::controls::Player;
 use crate::rules::effects::Casting;
 use crate::rules::fighter::{Class, Fighter, RADIUS, Stats};
 use crate::rules::tags::Status;
 
-/// A fighter's picture. It eases after the fighter, which hides the steps between a server's
-/// updates and softens corrections.
+/// A fighter's picture: a child, which can grow and shrink without changing the synced pose.
 #[derive(Component)]
-#[relationship(relationship_target = Drawn)]
-pub struct FigureOf(Entity);
-
-#[derive(Component)]
-#[relationship_target(relationship = FigureOf, linked_spawn)]
-pub struct Drawn(Entity);
+struct Figure;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (dress, follow, (draw_bars, draw_status)).chain());
+    app.add_systems(Update, ((dress, resize).chain(), draw_bars, draw_status));
 }
 
 fn dress(
-    fighters: Query<(Entity, &Fighter, &Transform, Option<&Drawn>), Changed<Fighter>>,
+    fighters: Query<(Entity, &Fighter), Changed<Fighter>>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
     mut commands: Commands,
 ) {
-    for (entity, fighter, &transform, drawn) in &fighters {
+    for (entity, fighter) in &fighters {
         // After a load, the same entity may be another class of fighter.
-        if let Some(&Drawn(old)) = drawn {
-            commands.entity(old).despawn();
-        }
+        commands.entity(entity).despawn_children().insert_if_new(Visibility::default());
         let shape = |radius| match fighter.class {
             Class::Hero => Mesh::from(Circle::new(radius)),
             Class::Turret => Rectangle::from_length(radius * 1.75).into(),
@@ -50,37 +41,34 @@ fn dress(
         let barrel = part(Rectangle::new(RADIUS, 6.0).into(), palette::TEXT, RADIUS, 1.0);
         let body = part(shape(RADIUS), color, 0.0, 2.0);
         let core = part(shape(RADIUS * 0.45), palette::NIGHT, 0.0, 3.0);
-        let transform = transform.with_scale(Vec3::ZERO);
         commands.spawn((
-            FigureOf(entity),
-            transform,
+            Figure,
+            ChildOf(entity),
+            Transform::from_scale(Vec3::ZERO),
             Visibility::default(),
             children![barrel, body, core],
         ));
     }
 }
 
-fn follow(
+fn resize(
     time: Res<Time>,
-    fighters: Query<(&Transform, &ActorTags, Has<Player>), Without<FigureOf>>,
-    mut figures: Query<(&FigureOf, &mut Transform)>,
+    fighters: Query<&ActorTags>,
+    mut figures: Query<(&ChildOf, &mut Transform), With<Figure>>,
 ) {
-    for (&FigureOf(fighter), mut shown) in &mut figures {
-        let Ok((real, tags, is_player)) = fighters.get(fighter) else { continue };
-        let (haste, delta) = (if is_player { 45.0 } else { 22.0 }, time.delta_secs());
+    for (fighter, mut shown) in &mut figures {
+        let Ok(tags) = fighters.get(fighter.parent()) else { continue };
         let size = if tags.has(Status::Down::Dead) { Vec3::Z } else { Vec3::ONE };
-        shown.translation.smooth_nudge(&real.translation, haste, delta);
-        shown.rotation.smooth_nudge(&real.rotation, haste, delta);
-        shown.scale.smooth_nudge(&size, 16.0, delta);
+        shown.scale.smooth_nudge(&size, 16.0, time.delta_secs());
     }
 }
 
 fn draw_bars(
     prowess: Res<Prowess>,
-    figures: Query<(&FigureOf, &Transform)>,
+    fighters: Query<(Entity, &Transform), With<Fighter>>,
     mut gizmos: Gizmos<Thick>,
 ) {
-    for (&FigureOf(fighter), shown) in &figures {
+    for (fighter, shown) in &fighters {
         let Ok(actor) = prowess.actor(fighter) else { continue };
         let mut bar = |rise: f32, share: f32, color: Color| {
             let start = shown.translation.truncate() + vec2(-22.0, rise);
@@ -103,12 +91,10 @@ fn draw_bars(
 
 fn draw_status(
     time: Res<Time>,
-    fighters: Query<&ActorTags>,
-    figures: Query<(&FigureOf, &Transform)>,
+    fighters: Query<(&ActorTags, &Transform), With<Fighter>>,
     mut gizmos: Gizmos,
 ) {
-    for (&FigureOf(fighter), shown) in &figures {
-        let Ok(tags) = fighters.get(fighter) else { continue };
+    for (tags, shown) in &fighters {
         let place = shown.translation.truncate();
         if tags.has(Status::Shielded) {
             gizmos.circle_2d(place, RADIUS + 8.0, palette::CYAN);

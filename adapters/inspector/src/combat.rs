@@ -1,0 +1,102 @@
+//! The latest blows among all actors.
+
+use std::collections::VecDeque;
+
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+use bevy_prowess::{ActorEvent, Prowess, Restored};
+use prowess::{ActorId, Event};
+
+use crate::actors::Who;
+use crate::widgets::{Search, line, scrolled};
+
+const MAX_ENTRIES: usize = 256;
+
+/// It has the names of its time, since a blow may be an actor's last.
+struct Entry {
+    tick: u64,
+    target: Who,
+    source: Option<Who>,
+    event: Event,
+}
+
+impl Entry {
+    fn concerns(&self, actor: ActorId) -> bool {
+        self.source.iter().chain([&self.target]).any(|who| who.actor == actor)
+    }
+
+    fn text(&self) -> String {
+        let mut what = self.event.to_string();
+        if let Some(source) = &self.source {
+            what = what.replacen(&source.actor.to_string(), &source.to_string(), 1);
+        }
+        format!("tick {}, {}: {what}", self.tick, self.target)
+    }
+}
+
+/// Newest first.
+#[derive(Resource, Default)]
+struct CombatLog(VecDeque<Entry>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<CombatLog>()
+        .add_observer(record)
+        .add_observer(|_: On<Restored>, mut log: ResMut<CombatLog>| log.0.clear());
+}
+
+fn record(news: On<ActorEvent>, mut world: DeferredWorld) {
+    let system = world.resource::<Prowess>().system();
+    let (actor, source) = match news.kind {
+        // An instant effect is there as its hit.
+        Event::EffectApplied { actor, effect, .. }
+            if system.effects(actor).all(|active| active.effect() != effect) =>
+        {
+            return;
+        }
+        Event::Hit { actor, source, .. } | Event::EffectApplied { actor, source, .. } => {
+            (actor, source)
+        }
+        Event::EffectRemoved { actor, .. }
+        | Event::EffectBlocked { actor, .. }
+        | Event::Intercepted { actor, .. }
+        | Event::Detached { actor, .. } => (actor, None),
+        _ => return,
+    };
+    let entry = Entry {
+        tick: system.tick(),
+        target: Who::of(&world, actor),
+        source: source.map(|source| Who::of(&world, source)),
+        event: news.kind.clone(),
+    };
+    let CombatLog(log) = &mut *world.resource_mut::<CombatLog>();
+    log.truncate(MAX_ENTRIES - 1);
+    log.push_front(entry);
+}
+
+#[derive(Default)]
+pub(crate) struct Page {
+    search: Search,
+    is_for_one: bool,
+}
+
+impl Page {
+    pub(crate) fn show(&mut self, ui: &mut Ui, world: &mut World, shown: Option<ActorId>) {
+        self.search.show(ui);
+        ui.horizontal(|ui| {
+            if ui.button("Clear").clicked() {
+                world.resource_mut::<CombatLog>().0.clear();
+            }
+            if let Some(actor) = shown {
+                ui.checkbox(&mut self.is_for_one, format!("Only {}", Who::of(world, actor)));
+            }
+        });
+        let (CombatLog(log), only) = (world.resource(), shown.filter(|_| self.is_for_one));
+        if log.is_empty() {
+            ui.weak("Nothing has been hit.");
+        }
+        let wanted = log.iter().filter(|entry| only.is_none_or(|actor| entry.concerns(actor)));
+        let found = wanted.map(Entry::text).filter(|text| self.search.finds(|| text.clone()));
+        scrolled(ui, |ui| found.for_each(|text| line(ui, text)));
+    }
+}

@@ -22,6 +22,11 @@ impl Who {
         let kind = || prowess.system().spawned(actor).map(|spawn| spawn.kind());
         Self { actor, name: name.map(Name::as_str).or_else(kind).map(str::to_owned) }
     }
+
+    /// Its name alone, if it has one.
+    pub(crate) fn short(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.actor.to_string())
+    }
 }
 
 impl fmt::Display for Who {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{Label, RichText, Ui};
 use bevy_prowess::{ActorEvent, Prowess, Restored};
 use prowess::{ActorId, Event};
 
@@ -29,9 +29,21 @@ impl Entry {
     fn text(&self) -> String {
         let mut what = self.event.to_string();
         if let Some(source) = &self.source {
-            what = what.replacen(&source.actor.to_string(), &source.to_string(), 1);
+            what = what.replacen(&source.actor.to_string(), &source.short(), 1);
         }
-        format!("tick {}, {}: {what}", self.tick, self.target)
+        format!("{}: {what}", self.target.short())
+    }
+
+    fn show(&self, ui: &mut Ui, text: String) {
+        ui.horizontal_top(|ui| {
+            ui.weak(self.tick.to_string()).on_hover_text("The tick");
+            let text = RichText::new(text);
+            let text = if matches!(self.event, Event::Hit { .. }) { text.strong() } else { text };
+            ui.add(Label::new(text).wrap()).on_hover_ui(|ui| {
+                line(ui, &self.target);
+                self.source.iter().for_each(|source| line(ui, format!("from {source}")));
+            });
+        });
     }
 }
 
@@ -48,6 +60,12 @@ pub(crate) fn plugin(app: &mut App) {
 fn record(news: On<ActorEvent>, mut world: DeferredWorld) {
     let system = world.resource::<Prowess>().system();
     let (actor, source) = match news.kind {
+        // Regeneration at the full would push out everything else.
+        Event::Hit { actor, source, ref changes, .. }
+            if changes.is_empty() && source.is_none_or(|source| source == actor) =>
+        {
+            return;
+        }
         // An instant effect is there as its hit.
         Event::EffectApplied { actor, effect, .. }
             if system.effects(actor).all(|active| active.effect() != effect) =>
@@ -96,7 +114,8 @@ impl Page {
             ui.weak("Nothing has been hit.");
         }
         let wanted = log.iter().filter(|entry| only.is_none_or(|actor| entry.concerns(actor)));
-        let found = wanted.map(Entry::text).filter(|text| self.search.finds(|| text.clone()));
-        scrolled(ui, |ui| found.for_each(|text| line(ui, text)));
+        let rows = wanted.map(|entry| (entry, entry.text()));
+        let found = rows.filter(|(_, text)| self.search.finds(|| text.clone()));
+        scrolled(ui, |ui| found.for_each(|(entry, text)| entry.show(ui, text)));
     }
 }

@@ -346,7 +346,7 @@ fn a_viewer_sees_a_flight_with_no_pose_and_the_cue_at_its_end() {
 #[test]
 fn a_body_is_synced_after_its_flight_to_its_owner_and_to_viewers() {
     for (who, start) in [(HERO, Vec3::ZERO), (FOE, Vec3::X * 10.0)] {
-        let mut client = online(who.clone(), Missile::ThrownPet, UP);
+        let mut client = online(who, Missile::ThrownPet, UP);
         launch_as(if who == HERO { client.world_mut() } else { remote(&mut client) }, who);
         client.frames(30);
         let pet = the_spawn(client.world_mut());

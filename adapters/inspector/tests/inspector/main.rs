@@ -132,9 +132,10 @@ fn the_combat_log_names_both_sides_and_outlasts_them() {
     let blow = prowess(&mut screen.app).spec(hero, Wound).unwrap();
     prowess(&mut screen.app).apply(goblin, blow).unwrap();
     prowess(&mut screen.app).apply(goblin, Mend { amount: 3.0 }).unwrap();
+    prowess(&mut screen.app).apply(goblin, Mend { amount: 0.0 }).unwrap();
     screen.frames(1).app.world_mut().despawn(goblin);
     screen.click("Combat");
-    screen.find("Goblin (actor 0v1): hit by Wound from Hero (actor 1v1): Vitals.health -10");
+    screen.find("Goblin: hit by Wound from Hero: Vitals.health -10");
     assert_eq!(screen.count("hit by"), 2);
     assert_eq!(screen.click("Only Hero").count("hit by"), 1);
     assert_eq!(screen.click("Only Hero").search("mend").count("hit by Wound"), 0);

@@ -19,7 +19,7 @@ use crate::app::plugin_part;
 use crate::events::announce;
 use crate::spawn::after_fixed_steps;
 use crate::tick::{Driver, simulate};
-use crate::{InputAxes, Prowess, ProwessWorld, mirror};
+use crate::{InputAxes, Prowess, ProwessSystems, ProwessWorld, mirror};
 
 /// Datagrams that wait for a transport. Commands are resent, so the oldest can go.
 const MAX_UNSENT: usize = 256;
@@ -43,7 +43,11 @@ impl Plugin for ClientPlugin {
         app.insert_resource(ProwessClient { client, epoch, now, unsent, has_own_clock })
             .init_resource::<Smoothing>()
             .init_resource::<Smoother>()
-            .add_systems(FixedFirst, |world: &mut World| smooth(world, Smoother::before_fixed_step))
+            .add_systems(
+                FixedFirst,
+                (|world: &mut World| smooth(world, Smoother::before_fixed_step))
+                    .before(ProwessSystems::Simulate),
+            )
             .add_systems(
                 RunFixedMainLoop,
                 (|world: &mut World| smooth(world, Smoother::after_fixed_steps))

@@ -92,6 +92,8 @@ impl Smoother {
     }
 
     pub(super) fn before_news(&mut self, world: &mut World, _: &mut Client) {
+        // The plugin may step in a schedule that is not fixed.
+        drawn::undraw(world);
         self.awaits_replay = true;
         for (&entity, own) in &mut self.own {
             let place = in_world(world, entity).unwrap_or(own.place);

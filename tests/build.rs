@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     // The crates for Bevy compile their own pages, so that this one need not depend on it.
-    let elsewhere = ["avian.md", "bevy.md", "ggrs.md", "inspector.md"];
+    let elsewhere = ["avian.md", "bevy.md", "ggrs.md", "inspector.md", "replicon.md"];
     pages.retain(|page| !elsewhere.iter().any(|name| page.ends_with(name)));
     pages.sort();
 

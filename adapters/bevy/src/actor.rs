@@ -10,7 +10,7 @@ use bevy_reflect::prelude::*;
 use prowess::{ActorId, ChangeMark};
 
 use crate::stand_in::StandIn;
-use crate::{ActorAttributes, ActorTags, Prowess};
+use crate::{ActorAttributes, ActorTags, Prowess, SharedWith};
 
 /// Makes its entity an actor. Removing it, or despawning the entity, ends the actor's abilities
 /// and effects.
@@ -44,10 +44,14 @@ fn join(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 }
 
 fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let is_shared = world.get::<SharedWith>(entity).is_some();
     if let Some(mut prowess) = world.get_resource_mut::<Prowess>()
         && let Some(actor) = prowess.actors_mut().unlink(entity)
     {
-        if !prowess.is_clearing {
+        if !prowess.is_clearing && is_shared && prowess.is_client {
+            let tick = prowess.system.tick();
+            prowess.sharing.withdrawn.insert(actor, tick);
+        } else if !prowess.is_clearing {
             // If the system lost the actor first, there is nothing left to end.
             prowess.system.despawn(actor).ok();
         } else if prowess.system.contains(actor) {

@@ -26,6 +26,7 @@ mod resource;
 pub mod rollback;
 #[cfg(feature = "save")]
 mod save;
+mod shared;
 mod spawn;
 mod stand_in;
 mod synced;
@@ -54,7 +55,7 @@ pub use commands::{Abilities, ProwessCommands};
 pub use events::{AbilityMessage, ActorEvent, CallFailed, CueEvent, FaultEvent, Restored};
 pub use game::{Aim, Hurtbox, Obstacle, OnTeam, Physics, ProwessWorld, TargetSpace, TransformGame};
 pub use input::{AxisSource, ButtonSource, InputAxes, InputBindings};
-pub use mirror::{ActorAttributes, ActorTags};
+pub use mirror::{ActorAttributes, ActorTags, detach_actors};
 #[cfg(feature = "net")]
 pub use net::{
     ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,
@@ -62,6 +63,7 @@ pub use net::{
 };
 pub use plugin::{ProwessPlugin, ProwessSystems};
 pub use resource::Prowess;
+pub use shared::SharedWith;
 pub use spawn::Spawned;
 pub use synced::{Pose, SyncTransform};
 pub use tick::{ProwessTick, TickSystems, replaying};

@@ -13,7 +13,8 @@ use prowess::{AbilitySystem, ActorId};
 use crate::disabled::including_disabled;
 use crate::events::announce;
 use crate::hierarchy::detach_in_place;
-use crate::{Actor, Prowess, Restored, spawn, synced};
+use crate::shared::Sharing;
+use crate::{Actor, Prowess, Restored, SharedWith, shared, spawn, synced};
 
 /// An actor's tags, to read in a query. It is marked as changed only when a count changes.
 #[derive(Component, Clone, Debug, Default)]
@@ -69,6 +70,7 @@ pub(crate) fn follow_system(world: &mut World) {
             despawn(world, entity);
         }
     }
+    shared::review_withdrawn(world);
     let prowess = world.resource::<Prowess>();
     let has_changed = prowess.system.changed_since(prowess.mirrored).next().is_some();
     if has_changed {
@@ -98,7 +100,8 @@ pub(crate) fn despawn_lost(world: &mut World, actors: Vec<ActorId>) {
     }
 }
 
-/// Frees the actors whose entities were dressed as something else, so that they get new ones.
+/// Frees the actors whose entities were dressed as something else, or that have a shared entity
+/// waiting, so that they get new ones.
 fn despawn_miscast(world: &mut World) {
     let prowess = world.resource::<Prowess>();
     // Only a load and a server's word give an id a new meaning.
@@ -107,7 +110,10 @@ fn despawn_miscast(world: &mut World) {
     }
     let miscast = prowess.system.changed_since(prowess.mirrored).filter_map(|actor| {
         let now = prowess.system.spawned(actor);
-        prowess.entity(actor).filter(|&entity| spawn::is_miscast(world, entity, now))
+        let reserved = prowess.sharing.reserved.get(&actor);
+        prowess.entity(actor).filter(|&entity| {
+            spawn::is_miscast(world, entity, now) || reserved.is_some_and(|&it| it != entity)
+        })
     });
     for entity in miscast.collect::<Vec<_>>() {
         world.resource_mut::<Prowess>().actors_mut().unlink(entity);
@@ -115,10 +121,14 @@ fn despawn_miscast(world: &mut World) {
     }
 }
 
-/// Despawns an entity and its descendants, apart from the actors that the system still has.
-fn despawn(world: &mut World, entity: Entity) {
+/// Takes the actors among an entity's descendants from their parents, and leaves them where they
+/// are in the world. Despawning the entity then spares them.
+pub fn detach_actors(world: &mut World, entity: Entity) {
     let prowess = world.resource::<Prowess>();
-    let is_living = |entity| prowess.actor(entity).is_ok_and(|it| prowess.system.contains(it));
+    let is_living = |entity| {
+        prowess.actor(entity).is_ok_and(|it| prowess.system.contains(it))
+            || world.get::<SharedWith>(entity).is_some()
+    };
     let (mut doomed, mut spared) = (vec![entity], Vec::new());
     while let Some(parent) = doomed.pop() {
         let children = world.get::<Children>(parent).into_iter().flatten();
@@ -127,12 +137,36 @@ fn despawn(world: &mut World, entity: Entity) {
             if is_living(child) { spared.push(child) } else { doomed.push(child) }
         }
     }
-    let is_clearing = prowess.is_restoring || prowess.is_client;
     spared.into_iter().for_each(|actor| detach_in_place(world, actor));
-    let was_clearing = replace(&mut world.resource_mut::<Prowess>().is_clearing, is_clearing);
-    // The game may have despawned it, or a parent that went before it.
-    world.try_despawn(entity).ok();
+}
+
+/// Despawns an entity and its descendants, apart from the actors that the system still has. A
+/// shared entity only ceases to be an actor.
+fn despawn(world: &mut World, entity: Entity) {
+    let is_shared = world.get::<SharedWith>(entity).is_some();
+    if !is_shared {
+        detach_actors(world, entity);
+    }
+    let mut prowess = world.resource_mut::<Prowess>();
+    let is_clearing = prowess.is_restoring || prowess.is_client;
+    let was_clearing = replace(&mut prowess.is_clearing, is_clearing);
+    if is_shared {
+        vacate(world, entity);
+    } else {
+        // The game may have despawned it, or a parent that went before it.
+        world.try_despawn(entity).ok();
+    }
     world.resource_mut::<Prowess>().is_clearing = was_clearing;
+}
+
+fn vacate(world: &mut World, entity: Entity) {
+    #[cfg(feature = "net")]
+    world.entity_mut(entity).remove::<crate::Predicted>();
+    // An observer may despawn it at any point.
+    if let Ok(mut entity) = world.get_entity_mut(entity) {
+        entity.remove::<(Actor, spawn::Spawned, spawn::Bodiless)>();
+    }
+    synced::clear(world, entity);
 }
 
 /// Gives an entity to each actor that came into the system without one.
@@ -141,7 +175,10 @@ fn spawn_missing_entities(world: &mut World) {
     let changed = prowess.system.changed_since(prowess.mirrored);
     // A replay makes spawns again that are over by now. It needs only the bodies among them.
     let can_wait = |actor| {
+        let Sharing { reserved, withdrawn } = &prowess.sharing;
         prowess.is_replaying && prowess.system.spawned(actor).is_some_and(|it| !it.has_body())
+            || withdrawn.contains_key(&actor)
+            || reserved.get(&actor).is_some_and(|&entity| prowess.actor(entity).is_ok())
     };
     let mut strays: Vec<_> =
         changed.filter(|&actor| prowess.entity(actor).is_none() && !can_wait(actor)).collect();
@@ -149,7 +186,11 @@ fn spawn_missing_entities(world: &mut World) {
         return;
     }
     strays.sort_unstable();
-    let strays = strays.into_iter().map(|it| (it, world.spawn_empty().id())).collect();
+    let house = |actor| {
+        let reserved = world.resource::<Prowess>().sharing.reserved.get(&actor).copied();
+        (actor, reserved.unwrap_or_else(|| world.spawn_empty().id()))
+    };
+    let strays = strays.into_iter().map(house).collect();
     adopt(world, strays);
 }
 
@@ -176,12 +217,13 @@ pub(crate) fn adopt(world: &mut World, mut strays: Vec<(ActorId, Entity)>) {
 fn copy_changes(world: &mut World) {
     world.resource_scope(|world, mut prowess: Mut<Prowess>| {
         world.resource_scope(|world, mut mirrors: Mut<MirrorQuery>| {
-            let Prowess { system, actors, mirrored, .. } = prowess.bypass_change_detection();
+            let Prowess { system, actors, mirrored, sharing, .. } =
+                prowess.bypass_change_detection();
             let mut mirrors = mirrors.0.query_mut(world);
             let mut all_have_entities = true;
             for actor in system.changed_since(*mirrored) {
                 let entity = actors.entity(actor);
-                all_have_entities &= entity.is_some();
+                all_have_entities &= entity.is_some() || sharing.withdrawn.contains_key(&actor);
                 if let Some(Ok((tags, values))) = entity.map(|entity| mirrors.get_mut(entity)) {
                     copy(system, actor, tags, values);
                 }

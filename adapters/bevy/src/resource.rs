@@ -9,6 +9,7 @@ use prowess::{AbilitySystem, ActorId, ChangeMark, StaleActor};
 
 use crate::input::InputQueue;
 use crate::journal::Journal;
+use crate::shared::Sharing;
 use crate::{Actors, NotAnActor};
 
 /// The ability system, addressed by [`Entity`].
@@ -38,6 +39,7 @@ pub struct Prowess {
     pub(crate) is_client: bool,
     /// Present under [rollback](crate::rollback).
     pub(crate) journal: Option<Journal>,
+    pub(crate) sharing: Sharing,
 }
 
 impl fmt::Debug for Prowess {
@@ -61,6 +63,7 @@ impl Prowess {
             is_replaying: false,
             is_client: false,
             journal: None,
+            sharing: Sharing::default(),
         }
     }
 
@@ -120,6 +123,7 @@ impl Prowess {
             self.lost.push(entity);
         }
         self.input.clear();
+        self.sharing.withdrawn.clear();
         self.mirrored = ChangeMark::default();
         self.fetched = ChangeMark::default();
         self.restores = self.restores.wrapping_add(1);

@@ -8,15 +8,15 @@ use std::time::Duration;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
-use prowess::ActorId;
 use prowess::net::{Client, ClientEvent, PacketError, Tick};
+use prowess::{AbilitySystem, ActorId};
 use web_time::SystemTime;
 
 use super::smoothing::{Smoother, Smoothing};
 use super::tick_input::{self, TickInput};
-use super::{local, on_start};
+use super::{ProwessServer, local, on_start};
 use crate::app::plugin_part;
-use crate::events::announce;
+use crate::events::{announce, publish};
 use crate::spawn::after_fixed_steps;
 use crate::tick::{Driver, simulate};
 use crate::{InputAxes, Prowess, ProwessSystems, ProwessWorld, mirror};
@@ -27,21 +27,23 @@ const MAX_UNSENT: usize = 256;
 /// Makes the app a client. Add it after [`ProwessPlugin`](crate::ProwessPlugin), at the server's
 /// tick rate. Its actors all come from the server.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ClientPlugin;
+pub struct ClientPlugin {
+    is_on_demand: bool,
+}
+
+impl ClientPlugin {
+    /// Leaves the app as it is until [`ProwessClient::start`], as for a game with a menu.
+    #[must_use]
+    pub fn on_demand(mut self) -> Self {
+        self.is_on_demand = true;
+        self
+    }
+}
 
 impl Plugin for ClientPlugin {
     fn build(&self, app: &mut App) {
-        plugin_part::<Driver>(app).0 = predict;
-        let prowess = plugin_part::<Prowess>(app);
-        prowess.is_client = true;
-        // A restarted game must not pass for its last connection. In a browser, `RandomState` is
-        // the same on every start.
-        let epoch = RandomState::new().hash_one(SystemTime::now()) as u32;
-        let client = Client::new(&mut prowess.system, epoch);
-        let (now, unsent, has_own_clock) = Default::default();
-        app.insert_resource(ProwessClient { client, epoch, now, unsent, has_own_clock })
-            .init_resource::<Smoothing>()
+        plugin_part::<Prowess>(app);
+        app.init_resource::<Smoothing>()
             .init_resource::<Smoother>()
             .add_systems(
                 FixedFirst,
@@ -55,6 +57,10 @@ impl Plugin for ClientPlugin {
                     .after(after_fixed_steps),
             )
             .add_message::<ClientNotice>();
+        if self.is_on_demand {
+            return;
+        }
+        become_client(app.world_mut());
         // A client greets with the declarations that were registered when it was made.
         on_start(app, |world| {
             world.resource_scope(|world, mut client: Mut<ProwessClient>| {
@@ -63,6 +69,27 @@ impl Plugin for ClientPlugin {
             });
         });
     }
+}
+
+fn become_client(world: &mut World) {
+    world.resource_mut::<Driver>().0 = predict;
+    let mut prowess = world.resource_mut::<Prowess>();
+    prowess.is_client = true;
+    // A restarted game must not pass for its last connection. In a browser, `RandomState` is the
+    // same on every start.
+    let epoch = RandomState::new().hash_one(SystemTime::now()) as u32;
+    let client = Client::new(&mut prowess.system, epoch);
+    let now = world.resource::<Time<Fixed>>().elapsed();
+    let (unsent, has_own_clock) = Default::default();
+    world.insert_resource(ProwessClient { client, epoch, now, unsent, has_own_clock });
+}
+
+/// What the app was before [`ProwessClient::start`].
+#[derive(Resource)]
+struct Former {
+    system: AbilitySystem,
+    server: Option<ProwessServer>,
+    driver: fn(&mut World),
 }
 
 /// The connection to the server. The transport calls [`receive`](Self::receive) before
@@ -79,6 +106,46 @@ pub struct ProwessClient {
 }
 
 impl ProwessClient {
+    /// Makes an app with [`ClientPlugin::on_demand`] a client, unless it is one. Its actors are
+    /// despawned, and this resource takes the place of any [`ProwessServer`].
+    pub fn start(world: &mut World) {
+        if world.contains_resource::<Self>() {
+            return;
+        }
+        ProwessServer::end_tick(world);
+        let system = &mut world.resource_mut::<Prowess>().into_inner().system;
+        for actor in system.actors().collect::<Vec<_>>() {
+            system.despawn(actor).ok();
+        }
+        publish(world);
+        let system = world.resource::<Prowess>().system.clone();
+        let (server, driver) = (world.remove_resource(), world.resource::<Driver>().0);
+        world.insert_resource(Former { system, server, driver });
+        become_client(world);
+        world.resource_mut::<Prowess>().follow_replacement();
+        mirror::follow_system(world);
+    }
+
+    /// Undoes [`start`](Self::start). The server's actors are despawned, and the app has its own
+    /// tuning, packs and [`ProwessServer`] again.
+    pub fn stop(world: &mut World) {
+        let Some(Former { system, server, driver }) = world.remove_resource() else { return };
+        world.resource_scope(|world, mut client: Mut<Self>| {
+            client.reconnect(&mut world.resource_mut());
+        });
+        // The last events are sent while the app is still what their observers expect.
+        publish(world);
+        world.resource_scope(|world, mut smoother: Mut<Smoother>| smoother.restart(world));
+        world.remove_resource::<Self>();
+        server.into_iter().for_each(|server| world.insert_resource(server));
+        world.resource_mut::<Driver>().0 = driver;
+        let mut prowess = world.resource_mut::<Prowess>();
+        (prowess.system, prowess.is_client) = (system, false);
+        prowess.sharing = Default::default();
+        prowess.follow_replacement();
+        mirror::follow_system(world);
+    }
+
     /// Takes a datagram from the server.
     ///
     /// # Errors
@@ -171,13 +238,21 @@ fn next_tick(world: &mut World, live: &mut Vec<(Entity, TickInput)>) -> Option<T
             follow_ownership(world, &event);
             announce(world, ClientNotice(event));
         }
+        // An actor may have moved to a shared entity since it was gained.
+        for (_, entity) in owned(world) {
+            if let Ok(mut entity) = world.get_entity_mut(entity)
+                && !entity.contains::<Predicted>()
+            {
+                entity.insert(Predicted);
+            }
+        }
     }
     tick
 }
 
 fn smooth(world: &mut World, stage: fn(&mut Smoother, &mut World, &mut Client)) {
     world.resource_scope(|world, mut smoother: Mut<Smoother>| {
-        world.resource_scope(|world, mut client: Mut<ProwessClient>| {
+        world.try_resource_scope(|world, mut client: Mut<ProwessClient>| {
             let ProwessClient { client, has_own_clock, .. } = client.bypass_change_detection();
             if world.resource::<Smoothing>().enabled && !*has_own_clock {
                 stage(&mut smoother, world, client);

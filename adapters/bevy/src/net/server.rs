@@ -56,7 +56,7 @@ impl ServerPlugin {
         server.accept_input(TickInput::is_sound);
         let query = including_disabled(world, World::query_filtered);
         let axis_ranges = self.axis_ranges.clone();
-        world.insert_resource(ProwessServer(server));
+        world.insert_resource(ProwessServer { server, sends_late: false, is_tick_open: false });
         world.insert_resource(Players { query, axis_ranges, present: Vec::new() });
     }
 }
@@ -81,17 +81,46 @@ impl Plugin for ServerPlugin {
 /// The server's connections. The transport calls [`connect`](Self::connect) when it lets a client
 /// in, `receive` before `FixedUpdate` and `poll_transmit` after it.
 #[derive(Resource, Debug)]
-pub struct ProwessServer(Server);
+pub struct ProwessServer {
+    server: Server,
+    sends_late: bool,
+    is_tick_open: bool,
+}
 
 impl ProwessServer {
     /// Expects a handshake from a client. One that is connected already starts afresh.
     pub fn connect(&mut self, prowess: &mut Prowess, client: ClientId) {
-        self.0.connect(&mut prowess.system, client);
+        self.server.connect(&mut prowess.system, client);
     }
 
     /// Forgets a client's connection and releases its input.
     pub fn disconnect(&mut self, prowess: &mut Prowess, client: ClientId) {
-        self.0.disconnect(&mut prowess.system, client);
+        self.server.disconnect(&mut prowess.system, client);
+    }
+
+    /// Leaves each tick open until [`end_tick`](Self::end_tick), or else until the next begins. A
+    /// transport uses it so that what the game hides later in the frame is not sent.
+    pub fn set_sends_late(&mut self, sends_late: bool) {
+        self.sends_late = sends_late;
+    }
+
+    /// Whether a tick waits for [`end_tick`](Self::end_tick).
+    pub fn is_tick_open(&self) -> bool {
+        self.is_tick_open
+    }
+
+    /// If a tick is open, makes its datagrams and sends its [`ServerNotice`]s.
+    pub fn end_tick(world: &mut World) {
+        let server = world.get_resource_mut::<Self>();
+        if !server.is_some_and(|mut server| std::mem::take(&mut server.is_tick_open)) {
+            return;
+        }
+        world.resource_scope(|world, mut server: Mut<Self>| {
+            server.after_step(&mut world.resource_mut::<Prowess>().system);
+        });
+        while let Some(event) = world.resource_mut::<Self>().poll_event() {
+            announce(world, ServerNotice(event));
+        }
     }
 }
 
@@ -99,13 +128,13 @@ impl Deref for ProwessServer {
     type Target = Server;
 
     fn deref(&self) -> &Server {
-        &self.0
+        &self.server
     }
 }
 
 impl DerefMut for ProwessServer {
     fn deref_mut(&mut self) -> &mut Server {
-        &mut self.0
+        &mut self.server
     }
 }
 
@@ -136,7 +165,7 @@ fn clear_owner(
     mut commands: Commands,
 ) {
     if let (Some(mut server), Ok(actor)) = (server, prowess.actor(removed.entity)) {
-        server.0.set_owner(&mut prowess.system, actor, None).ok();
+        server.set_owner(&mut prowess.system, actor, None).ok();
     }
     // A query would miss a disabled entity.
     commands.entity(removed.entity).queue_silenced(|mut entity: EntityWorldMut| {
@@ -145,6 +174,7 @@ fn clear_owner(
 }
 
 fn serve(world: &mut World) {
+    ProwessServer::end_tick(world);
     world.resource_scope(|world, mut players: Mut<Players>| {
         let Players { query, axis_ranges, present } = &mut *players;
         present.extend(query.iter(world).map(|(entity, owner)| (entity, owner.0)));
@@ -152,10 +182,10 @@ fn serve(world: &mut World) {
             world.with_game(|prowess, game| {
                 for &(entity, client) in &*present {
                     if let Ok(actor) = prowess.actor(entity) {
-                        server.0.set_owner(&mut prowess.system, actor, client).ok();
+                        server.set_owner(&mut prowess.system, actor, client).ok();
                     }
                 }
-                server.0.before_step(&mut prowess.system, game);
+                server.before_step(&mut prowess.system, game);
             });
         });
         for (entity, _) in present.drain(..) {
@@ -164,10 +194,9 @@ fn serve(world: &mut World) {
     });
     simulate(world);
     record_trails(world);
-    world.resource_scope(|world, mut server: Mut<ProwessServer>| {
-        server.0.after_step(&mut world.resource_mut::<Prowess>().system);
-    });
-    while let Some(event) = world.resource_mut::<ProwessServer>().poll_event() {
-        announce(world, ServerNotice(event));
+    let mut server = world.resource_mut::<ProwessServer>();
+    server.is_tick_open = true;
+    if !server.sends_late {
+        ProwessServer::end_tick(world);
     }
 }

@@ -54,6 +54,7 @@ struct Syncer {
     store_entity: fn(&mut World, Entity),
     fetch: fn(&mut World, &mut [(ActorId, Entity)]),
     relink: fn(&mut World),
+    clear: fn(&mut EntityWorldMut),
     #[cfg(feature = "net")]
     show: fn(ServerConfig, Replication) -> ServerConfig,
 }
@@ -102,6 +103,7 @@ fn keep<K: SyncRule>(world: &mut World) {
         store_entity: store_one::<K>,
         fetch: fetch_all::<K>,
         relink: K::relink,
+        clear: |entity| _ = entity.remove::<K::Marker>(),
         #[cfg(feature = "net")]
         show: ServerConfig::replicate_state::<K::State>,
     });
@@ -228,6 +230,15 @@ pub(crate) fn store(world: &mut World) {
 pub(crate) fn store_entity(world: &mut World, entity: Entity) {
     as_simulated(world, |world| {
         each_syncer(world, |world, syncer| (syncer.store_entity)(world, entity));
+    });
+}
+
+/// Takes every synced component from an entity.
+pub(crate) fn clear(world: &mut World, entity: Entity) {
+    each_syncer(world, |world, syncer| {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            (syncer.clear)(&mut entity);
+        }
     });
 }
 

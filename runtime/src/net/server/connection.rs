@@ -42,6 +42,7 @@ impl Pressure {
 
 pub(super) struct Connection {
     pub(super) stage: Stage,
+    pub(super) datagram_size: u16,
     /// The key of its datagrams.
     pub(super) session: u32,
     /// The epoch of its latest hello, until it has answered under the session's key.
@@ -61,9 +62,10 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(tick: u64, inbox: Inbox, sender: Sender) -> Self {
+    pub(super) fn new(tick: u64, datagram_size: u16, inbox: Inbox, sender: Sender) -> Self {
         Self {
             stage: Stage::Expected,
+            datagram_size,
             session: 0,
             epoch: None,
             last_received: tick,

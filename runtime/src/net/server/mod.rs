@@ -14,12 +14,11 @@ use inbox::Inbox;
 use sender::Sender;
 
 use super::config::ServerConfig;
-use super::packet::{Traffic, chunk_size, fragment_size};
+use super::packet::{MAX_DATAGRAM, MIN_DATAGRAM, Traffic, chunk_size, fragment_size};
 use crate::id::{ActorId, GameData, StaleActor};
 use crate::random::Secret;
 use crate::replica::manifest::Manifest;
 use crate::replica::message::Departure;
-use crate::replica::rules::Rules;
 use crate::replica::server::{Arrears, ClientId, ReplicaServer, ServerEvent};
 use crate::system::{AbilitySystem, MissingRows};
 use crate::tuning::Tuning;
@@ -109,15 +108,22 @@ impl Server {
     /// Expects a handshake from a client that the transport has let in. One that is connected
     /// already starts afresh.
     pub fn connect(&mut self, system: &mut AbilitySystem, client: ClientId) {
-        self.disconnect(system, client);
-        self.open(client);
+        self.connect_within(system, client, MAX_DATAGRAM);
     }
 
-    fn open(&mut self, client: ClientId) {
-        let ReplicaServer { tick, rate, rules: Rules { datagram_size, .. }, .. } = self.replica;
+    /// As [`connect`](Self::connect), over a link whose datagrams may have no more than `bytes`, in
+    /// either direction. Less than [`MIN_DATAGRAM`] counts as that.
+    pub fn connect_within(&mut self, system: &mut AbilitySystem, client: ClientId, bytes: usize) {
+        self.disconnect(system, client);
+        let bytes = bytes.clamp(MIN_DATAGRAM, self.replica.rules.datagram_size.into());
+        self.open(client, bytes as u16);
+    }
+
+    fn open(&mut self, client: ClientId, datagram_size: u16) {
+        let ReplicaServer { tick, rate, .. } = self.replica;
         let inbox = Inbox::new(fragment_size(datagram_size));
         let sender = Sender::new(tick, rate, chunk_size(datagram_size), self.datagrams_per_send);
-        self.connections.insert(client, Connection::new(tick, inbox, sender));
+        self.connections.insert(client, Connection::new(tick, datagram_size, inbox, sender));
         self.replica.add(client);
     }
 
@@ -164,8 +170,15 @@ impl Server {
         self.replica.set_relevant(actor, client, relevant);
     }
 
-    /// Forgets all that [`set_relevant`](Self::set_relevant) has said about a client, such as one
-    /// that will not come back.
+    /// Hides an actor from a client that does not own it, whatever its relevance, or stops hiding
+    /// it. It lets a second source of rules, such as the transport's, overrule
+    /// [`set_relevant`](Self::set_relevant) without undoing it. The actor's spawns follow it.
+    pub fn set_hidden(&mut self, actor: ActorId, client: ClientId, hidden: bool) {
+        self.replica.set_hidden(actor, client, hidden);
+    }
+
+    /// Forgets all that [`set_relevant`](Self::set_relevant) and [`set_hidden`](Self::set_hidden)
+    /// have said about a client, such as one that will not come back.
     pub fn reset_relevance(&mut self, client: ClientId) {
         self.replica.reset_relevance(client);
     }

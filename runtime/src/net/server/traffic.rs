@@ -51,9 +51,10 @@ impl Server {
     ) -> Result<(), PacketError> {
         let matches = digest == self.manifest.digest;
         let connection = self.connections.get_mut(&client).ok_or(PacketError::NotConnected)?;
+        let datagram_size = connection.datagram_size;
         match connection.stage {
             Stage::Expected => {}
-            Stage::Foreign | Stage::Refused if matches => self.open(client),
+            Stage::Foreign | Stage::Refused if matches => self.open(client, datagram_size),
             stage => {
                 let is_alike = matches == (stage == Stage::Playing);
                 connection.epoch = connection.epoch.map(|old| if is_alike { epoch } else { old });
@@ -66,7 +67,7 @@ impl Server {
             (mix(epoch.into(), self.sessions) as u32, Some(epoch));
         if matches {
             connection.stage = Stage::Playing;
-            self.replica.welcome(client, files);
+            self.replica.welcome(client, files, datagram_size);
             return Ok(());
         }
         connection.stage = Stage::Foreign;

@@ -61,6 +61,8 @@ pub(crate) struct ReplicaServer {
     former_owners: BTreeMap<(ActorId, usize), ClientId>,
     /// For an actor, the clients to which its relevance is not the default, connected or not.
     exceptions: BTreeMap<ActorId, BTreeSet<ClientId>>,
+    /// What is hidden from whom, with the relevance that it has once it is not.
+    hidden: BTreeMap<(ActorId, ClientId), bool>,
     heirs: spawns::Heirs,
     hidden_dead: restore::HiddenDead,
     priorities: BTreeMap<ActorId, f32>,
@@ -107,6 +109,7 @@ impl ReplicaServer {
             predicted_spawns: BTreeSet::new(),
             former_owners: BTreeMap::new(),
             exceptions: BTreeMap::new(),
+            hidden: BTreeMap::new(),
             heirs: spawns::Heirs::default(),
             hidden_dead: restore::HiddenDead::default(),
             priorities: BTreeMap::new(),
@@ -159,10 +162,10 @@ impl ReplicaServer {
     }
 
     /// `files` is the hash of the files of the client's own content.
-    pub(crate) fn welcome(&mut self, client: ClientId, files: Option<u64>) {
+    pub(crate) fn welcome(&mut self, client: ClientId, files: Option<u64>, datagram_size: u16) {
         let Some(subscriber) = self.subscribers.get_mut(&client) else { return };
         (subscriber.is_welcome, subscriber.is_new, subscriber.checkpoint) = (true, true, self.tick);
-        self.brief(client, files);
+        self.brief(client, files, datagram_size);
         self.report(ServerEvent::Joined { client });
     }
 
@@ -280,7 +283,19 @@ impl ReplicaServer {
         self.change_relevance(actor, client, relevant);
     }
 
-    fn change_relevance(&mut self, actor: ActorId, client: ClientId, relevant: bool) {
+    pub(crate) fn set_hidden(&mut self, actor: ActorId, client: ClientId, hidden: bool) {
+        let relevant = self.hidden.remove(&(actor, client)).unwrap_or_else(|| {
+            let is_exception = self.exceptions.get(&actor).is_some_and(|it| it.contains(&client));
+            is_exception != self.relevant_by_default
+        });
+        self.hidden.extend(hidden.then_some(((actor, client), relevant)));
+        self.change_relevance(actor, client, relevant);
+    }
+
+    fn change_relevance(&mut self, actor: ActorId, client: ClientId, mut relevant: bool) {
+        if let Some(once_shown) = self.hidden.get_mut(&(actor, client)) {
+            *once_shown = std::mem::take(&mut relevant);
+        }
         let is_exception = relevant != self.relevant_by_default;
         let has_changed = match is_exception {
             true => self.exceptions.entry(actor).or_default().insert(client),
@@ -297,6 +312,7 @@ impl ReplicaServer {
 
     pub(crate) fn reset_relevance(&mut self, client: ClientId) {
         self.hidden_dead.forget(client);
+        self.hidden.retain(|&(_, from), _| from != client);
         for actor in self.exceptions_for(client).collect::<Vec<_>>() {
             self.change_relevance(actor, client, self.relevant_by_default);
         }
@@ -315,16 +331,20 @@ impl ReplicaServer {
     /// Forgets the owners, relevance and priorities of the actors that are gone.
     fn forget_missing(&mut self, system: &mut AbilitySystem) {
         self.priorities.retain(|&actor, _| system.contains(actor));
-        for (actor, clients) in self.exceptions.extract_if(.., |&actor, _| !system.contains(actor))
+        for (actor, mut clients) in
+            self.exceptions.extract_if(.., |&actor, _| !system.contains(actor))
         {
             for &client in &clients {
                 self.subscribers.entry(client).and_modify(|it| _ = it.exceptions.remove(&actor));
             }
+            // Hiding ends with the actor, so a load brings back only its relevance.
+            clients.retain(|&client| self.hidden.get(&(actor, client)) != Some(&true));
             if self.relevant_by_default && !clients.is_empty() {
                 let clients = clients.into_iter().map(|it| (it, self.heirs.is_chosen(actor, it)));
                 self.hidden_dead.add(actor, clients.collect());
             }
         }
+        self.hidden.retain(|&(actor, _), _| system.contains(actor));
         self.heirs.forget_missing(system);
         let gone: Vec<_> =
             self.owners.extract_if(.., |&actor, _| !system.contains(actor)).collect();

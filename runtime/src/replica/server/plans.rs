@@ -8,7 +8,7 @@ use crate::id::catalog::Catalog;
 use crate::replica::codec::Codec;
 use crate::replica::edition::{Edition, SentPacks, hash_files};
 use crate::replica::message::Notice;
-use crate::replica::rules::in_ticks;
+use crate::replica::rules::{Rules, in_ticks};
 use crate::system::{AbilitySystem, MissingRows};
 use crate::time::{Span, secs};
 use crate::tuning::Tuning;
@@ -153,7 +153,7 @@ impl ReplicaServer {
 
     /// Tells a new client of the settings, and of the tuning and content that hold and are coming.
     /// `files` is the hash of those that it has.
-    pub(super) fn brief(&mut self, client: ClientId, files: Option<u64>) {
+    pub(super) fn brief(&mut self, client: ClientId, files: Option<u64>, datagram_size: u16) {
         let Some(subscriber) = self.subscribers.get_mut(&client) else { return };
         let Plans { tuning, announced, .. } = &self.plans;
         if announced.iter().any(|(_, catalog)| catalog.hash().is_some()) {
@@ -166,7 +166,7 @@ impl ReplicaServer {
             }
             subscriber.notify(&Notice::Edition(self.plans.followed), &self.build);
         }
-        let (rules, codec) = (self.rules.clone(), &self.edition.codec);
+        let (rules, codec) = (Rules { datagram_size, ..self.rules.clone() }, &self.edition.codec);
         subscriber.notify(&Notice::Welcome { rules, tuning: tuning.clone() }, codec);
         for (tick, tuning) in self.plans.tunings() {
             subscriber.notify(&Notice::Tuning { tick, tuning: tuning.clone() }, codec);

@@ -12,23 +12,37 @@ use crate::rules::tags::Input;
 pub struct Player;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(take_hero).add_systems(PreUpdate, follow_cursor.after(ProwessSystems::Input));
+    app.add_observer(take_hosts_hero)
+        .add_observer(take_predicted_hero)
+        .add_systems(PreUpdate, follow_cursor.after(ProwessSystems::Input));
 }
 
-fn take_hero(added: On<Add, Fighter>, fighters: Query<&Fighter>, mut commands: Commands) {
-    if fighters.get(added.entity).is_ok_and(|fighter| fighter.is_hero()) {
-        let bindings = InputBindings::new()
-            .axis(AxisSource::WASD, Input::Move)
-            .axis(AxisSource::ARROWS, Input::Move)
-            .button(MouseButton::Left, Input::Fire)
-            .button(KeyCode::Space, Input::Dash)
-            .button(KeyCode::KeyE, Input::Heal)
-            .button(KeyCode::KeyQ, Input::Grenade)
-            .confirm(MouseButton::Left)
-            .cancel(MouseButton::Right)
-            .cancel(KeyCode::Escape);
-        commands.entity(added.entity).insert((Player, bindings));
+fn take_hosts_hero(
+    inserted: On<Insert, Fighter>,
+    fighters: Query<&Fighter>,
+    client: Option<Res<ProwessClient>>,
+    mut commands: Commands,
+) {
+    if client.is_none() && fighters.get(inserted.entity).is_ok_and(|it| *it == Fighter::default()) {
+        commands.entity(inserted.entity).insert_if_new((Player, bindings()));
     }
+}
+
+fn take_predicted_hero(added: On<Add, Predicted>, mut commands: Commands) {
+    commands.entity(added.entity).insert((Player, bindings()));
+}
+
+fn bindings() -> InputBindings {
+    InputBindings::new()
+        .axis(AxisSource::WASD, Input::Move)
+        .axis(AxisSource::ARROWS, Input::Move)
+        .button(MouseButton::Left, Input::Fire)
+        .button(KeyCode::Space, Input::Dash)
+        .button(KeyCode::KeyE, Input::Heal)
+        .button(KeyCode::KeyQ, Input::Grenade)
+        .confirm(MouseButton::Left)
+        .cancel(MouseButton::Right)
+        .cancel(KeyCode::Escape)
 }
 
 fn follow_cursor(

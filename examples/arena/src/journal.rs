@@ -7,6 +7,7 @@ use prowess::net::ClientEvent;
 
 use crate::notice::Notice;
 use crate::rules::fighter::{Fighter, Stats};
+use crate::rules::tags::Show;
 
 pub fn plugin(app: &mut App) {
     app.add_observer(log_event)
@@ -35,6 +36,11 @@ fn log_cue(event: On<CueEvent>, fighters: Query<&Fighter>) {
     let who = fighters.get(event.entity).map_or("A missile".into(), Fighter::to_string);
     let Cue { tag, phase, .. } = event.cue;
     debug!("{who} shows {tag}: {phase:?}");
+    if tag == Show::Hurt
+        && let Some(attacker) = event.source.and_then(|source| fighters.get(source).ok())
+    {
+        debug!("{attacker} hits {who}");
+    }
 }
 
 fn log_launch(added: On<Add, Spawned>, spawns: Query<&Spawned>, fighters: Query<&Fighter>) {

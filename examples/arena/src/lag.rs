@@ -32,7 +32,7 @@ pub fn connect(client: &mut App, round_trip: Duration, options: &Options) {
 }
 
 fn hand_over_hero(added: On<Add, Fighter>, fighters: Query<&Fighter>, mut commands: Commands) {
-    if fighters.get(added.entity).is_ok_and(|fighter| fighter.is_hero()) {
+    if fighters.get(added.entity).is_ok_and(|fighter| *fighter == Fighter::default()) {
         commands.entity(added.entity).insert(OwnedBy(LocalServer::CLIENT));
     }
 }

@@ -26,6 +26,13 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (quick_save.run_if(f5), quick_load.run_if(f9)).chain());
 }
 
+/// For a guest, whose game is the host's.
+pub fn refuse(keys: Res<ButtonInput<KeyCode>>, mut notices: MessageWriter<Notice>) {
+    if keys.any_just_pressed([KeyCode::F5, KeyCode::F9]) {
+        notices.write(Notice::trouble("Only the host can save and load"));
+    }
+}
+
 fn quick_save(world: &mut World) {
     let path = world.resource::<Options>().save.clone();
     let notice = match on_authority(world, |world| save(world.resource(), &path)) {
@@ -64,7 +71,7 @@ fn load(prowess: &mut Prowess, path: &Path) -> Attempt {
 }
 
 fn doing(system: &AbilitySystem) -> String {
-    let is_hero = |&actor: &ActorId| system.state::<Fighter>(actor).is_some_and(|it| it.is_hero());
+    let is_hero = |&actor: &ActorId| system.state::<Fighter>(actor) == Some(&Fighter::default());
     let run = system.actors().filter(is_hero).flat_map(|hero| system.runs(hero)).next();
     run.map_or_else(String::new, |run| format!(" in the middle of {}", run.ability()))
 }

@@ -254,6 +254,10 @@ fn bad_options_are_refused_by_name() {
     assert_eq!(refusal(&["--lag"]), "`--lag` needs a value");
     assert_eq!(refusal(&["--lag", "-5"]), "the lag is 0 to 1000 milliseconds, not `-5`");
     assert_eq!(refusal(&["--save", ""]), "`` does not name a file");
+    assert!(refusal(&["--host", "--join"]).starts_with("give only one of"));
+    assert!(refusal(&["--host", "--address", "home"]).ends_with("not `home`"));
+    assert!(refusal(&["--join", "--address", "127.0.0.1:1"]).starts_with("`--address` is for"));
+    assert!(refusal(&["--token", "key"]).starts_with("`--token` is for"));
     assert_eq!(refusal(&["--fast"]), "`--fast` is not an option");
 }
 
@@ -270,4 +274,39 @@ fn the_pack_is_sound_and_a_wounded_bot_speeds_up() {
     arena.prowess().set_base(turret, Stats::SPEED, 100.0).unwrap();
     arena.prowess().set_base(turret, Stats::HEALTH, 40.0).unwrap();
     assert_eq!(arena.value(1, Stats::SPEED), 112.5);
+}
+
+#[test]
+fn a_host_listens_on_loopback_unless_told_otherwise() {
+    assert!(Options::parse(["--host".into()].into_iter()).unwrap().address.ip().is_loopback());
+}
+
+#[test]
+fn a_guest_has_a_hero_to_fight_with_through_a_load_and_until_it_leaves() {
+    let mut arena = Arena::new();
+    arena.0.add_message::<crate::notice::Notice>();
+    let alone = arena.prowess().save().unwrap();
+    let guest = arena.0.world_mut().spawn(bevy_replicon::prelude::AuthorizedClient).id();
+    let hero_of_guest = |arena: &mut Arena| {
+        arena.play(0.1);
+        let heroes = arena.0.world().get::<prowess_replicon::Plays>(guest).unwrap();
+        assert_eq!(heroes.len(), 1);
+        heroes[0]
+    };
+    let rival = hero_of_guest(&mut arena);
+    arena.play(3.1);
+    arena.tap(Input::Fire, map::STARTS[1]);
+    arena.play(0.1);
+    let hero = arena.fighter(0);
+    let mut attackers =
+        arena.0.world().resource::<Seen>().0.iter().filter(|it| it.tag == Show::Hurt);
+    let prowess = arena.0.world().resource::<Prowess>();
+    let pair = (prowess.actor(hero).ok(), prowess.actor(rival).unwrap());
+    assert!(attackers.any(|cue| (cue.source, cue.actor) == pair));
+
+    arena.prowess().load(&alone, &LoadOptions::new()).unwrap();
+    let rival = hero_of_guest(&mut arena);
+    arena.0.world_mut().despawn(guest);
+    arena.play(0.1);
+    assert!(arena.0.world().get_entity(rival).is_err());
 }

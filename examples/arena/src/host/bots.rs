@@ -18,13 +18,15 @@ pub fn think(
     fighters: Query<(Entity, &Fighter, &Transform)>,
     mut sticks: Query<&mut InputAxes>,
 ) {
-    let Some((hero, _, target)) = fighters.iter().find(|(_, fighter, _)| fighter.is_hero()) else {
-        return;
-    };
-    let is_hunting = !abilities.has_tag(hero, Status::Down::Dead);
-    for (entity, &fighter, transform) in fighters.iter().filter(|&(other, ..)| other != hero) {
+    for (entity, &fighter, transform) in fighters.iter().filter(|(_, it, _)| !it.is_hero()) {
         let Ok(mut axes) = sticks.get_mut(entity) else { continue };
         let place = transform.translation.truncate();
+        // The nearest hero, and a living one if there is any.
+        let heroes = fighters.iter().filter(|(_, it, _)| it.is_hero()).map(|(hero, it, at)| {
+            let distance = at.translation.truncate().distance(place) as u32;
+            ((abilities.has_tag(hero, Status::Down::Dead), distance, it.number), at)
+        });
+        let Some(((is_dead, ..), target)) = heroes.min_by_key(|&(rank, _)| rank) else { return };
         let value = |attribute| abilities.value(entity, attribute).unwrap_or(0.0);
         let bot = Bot {
             fighter,
@@ -50,7 +52,7 @@ pub fn think(
         axes.set(Input::Cursor, bot.to_hero / THROW_RANGE);
         if abilities.has_tag(entity, Status::Busy::Aiming) {
             abilities.confirm(entity).ok();
-        } else if let Some(button) = bot.button().filter(|_| is_hunting) {
+        } else if let Some(button) = bot.button().filter(|_| !is_dead) {
             abilities.press(entity, button).and_then(|()| abilities.release(entity, button)).ok();
         }
     }

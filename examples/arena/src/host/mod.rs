@@ -1,6 +1,8 @@
-//! What only the authority does: the game itself offline, and the server under `--lag`.
+//! What only the authority does: the game itself offline or under `--host`, and the server under
+//! `--lag`.
 
 mod bots;
+pub mod seats;
 mod waves;
 
 use bevy::prelude::*;
@@ -15,6 +17,7 @@ pub fn plugin(app: &mut App) {
     app.add_ability_message::<Gone>()
         .add_observer(clear_away)
         .add_systems(Startup, begin_match)
+        .add_systems(Update, (seats::seat_guests, seats::match_heroes).chain())
         .add_systems(ProwessTick, decisions.in_set(TickSystems::BeforeStep));
 }
 

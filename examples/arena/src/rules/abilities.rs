@@ -4,7 +4,7 @@ use bevy_prowess::Pose;
 use bevy_prowess::prelude::*;
 
 use super::effects::{Casting, Damage, Mend, Revive, Rush, Shield, Warning};
-use super::fighter::{Stats, foes};
+use super::fighter::{Fighter, Stats, foes};
 use super::tags::{self, Cast, Input, Show, Status};
 
 pub const GUN_RANGE: f32 = 520.0;
@@ -131,7 +131,9 @@ impl Ability for Die {
             return Ok(());
         }
         cx.wait(secs(3.0)).labelled(Cast::Respawn).await;
+        let start = cx.state::<Fighter>().copied().unwrap_or_default().start();
         *cx.state_mut::<Pose>() = Pose::default();
+        cx.state_mut::<Pose>().translation = start.extend(0.0).into();
         cx.apply_to_self(Revive);
         cx.apply_to_self(Shield { seconds: 3.0 });
         Ok(())

@@ -1,4 +1,4 @@
-//! Who fights: the hero and the classes of bot, which differ only in their numbers.
+//! Who fights: the heroes and the classes of bot, which differ only in their numbers.
 
 use std::fmt;
 
@@ -8,6 +8,7 @@ use bevy_prowess::prelude::*;
 use super::abilities::{Dash, Die, Fire, Heal};
 use super::effects::{Recharge, Shield};
 use super::grenade::Grenade;
+use super::map::STARTS;
 use super::tags::Side;
 
 pub const RADIUS: f32 = 17.0;
@@ -55,13 +56,18 @@ pub enum Class {
 #[derive(Component, Copy, Debug, Default, PartialEq)]
 pub struct Fighter {
     pub class: Class,
-    /// Tells bots apart.
+    /// Tells bots apart, and heroes. The host's hero is 0.
     pub number: u32,
 }
 
 impl Fighter {
     pub fn is_hero(self) -> bool {
         self.class == Class::Hero
+    }
+
+    /// Where a hero starts.
+    pub fn start(self) -> Vec2 {
+        STARTS[self.number as usize % STARTS.len()]
     }
 
     fn kit(self) -> AbilitySet {
@@ -100,7 +106,8 @@ impl Fighter {
 impl fmt::Display for Fighter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.class {
-            Class::Hero => write!(f, "Hero"),
+            Class::Hero if self.number == 0 => write!(f, "Hero"),
+            Class::Hero => write!(f, "Guest {}", self.number),
             class => write!(f, "{class:?} {}", self.number),
         }
     }
@@ -109,7 +116,8 @@ impl fmt::Display for Fighter {
 /// Adds what is not saved, whether the fighter was spawned here, loaded or sent by the server.
 pub fn give_body(added: On<Insert, Fighter>, fighters: Query<&Fighter>, mut commands: Commands) {
     let Ok(fighter) = fighters.get(added.entity) else { return };
-    let team = OnTeam(fighter.is_hero().into());
+    // The bots are one team, and each hero another.
+    let team = OnTeam(if fighter.is_hero() { fighter.number.saturating_add(1) } else { 0 });
     commands
         .entity(added.entity)
         .insert((team, Hurtbox::new(RADIUS + 3.0), Name::new(fighter.to_string())))

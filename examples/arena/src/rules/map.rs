@@ -17,6 +17,9 @@ pub const WALLS: [Rect; 6] = [
     wall(vec2(390.0, 0.0), vec2(16.0, 56.0)),
 ];
 
+/// Where each hero starts, and comes back.
+pub const STARTS: [Vec2; 4] = [Vec2::ZERO, vec2(0.0, 130.0), vec2(0.0, -130.0), vec2(130.0, 60.0)];
+
 /// Where bots come in.
 pub const GATES: [Vec2; 8] = [
     vec2(-280.0, 0.0),

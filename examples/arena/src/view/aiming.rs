@@ -53,7 +53,7 @@ fn draw_warnings(
 ) {
     for (entity, fighter, transform) in &fighters {
         let Ok(actor) = prowess.actor(entity) else { continue };
-        let color = palette::of(fighter.class);
+        let color = palette::of(*fighter);
         for effect in prowess.system().effects(actor) {
             let share = effect.progress().map_or(0.0, |progress| progress.fraction());
             if effect.effect().is(Warning)

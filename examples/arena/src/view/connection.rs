@@ -1,13 +1,14 @@
-//! Under `--lag`: how the connection is doing, where the server has the hero, and its corrections.
+//! On a client: how the connection is doing, and under `--lag` where the server has the hero.
 
 use bevy::prelude::*;
 use bevy_prowess::Pose;
 use bevy_prowess::prelude::*;
 use prowess::net::ClientEvent;
 
-use super::{label, palette, rewrite};
+use super::{centered_row, label, palette, rewrite};
 use crate::controls::Player;
 use crate::notice::Notice;
+use crate::online::Farewell;
 use crate::rules::fighter::RADIUS;
 use crate::rules::flat;
 
@@ -22,10 +23,10 @@ struct Readout;
 struct LastCorrection(Option<f32>);
 
 pub fn plugin(app: &mut App) {
-    let is_client = resource_exists::<LocalServer>;
     app.init_resource::<LastCorrection>()
-        .add_systems(Startup, build.run_if(is_client))
-        .add_systems(Update, (show_stats, draw_server_view).run_if(is_client))
+        .add_systems(Startup, build)
+        .add_systems(Update, (show_stats, draw_server_view.run_if(resource_exists::<LocalServer>)))
+        .add_systems(Update, show_farewell.run_if(resource_added::<Farewell>))
         .add_observer(hear);
 }
 
@@ -55,7 +56,18 @@ fn hear(
     notices.write(notice);
 }
 
-fn show_stats(client: Res<ProwessClient>, text: Single<&mut Text, With<Readout>>) {
+/// It covers the fight, which is over.
+fn show_farewell(farewell: Res<Farewell>, mut commands: Commands) {
+    commands.spawn((
+        Node { height: percent(100), padding: UiRect::all(px(60)), ..centered_row() },
+        BackgroundColor(palette::SHADE),
+        GlobalZIndex(1),
+        children![label(&farewell.0, 20.0, palette::RED)],
+    ));
+}
+
+fn show_stats(client: Option<Res<ProwessClient>>, text: Single<&mut Text, With<Readout>>) {
+    let Some(client) = client else { return rewrite(text.into_inner(), String::new()) };
     let stats = client.stats();
     let readout = format!(
         "round trip {} ms   corrections {}   ticks replayed {}",

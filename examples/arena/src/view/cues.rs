@@ -49,7 +49,7 @@ fn play(
     }
     // A missile's cue has a place, and no fighter.
     let fighter = fighters.get(event.entity).ok();
-    let color = fighter.map_or(palette::TEXT, |(fighter, _)| palette::of(fighter.class));
+    let color = fighter.map_or(palette::TEXT, |(fighter, _)| palette::of(*fighter));
     let body = fighter.map_or(Vec2::ZERO, |(_, transform)| transform.translation.truncate());
     let (place, shows) = (cue.place.map_or(body, flat), Shows(cue.actor, cue.key));
     let mut flash = |flash, seconds| _ = commands.spawn((flash, Fading::over(seconds), shows));
@@ -87,7 +87,7 @@ fn retract(event: On<CueEvent>, shown: Query<(Entity, &Shows)>, mut commands: Co
 
 fn leave_trails(fighters: Query<(&Fighter, &Transform, &ActorTags)>, mut commands: Commands) {
     for (fighter, transform, _) in fighters.iter().filter(|(.., tags)| tags.has(Status::Dashing)) {
-        let (at, color) = (transform.translation.truncate(), palette::of(fighter.class));
+        let (at, color) = (transform.translation.truncate(), palette::of(*fighter));
         commands.spawn((Flash::Trail { at, color }, Fading::over(0.25)));
     }
 }

@@ -33,7 +33,7 @@ fn dress(
                 .rotated_by(Quat::from_rotation_z(-std::f32::consts::FRAC_PI_2)),
             Class::Bomber => RegularPolygon::new(radius * 1.1, 6).into(),
         };
-        let color = palette::of(fighter.class);
+        let color = palette::of(*fighter);
         let mut part = |mesh: Mesh, color: Color, x: f32, layer: f32| {
             let paint = MeshMaterial2d(materials.add(color));
             (Mesh2d(meshes.add(mesh)), paint, Transform::from_xyz(x, 0.0, layer))

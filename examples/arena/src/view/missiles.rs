@@ -32,7 +32,7 @@ fn dress(
 ) {
     let Ok(spawned) = spawns.get(added.entity) else { return };
     let thrower = spawned.instigator().and_then(|entity| fighters.get(entity).ok());
-    let color = thrower.map_or(palette::TEXT, |fighter| palette::of(fighter.class));
+    let color = thrower.map_or(palette::TEXT, |fighter| palette::of(*fighter));
     let mut entity = commands.entity(added.entity);
     match spawned.kind() {
         "Bolt" => entity.insert(BoltLook(color)),

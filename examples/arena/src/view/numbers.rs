@@ -7,6 +7,7 @@ use bevy_prowess::prelude::*;
 
 use super::cues::Fading;
 use super::palette;
+use crate::controls::Player;
 use crate::rules::fighter::{Fighter, RADIUS, Stats};
 
 /// Successive numbers start at these offsets, so that a burst of hits can be read.
@@ -18,16 +19,16 @@ pub fn plugin(app: &mut App) {
 
 fn raise(
     event: On<ActorEvent>,
-    fighters: Query<(&Fighter, &Transform)>,
+    fighters: Query<(Has<Player>, &Transform), With<Fighter>>,
     mut raised: Local<usize>,
     mut commands: Commands,
 ) {
-    let (Some(change), Ok((fighter, body))) =
+    let (Some(change), Ok((is_player, body))) =
         (Stats::health_change(&event), fighters.get(event.entity))
     else {
         return;
     };
-    let color = match fighter.is_hero() {
+    let color = match is_player {
         _ if change > 0.0 => palette::GREEN,
         true => palette::RED,
         false => palette::GOLD,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::rules::fighter::Class;
+use crate::rules::fighter::{Class, Fighter};
 
 pub const NIGHT: Color = Color::srgb_u8(13, 16, 24);
 pub const FLOOR: Color = Color::srgb_u8(23, 28, 41);
@@ -18,9 +18,9 @@ pub const ORANGE: Color = Color::srgb_u8(250, 150, 75);
 pub const RED: Color = Color::srgb_u8(245, 95, 105);
 pub const VIOLET: Color = Color::srgb_u8(185, 140, 250);
 
-pub fn of(class: Class) -> Color {
-    match class {
-        Class::Hero => CYAN,
+pub fn of(fighter: Fighter) -> Color {
+    match fighter.class {
+        Class::Hero => [CYAN, GREEN, GOLD, TEXT][fighter.number as usize % 4],
         Class::Turret => VIOLET,
         Class::Gunner => RED,
         Class::Bomber => ORANGE,

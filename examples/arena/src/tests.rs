@@ -295,14 +295,12 @@ fn a_guest_has_a_hero_to_fight_with_through_a_load_and_until_it_leaves() {
     };
     let rival = hero_of_guest(&mut arena);
     arena.play(3.1);
+    let before = arena.prowess().value(rival, Stats::HEALTH).unwrap();
     arena.tap(Input::Fire, map::STARTS[1]);
     arena.play(0.1);
-    let hero = arena.fighter(0);
-    let mut attackers =
-        arena.0.world().resource::<Seen>().0.iter().filter(|it| it.tag == Show::Hurt);
-    let prowess = arena.0.world().resource::<Prowess>();
-    let pair = (prowess.actor(hero).ok(), prowess.actor(rival).unwrap());
-    assert!(attackers.any(|cue| (cue.source, cue.actor) == pair));
+    let shot = arena.seen(Show::Shot).and_then(|cue| cue.place).unwrap();
+    assert!(rules::flat(shot).distance(map::STARTS[1]) < 2.0 * RADIUS, "{shot:?}");
+    assert!(arena.prowess().value(rival, Stats::HEALTH).unwrap() <= before - 10.0);
 
     arena.prowess().load(&alone, &LoadOptions::new()).unwrap();
     let rival = hero_of_guest(&mut arena);

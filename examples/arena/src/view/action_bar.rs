@@ -5,11 +5,13 @@ use bevy_prowess::prelude::*;
 
 use super::{centered_row, label, palette, rewrite, sweep};
 use crate::controls::Player;
+use crate::options::{Mode, Options};
 use crate::rules::abilities::{Dash, Fire, Heal};
 use crate::rules::fighter::Stats;
 use crate::rules::grenade::Grenade;
 
-const KEYS: &str = "WASD move    mouse aim    F1 inspector    F5 save    F9 load";
+const KEYS: &str = "WASD move    mouse aim    F1 inspector";
+const SAVE_KEYS: &str = "    F5 save    F9 load";
 
 #[derive(Component)]
 struct Slot {
@@ -32,7 +34,8 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, build).add_systems(Update, (show_slots, show_counters, show_gauges));
 }
 
-fn build(mut commands: Commands) {
+fn build(options: Res<Options>, mut commands: Commands) {
+    let keys = [KEYS, if options.mode == Mode::Join { "" } else { SAVE_KEYS }].concat();
     commands.spawn((
         Node { bottom: px(40), ..centered_row() },
         children![
@@ -46,7 +49,7 @@ fn build(mut commands: Commands) {
     ));
     commands.spawn((
         Node { bottom: px(12), ..centered_row() },
-        children![label(KEYS, 13.0, palette::FAINT)],
+        children![label(keys, 13.0, palette::FAINT)],
     ));
 }
 

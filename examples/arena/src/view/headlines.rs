@@ -8,7 +8,7 @@ use crate::controls::Player;
 use crate::notice::Notice;
 use crate::rules::Match;
 use crate::rules::abilities::Fire;
-use crate::rules::fighter::Stats;
+use crate::rules::fighter::{Fighter, Stats};
 use crate::rules::tags::{Cast, Status};
 
 const MOST_NOTICES: usize = 4;
@@ -57,15 +57,18 @@ fn build(mut commands: Commands) {
 
 fn show_score(
     state: Single<&Match>,
-    player: Single<&ActorAttributes, With<Player>>,
-    text: Single<&mut Text, With<Score>>,
+    player: Single<(&Fighter, &ActorAttributes), With<Player>>,
+    text: Single<(&mut Text, &mut TextColor), With<Score>>,
 ) {
+    let ((&fighter, player), (text, mut color)) = (*player, text.into_inner());
+    // The name and its colour say which of the heroes is the player's.
+    color.set_if_neq(TextColor(palette::of(fighter)));
     let [kills, deaths] = [Stats::KILLS, Stats::DEATHS].map(|stat| player.get(stat).unwrap_or(0.0));
     let wave = match **state {
         Match { wave, calm: 0, .. } if wave > 0 => format!("Wave {wave}"),
         Match { wave, .. } => format!("Wave {} is coming", wave + 1),
     };
-    rewrite(text.into_inner(), format!("{wave}   Kills {kills}   Deaths {deaths}"));
+    rewrite(text, format!("{fighter}   {wave}   Kills {kills}   Deaths {deaths}"));
 }
 
 fn show_prompt(

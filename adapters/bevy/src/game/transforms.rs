@@ -55,10 +55,21 @@ impl TransformGame<'_> {
 
     /// The first [`Obstacle`](super::Obstacle) or ground along a ray, through every actor.
     pub fn trace_scenery(&self, query: &TraceQuery<'_>) -> Option<Hit> {
-        let up = *self.space.up;
+        let (up, query) = (*self.space.up, &self.level(query));
         let ground = self.space.ground.map(|height| (up * height).into());
         let ground = ground.and_then(|point| query.against_plane(point, up.into()));
         query.nearest(self.obstacles.trace(self, query).into_iter().chain(ground))
+    }
+
+    /// In two dimensions, keeps a ray that starts on the plane there. Spread would otherwise send
+    /// half of all shots into the ground.
+    fn level<'a>(&self, query: &TraceQuery<'a>) -> TraceQuery<'a> {
+        let (origin, direction) = (Vec3::from(query.origin), Vec3::from(query.direction));
+        let (mut query, level) = (*query, self.space.place(direction));
+        if level != direction && self.space.place(origin) == origin {
+            query.direction = level.normalize_or(direction).into();
+        }
+        query
     }
 
     fn component<C: Component>(&self, actor: ActorId) -> Option<&C> {
@@ -77,7 +88,7 @@ impl TransformGame<'_> {
 
     /// The first actor along a trace, through any scenery.
     pub(super) fn first_actor(&self, query: &TraceQuery<'_>) -> Option<Hit> {
-        let origin = Vec3::from(query.origin);
+        let (origin, query) = (Vec3::from(query.origin), &self.level(query));
         // An endless ray along an axis would otherwise end at 0 times infinity.
         let end = origin + Vec3::from(query.direction) * query.range.min(f32::MAX);
         let corners = [origin.min(end) - query.radius, origin.max(end) + query.radius];

@@ -67,6 +67,20 @@ fn in_two_dimensions_actors_face_x_and_their_layers_do_not_matter() {
 }
 
 #[test]
+fn in_two_dimensions_spread_does_not_take_a_ray_off_the_plane() {
+    let mut app = app();
+    app.insert_resource(TargetSpace::TWO_D);
+    let (hero, far) = (app.fighter(Transform::default()), foe(&mut app, 20.0, 0.0, 0.0));
+    let [hero, far] = [hero, far].map(|entity| app.prowess().actor(entity).unwrap());
+    for tilt in [-0.1, 0.1] {
+        let direction = Vec3::new(1.0, 0.0, tilt).normalize().into();
+        let ray = TraceQuery::new(hero, [1.0, 0.0, 0.0], direction, 30.0);
+        let hit = app.world_mut().with_game(|_, game| game.trace(&ray));
+        assert_eq!(hit.and_then(|hit| hit.actor), Some(far));
+    }
+}
+
+#[test]
 fn a_target_that_is_despawned_during_the_aim_is_missed() {
     let mut app = app();
     app.listen::<FaultEvent>();

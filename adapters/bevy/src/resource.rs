@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use prowess::snapshot::Snapshot;
 use prowess::{AbilitySystem, ActorId, ChangeMark, StaleActor};
@@ -40,6 +41,8 @@ pub struct Prowess {
     /// Present under [rollback](crate::rollback).
     pub(crate) journal: Option<Journal>,
     pub(crate) sharing: Sharing,
+    /// On a server: when the latest tick ended, for as long as it is unsent.
+    pub(crate) unsent_since: Option<Tick>,
 }
 
 impl fmt::Debug for Prowess {
@@ -64,6 +67,7 @@ impl Prowess {
             is_client: false,
             journal: None,
             sharing: Sharing::default(),
+            unsent_since: None,
         }
     }
 

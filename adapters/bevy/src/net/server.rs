@@ -116,7 +116,9 @@ impl ProwessServer {
             return;
         }
         world.resource_scope(|world, mut server: Mut<Self>| {
-            server.after_step(&mut world.resource_mut::<Prowess>().system);
+            let mut prowess = world.resource_mut::<Prowess>();
+            prowess.unsent_since = None;
+            server.after_step(&mut prowess.system);
         });
         while let Some(event) = world.resource_mut::<Self>().poll_event() {
             announce(world, ServerNotice(event));
@@ -194,6 +196,8 @@ fn serve(world: &mut World) {
     });
     simulate(world);
     record_trails(world);
+    let now = world.change_tick();
+    world.resource_mut::<Prowess>().unsent_since = Some(now);
     let mut server = world.resource_mut::<ProwessServer>();
     server.is_tick_open = true;
     if !server.sends_late {

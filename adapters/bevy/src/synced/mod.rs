@@ -34,6 +34,11 @@ trait SyncRule: 'static {
     /// result.
     fn write(world: &mut World, entity: Entity, state: &Self::State) -> Self::State;
 
+    /// Whether an entity's change is left for a later store.
+    fn waits(_: &World, _: Entity) -> bool {
+        false
+    }
+
     /// Entities are written in the order of this, lowest first.
     fn depth(_: &World, _: Entity) -> usize {
         0
@@ -147,7 +152,13 @@ fn store_touched<K: SyncRule>(world: &mut World) {
         entities.extend(touched.get(world).iter().flatten());
         std::mem::take(entities)
     });
-    entities.drain(..).for_each(|entity| store_one::<K>(world, entity));
+    entities.retain(|&entity| {
+        let waits = K::waits(world, entity);
+        if !waits {
+            store_one::<K>(world, entity);
+        }
+        waits
+    });
     let mut tracker = world.resource_mut::<ChangeTracker<K>>();
     entities.append(&mut tracker.entities);
     tracker.entities = entities;

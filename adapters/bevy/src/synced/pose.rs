@@ -125,6 +125,14 @@ impl SyncRule for SyncTransform {
         shown
     }
 
+    /// A tick that is sent late must still have its own poses, by which shots are checked and
+    /// predictions judged, whatever physics or easing has done since. A new actor has none yet.
+    fn waits(world: &World, entity: Entity) -> bool {
+        let Some(since) = world.resource::<Prowess>().unsent_since else { return false };
+        let kept = world.get_entity(entity).ok().and_then(|it| it.get_change_ticks::<Self>());
+        kept.is_some_and(|kept| !kept.is_added(since, world.read_change_tick()))
+    }
+
     fn depth(world: &World, entity: Entity) -> usize {
         ancestors(world, entity).count()
     }

@@ -1,9 +1,10 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy_prowess::Pose;
 use bevy_prowess::prelude::*;
 use prowess::net::LinkConditions;
-use prowess::target::OverlapQuery;
+use prowess::target::{ActorQuery, OverlapQuery};
 
 use super::avian::math::Vector;
 use super::avian::prelude::{LinearVelocity, RigidBody};
@@ -90,4 +91,24 @@ fn a_shot_at_a_turning_actors_limb_is_checked_as_it_was_turned() {
     let mut schedules = remote(&mut client).resource_mut::<Schedules>();
     schedules.add_systems(ProwessTick, turn.in_set(TickSystems::BeforeStep));
     assert_eq!(snipe(&mut client, foe), 90.0);
+}
+
+#[test]
+fn a_tick_that_is_sent_after_avian_has_stepped_has_the_places_that_shots_are_checked_by() {
+    let (mut client, foe) = joined(RigidBody::Kinematic);
+    let server = remote(&mut client);
+    // As the replicon plugin does.
+    server.resource_mut::<ProwessServer>().set_sends_late(true);
+    let end_tick = ProwessServer::end_tick.after(ProwessSystems::Publish);
+    server.resource_mut::<Schedules>().add_systems(PostUpdate, end_tick);
+    server.entity_mut(foe).insert(LinearVelocity(Vector::Y * 30.0));
+    let foe = server.resource::<Prowess>().actor(foe).unwrap();
+    (0..30).for_each(|_| client.update());
+
+    let world = client.world();
+    let sent = world.resource::<Prowess>().system().state::<Pose>(foe).unwrap().translation;
+    assert!(sent[1] > 5.0, "it has moved");
+    let mut query = ActorQuery::new(foe);
+    query.seen_at = world.resource::<ProwessClient>().state_tick::<Pose>(foe);
+    assert_near(sent, remote(&mut client).view_game(|_, game| game.position(&query)).unwrap());
 }

@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy_egui::egui::{Label, RichText, Ui};
-use bevy_prowess::{ActorEvent, Prowess, Restored};
+use bevy_prowess::{ActorEvent, Prowess, ProwessTick, Restored};
 use prowess::{ActorId, Event};
 
 use crate::actors::Who;
+use crate::history::Undo;
 use crate::widgets::{Search, line, scrolled};
 
 const MAX_ENTRIES: usize = 256;
@@ -53,8 +54,13 @@ struct CombatLog(VecDeque<Entry>);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<CombatLog>()
+        .add_systems(ProwessTick, undo.in_set(Undo))
         .add_observer(record)
         .add_observer(|_: On<Restored>, mut log: ResMut<CombatLog>| log.0.clear());
+}
+
+fn undo(prowess: Res<Prowess>, mut log: ResMut<CombatLog>) {
+    log.0.retain(|entry| entry.tick <= prowess.system().tick());
 }
 
 fn record(news: On<ActorEvent>, mut world: DeferredWorld) {

@@ -71,6 +71,11 @@ impl EventLog {
         kept.filter(move |logged| logged.event.actor() == actor)
     }
 
+    /// Forgets what was recorded on ticks after `tick`. Call it when a rollback has undone them.
+    pub fn forget_after(&mut self, tick: u64) {
+        self.events.values_mut().for_each(|kept| kept.retain(|logged| logged.tick <= tick));
+    }
+
     /// Forgets everything. Call it when the system is replaced, as by a load.
     pub fn clear(&mut self) {
         self.events.clear();

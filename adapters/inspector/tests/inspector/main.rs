@@ -7,6 +7,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_prowess::prelude::*;
+use bevy_prowess::rollback;
 use prowess::content::{Content, Pack};
 use prowess::files::Source;
 use prowess::net::LinkConditions;
@@ -140,6 +141,30 @@ fn the_combat_log_names_both_sides_and_outlasts_them() {
     assert_eq!(screen.click("Only Hero").count("hit by"), 1);
     assert_eq!(screen.click("Only Hero").search("mend").count("hit by Wound"), 0);
     screen.click("Clear").find("Nothing has been hit.");
+}
+
+#[test]
+fn under_rollback_the_logs_have_only_the_latest_run_of_each_frame() {
+    let (mut screen, [_, hero]) = duel();
+    rollback::enable(&mut screen.app);
+    let run = |world: &mut World, frame, amount| {
+        rollback::save(world, frame - 1);
+        rollback::begin_frame(world, frame);
+        world.resource_mut::<Prowess>().apply(hero, Mend { amount }).unwrap();
+        world.run_schedule(FixedUpdate);
+        rollback::end_frame(world);
+    };
+    let world = screen.app.world_mut();
+    run(world, 1, 11.0);
+    run(world, 2, 22.0);
+    rollback::begin_load(world);
+    rollback::end_load(world, 1);
+    run(world, 2, 33.0);
+    for page in ["Report", "Combat"] {
+        screen.click(page);
+        let counts = ["health +11", "health +22", "health +33"].map(|hit| screen.count(hit));
+        assert_eq!(counts, [1, 0, 1], "{page}");
+    }
 }
 
 #[test]

@@ -87,6 +87,12 @@ impl Prowess {
         self.is_client
     }
 
+    /// Whether a [rollback](crate::rollback) library runs the frames, so that every peer must make
+    /// each change.
+    pub fn has_rollback(&self) -> bool {
+        self.journal.is_some()
+    }
+
     /// An entity's actor.
     ///
     /// # Errors

@@ -64,8 +64,11 @@ impl Page {
             );
         });
         self.search.show(ui);
-        let may_give = !prowess.is_client();
+        let may_give = !prowess.is_client() && !prowess.has_rollback();
         match &self.outcome {
+            _ if prowess.has_rollback() => {
+                ui.colored_label(HELD_BACK, "Under rollback, a gift here would desync the peers.")
+            }
             _ if !may_give => ui.colored_label(
                 HELD_BACK,
                 "This is a client. Only the server can apply an effect or grant an ability.",

@@ -3,7 +3,7 @@
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_prowess::TransformGame;
+use bevy_prowess::{SharedWith, TransformGame};
 use prowess::target::{Hit, TraceQuery};
 
 use super::avian::math::Vector;
@@ -27,6 +27,7 @@ pub(super) struct Scenery<'w, 's> {
     spatial: SpatialQuery<'w, 's>,
     colliders: Query<'w, 's, Data>,
     parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
+    shared: Query<'w, 's, &'static SharedWith, Allow<Disabled>>,
 }
 
 impl Scenery<'_, '_> {
@@ -67,7 +68,9 @@ impl Scenery<'_, '_> {
 
     fn is_of_actor(&self, game: &TransformGame, collider: Entity) -> bool {
         let mut line = std::iter::once(collider).chain(self.parents.iter_ancestors(collider));
-        line.any(|entity| game.actor(entity).is_some())
+        // On a client, an actor's entity may come before the actor does, or outlast it.
+        let awaits_actor = |entity| self.shared.get(entity).is_ok_and(|it| it.0.is_some());
+        line.any(|entity| game.actor(entity).is_some() || awaits_actor(entity))
     }
 }
 

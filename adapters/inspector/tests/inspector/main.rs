@@ -168,6 +168,14 @@ fn under_rollback_the_logs_have_only_the_latest_run_of_each_frame() {
 }
 
 #[test]
+fn nothing_is_given_under_rollback() {
+    let (mut screen, [_, hero]) = duel();
+    rollback::enable(&mut screen.app);
+    screen.click("Give").click("Apply Wound").find("Under rollback");
+    assert_eq!(health(&mut screen, hero), 100.0);
+}
+
+#[test]
 fn the_combat_log_keeps_only_the_latest_entries() {
     let (mut screen, [goblin, _]) = duel();
     for amount in 1..=300 {

@@ -197,3 +197,15 @@ fn a_spawns_collider_counts_only_if_it_has_a_body() {
     assert!(hit.actor.is_some());
     assert_near(hit.point, [5.5, 0.0, 0.0]);
 }
+
+#[test]
+fn a_shared_entity_whose_actor_is_not_there_is_no_wall() {
+    let mut range = Range::new();
+    let mut prowess = range.app.world_mut().resource_mut::<Prowess>();
+    let absent = prowess.system_mut().spawn();
+    prowess.system_mut().despawn(absent).unwrap();
+    range.spawn((at(4.0, 0.0), ball(0.5), bevy_prowess::SharedWith(Some(absent))));
+    let foe = range.fighter((at(8.0, 0.0), ball(0.5)));
+    range.frames(2);
+    assert_eq!(range.struck(0.0), Some(foe));
+}

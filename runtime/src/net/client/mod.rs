@@ -8,8 +8,7 @@ mod uplink;
 use std::time::Duration;
 
 use super::packet::{Acks, Traffic, fragment_size};
-use crate::GameData;
-use crate::id::ActorId;
+use crate::id::{ActorId, GameData};
 use crate::replica::client::{ClientEvent, ReplicaClient, Stage, Tick};
 use crate::replica::message::Departure;
 use crate::replica::rules::in_ticks;

@@ -25,8 +25,7 @@ use super::codec::Codec;
 use super::edition::hash_files;
 use super::manifest::Manifest;
 use super::rules::Rules;
-use crate::GameData;
-use crate::id::ActorId;
+use crate::id::{ActorId, GameData};
 use crate::system::{AbilitySystem, Predicting, Remote};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::editions::Editions;
-use crate::GameData;
 use crate::actor::Actor;
-use crate::id::ActorId;
+use crate::id::{ActorId, GameData};
 use crate::replica::codec::take_number;
 use crate::replica::delta::{self, Copied, Copies};
 use crate::replica::message::Entry;

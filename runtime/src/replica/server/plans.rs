@@ -22,6 +22,16 @@ enum Change {
     Content(Catalog),
 }
 
+impl Change {
+    fn tuning(&self) -> Option<&Tuning> {
+        match self {
+            Self::Tuning(tuning) => Some(tuning),
+            #[cfg(feature = "content")]
+            Self::Content(_) => None,
+        }
+    }
+}
+
 /// Its ticks are the connections'.
 pub(super) struct Plans {
     /// The tuning that clients have.
@@ -40,11 +50,7 @@ impl Plans {
     }
 
     fn tunings(&self) -> impl Iterator<Item = (u64, &Tuning)> {
-        self.coming.iter().filter_map(|(tick, change)| match change {
-            Change::Tuning(tuning) => Some((*tick, tuning)),
-            #[cfg(feature = "content")]
-            Change::Content(_) => None,
-        })
+        self.coming.iter().filter_map(|(tick, change)| Some((*tick, change.tuning()?)))
     }
 
     /// Where in `announced` the content on a tick is. Of two for one tick, the later holds.

@@ -21,11 +21,11 @@ impl CheatDeath {
 
 /// A shield, which ends when it has taken all that it can.
 #[effect(infinite, intercept = [on_loss(Stats::HEALTH, Self::absorb)])]
-struct Soak {
+struct Absorption {
     left: f32,
 }
 
-impl Soak {
+impl Absorption {
     fn absorb(&mut self, hit: &mut IncomingHit<'_>) {
         self.left -= hit.absorb(self.left);
         if self.left == 0.0 {

@@ -102,6 +102,8 @@ pub use ability::set::{AbilitySet, SetId};
 pub use ability::spawn::{MAX_SPAWN_DEPTH, MAX_SPAWNS, SpawnSpec};
 pub use actor::{AbilityView, RunView, SpawnView, TagHolder, TimelineView};
 pub use effect::breakdown::{Breakdown, BreakdownPart};
+pub use effect::parameters::FieldError;
+pub use effect::time_scale::TimeScaleError;
 pub use event::{EndReason, Event, Fault, HitChange, HitChanges, SendError};
 pub use id::{
     AbilityRef, ActorId, DeclarationKind, Declared, EffectId, EffectRef, FeatureRef, GameData,
@@ -113,12 +115,11 @@ pub use prowess_macros::{
     script, tag, tagged, transition,
 };
 pub use script::ability::{Ability, CheckContext};
-pub use script::by_ref::NoDefault;
 pub use script::context::{AbilityContext, RunContext, Targets};
 pub use script::feature::{EnterResult, Feature, FeatureContext, GuardContext, GuardResult};
 pub use script::outcome::{Abort, Outcome};
 pub use system::{
-    AbilitySystem, AddTagError, ChangeMark, Emitted, Forecast, Giver, InvalidRate, MissingRows,
-    TargetedRefusal,
+    AbilitySystem, AddTagError, ChangeMark, Emitted, Forecast, Giver, InvalidTimelineRate,
+    MissingRows, TargetedRefusal,
 };
 pub use trigger::GameplayEvent;

@@ -55,7 +55,7 @@ pub use commands::{Abilities, ProwessCommands};
 pub use events::{AbilityMessage, ActorEvent, CallFailed, CueEvent, FaultEvent, Restored};
 pub use game::{Aim, Hurtbox, Obstacle, OnTeam, Physics, ProwessWorld, TargetSpace, TransformGame};
 pub use input::{AxisSource, ButtonSource, InputAxes, InputBindings};
-pub use mirror::{ActorAttributes, ActorTags, detach_actors};
+pub use mirror::{ActorAttributes, ActorTags, unparent_actors};
 #[cfg(feature = "net")]
 pub use net::{
     ClientNotice, ClientPlugin, LocalServer, OwnedBy, Predicted, ProwessClient, ProwessServer,

@@ -123,7 +123,7 @@ fn despawn_miscast(world: &mut World) {
 
 /// Takes the actors among an entity's descendants from their parents, and leaves them where they
 /// are in the world. Despawning the entity then spares them.
-pub fn detach_actors(world: &mut World, entity: Entity) {
+pub fn unparent_actors(world: &mut World, entity: Entity) {
     let prowess = world.resource::<Prowess>();
     let is_living = |entity| {
         prowess.actor(entity).is_ok_and(|it| prowess.system.contains(it))
@@ -145,7 +145,7 @@ pub fn detach_actors(world: &mut World, entity: Entity) {
 fn despawn(world: &mut World, entity: Entity) {
     let is_shared = world.get::<SharedWith>(entity).is_some();
     if !is_shared {
-        detach_actors(world, entity);
+        unparent_actors(world, entity);
     }
     let mut prowess = world.resource_mut::<Prowess>();
     let is_clearing = prowess.is_restoring || prowess.is_client;

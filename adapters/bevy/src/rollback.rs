@@ -91,7 +91,7 @@ fn settle(world: &mut World) {
 }
 
 /// Keeps the present as `frame`. Call it before the library saves entities or takes checksums.
-pub fn save(world: &mut World, frame: i64) {
+pub fn save_frame(world: &mut World, frame: i64) {
     settle(world);
     world.resource_scope(|world, mut frames: Mut<SavedFrames>| {
         frames.forget_from(frame);
@@ -176,7 +176,7 @@ fn restore(world: &mut World, saved: &Saved) {
 
 /// Call it between rollbacks, with the latest frame whose input is certain. It writes the messages
 /// and retracts the wrong cues of the frames that cannot run again.
-pub fn confirm(world: &mut World, frame: i64) {
+pub fn confirm_frame(world: &mut World, frame: i64) {
     let SavedFrames { kept, spare } = world.resource_mut::<SavedFrames>().into_inner();
     // A library that saves only some frames goes back to the last of them.
     let older = kept.partition_point(|it| it.frame <= frame).saturating_sub(1);

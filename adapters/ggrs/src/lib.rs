@@ -112,7 +112,7 @@ fn begin_frame(world: &mut World) {
 }
 
 fn save(world: &mut World) {
-    rollback::save(world, frame(world).into());
+    rollback::save_frame(world, frame(world).into());
 }
 
 /// `RollbackEntityMap` will not do: once an entity has come back under a new id, a second load of the
@@ -137,7 +137,7 @@ fn confirm(world: &mut World, mut last_frame: Local<i32>) {
         rollback::end_session(world);
     } else {
         let confirmed = world.resource::<ConfirmedFrameCount>().0;
-        rollback::confirm(world, confirmed.min(frame).into());
+        rollback::confirm_frame(world, confirmed.min(frame).into());
     }
 }
 

@@ -119,7 +119,7 @@ fn of_peer(stats: PeerStats) -> Vec<Row> {
         ("Backlog", format!("{} bytes", stats.backlog)),
         ("Allowance", format!("{} bytes a send", stats.allowance)),
         ("Actors waiting", stats.waiting_actors.to_string()),
-        ("Cues and hits dropped", stats.dropped_happenings.to_string()),
+        ("Cues and hits dropped", stats.dropped_cues_and_hits.to_string()),
         ("Lost", format!("{} datagrams", stats.lost)),
     ]
 }

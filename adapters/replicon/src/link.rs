@@ -5,7 +5,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use bevy_prowess::{Actor, Prowess, ProwessClient, ProwessSystems, SharedWith, detach_actors};
+use bevy_prowess::{Actor, Prowess, ProwessClient, ProwessSystems, SharedWith, unparent_actors};
 use bevy_replicon::prelude::*;
 use bevy_replicon::shared::replication::registry::{DespawnFn, ReplicationRegistry};
 use prowess::ActorId;
@@ -114,7 +114,7 @@ pub(crate) fn unshare(
 ) {
     for (entity, SharedWith(actor), is_actor) in &shared {
         if actor.is_some() && !is_actor {
-            commands.queue(move |world: &mut World| detach_actors(world, entity));
+            commands.queue(move |world: &mut World| unparent_actors(world, entity));
             commands.entity(entity).try_despawn();
         } else {
             commands.entity(entity).try_remove::<SharedWith>();
@@ -126,7 +126,7 @@ pub(crate) fn unshare(
 pub(crate) fn spare_actors(world: &mut World) {
     let sparing: DespawnFn = |context, mut entity| {
         let id = entity.id();
-        entity.world_scope(|world| detach_actors(world, id));
+        entity.world_scope(|world| unparent_actors(world, id));
         if entity.is_spawned() {
             (entity.resource::<Despawner>().0)(context, entity);
         }

@@ -54,7 +54,7 @@ fn connect(
     mut commands: Commands,
 ) {
     for (client, link) in &clients {
-        server.connect_within(prowess.system_mut(), client_id(client), link.max_size);
+        server.connect_with_datagram_size(prowess.system_mut(), client_id(client), link.max_size);
         commands.entity(client).insert(Hidden::default());
     }
 }

@@ -59,7 +59,7 @@ fn follow_pack(
 pub fn enable_features(system: &mut AbilitySystem) -> Result {
     let content = system.content();
     for name in content.names(prowess::DeclarationKind::GameFeature) {
-        system.enable_feature(content.feature(name)?)?;
+        system.enable_game_feature(content.game_feature(name)?)?;
     }
     Ok(())
 }

@@ -115,7 +115,7 @@ fn enter(system: &mut AbilitySystem, pawn: &PawnData, footing: Footing) -> Falli
     let basics =
         AbilitySet::new("Basics").with_attributes(Stats::default()).with_effect(Meditation);
     system.grant_set(champion, &basics)?;
-    system.give_pawn_data(champion, pawn)?;
+    system.grant_pawn_data(champion, pawn)?;
     *system.state_mut(champion)? = footing;
     Ok(champion)
 }

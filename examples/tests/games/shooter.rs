@@ -181,7 +181,7 @@ fn a_grenade_flies_over_heads_and_spares_not_even_its_thrower() {
     let (mut range, Cast { hero, .. }) = range();
     range.line_up(0.6);
     range.tap(hero, Input::Throw, 31);
-    let grenade = range.0.system.spawns_of(hero).next().unwrap();
+    let grenade = range.0.system.spawns(hero).next().unwrap();
     let [x, y, _] = range.0.system.spawned(grenade).unwrap().position().unwrap();
     assert!((x - 5.0).abs() < 0.01 && (y - 1.25).abs() < 0.01, "{x}, {y}");
     range.motion(hero).position = [9.0, 0.0, 0.0];

@@ -204,7 +204,7 @@ impl Kind {
             }
             Self::Hook => {
                 let owner = owner.name;
-                quote_spanned!(generated_at(end)=> #rt::__private::Interceptor::typed::<#owner, _>(&#value).__erase())
+                quote_spanned!(generated_at(end)=> #rt::__private::AnyInterceptor::typed::<#owner, _>(&#value).__erase())
             }
             Self::FollowUp => on_demand(quote!(#rt::effect::EffectSpec::new), &value, end),
             Self::Grant => on_demand(quote!(#rt::__private::erase_grant), &value, end),

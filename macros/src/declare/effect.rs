@@ -26,7 +26,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
         ("resume", VALUE),
         ("modifiers", Form::List(Kind::Converted("modifier"))),
         ("execution", Form::TypeFlag),
-        ("intercept", Form::List(Kind::Hook)),
+        ("intercepts", Form::List(Kind::Hook)),
         ("stacking", VALUE),
         ("strength", MAGNITUDE),
         ("only_strongest", Form::Flag),
@@ -71,7 +71,7 @@ pub(super) const GRAMMAR: Grammar = Grammar {
         Rule {
             refuses: &[
                 "period",
-                "intercept",
+                "intercepts",
                 "stacking",
                 "only_strongest",
                 "only_strongest_of",

@@ -22,7 +22,7 @@ const CALLS: &str = "activate actor after apply apply_to apply_to_self cancel ca
     reduce_cooldown release_cue release_tag remove_effect remove_effects remove_stacks_of \
     reset_cooldown run secret_random send_event set_cancellable set_group since spec state \
     state_mut system tuned value emit_to extend_effect freeze_effect grant_ability hold_ability \
-    number position_of revoke set_timeline_rate shorten_effect thaw_effect try_apply hold_spawn \
+    number position_of revoke set_timeline_rate shorten_effect thaw_effect try_apply_to hold_spawn \
     instigator recall release_on spawn spawns";
 
 /// The methods that make one stock wait of another.

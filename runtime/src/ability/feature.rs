@@ -5,7 +5,7 @@ use crate::id::declaration::Declaration;
 use crate::tag::Tag;
 
 /// Sets that every actor with some tag has while the feature is
-/// [on](crate::AbilitySystem::enable_feature): a mode's rules, a season's event or a mutator.
+/// [on](crate::AbilitySystem::enable_game_feature): a mode's rules, a season's event or a mutator.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GameFeature {

@@ -10,7 +10,7 @@ use crate::init::{InitError, InitGroup};
 use crate::input::InputConfig;
 
 /// The sets, input configs, tag relationships and init features of one kind of pawn, which
-/// [`give_pawn_data`](crate::AbilitySystem::give_pawn_data) gives in one call.
+/// [`grant_pawn_data`](crate::AbilitySystem::grant_pawn_data) gives in one call.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct PawnData {

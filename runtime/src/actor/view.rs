@@ -231,7 +231,7 @@ impl TimelineView {
     }
 
     /// How far it is from the timeline's beginning, in the animation's own time.
-    pub fn position(self) -> Elapsed {
+    pub fn playhead(self) -> Elapsed {
         self.now.elapsed(self.playing.position(self.now))
     }
 
@@ -245,7 +245,7 @@ impl fmt::Debug for TimelineView {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TimelineView")
             .field("name", &self.name())
-            .field("position", &self.position())
+            .field("playhead", &self.playhead())
             .finish_non_exhaustive()
     }
 }

@@ -24,7 +24,7 @@ pub(super) const SECTIONS: [(&str, DeclarationKind); 6] = [
     ("ability", Ability),
     ("set", AbilitySet),
     ("pawn", PawnData),
-    ("feature", GameFeature),
+    ("game_feature", GameFeature),
 ];
 
 /// The keys that any definition may have.

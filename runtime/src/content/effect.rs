@@ -53,7 +53,7 @@ const VOCABULARY: Vocabulary<EffectDef> = Vocabulary {
             // These are Rust code, which an effect can only inherit or do without.
             inherited!(execution, |def| def.execution.is_some()),
             inherited!(condition, |def| def.condition.is_some()),
-            inherited!(intercept, |def| !def.intercept.is_empty()),
+            inherited!(intercepts, |def| !def.intercepts.is_empty()),
         ],
     ],
     others: &["fields"],

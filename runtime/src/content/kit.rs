@@ -1,4 +1,4 @@
-//! `[set.Name]`, `[pawn.Name]` and `[feature.Name]`.
+//! `[set.Name]`, `[pawn.Name]` and `[game_feature.Name]`.
 
 use prowess_files::pack::{Key, Node, Quoted, Value};
 use serde_json::{Value as Json, json};

@@ -61,7 +61,7 @@ use crate::id::catalog::Catalog;
 use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, DeclarationKind, EffectRef, NameError, registry};
 use crate::save::LoadReport;
-pub use crate::save::ReloadError;
+pub use crate::save::reload::ReloadError;
 use crate::system::{AbilitySystem, MissingRows};
 
 /// All that some packs define, checked and ready for [`AbilitySystem::set_content`]. A clone is
@@ -162,11 +162,11 @@ impl Content {
         self.find(DeclarationKind::PawnData, name).map(Declaration::definition)
     }
 
-    /// A pack's `[feature.…]`.
+    /// A pack's `[game_feature.…]`.
     ///
     /// # Errors
     /// If there is none of this name.
-    pub fn feature(&self, name: &str) -> Result<&'static GameFeature, NameError> {
+    pub fn game_feature(&self, name: &str) -> Result<&'static GameFeature, NameError> {
         self.find(DeclarationKind::GameFeature, name).map(Declaration::definition)
     }
 

@@ -15,7 +15,7 @@ pub struct Breakdown {
     /// The lasting modifiers that count, oldest first.
     pub parts: Vec<BreakdownPart>,
     /// The modifiers that count only for some tags, and so are no part of `current`.
-    pub scoped: Vec<(TagRequirement, BreakdownPart)>,
+    pub for_tags: Vec<(TagRequirement, BreakdownPart)>,
     /// The least and the greatest value that it may have just now.
     pub range: (f32, f32),
     /// The result.
@@ -68,7 +68,7 @@ impl Body {
         Ok(Breakdown {
             base: value.base,
             parts: parts.collect(),
-            scoped: scoped.collect(),
+            for_tags: scoped.collect(),
             range: self.attributes.range(at),
             current: value.current,
         })

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::evaluate::MagnitudeContext;
 use super::execution::{Execution, ExecutionContext};
 use super::field::{Effect, Value};
-use super::intercept::Interceptor;
+use super::intercept::AnyInterceptor;
 use super::magnitude::{Magnitude, Timing};
 use super::modifier::StatModifier;
 use super::query::EffectQuery;
@@ -70,7 +70,7 @@ pub struct EffectDef {
     pub(crate) resume: Resume,
     pub(crate) modifiers: &'static [StatModifier],
     pub(crate) execution: Option<Execute>,
-    pub(crate) intercept: &'static [Interceptor],
+    pub(crate) intercepts: &'static [AnyInterceptor],
     pub(crate) stacking: Option<Stacking>,
     pub(crate) rivals: Option<Rivals>,
     pub(crate) strength: Option<Magnitude>,
@@ -121,7 +121,7 @@ impl EffectDef {
             resume: Resume::KeepPhase,
             modifiers: &[],
             execution: None,
-            intercept: &[],
+            intercepts: &[],
             stacking: None,
             rivals: None,
             strength: None,
@@ -161,7 +161,7 @@ impl EffectDef {
         hit_on_apply() => hit_on_apply = true;
         resume(resume: Resume) => resume = resume;
         modifiers(modifiers: &'static [StatModifier]) => modifiers = modifiers;
-        intercept(hooks: &'static [Interceptor]) => intercept = hooks;
+        intercepts(hooks: &'static [AnyInterceptor]) => intercepts = hooks;
         stacking(stacking: Stacking) => stacking = Some(stacking);
         strength(strength: Magnitude) => strength = Some(strength);
         only_strongest() => rivals = Some(Rivals::OwnKind);

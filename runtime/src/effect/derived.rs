@@ -47,7 +47,7 @@ impl EffectDef {
             self.follows_tags,
             self.follows_attributes,
             !self.immune_to.is_empty(),
-            !self.intercept.is_empty(),
+            !self.intercepts.is_empty(),
             self.has_scoped,
             self.scales_time,
             self.rivals.is_some(),

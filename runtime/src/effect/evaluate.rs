@@ -13,7 +13,7 @@ use crate::event::{EffectError, MagnitudeError};
 use crate::id::ActorId;
 use crate::store::guard;
 use crate::tag::{HasTags, Tag};
-use crate::time::{InvalidScale, Length, Now};
+use crate::time::{InvalidTimeScale, Length, Now};
 use crate::tuning::Tuning;
 
 /// What a computed magnitude or a condition can read. Attributes are read for the tags of the spec
@@ -180,7 +180,7 @@ impl StatModifier {
     #[inline]
     pub(super) fn amount<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
         let amount = self.amount.value(cx)?;
-        if self.reverses_time(amount) { Err(InvalidScale.into()) } else { Ok(amount) }
+        if self.reverses_time(amount) { Err(InvalidTimeScale.into()) } else { Ok(amount) }
     }
 }
 

@@ -20,7 +20,7 @@ mod lasting;
 mod lifetime;
 mod magnitude;
 mod modifier;
-mod parameters;
+pub(crate) mod parameters;
 #[cfg(feature = "save")]
 pub(crate) mod patch;
 mod query;
@@ -33,7 +33,7 @@ mod stat;
 mod summary;
 mod swap;
 mod tally;
-mod time_scale;
+pub(crate) mod time_scale;
 mod timers;
 mod world;
 
@@ -51,13 +51,14 @@ pub use evaluate::MagnitudeContext;
 pub use execution::{Execution, ExecutionContext};
 pub use field::{Effect, Field, Value};
 pub use intercept::{
-    Applying, Hook, Incoming, IncomingEffect, IncomingHit, Writing, on_effect, on_gain, on_loss,
+    Applying, Incoming, IncomingEffect, IncomingHit, Interceptor, Writing, on_effect, on_gain,
+    on_loss,
 };
 pub use magnitude::{Magnitude, Timing, by_level, computed, of_item, of_source, of_target};
 pub use modifier::{
     Amount, Modifiable, Modifier, add, add_final, add_percent, divide, multiply, set_to,
 };
-pub use parameters::FieldError;
+pub(crate) use parameters::FieldError;
 pub use query::{EffectQuery, EffectView};
 pub(crate) use scope::Scope;
 pub(crate) use spec::Capture;
@@ -67,7 +68,7 @@ pub use stacking::{Resume, Revoke, StackExpiry, StackOverflow, Stacking};
 pub use stat::Stat;
 #[cfg(feature = "net")]
 pub(crate) use summary::{ServerRun, Summary};
-pub use time_scale::TimeScaleError;
+pub(crate) use time_scale::TimeScaleError;
 pub(crate) use timers::{Clock, Retime};
 pub(crate) use world::{Body, Record, World};
 #[cfg(feature = "save")]
@@ -84,5 +85,5 @@ pub(crate) use {
 pub(crate) mod support {
     pub use super::definition::{EffectDef, FieldDef, FollowUp, MakeGrant};
     pub use super::field::Value;
-    pub use super::intercept::Interceptor;
+    pub use super::intercept::AnyInterceptor;
 }

@@ -8,7 +8,7 @@ use super::definition::EffectDef;
 use super::field::{Value, Values};
 use super::spec::EffectSpec;
 use crate::id::catalog::Catalog;
-use crate::id::{EffectRef, NotLoaded};
+use crate::id::{AbilityRef, EffectRef, NotLoaded};
 
 /// An effect and its fields.
 #[derive(Clone)]
@@ -17,11 +17,11 @@ pub(crate) struct Parameters {
     pub(crate) values: Values,
 }
 
-/// An effect could not be made from its reference.
+/// An effect or an ability could not be made from its reference.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FieldError {
-    /// This field has no default and was given no value, or was given one of another type.
+    /// This field of the effect has no default and was given no value, or was given one of another type.
     #[error(
         "`{0}` has no value of the right type for its field `{1}`; \
          give it one, or `#[field(default)]`"
@@ -30,6 +30,9 @@ pub enum FieldError {
     /// The effect has no field of this name.
     #[error("`{0}` has no field `{1}`")]
     Unknown(EffectRef, String),
+    /// A field of the ability has no default. The text is serde's, which names the field.
+    #[error("`{0}` cannot be made without values ({1}); give the field `#[field(default)]`")]
+    NoDefault(AbilityRef, String),
 }
 
 impl Parameters {

@@ -225,7 +225,9 @@ impl EffectSpec {
     }
 
     /// Whether `tag`, or a tag under it, describes the effect or the ability that made the spec.
-    pub fn is_tagged(&self, tag: Tag) -> bool {
+    /// These are the tags that it reads attributes for. A query's
+    /// [`tagged`](super::EffectQuery::tagged) asks of the effect alone.
+    pub fn counts_as(&self, tag: Tag) -> bool {
         self.scope().has(tag)
     }
 

@@ -32,7 +32,7 @@ pub enum Stat {
 
 impl Stat {
     /// The attribute, if it is one.
-    pub const fn attribute(self) -> Option<Attribute> {
+    pub(crate) const fn attribute(self) -> Option<Attribute> {
         if let Self::Attribute(attribute) = self { Some(attribute) } else { None }
     }
 

@@ -8,7 +8,7 @@ use super::stat::Stat;
 use super::world::{Body, Record, World};
 use crate::event::Event;
 use crate::id::{ActorId, StaleActor};
-use crate::time::{ActorClock, InvalidScale, MAX_TIME_SCALE, NEVER};
+use crate::time::{ActorClock, InvalidTimeScale, MAX_TIME_SCALE, NEVER};
 
 /// Only an actor whose time has ever been scaled has one.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub enum TimeScaleError {
     Stale(#[from] StaleActor),
     /// The scale is negative, not finite or too great.
     #[error(transparent)]
-    Invalid(#[from] InvalidScale),
+    Invalid(#[from] InvalidTimeScale),
 }
 
 impl Body {
@@ -58,7 +58,7 @@ impl<R: Record> World<R> {
     ) -> Result<(), TimeScaleError> {
         self.body(actor)?;
         if !(0.0..=MAX_TIME_SCALE).contains(&base) {
-            return Err(InvalidScale.into());
+            return Err(InvalidTimeScale.into());
         }
         if !self.is_proxy(actor) {
             self.actors.edit(actor)?.body_mut().time.get_or_insert_default().base = base + 0.0;

@@ -3,7 +3,7 @@
 use crate::attribute::Attribute;
 use crate::id::{EffectId, EffectRef, StaleActor};
 use crate::tag::Tag;
-use crate::time::{InvalidScale, InvalidSpan};
+use crate::time::{InvalidSpan, InvalidTimeScale};
 use crate::tuning::MissingRow;
 
 /// A number in a declaration could not be worked out.
@@ -21,7 +21,7 @@ pub enum MagnitudeError {
     MissingRow(Box<MissingRow>),
     /// A modifier would multiply a time scale by a negative number, or set it to one.
     #[error(transparent)]
-    InvalidScale(#[from] InvalidScale),
+    InvalidTimeScale(#[from] InvalidTimeScale),
     /// The ability's `numbers` lack this one.
     #[error("the ability has no number `{0}`; add it to `numbers`")]
     MissingNumber(Tag),

@@ -33,7 +33,7 @@ pub enum DeclarationKind {
     AbilitySet,
     /// A pack's `[pawn.…]`
     PawnData,
-    /// A pack's `[feature.…]`
+    /// A pack's `[game_feature.…]`
     GameFeature,
 }
 

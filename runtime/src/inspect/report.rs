@@ -30,7 +30,7 @@ pub struct Report {
     /// How fast its time runs.
     pub time_scale: f32,
     /// The modifiers of that, oldest first.
-    pub time_modifiers: Vec<BreakdownPart>,
+    pub time_scale_modifiers: Vec<BreakdownPart>,
     /// Its tags by name, without the ancestors that they imply.
     pub tags: Vec<TagReport>,
     /// Its attributes, in the order in which they were added.
@@ -181,7 +181,8 @@ impl AbilitySystem {
             Some(AttributeReport { attribute, breakdown, giver })
         });
         let (body, no_tags) = (self.world().body(actor)?, Scope::default());
-        let time_modifiers = body.scoped(&no_tags).filter(|&(_, stat, _)| stat == Stat::TimeScale);
+        let time_scale_modifiers =
+            body.scoped(&no_tags).filter(|&(_, stat, _)| stat == Stat::TimeScale);
         let stalls = self.stalls(actor);
         let features = self.init_states(actor).map(|(feature, state)| {
             let stall = stalls.iter().find(|stall| stall.feature == feature).cloned();
@@ -194,7 +195,9 @@ impl AbilitySystem {
             controller: self.controller(actor)?,
             has_avatar: self.has_avatar(actor),
             time_scale: self.time_scale(actor),
-            time_modifiers: time_modifiers.map(|(effect, _, it)| effect.part(actor, it)).collect(),
+            time_scale_modifiers: time_scale_modifiers
+                .map(|(effect, _, it)| effect.part(actor, it))
+                .collect(),
             tags: tag_reports(self, actor)?,
             attributes: attributes.collect(),
             effects: self.effects(actor).map(|view| effect_report(self, body, view)).collect(),
@@ -228,7 +231,7 @@ fn effect_report(system: &AbilitySystem, body: &Body, view: EffectView<'_>) -> E
         inhibited: view.is_inhibited(),
         outranked_by: rival.map(|rival| rival.spec.effect()),
         frozen: view.is_frozen(),
-        intercepts: view.spec().def().intercept.iter().map(ToString::to_string).collect(),
+        intercepts: view.spec().def().intercepts.iter().map(ToString::to_string).collect(),
         fields: view.spec().named_fields().collect(),
         giver: system.giver_of_effect(view.id()),
         progress: view.progress(),

@@ -18,16 +18,16 @@ impl Display for Report {
         let (role, controller) = (role_name(self.role), controller_name(self.controller));
         let avatar = if self.has_avatar { "" } else { ", no avatar" };
         write!(f, "{} at tick {} ({role}, {controller}{avatar})", self.actor, self.tick)?;
-        if self.time_scale != 1.0 || !self.time_modifiers.is_empty() {
+        if self.time_scale != 1.0 || !self.time_scale_modifiers.is_empty() {
             line(f, "", format_args!("time scale {}", self.time_scale))?;
-            self.time_modifiers.iter().try_for_each(|part| line(f, "  ", part))?;
+            self.time_scale_modifiers.iter().try_for_each(|part| line(f, "  ", part))?;
         }
         section(f, "tags", &self.tags, |_, _| Ok(()))?;
         section(f, "attributes", &self.attributes, |f, row| {
             details(f, &row.breakdown.parts)?;
             details(
                 f,
-                row.breakdown.scoped.iter().map(|(tags, part)| format!("for {tags}: {part}")),
+                row.breakdown.for_tags.iter().map(|(tags, part)| format!("for {tags}: {part}")),
             )
         })?;
         section(f, "effects", &self.effects, |f, row| {

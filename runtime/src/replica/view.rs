@@ -94,7 +94,7 @@ impl View {
         // An owner needs the tags of an enemy's ability to predict resistances and interceptors.
         let mut defs = self.record.body.effects.iter().map(|effect| effect.spec.def());
         let shows_abilities =
-            self.is_owned() && defs.any(|def| def.has_scoped || !def.intercept.is_empty());
+            self.is_owned() && defs.any(|def| def.has_scoped || !def.intercepts.is_empty());
         CaptureFilter { shows_abilities, ..rules.capture_filter(self.id, audience) }
     }
 

@@ -134,10 +134,10 @@ pub enum LoadError {
     },
     /// A game feature was on that neither the options nor the system has.
     #[error(
-        "the game feature `{name}` was on; give it with `LoadOptions::with_feature`, or {CURE}"
+        "the game feature `{name}` was on; give it with `LoadOptions::with_game_feature`, or {CURE}"
     )]
     #[non_exhaustive]
-    UnknownFeature {
+    UnknownGameFeature {
         /// Its name.
         name: String,
     },

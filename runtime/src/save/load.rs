@@ -164,9 +164,9 @@ impl<'t> Opened<'t> {
 
     /// An unknown name most likely came from a pack that is missing.
     fn blame_packs(&self, error: LoadError, name: String) -> LoadError {
-        use LoadError::{UnknownFeature, UnknownName, UnknownTag};
+        use LoadError::{UnknownGameFeature, UnknownName, UnknownTag};
         match error {
-            UnknownName { .. } | UnknownTag { .. } | UnknownFeature { .. }
+            UnknownName { .. } | UnknownTag { .. } | UnknownGameFeature { .. }
                 if !self.missing_packs.is_empty() =>
             {
                 LoadError::MissingPacks { packs: self.missing_packs.clone(), name }
@@ -226,7 +226,7 @@ impl AbilitySystem {
                 Some(feature) if found.iter().any(|it| it.name == feature.name) => {}
                 Some(feature) => found.push(feature.clone()),
                 None if options.may_drop(&name) => {
-                    changes.push(LoadChange::FeatureDropped { name })
+                    changes.push(LoadChange::GameFeatureDropped { name })
                 }
                 None => return Err(name),
             }
@@ -257,7 +257,7 @@ impl AbilitySystem {
 
         let features =
             self.find_features(features, options, &mut report.changes).map_err(|name| {
-                save.blame_packs(LoadError::UnknownFeature { name: name.clone() }, name)
+                save.blame_packs(LoadError::UnknownGameFeature { name: name.clone() }, name)
             })?;
         self.clear(to.tick, seed, secret);
         if save.tuning != tuning {

@@ -24,7 +24,7 @@ mod manifest;
 mod options;
 mod recovery;
 #[cfg(feature = "content")]
-mod reload;
+pub(crate) mod reload;
 mod repair;
 mod report;
 mod resume;
@@ -40,6 +40,4 @@ pub(crate) use encode::encode;
 pub use envelope::FORMAT_VERSION;
 pub use error::{LoadError, SaveError};
 pub use options::LoadOptions;
-#[cfg(feature = "content")]
-pub use reload::ReloadError;
 pub use report::{LoadChange, LoadReport};

@@ -59,7 +59,7 @@ impl LoadOptions {
 
     /// Gives a game feature that was made in Rust, as it is now, for a save in which it was on. One
     /// that a pack defines, or that is on in the system already, need not be given.
-    pub fn with_feature(mut self, feature: GameFeature) -> Self {
+    pub fn with_game_feature(mut self, feature: GameFeature) -> Self {
         self.features.retain(|known| known.name != feature.name);
         self.features.push(feature);
         self

@@ -99,9 +99,9 @@ impl AbilitySystem {
                 save.tuning = self.tuning().clone();
                 let translation = Translation { from, to, ids: None, shortened_past: false };
                 let mut records = save.records(translation, &options, &mut report)?;
-                let on = self.enabled_features().map(Into::into);
+                let on = self.enabled_game_features().map(Into::into);
                 let features = self.find_features(on, &options, &mut report.changes);
-                let features = features.map_err(|name| LoadError::UnknownFeature { name })?;
+                let features = features.map_err(|name| LoadError::UnknownGameFeature { name })?;
 
                 self.batch(|system| {
                     system.change_world(|world| {

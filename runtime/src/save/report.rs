@@ -144,7 +144,7 @@ changes! {
         name: String,
     } => "the pack `{name}` is not loaded"
     /// A game feature that was on is no longer defined, so it is off.
-    FeatureDropped {
+    GameFeatureDropped {
         /// Its name.
         name: String,
     } => "the game feature `{name}` is gone"

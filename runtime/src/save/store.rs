@@ -78,7 +78,7 @@ impl AbilitySystem {
             .is_some()
         {}
         let (seed, secret, tuning) = (self.seed(), self.secret(), self.world().tuning.clone());
-        let features = self.enabled_features().map(Into::into).collect();
+        let features = self.enabled_game_features().map(Into::into).collect();
         self.write(Scope::System { seed, secret, tuning, features }, actors, bytes)
     }
 

@@ -6,26 +6,15 @@ use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use super::code::AbilityCode;
 use crate::ability::grant::Grant;
 use crate::ability::{AbilityDef, Granted};
+use crate::effect::FieldError;
 use crate::id::AbilityRef;
-
-/// An ability could not be made from its reference, since one of its fields has no default.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "`{ability}` cannot be made without values ({problem}); give the field `#[field(default)]`"
-)]
-#[non_exhaustive]
-pub struct NoDefault {
-    /// Which ability.
-    pub ability: AbilityRef,
-    problem: Box<str>,
-}
 
 impl AbilityRef {
     /// A grant of this ability, with each field as its pack gives it, or at its `#[field(default)]`.
     ///
     /// # Errors
     /// If a field has no default.
-    pub fn to_grant(self) -> Result<Grant, NoDefault> {
+    pub fn to_grant(self) -> Result<Grant, FieldError> {
         let def: &AbilityDef = self.0.definition();
         if let Some(prototype) = def.prototype {
             return Ok(Grant(Granted::new(def, Some(prototype.instance.clone()))));
@@ -34,7 +23,7 @@ impl AbilityRef {
         let fields_and_script = SeqDeserializer::<_, Error>::new([Absent, Absent].into_iter());
         let input = &mut <dyn erased_serde::Deserializer>::erase(fields_and_script);
         let instance = (AbilityCode::find(def).decode)(input)
-            .map_err(|error| NoDefault { ability: self, problem: error.to_string().into() })?;
+            .map_err(|error| FieldError::NoDefault(self, error.to_string()))?;
         Ok(Grant(Granted::new(def, Some(instance))))
     }
 }

@@ -1,6 +1,5 @@
 //! How a script ends, and why it may give up.
 
-use super::by_ref::NoDefault;
 use crate::ability::grant::GrantError;
 use crate::attribute::AttributeError;
 use crate::effect::FieldError;
@@ -66,7 +65,7 @@ macro_rules! mistakes {
     )*};
 }
 
-mistakes!(MagnitudeError, FieldError, NoDefault);
+mistakes!(MagnitudeError, FieldError);
 
 impl From<TargetError> for Abort {
     fn from(error: TargetError) -> Self {

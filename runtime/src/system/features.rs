@@ -60,7 +60,7 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// If one of its sets could not be granted. Nothing changes.
-    pub fn enable_feature(&mut self, feature: &GameFeature) -> Result<(), GrantError> {
+    pub fn enable_game_feature(&mut self, feature: &GameFeature) -> Result<(), GrantError> {
         let newer = feature.loaded.map_or(Ok(None), |it| self.world.catalog.newer(it))?;
         let feature: &GameFeature = newer.map_or(feature, |newer| newer.definition());
         feature.sets.iter().try_for_each(|(_, set)| self.world.admit_set(set).map(drop))?;
@@ -74,8 +74,8 @@ impl AbilitySystem {
     }
 
     /// Switches a feature off, takes back all that it gave, and says whether it was on.
-    pub fn disable_feature(&mut self, name: &str) -> bool {
-        let was_on = self.enabled_features().any(|it| it == name);
+    pub fn disable_game_feature(&mut self, name: &str) -> bool {
+        let was_on = self.enabled_game_features().any(|it| it == name);
         if was_on {
             let others = self.features.on().iter().filter(|it| it.name != name);
             self.set_features(Features::new(others.cloned().collect()));
@@ -84,7 +84,7 @@ impl AbilitySystem {
     }
 
     /// The names of the features that are on, oldest first.
-    pub fn enabled_features(&self) -> impl Iterator<Item = &'static str> {
+    pub fn enabled_game_features(&self) -> impl Iterator<Item = &'static str> {
         self.features.on().iter().map(GameFeature::name)
     }
 

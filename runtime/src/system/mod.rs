@@ -45,7 +45,7 @@ pub(crate) use remote::{Note, Supply};
 pub(crate) use restore::Globals;
 pub use tags::AddTagError;
 pub use targeting::TargetedRefusal;
-pub use time::InvalidRate;
+pub use time::InvalidTimelineRate;
 pub use tuning::MissingRows;
 
 use crate::ability::Spares;

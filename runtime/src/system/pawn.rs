@@ -13,7 +13,7 @@ impl AbilitySystem {
     /// # Errors
     /// As for [`add_features`](Self::add_features) and [`grant_set`](Self::grant_set). Nothing is
     /// given.
-    pub fn give_pawn_data(
+    pub fn grant_pawn_data(
         &mut self,
         actor: ActorId,
         pawn: &PawnData,

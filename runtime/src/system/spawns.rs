@@ -25,7 +25,7 @@ impl AbilitySystem {
 
     /// The spawns that the actor's scripts have made and that are still there, oldest first. A
     /// client knows them only for its own actors.
-    pub fn spawns_of(&self, maker: ActorId) -> impl Iterator<Item = ActorId> {
+    pub fn spawns(&self, maker: ActorId) -> impl Iterator<Item = ActorId> {
         let listed = self.world.actors.get(maker).into_iter().flat_map(|it| &it.lineage.spawns);
         listed.map(|made| made.id).filter(move |&id| self.is_made_by(id, maker))
     }
@@ -109,7 +109,7 @@ impl AbilitySystem {
         let Some(cap) = spawn.at_most else { return Some(()) };
         let is_alike =
             |&id: &ActorId| self.spawned(id).is_some_and(|it| it.kind() == spawn.set.name);
-        let alike: SmallVec<[ActorId; 8]> = self.spawns_of(maker).filter(is_alike).collect();
+        let alike: SmallVec<[ActorId; 8]> = self.spawns(maker).filter(is_alike).collect();
         let excess = alike.len().saturating_sub(cap.checked_sub(1)? as usize);
         alike[..excess].iter().for_each(|&id| self.dismiss(id));
         Some(())

@@ -9,7 +9,7 @@ use crate::id::ActorId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a timeline's rate must be a finite number above zero")]
 #[non_exhaustive]
-pub struct InvalidRate;
+pub struct InvalidTimelineRate;
 
 impl AbilitySystem {
     /// How fast the actor's time runs, with its modifiers: 2 is twice as fast, and 0 stands still.
@@ -33,9 +33,13 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// If the rate is not a finite number above zero.
-    pub fn set_timeline_rate(&mut self, actor: ActorId, rate: f32) -> Result<bool, InvalidRate> {
+    pub fn set_timeline_rate(
+        &mut self,
+        actor: ActorId,
+        rate: f32,
+    ) -> Result<bool, InvalidTimelineRate> {
         if !(rate > 0.0 && rate.is_finite()) {
-            return Err(InvalidRate);
+            return Err(InvalidTimelineRate);
         }
         let now = self.world.now(actor);
         let last = self.world.abilities(actor).timelines.last();

@@ -10,5 +10,5 @@ mod span;
 pub use moment::{Elapsed, Moment, Progress};
 pub(crate) use moment::{Length, NEVER, Now, PARTS};
 pub(crate) use scale::ActorClock;
-pub use scale::{InvalidScale, MAX_TIME_SCALE};
+pub use scale::{InvalidTimeScale, MAX_TIME_SCALE};
 pub use span::{InvalidSpan, Span, micros, millis, per_minute, secs, ticks, turns};

@@ -11,7 +11,7 @@ pub const MAX_TIME_SCALE: f32 = 100.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a time scale must be a number from 0 to {MAX_TIME_SCALE}")]
 #[non_exhaustive]
-pub struct InvalidScale;
+pub struct InvalidTimeScale;
 
 /// Reads `offset + tick × pace`, in parts of a tick. So it costs nothing from tick to tick, and
 /// clocks that agree have equal fields.

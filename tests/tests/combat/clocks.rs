@@ -1,6 +1,7 @@
 //! An actor's time scale, and the rate of its timeline.
 
-use prowess::effect::{EffectError, MagnitudeError, TimeScaleError};
+use prowess::TimeScaleError;
+use prowess::effect::{EffectError, MagnitudeError};
 use prowess::save::LoadOptions;
 
 use crate::rig::tags::Swing;
@@ -96,7 +97,7 @@ fn a_scale_that_is_negative_or_not_finite_is_refused() {
         assert!(matches!(fight.set_time_scale(hero, scale), Err(TimeScaleError::Invalid(_))));
     }
     let backwards = fight.apply(hero, Warp { scale: -1.0, seconds: 1.0 });
-    assert!(matches!(backwards, Err(EffectError::Magnitude(MagnitudeError::InvalidScale(_)))));
+    assert!(matches!(backwards, Err(EffectError::Magnitude(MagnitudeError::InvalidTimeScale(_)))));
     assert!(fight.apply(hero, Warp { scale: f32::NAN, seconds: 1.0 }).is_err());
     assert_eq!(fight.checksum(), before);
 }
@@ -132,7 +133,7 @@ fn the_markers_that_a_script_waits_for_follow_the_timelines_rate() {
     fight.run(500);
     assert_eq!(fight.set_timeline_rate(hero, 3.0), Ok(true));
     fight.run(600);
-    assert_eq!(fight.timeline(hero).map(|it| it.position().ticks()), Some(230));
+    assert_eq!(fight.timeline(hero).map(|it| it.playhead().ticks()), Some(230));
     fight.set_timeline_rate(hero, 0.5).unwrap();
     fight.run(3000);
     assert_eq!([fight.times(hero, "hit by"), fight.times(hero, "Slash fin")], [[1000], [2500]]);

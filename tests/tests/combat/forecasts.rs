@@ -71,7 +71,7 @@ fn a_forecast_gives_the_refusal_that_applying_would() {
     assert!(matches!(fight.forecast(foe, Blast), Err(EffectError::Stale(_))));
 }
 
-#[effect(infinite, intercept = [on_effect(EffectQuery::any(), |own, incoming| incoming.redirect(own.to))])]
+#[effect(infinite, intercepts = [on_effect(EffectQuery::any(), |own, incoming| incoming.redirect(own.to))])]
 struct Decoy {
     to: ActorId,
 }

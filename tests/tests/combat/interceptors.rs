@@ -24,7 +24,7 @@ fn the_older_shield_is_used_first_even_on_the_tick_that_the_newer_came() {
     assert_eq!(fight.lines(hero, "Shield took"), ["Shield took 30 off Damage"; 2]);
 }
 
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, |_, hit| hit.set_amount(hit.amount().min(40.0))).priority(1)])]
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, |_, hit| hit.set_amount(hit.amount().min(40.0))).priority(1)])]
 struct Cap;
 
 #[test]
@@ -91,7 +91,7 @@ fn costs_the_games_own_writes_and_healing_pass_a_shield_by() {
     assert_eq!((fight.lost(hero), left(&fight, shield)), (115.0, Some(25.0)));
 }
 
-#[effect(infinite, intercept = [on_loss(Meta::POISE, |_, hit| hit.use_up())])]
+#[effect(infinite, intercepts = [on_loss(Meta::POISE, |_, hit| hit.use_up())])]
 struct Brace;
 
 #[test]
@@ -113,7 +113,7 @@ fn a_write_that_is_vetoed_uses_nothing_up() {
     period = secs(1.0),
     execution,
     inhibited_by = [Status::Stunned],
-    intercept = [on_loss(Stats::HEALTH, |shield, hit| shield.left -= hit.absorb(shield.left))],
+    intercepts = [on_loss(Stats::HEALTH, |shield, hit| shield.left -= hit.absorb(shield.left))],
 )]
 struct Fading {
     left: f32,
@@ -140,7 +140,7 @@ fn a_shield_can_decay_and_absorbs_nothing_while_it_is_inhibited() {
 #[effect(
     infinite,
     modifiers = [add(Stats::SPEED, Self::LEFT)],
-    intercept = [on_loss(Stats::HEALTH, |shield, hit| shield.left -= hit.absorb(shield.left))],
+    intercepts = [on_loss(Stats::HEALTH, |shield, hit| shield.left -= hit.absorb(shield.left))],
 )]
 struct Shown {
     left: f32,
@@ -154,7 +154,7 @@ fn modifiers_follow_the_fields_that_an_interceptor_changes() {
     assert_eq!(fight.get(hero, Stats::SPEED), 470.0);
 }
 
-#[effect(infinite, intercept = [on_effect(EffectQuery::any().ability_tagged(Kind::Spell), |_, spell| {
+#[effect(infinite, intercepts = [on_effect(EffectQuery::any().ability_tagged(Kind::Spell), |_, spell| {
     spell.block();
     spell.use_up();
 })])]
@@ -168,7 +168,7 @@ struct Bolt {
 #[script]
 impl Ability for Bolt {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
-        let refusal = cx.try_apply(self.at, Damage { amount: 100.0 }).err();
+        let refusal = cx.try_apply_to(self.at, Damage { amount: 100.0 }).err();
         cx.emit(refusal);
         Ok(())
     }
@@ -198,12 +198,12 @@ fn an_actors_own_spells_pass_its_spell_shield() {
 #[effect(
     duration = secs(10.0),
     stacking = Stacking::by_target(2),
-    intercept = [on_loss(Stats::HEALTH, |_, hit| {
+    intercepts = [on_loss(Stats::HEALTH, |_, hit| {
         let health = hit.target_value(Stats::HEALTH);
         if hit.amount() >= health {
             hit.set_amount(health - 1.0);
             hit.use_stacks(1);
-            hit.shorten(secs(4.0));
+            hit.shorten_interceptor(secs(4.0));
         }
     })],
 )]
@@ -224,7 +224,7 @@ fn cheating_death_can_take_a_stack_and_some_time() {
     assert_eq!(fight.lost(hero), 500.0);
 }
 
-#[effect(infinite, intercept = [on_gain(Stats::HEALTH, |_, heal| heal.set_amount(heal.amount() * 0.6))])]
+#[effect(infinite, intercepts = [on_gain(Stats::HEALTH, |_, heal| heal.set_amount(heal.amount() * 0.6))])]
 struct Festering;
 
 #[test]
@@ -236,7 +236,7 @@ fn healing_can_be_intercepted() {
     assert_eq!(fight.lost(hero), 70.0);
 }
 
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, Self::share)])]
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, Self::share)])]
 struct Guarded {
     by: ActorId,
     share: f32,
@@ -245,7 +245,7 @@ struct Guarded {
 impl Guarded {
     fn share(&mut self, hit: &mut IncomingHit<'_>) {
         let amount = hit.absorb(hit.amount() * self.share);
-        hit.redirect(self.by, Damage { amount });
+        hit.pass_on(self.by, Damage { amount });
     }
 }
 
@@ -272,12 +272,12 @@ fn guardians_of_each_other_are_cut_with_a_fault() {
     fight.run(10);
 }
 
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, Self::prick)])]
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, Self::prick)])]
 struct Thorns;
 
 impl Thorns {
     fn prick(&mut self, hit: &mut IncomingHit<'_>) {
-        if let Some(attacker) = hit.source().filter(|_| !hit.is_tagged(Kind::Returned)) {
+        if let Some(attacker) = hit.source().filter(|_| !hit.spec().counts_as(Kind::Returned)) {
             let amount = hit.amount() / 4.0;
             hit.apply(attacker, EffectSpec::new(Damage { amount }).with_tag(Kind::Returned));
         }
@@ -298,7 +298,7 @@ fn thorns_are_credited_to_their_wearer_and_return_nothing_themselves() {
     assert_eq!(fight.faults(), []);
 }
 
-#[effect(infinite, intercept = [on_effect(EffectQuery::of(Chains), |own, chains| chains.redirect(own.to))])]
+#[effect(infinite, intercepts = [on_effect(EffectQuery::of(Chains), |own, chains| chains.redirect(own.to))])]
 struct Mirror {
     to: ActorId,
 }
@@ -340,7 +340,7 @@ fn mirrors_that_face_each_other_are_cut_with_a_fault() {
     assert_eq!([hero, ally].map(|it| fight.has_tag(it, Status::Stunned)), [false; 2]);
 }
 
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, |own, hit| {
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, |own, hit| {
     hit.use_up();
     hit.set_amount(own.amount / own.divisor);
     own.amount /= own.divisor - 1.0;
@@ -398,7 +398,7 @@ struct Sap {
     amount: f32,
 }
 
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, |_, hit| {
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, |_, hit| {
     let amount = hit.absorb(hit.target_value(Stats::MANA));
     hit.apply(hit.target(), Sap { amount });
 })])]
@@ -420,7 +420,7 @@ fn a_mana_shield_spends_its_mana_once_however_the_hits_come() {
     }
 }
 
-#[effect(infinite, on_early_removal = [Damage { amount: -300.0 }], intercept = [on_loss(Stats::HEALTH, |_, hit| {
+#[effect(infinite, on_early_removal = [Damage { amount: -300.0 }], intercepts = [on_loss(Stats::HEALTH, |_, hit| {
     hit.absorb(hit.amount());
     hit.use_up();
 })])]

@@ -54,7 +54,7 @@ abilities! {
         cx.apply_to_self(Thrift { share: 0.5 });
         cx.commit_cost()?;
         cx.apply_to_self(Shield { left: 15.0 });
-        let poison = cx.try_apply(cx.actor(), Poison)?;
+        let poison = cx.try_apply_to(cx.actor(), Poison)?;
         cx.freeze_effect(poison)?;
         cx.hold_ability(Flare)?;
         cx.apply_to_self(Warp { scale: 1.5, seconds: 0.7 });
@@ -202,7 +202,7 @@ abilities! {
     Torch(tags = [Kind::Fire]) |_cx| {}
     Petrify(input = Key) |cx| {
         let foe = cx.system().actors().find(|&it| it != cx.actor());
-        let id = cx.try_apply(foe.unwrap(), Buff)?;
+        let id = cx.try_apply_to(foe.unwrap(), Buff)?;
         cx.freeze_effect(id)?;
         cx.wait(secs(1.0)).await;
     }

@@ -1,6 +1,6 @@
 //! Effects and abilities as values.
 
-use prowess::effect::FieldError;
+use prowess::FieldError;
 
 use crate::rig::tags::{Key, Kind};
 use crate::rig::*;

@@ -55,7 +55,7 @@ pub struct Poison;
 #[effect(duration = secs(10.0), modifiers = [add(Stats::POWER, 30.0)])]
 pub struct Buff;
 
-#[effect(duration = secs(10.0), intercept = [on_loss(Stats::HEALTH, Self::absorb)])]
+#[effect(duration = secs(10.0), intercepts = [on_loss(Stats::HEALTH, Self::absorb)])]
 pub struct Shield {
     pub left: f32,
 }

@@ -61,7 +61,7 @@ fn false_takes_away_what_is_inherited_and_a_duration_replaces_infinite() {
         [effect.Brief]
         extends = "Ward"
         duration = "1s"
-        intercept = false
+        intercepts = false
         fields = { left = 99 }
         "#;
     let mut stage = Stage::new(text);

@@ -25,7 +25,7 @@ modifiers = [{ add = "Body.power", amount = -10 }]
 [set.Cold]
 effects = ["Chill"]
 abilities = ["Wave"]
-[feature.Winter]
+[game_feature.Winter]
 sets = [{ tag = "Kind.Hero", set = "Cold" }]
 "#;
 
@@ -50,7 +50,7 @@ fn pawn_data_gives_all_its_parts_in_one_call() {
         .with_init_features(Legs);
     let checksums = [content.pawn("Mage").unwrap(), &in_rust].map(|pawn| {
         let mut stage = Stage::with(&content);
-        assert_eq!(stage.system.give_pawn_data(stage.hero, pawn).unwrap().len(), 1);
+        assert_eq!(stage.system.grant_pawn_data(stage.hero, pawn).unwrap().len(), 1);
         stage.system.add_tag(stage.hero, Kind::Pet).unwrap();
         assert_eq!(stage.cast("EmberBolt"), Err(Refusal::BlockedByTag(Kind::Pet)));
         stage.run(0.1);
@@ -70,14 +70,17 @@ fn pawn_data_that_cannot_be_given_gives_nothing() {
         .with_init_features(Legs)
         .with_set(AbilitySet::new("Fine").with_ability(Wave))
         .with_set(unsound);
-    assert!(matches!(stage.system.give_pawn_data(stage.hero, &pawn), Err(PawnError::Grant(_))));
+    assert!(matches!(stage.system.grant_pawn_data(stage.hero, &pawn), Err(PawnError::Grant(_))));
     assert_eq!(stage.system.checksum(), before);
 }
 
 fn in_winter() -> Stage {
     let mut stage = Stage::new(WINTER);
     stage.system.add_tag(stage.hero, Kind::Hero).unwrap();
-    stage.system.enable_feature(stage.system.content().feature("Winter").unwrap()).unwrap();
+    stage
+        .system
+        .enable_game_feature(stage.system.content().game_feature("Winter").unwrap())
+        .unwrap();
     stage
 }
 
@@ -96,9 +99,14 @@ fn a_feature_gives_to_every_tagged_actor_later_ones_included_and_takes_back() {
 
     stage.system.remove_tag(late, Kind::Hero).unwrap();
     assert_eq!(counts(&stage), [1, 0, 0]);
-    stage.system.enable_feature(stage.system.content().feature("Winter").unwrap()).unwrap();
+    stage
+        .system
+        .enable_game_feature(stage.system.content().game_feature("Winter").unwrap())
+        .unwrap();
     assert_eq!(counts(&stage), [1, 0, 0], "switching it on twice gives nothing more");
-    assert!(stage.system.disable_feature("Winter") && !stage.system.disable_feature("Winter"));
+    assert!(
+        stage.system.disable_game_feature("Winter") && !stage.system.disable_game_feature("Winter")
+    );
     assert_eq!((counts(&stage), stage.value("Body.power")), ([0, 0, 0], 30.0));
     stage.events();
 }
@@ -111,10 +119,10 @@ fn a_feature_stays_on_through_a_save_and_a_rollback() {
     assert_eq!((report.changes(), loaded.system.checksum()), (&[][..], stage.system.checksum()));
 
     stage.system.snapshot(&mut snapshot);
-    stage.system.disable_feature("Winter");
+    stage.system.disable_game_feature("Winter");
     stage.system.restore(&snapshot).unwrap();
     for stage in [&mut stage, &mut loaded] {
-        assert!(stage.system.disable_feature("Winter"));
+        assert!(stage.system.disable_game_feature("Winter"));
         assert_eq!(stage.value("Body.power"), 30.0);
     }
 }
@@ -132,9 +140,12 @@ fn a_reload_edits_or_drops_a_feature_that_is_on() {
     let mut stage = in_winter();
     stage.reload(&WINTER.replace(r#"abilities = ["Wave"]"#, ""));
     assert_eq!((stage.abilities().len(), stage.value("Body.power")), (0, 20.0));
-    let report = stage.reload(WINTER.split("[feature").next().unwrap());
+    let report = stage.reload(WINTER.split("[game_feature").next().unwrap());
     assert!(report.contains("`Winter` is gone"), "{report}");
-    assert_eq!((stage.system.enabled_features().count(), stage.value("Body.power")), (0, 30.0));
+    assert_eq!(
+        (stage.system.enabled_game_features().count(), stage.value("Body.power")),
+        (0, 30.0)
+    );
 }
 
 #[test]
@@ -142,11 +153,11 @@ fn a_load_asks_for_a_feature_that_was_made_in_rust() {
     let feature =
         GameFeature::new("Tide").with_set(Kind::Hero, AbilitySet::new("Wet").with_ability(Wave));
     let (mut stage, mut loaded) = (Stage::new(""), Stage::new(""));
-    stage.system.enable_feature(&feature).unwrap();
+    stage.system.enable_game_feature(&feature).unwrap();
     let bytes = stage.system.save().unwrap();
     let error = loaded.system.load(&bytes, &LoadOptions::new()).unwrap_err();
-    assert!(matches!(error, LoadError::UnknownFeature { name, .. } if name == "Tide"));
-    loaded.system.load(&bytes, &LoadOptions::new().with_feature(feature)).unwrap();
+    assert!(matches!(error, LoadError::UnknownGameFeature { name, .. } if name == "Tide"));
+    loaded.system.load(&bytes, &LoadOptions::new().with_game_feature(feature)).unwrap();
     loaded.system.add_tag(loaded.hero, Kind::Hero).unwrap();
     assert_eq!(loaded.abilities(), ["Wave"]);
 }

@@ -56,7 +56,7 @@ abilities = ["Riposte"]
 [pawn.Hero]
 sets = ["Starter"]
 tag_relationships = [{ tag = "Spell", blocks = ["Kind"] }]
-[feature.Event]
+[game_feature.Event]
 sets = [{ tag = "Kind.Hero", set = "Starter" }]
 "#;
 
@@ -129,12 +129,13 @@ fn play(system: &mut AbilitySystem, hero: ActorId) {
     let content = system.content();
     let names = |kind| content.names(kind).take(PLAYED);
     for name in names(PawnData) {
-        _ = system.give_pawn_data(hero, content.pawn(name).unwrap());
+        _ = system.grant_pawn_data(hero, content.pawn(name).unwrap());
     }
     names(Attributes)
         .for_each(|it| _ = system.grant_set(hero, &content.attribute_set(it).unwrap()));
     names(AbilitySet).for_each(|it| _ = system.grant_set(hero, content.set(it).unwrap()));
-    names(GameFeature).for_each(|it| _ = system.enable_feature(content.feature(it).unwrap()));
+    names(GameFeature)
+        .for_each(|it| _ = system.enable_game_feature(content.game_feature(it).unwrap()));
     system.add_tag(hero, crate::kit::tags::Kind::Hero).unwrap();
     for spec in names(Effect).filter_map(|it| content.effect(it).unwrap().to_spec().ok()) {
         (0..2).for_each(|_| _ = system.apply(hero, spec.clone().with_source(hero)));

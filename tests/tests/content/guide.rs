@@ -17,5 +17,5 @@ fn the_guides_files_make_one_sound_pack_that_plays_as_it_says() {
     stage.apply("Scorch");
     stage.run(5.0);
     assert_eq!(stage.value("Body.health"), 180.0);
-    assert!(content.effect("Inferno").is_ok() && content.feature("HeatWave").is_ok());
+    assert!(content.effect("Inferno").is_ok() && content.game_feature("HeatWave").is_ok());
 }

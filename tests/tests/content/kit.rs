@@ -71,7 +71,7 @@ impl Execution for Strike {
     }
 }
 
-#[effect(infinite, intercept = [on_loss(Vitals::LIFE, Self::absorb)])]
+#[effect(infinite, intercepts = [on_loss(Vitals::LIFE, Self::absorb)])]
 pub struct Ward {
     pub left: f32,
 }

@@ -218,7 +218,7 @@ fn a_set_that_was_kept_spawns_as_it_is_now_written() {
     stage.system.grant(stage.hero, Summon { pet }).unwrap();
     stage.reload("set.Pet.abilities = ['Wave']");
     stage.cast("Summon").unwrap();
-    let pet = stage.system.spawns_of(stage.hero).next().unwrap();
+    let pet = stage.system.spawns(stage.hero).next().unwrap();
     assert!(stage.system.ability(pet, Wave).is_some());
 }
 
@@ -226,11 +226,14 @@ fn a_set_that_was_kept_spawns_as_it_is_now_written() {
 fn a_renamed_feature_or_set_is_not_given_again() {
     let text = "effect.Toll.modifiers = [{ add = 'Body.health', amount = -10 }]\n\
                 [set.Dues]\neffects = ['Toll']\n\
-                [feature.Tax]\nsets = [{ tag = 'Kind.Hero', set = 'Dues' }]";
+                [game_feature.Tax]\nsets = [{ tag = 'Kind.Hero', set = 'Dues' }]";
     for name in ["Dues", "Tax"] {
         let mut stage = Stage::new(text);
         stage.system.add_tag(stage.hero, tags::Kind::Hero).unwrap();
-        stage.system.enable_feature(stage.system.content().feature("Tax").unwrap()).unwrap();
+        stage
+            .system
+            .enable_game_feature(stage.system.content().game_feature("Tax").unwrap())
+            .unwrap();
         let heading = format!("Levy]\nrenamed_from = ['{name}']");
         for stage in patched(stage, &text.replace(name, "Levy").replace("Levy]", &heading)) {
             assert_eq!(stage.value("Body.health"), 190.0, "{name}");

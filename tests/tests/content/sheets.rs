@@ -21,7 +21,7 @@ fn played(content: Result<Content, Mistakes>) -> String {
     let mut stage = Stage::with(&content.unwrap());
     let tags = ["Singe", "Inferno"].map(|name| {
         (0..2).for_each(|_| _ = stage.apply(name));
-        [tags::Spell::Fire, tags::Kind::Pet].map(|tag| stage.spec(name).is_tagged(tag))
+        [tags::Spell::Fire, tags::Kind::Pet].map(|tag| stage.spec(name).counts_as(tag))
     });
     stage.run(7.0);
     format!("{tags:?} {:#?}", stage.events())
@@ -135,4 +135,12 @@ fn a_name_is_the_same_however_its_accents_were_saved() {
 fn a_word_processors_space_is_named() {
     let mistakes = try_load("[effect.A]\nduration =\u{a0}'4s'").unwrap_err();
     assert!(mistakes.to_string().contains("a word processor's space"), "{mistakes}");
+}
+
+#[test]
+fn a_section_of_two_words_heads_a_sheet_however_they_are_joined() {
+    for heading in ["game_feature", "Game Feature"] {
+        let sheet = format!("{heading},renamed_from\nDrought,Heat\n");
+        assert!(parse(FIRE, sheet).unwrap().game_feature("Drought").is_ok());
+    }
 }

@@ -138,7 +138,7 @@ fn each_reference_in_the_schema_leads_somewhere() {
 #[test]
 fn the_schema_has_just_the_keys_that_a_load_knows() {
     let schema = schema();
-    for section in ["effect", "ability", "set", "pawn", "feature"] {
+    for section in ["effect", "ability", "set", "pawn", "game_feature"] {
         let definition = &schema["properties"][section]["additionalProperties"];
         assert_eq!(definition["additionalProperties"], false);
         let base = if section == "ability" { "extends = 'Wave'" } else { "" };

@@ -204,7 +204,7 @@ fn a_timeline_is_shown_until_its_end() {
     rig.until(0.3);
     let playing = rig.timeline(hero).unwrap();
     assert_eq!((playing.name(), playing.rate()), (Anim::Swing, 2.0));
-    assert_eq!((playing.position().secs(), playing.progress().fraction()), (1.4, 0.5));
+    assert_eq!((playing.playhead().secs(), playing.progress().fraction()), (1.4, 0.5));
     rig.until(0.6);
     assert!(rig.timeline(hero).is_none());
     assert!(!rig.events().iter().any(|event| matches!(event, Event::TimelineStopped { .. })));

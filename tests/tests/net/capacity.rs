@@ -242,7 +242,7 @@ fn in_a_crowd_too_loud_for_the_link_a_player_misses_nothing_of_its_own_and_no_ac
     cues.iter().for_each(|cue| *counts.entry(cue.actor).or_default() += 1);
     assert_eq!((counts[&hero], counts[&victim]), (180, 180));
     assert_eq!(counts.len(), 302, "{counts:?}");
-    assert!(stage.rig.server.stats(stage.player).unwrap().dropped_happenings > 0);
+    assert!(stage.rig.server.stats(stage.player).unwrap().dropped_cues_and_hits > 0);
     assert_eq!(stage.congestion()[1].first(), Some(&true));
 }
 

@@ -64,7 +64,7 @@ fn hits_after_a_load_name_their_ability_and_the_timeline_plays_on() {
     let (system, painter) = painter(30);
     let mut system = loaded(&system.save().unwrap());
     let playing = system.timeline(painter).unwrap();
-    assert_eq!((playing.name(), playing.position().secs()), (easel::Daubing, 1.0));
+    assert_eq!((playing.name(), playing.playhead().secs()), (easel::Daubing, 1.0));
     assert_eq!(abilities_of_hits(&mut system), [Some(Daub.into()); 3]);
 }
 

@@ -77,7 +77,7 @@ fn a_cap_recalls_the_oldest() {
     in_every_mode(|stage| {
         stage.equip(Plant);
         (0..3).for_each(|_| stage.cast());
-        let listed: Vec<_> = stage.rig.system.spawns_of(stage.hero).collect();
+        let listed: Vec<_> = stage.rig.system.spawns(stage.hero).collect();
         assert_eq!((&listed[..], stage.alive().len()), (&stage.born(0)[1..], 2));
     });
 }
@@ -145,10 +145,7 @@ fn a_maker_that_is_saved_with_its_spawns_still_has_them() {
     other.load_actor(&bytes, &LoadOptions::new()).unwrap();
     (0..60).for_each(|_| other.step(&()));
     let bolt = other.spawned(spawns_in(&other)[0]).unwrap();
-    assert_eq!(
-        (bolt.position(), other.spawns_of(bolt.maker()).count()),
-        (Some([20.0, 0.0, 0.0]), 1)
-    );
+    assert_eq!((bolt.position(), other.spawns(bolt.maker()).count()), (Some([20.0, 0.0, 0.0]), 1));
 }
 
 #[test]

@@ -11,10 +11,10 @@ struct Vitals {
     health: f32,
 }
 
-#[effect(intercept = [on_loss(Vitals::HEALTH, |_, hit| hit.use_up())])]
+#[effect(intercepts = [on_loss(Vitals::HEALTH, |_, hit| hit.use_up())])]
 struct InstantShield;
 
-#[effect(infinite, intercept = [on_loss(Vitals::HEALTH, |_, hit| hit.use_up()).priority(1).priority(2)])]
+#[effect(infinite, intercepts = [on_loss(Vitals::HEALTH, |_, hit| hit.use_up()).priority(1).priority(2)])]
 struct TwoPriorities;
 
 #[effect(modifiers = [multiply(Stat::Cost, 0.8)])]

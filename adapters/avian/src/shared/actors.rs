@@ -116,7 +116,7 @@ impl ActorColliders<'_, '_> {
         let offer = |part: &Part| {
             if let Ok((collider, on, is_sensor)) = self.colliders.get(part.entity)
                 && layers.meets(on, is_sensor)
-                && let Some(place) = game.place_seen(part.actor, asker, seen_at)
+                && let Some(place) = game.transform_seen(part.actor, asker, seen_at)
             {
                 visit(part.actor, part.placed(collider, place));
             }
@@ -134,7 +134,7 @@ impl ActorColliders<'_, '_> {
         for (root, spawned) in &self.actors {
             let actor = game.actor(root).filter(|_| spawned.is_none_or(Spawned::has_body));
             let Some(actor) = actor else { continue };
-            let Some(place) = game.place_seen(actor, actor, None) else { continue };
+            let Some(place) = game.transform_seen(actor, actor, None) else { continue };
             below.push((root, Transform::IDENTITY));
             while let Some((entity, offset)) = below.pop() {
                 if let Ok((collider, ..)) = self.colliders.get(entity) {

@@ -50,7 +50,7 @@ struct Avian<'w, 's> {
 }
 
 impl Physics for Avian<'_, '_> {
-    fn begin(&mut self) {
+    fn begin_batch(&mut self) {
         self.actors.forget();
     }
 

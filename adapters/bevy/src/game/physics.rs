@@ -16,7 +16,7 @@ use super::TransformGame;
 pub trait Physics {
     /// Comes before each batch of queries, such as a tick's. The world does not change within a
     /// batch, so forget here what was worked out for the last one.
-    fn begin(&mut self) {}
+    fn begin_batch(&mut self) {}
 
     /// The first thing along a ray. The query's radius is always 0.
     fn trace(&self, game: &TransformGame, query: &TraceQuery<'_>) -> Option<Hit> {
@@ -66,7 +66,7 @@ where
     fn answer(&mut self, game: &TransformGame, ask: &mut dyn FnMut(&dyn Game)) {
         match self.get(game.world) {
             Ok(mut physics) => {
-                physics.begin();
+                physics.begin_batch();
                 ask(&PhysicsGame { physics: &physics, game });
             }
             Err(error) => {

@@ -44,7 +44,7 @@ impl TransformGame<'_> {
 
     /// An actor's `Transform` in the world, as `asker` saw it on the tick `seen_at`. This is lag
     /// compensation: only a server remembers past ticks, and an asker sees itself in the present.
-    pub fn place_seen(
+    pub fn transform_seen(
         &self,
         actor: ActorId,
         asker: ActorId,
@@ -113,7 +113,7 @@ impl TransformGame<'_> {
     ) {
         let offer = |ball: Ball| {
             if let Some(actor) = self.actor(ball.entity) {
-                let past = seen_at.and_then(|_| self.place_seen(actor, asker, seen_at));
+                let past = seen_at.and_then(|_| self.transform_seen(actor, asker, seen_at));
                 visit(actor, past.map_or(ball.center, |it| it.translation).into(), ball.radius);
             }
         };

@@ -1,6 +1,6 @@
 //! Reads content packs, which are folders of TOML files and sheets, into a tree of plain values.
 //!
-//! The runtime gives the tree its meaning. Each value keeps its [`Span`], so that a mistake can be
+//! The runtime gives the tree its meaning. Each value keeps its place, so that a mistake can be
 //! shown in its file.
 
 mod document;
@@ -11,12 +11,16 @@ mod toml;
 
 use std::path::{Path, PathBuf};
 
-pub use self::document::{Document, Entry};
 pub use self::mistake::{Mistake, Mistakes};
-pub use self::node::{Key, Node, Span, Value};
-pub use crate::report::Quoted;
 use crate::report::{FileError, Place};
 use crate::source::{self, Format, Source};
+// The tree is for the runtime alone, and changes with it.
+#[doc(hidden)]
+pub use {
+    self::document::{Document, Entry},
+    self::node::{Key, Node, Span, Value},
+    crate::report::Quoted,
+};
 
 /// The files of one pack, read but not yet parsed.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::text::is_one_of;
 use crate::tuning::number::{Notation, is_number};
 
 /// What the heading of the column of names can be. Each is also a section.
-const KINDS: [&str; 5] = ["effect", "ability", "set", "pawn", "feature"];
+const KINDS: [&str; 5] = ["effect", "ability", "set", "pawn", "game_feature"];
 /// The headings of columns that are for people.
 const NOTES: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
 /// How many keys one heading may join with dots.
@@ -32,7 +32,8 @@ fn as_key(heading: &str) -> String {
 
 fn find_header(file: &File, top: &[Record]) -> Result<Header, FileError> {
     let header = top.iter().filter(|record| !record.is_comment()).find_map(|record| {
-        let kind = |cell| KINDS.into_iter().find(|&kind| is_one_of(cell, &[kind]));
+        let kind =
+            |cell| KINDS.into_iter().find(|&kind| is_one_of(cell, &[&kind.replace('_', "")]));
         let (names, kind) = record.filled().find_map(|(at, cell)| Some((at, kind(cell)?)))?;
         let headings = (0..record.width()).map(|at| as_key(record.cell(at))).collect();
         // A title may be the same word, but stands alone.
@@ -41,7 +42,7 @@ fn find_header(file: &File, top: &[Record]) -> Result<Header, FileError> {
     header.ok_or_else(|| {
         file.text.file.malformed(
             "a pack's sheet needs a row of headings: `effect`, `ability`, `set`, `pawn` or \
-             `feature` over the names, and then keys such as `extends`",
+             `game_feature` over the names, and then keys such as `extends`",
         )
     })
 }

@@ -148,7 +148,7 @@ fn under_rollback_the_logs_have_only_the_latest_run_of_each_frame() {
     let (mut screen, [_, hero]) = duel();
     rollback::enable(&mut screen.app);
     let run = |world: &mut World, frame, amount| {
-        rollback::save(world, frame - 1);
+        rollback::save_frame(world, frame - 1);
         rollback::begin_frame(world, frame);
         world.resource_mut::<Prowess>().apply(hero, Mend { amount }).unwrap();
         world.run_schedule(FixedUpdate);

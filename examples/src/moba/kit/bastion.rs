@@ -32,7 +32,7 @@ impl Ability for Bulwark {
     period = secs(1.0),
     execution,
     tags = [Kind::Boon],
-    intercept = [on_loss(Stats::HEALTH, Self::absorb).priority(1)],
+    intercepts = [on_loss(Stats::HEALTH, Self::absorb).priority(1)],
 )]
 pub(crate) struct Crumbling {
     left: f32,
@@ -67,16 +67,16 @@ impl Ability for Oath {
     }
 }
 
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, Self::share).priority(-1)])]
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, Self::share).priority(-1)])]
 pub(crate) struct Guarded;
 
 impl Guarded {
     fn share(&mut self, hit: &mut IncomingHit<'_>) {
         if let Some(guardian) = hit.interceptor().spec().source()
-            && !hit.is_tagged(Kind::Secondhand)
+            && !hit.spec().counts_as(Kind::Secondhand)
         {
             let half = hit.absorb(hit.amount() / 2.0);
-            hit.redirect(guardian, secondhand(half));
+            hit.pass_on(guardian, secondhand(half));
         }
     }
 }
@@ -97,13 +97,13 @@ impl Ability for Brambles {
 #[effect(
     infinite,
     modifiers = [add(Stats::MAX_HEALTH, by_level(&[(1.0, 40.0), (3.0, 120.0)]))],
-    intercept = [on_loss(Stats::HEALTH, Self::prick).priority(2)],
+    intercepts = [on_loss(Stats::HEALTH, Self::prick).priority(2)],
 )]
 pub(crate) struct Thorns;
 
 impl Thorns {
     fn prick(&mut self, hit: &mut IncomingHit<'_>) {
-        if let Some(attacker) = hit.source().filter(|_| !hit.is_tagged(Kind::Secondhand)) {
+        if let Some(attacker) = hit.source().filter(|_| !hit.spec().counts_as(Kind::Secondhand)) {
             hit.apply(attacker, secondhand(hit.amount() * 0.1 * hit.interceptor().spec().level()));
         }
     }

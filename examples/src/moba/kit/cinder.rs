@@ -36,7 +36,7 @@ impl Ability for Ember {
         let victim = victim.actor().ok_or(Abort::Failed)?;
         cx.commit()?;
         // A spell that is blocked sets nothing alight.
-        cx.try_apply(victim, Harm { amount: self.damage })?;
+        cx.try_apply_to(victim, Harm { amount: self.damage })?;
         cx.apply(victim, Alight);
         Ok(())
     }

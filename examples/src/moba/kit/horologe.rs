@@ -21,7 +21,7 @@ impl Ability for Drag {
     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
         let victim = cx.wait_target(foe(cx.range()), Confirmation::Instant).await?;
         let victim = victim.actor().ok_or(Abort::Failed)?;
-        cx.try_apply(victim, Harm { amount: 40.0 })?;
+        cx.try_apply_to(victim, Harm { amount: 40.0 })?;
         for bane in timed(cx, victim, Kind::Bane) {
             cx.extend_effect(bane, secs(1.0))?;
         }
@@ -34,7 +34,7 @@ impl Ability for Drag {
 }
 
 fn timed(cx: &AbilityContext<'_>, actor: ActorId, kind: Tag) -> Vec<EffectId> {
-    let effects = cx.system().effects(actor).filter(|it| it.spec().is_tagged(kind));
+    let effects = cx.system().effects(actor).filter(|it| it.spec().counts_as(kind));
     effects.filter(|it| it.progress().is_some()).map(|it| it.id()).collect()
 }
 

@@ -45,7 +45,7 @@ impl Execution for Harm {
 
 pub(super) fn wound(cx: &mut ExecutionContext<'_>, amount: f32) {
     // What is passed on or returned has had its dealer's power already.
-    let is_fresh = !cx.spec().is_tagged(Kind::Secondhand);
+    let is_fresh = !cx.spec().counts_as(Kind::Secondhand);
     let power = if is_fresh { cx.source_value(Stats::POWER) } else { 100.0 };
     cx.add_to_target(Stats::HEALTH, -amount * power / 100.0);
     if cx.target_value(Stats::HEALTH) == 0.0 {

@@ -6,7 +6,7 @@ use super::rules::Stats;
 use super::tags::Disabled;
 
 /// Cheats death once. It looks last, so that it sees only what would really be lost.
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, Self::save).priority(-10)])]
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, Self::save).priority(-10)])]
 struct CheatDeath;
 
 impl CheatDeath {
@@ -20,7 +20,7 @@ impl CheatDeath {
 }
 
 /// A shield, which ends when it has taken all that it can.
-#[effect(infinite, intercept = [on_loss(Stats::HEALTH, Self::absorb)])]
+#[effect(infinite, intercepts = [on_loss(Stats::HEALTH, Self::absorb)])]
 struct Absorption {
     left: f32,
 }

@@ -91,7 +91,7 @@ impl Ability for Shroud {
 #[effect(
     duration = secs(3.0),
     tags = [Kind::Boon],
-    intercept = [on_effect(EffectQuery::any().ability_tagged(Kind::Spell), |_, spell| {
+    intercepts = [on_effect(EffectQuery::any().ability_tagged(Kind::Spell), |_, spell| {
         spell.block();
         spell.use_up();
     })],

@@ -72,11 +72,6 @@ impl<'a, T> Incoming<'a, T> {
         self.spec.source
     }
 
-    /// Whether `tag`, or a tag under it, describes what is coming or the ability that made it.
-    pub fn is_tagged(&self, tag: Tag) -> bool {
-        self.spec.is_tagged(tag)
-    }
-
     /// Whether the source had `tag` when the spec was made.
     pub fn source_has_tag(&self, tag: Tag) -> bool {
         self.spec.source_tags().has(tag)
@@ -126,15 +121,15 @@ impl<'a, T> Incoming<'a, T> {
     ///
     /// # Panics
     /// If it is infinite, or `span` is invalid or on another clock than its duration.
-    pub fn extend(&mut self, span: Span) {
+    pub fn extend_interceptor(&mut self, span: Span) {
         self.retime(span, Retime::Extend);
     }
 
     /// Takes time from the intercepting effect, which expires if none is left.
     ///
     /// # Panics
-    /// As [`extend`](Self::extend).
-    pub fn shorten(&mut self, span: Span) {
+    /// As [`extend_interceptor`](Self::extend_interceptor).
+    pub fn shorten_interceptor(&mut self, span: Span) {
         self.retime(span, Retime::Shorten);
     }
 
@@ -182,7 +177,7 @@ impl<'a, T> Incoming<'a, T> {
     ///
     /// # Panics
     /// If `magnitude` is not finite.
-    pub fn cue(&mut self, tag: Tag, magnitude: f32) {
+    pub fn cue_with_magnitude(&mut self, tag: Tag, magnitude: f32) {
         assert!(magnitude.is_finite(), "a cue's magnitude is not a finite number");
         self.orders.push(Order::Play(Cue {
             actor: self.target,
@@ -231,7 +226,7 @@ impl IncomingHit<'_> {
 
     /// Applies an effect to `actor` from this hit's source and ability, once this hit is over.
     /// Use it to pass on what [`absorb`](Self::absorb) took.
-    pub fn redirect(&mut self, actor: ActorId, effect: impl Into<EffectSpec>) {
+    pub fn pass_on(&mut self, actor: ActorId, effect: impl Into<EffectSpec>) {
         self.queue(actor, self.spec.inherit_into(effect.into()));
     }
 }

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
+pub use hook::{AnyInterceptor, Interceptor, on_effect, on_gain, on_loss};
 use hook::{Code, Trigger};
-pub use hook::{Hook, Interceptor, on_effect, on_gain, on_loss};
 pub use incoming::{Applying, Incoming, IncomingEffect, IncomingHit, Writing};
 
 use super::active::ActiveEffect;
@@ -84,7 +84,7 @@ impl<'a> Interception<'a> {
         let (mut hooks, effects) = (SmallVec::<[_; 8]>::new(), self.effects);
         let listed = self.derived.keys(EffectIndex::Intercepts).filter_map(|it| effects.get(it.0));
         for effect in listed.filter(|effect| !effect.inhibited) {
-            for (hook, place) in effect.spec.def().intercept.iter().zip(0..) {
+            for (hook, place) in effect.spec.def().intercepts.iter().zip(0..) {
                 let code = pick(hook.trigger, hook.code);
                 hooks.extend(code.map(|code| (hook.priority, (effect, place), code)));
             }

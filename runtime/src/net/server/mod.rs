@@ -48,7 +48,7 @@ pub struct PeerStats {
     /// How many of the actors that it watches have changes waiting for room.
     pub waiting_actors: usize,
     /// The one-off cues and hits that were dropped for lack of room.
-    pub dropped_happenings: u64,
+    pub dropped_cues_and_hits: u64,
 }
 
 /// The server's side of every connection.
@@ -108,12 +108,17 @@ impl Server {
     /// Expects a handshake from a client that the transport has let in. One that is connected
     /// already starts afresh.
     pub fn connect(&mut self, system: &mut AbilitySystem, client: ClientId) {
-        self.connect_within(system, client, MAX_DATAGRAM);
+        self.connect_with_datagram_size(system, client, MAX_DATAGRAM);
     }
 
     /// As [`connect`](Self::connect), over a link whose datagrams may have no more than `bytes`, in
     /// either direction. Less than [`MIN_DATAGRAM`] counts as that.
-    pub fn connect_within(&mut self, system: &mut AbilitySystem, client: ClientId, bytes: usize) {
+    pub fn connect_with_datagram_size(
+        &mut self,
+        system: &mut AbilitySystem,
+        client: ClientId,
+        bytes: usize,
+    ) {
         self.disconnect(system, client);
         let bytes = bytes.clamp(MIN_DATAGRAM, self.replica.rules.datagram_size.into());
         self.open(client, bytes as u16);
@@ -230,7 +235,7 @@ impl Server {
             backlog: sender.backlog(),
             checkpoint_age,
             waiting_actors,
-            dropped_happenings: dropped,
+            dropped_cues_and_hits: dropped,
             ..*stats
         })
     }

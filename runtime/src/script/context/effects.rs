@@ -29,7 +29,7 @@ impl RunContext<'_> {
 
     /// As [`apply`](Self::apply), for one target. Returns the effect's id, if it was applied.
     pub fn apply_to(&mut self, target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId> {
-        self.try_apply(target, effect).ok()
+        self.try_apply_to(target, effect).ok()
     }
 
     /// As [`apply_to`](Self::apply_to), and says why the effect was refused.
@@ -38,7 +38,7 @@ impl RunContext<'_> {
     ///
     /// # Errors
     /// As [`AbilitySystem::apply`](crate::AbilitySystem::apply).
-    pub fn try_apply(
+    pub fn try_apply_to(
         &mut self,
         target: ActorId,
         effect: impl Into<EffectSpec>,

@@ -28,7 +28,7 @@ forward! {
     fn apply(targets: impl Targets, effect: impl Into<EffectSpec>) -> usize;
     fn apply_to(target: ActorId, effect: impl Into<EffectSpec>) -> Option<EffectId>;
     fn apply_to_self(effect: impl Into<EffectSpec>) -> Option<EffectId>;
-    fn try_apply(target: ActorId, effect: impl Into<EffectSpec>) -> Result<EffectId, EffectError>;
+    fn try_apply_to(target: ActorId, effect: impl Into<EffectSpec>) -> Result<EffectId, EffectError>;
     fn extend_effect(id: EffectId, span: Span) -> Result<(), TimerError>;
     fn shorten_effect(id: EffectId, span: Span) -> Result<(), TimerError>;
     fn freeze_effect(id: EffectId) -> Result<(), TimerError>;

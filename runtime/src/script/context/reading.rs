@@ -47,7 +47,8 @@ impl<'a> RunContext<'a> {
         self.run
     }
 
-    /// The grant that this is a run of.
+    /// The grant that this is a run of. To give an ability, call
+    /// [`grant_ability`](Self::grant_ability).
     pub fn grant(&self) -> GrantId {
         GrantId { actor: self.actor(), key: self.grant }
     }

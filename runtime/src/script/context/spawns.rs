@@ -34,7 +34,7 @@ impl RunContext<'_> {
     /// The owner's spawns of one kind, oldest first. A kind is the name of a set or of an ability.
     pub fn spawns(&self, kind: &str) -> Vec<ActorId> {
         let is_kind = |&id: &ActorId| self.system.spawned(id).is_some_and(|it| it.kind() == kind);
-        self.system.spawns_of(self.actor()).filter(is_kind).collect()
+        self.system.spawns(self.actor()).filter(is_kind).collect()
     }
 
     /// Has a spawn despawned once this script waits or ends. That may be the owner itself. Any

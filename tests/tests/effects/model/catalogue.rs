@@ -269,7 +269,7 @@ catalogue! {
         stack: Some(Stack { carries: 3, ..STACK }),
         modifiers: &[(Stats::SPEED, Add, Amount::Fixed(-5.0))],
     }
-    Barrier(duration = ticks(25), intercept = [on_loss(Stats::HEALTH, |own, hit| {
+    Barrier(duration = ticks(25), intercepts = [on_loss(Stats::HEALTH, |own, hit| {
         own.amount -= hit.absorb(own.amount);
         if own.amount <= 0.0 {
             hit.use_up();
@@ -282,7 +282,7 @@ catalogue! {
         duration = ticks(14),
         stacking = Stacking::by_target(3).keep_longer(),
         inhibited_by = [Stunned],
-        intercept = [on_loss(Stats::HEALTH, |_, hit| {
+        intercepts = [on_loss(Stats::HEALTH, |_, hit| {
             hit.set_amount(hit.amount() / 2.0);
             hit.use_stacks(1);
         }).priority(1)],

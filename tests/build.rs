@@ -3,6 +3,9 @@
 //! They are built as one program, where the names of different pages clash. So a snippet that looks
 //! declarations up by name, or sees the faults of those clashes, needs `standalone_crate`.
 
+#[path = "tutorial/steps.rs"]
+mod tutorial;
+
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
@@ -24,7 +27,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for page in pages {
         let name = page.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.to_lowercase().replace('-', "_");
-        writeln!(modules, "#[doc = include_str!({page:?})]\nmod {name}_page {{}}")?;
+        if name == "tutorial" {
+            for (step, doctest) in (1..).zip(tutorial::doctests(&fs::read_to_string(page)?)?) {
+                writeln!(modules, "#[doc = {doctest:?}]\nmod tutorial_step_{step} {{}}")?;
+            }
+        } else {
+            writeln!(modules, "#[doc = include_str!({page:?})]\nmod {name}_page {{}}")?;
+        }
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("pages.rs"), modules)?;
     Ok(())

@@ -1,18 +1,28 @@
-//! Gameplay tags, init states, abilities, targeting, effects and prediction for any Rust game.
+//! Abilities, effects, projectiles and client prediction for any Rust game, checked at compile time.
 //!
-//! Declare a kit with [`gameplay_tags`], [`attributes`], [`effect`](macro@effect),
-//! [`ability`](macro@ability) and [`script`](macro@script), give it to the actors of an [`AbilitySystem`], and
-//! [`step`](AbilitySystem::step) that at a fixed rate. The repository's `docs` folder is the manual.
+//! Prowess runs the rules of a fight: who may cast what, what it costs, whom it hits, and how long
+//! the burn lasts. You declare those rules on structs, and write each ability's behaviour as an
+//! `async fn`. A running ability is plain data, so the same code works offline, predicted on a
+//! client, rolled back, and saved in mid-cast. Prowess has no renderer, physics or sockets, and
+//! needs no particular engine.
+//!
+//! The repository's `docs` folder is the manual. `docs/tutorial.md` builds a whole game.
+//!
+//! # A first ability
 //!
 //! ```
 //! use prowess::prelude::*;
 //!
 //! #[gameplay_tags]
 //! mod tags {
-//!     enum Status { Hidden }
+//!     enum Status { Hidden, Stunned }
 //! }
 //!
-//! #[ability(grants = [tags::Status::Hidden], cooldown = secs(10.0))]
+//! #[ability(
+//!     grants = [tags::Status::Hidden],
+//!     blocked_by = [tags::Status::Stunned],
+//!     cooldown = secs(10.0),
+//! )]
 //! struct Vanish;
 //!
 //! #[script]
@@ -23,20 +33,58 @@
 //!     }
 //! }
 //!
-//! let mut system = AbilitySystem::new(60);
+//! let mut system = AbilitySystem::new(60); // 60 ticks a second
 //! let rogue = system.spawn();
 //! system.grant(rogue, Vanish)?;
-//! system.activate(rogue, Vanish, &())?;
+//! system.activate(rogue, Vanish, &())?; // `()` is a game with no world
 //! assert!(system.has_tag(rogue, tags::Status::Hidden));
+//!
+//! (0..180).for_each(|_| system.step(&()));
+//! assert!(!system.has_tag(rogue, tags::Status::Hidden));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | `save` | Saves that survive patches |
-//! | `net` | Servers, and clients that predict |
-//! | `files` | Unreal's tag lists and tuning tables, at compile time and at run time |
-//! | `content` | Packs of effects, abilities and sets in TOML files and sheets, with `files` and `save` |
+//! # The concepts, in order
+//!
+//! 1. **The system.** One [`AbilitySystem`] holds all the gameplay state. The game calls
+//!    [`step`](AbilitySystem::step) once for each tick, and [`time`] has the units.
+//! 2. **Actors.** An [`ActorId`] from [`spawn`](AbilitySystem::spawn) stands for a character, an
+//!    item or a projectile. It can hold the game's own types, marked with [`game_data`].
+//! 3. **Tags.** A [`Tag`](tag::Tag) is a dotted name such as `Status.Stunned`, which most rules
+//!    are written in terms of. Declare them with [`gameplay_tags`].
+//! 4. **Attributes.** An [`Attribute`](attribute::Attribute) is a number on an actor, such as
+//!    health. Declare a set with [`attributes`], and give it with
+//!    [`add_attributes`](AbilitySystem::add_attributes).
+//! 5. **Effects.** An [`effect`](macro@effect) changes attributes and gives tags, at once or for a
+//!    while. The game or a script [applies](AbilitySystem::apply) it, and
+//!    [the module](mod@effect) has the modifiers and the ways to stack.
+//! 6. **Abilities.** An [`ability`](macro@ability) declares its costs, cooldown and conditions.
+//!    The game [grants](AbilitySystem::grant) it to an actor, and starts it with
+//!    [`activate`](AbilitySystem::activate) or a [`press`](AbilitySystem::press) of its [`input`].
+//!    A [`Refusal`](ability::Refusal) says why one cannot start.
+//! 7. **Scripts.** A [`script`](macro@script) is an ability's behaviour. Through its
+//!    [`AbilityContext`] it [waits](mod@wait), [aims](AbilityContext::wait_target),
+//!    [applies effects](RunContext::apply) and [spawns projectiles](AbilityContext::spawn).
+//! 8. **The world.** Scripts see the game's world only through the [`Game`](target::Game) trait.
+//!    [`Sandbox`](target::Sandbox) is a ready one, and [`target`] has the ways to aim.
+//! 9. **Events and cues.** After a step, the game [takes](AbilitySystem::take_events) each
+//!    [`Event`] that has happened, and each [`Cue`](cue::Cue) for a sound or a spark. Always log
+//!    [`Event::Fault`], which reports a mistake that no call could return.
+//!
+//! Beyond those, [`init`] puts an actor's start-up in order, [`tuning`] keeps numbers in tables,
+//! [`snapshot`] serves rollback, and [`inspect`] says why an actor is as it is. The [`prelude`]
+//! has the names that most games need.
+//!
+//! # Cargo features
+//!
+//! All are off by default. Each adds the module of its name.
+//!
+//! | Feature | Adds | Start at |
+//! |---|---|---|
+//! | `save` | Saves that survive patches | `AbilitySystem::save` |
+//! | `net` | Servers, and clients that predict | `net::Server`, `net::Client`, `net::Rig` |
+//! | `files` | Unreal's tag lists, and tuning tables from spreadsheets | `files::load_tuning` |
+//! | `content` | Effects, abilities and mods from files, with `files` and `save` | `content::Content` |
 
 // Each module imports only from the groups above its own.
 #[macro_use]

@@ -76,6 +76,20 @@ impl Content {
     ///
     /// # Errors
     /// With every mistake in any of the files. Nothing has changed, and no tag has been made.
+    ///
+    /// # Examples
+    /// ```no_run
+    /// # use prowess::prelude::*;
+    /// use prowess::content::Content;
+    ///
+    /// let loaded = Content::load(["content", "mods/frost"])?;
+    /// for warning in &loaded.warnings {
+    ///     eprintln!("{warning}");
+    /// }
+    /// let mut system = AbilitySystem::new(60);
+    /// system.set_content(&loaded.value)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn load(
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Loaded<Self>, Mistakes> {
@@ -220,6 +234,30 @@ impl AbilitySystem {
     /// # Errors
     /// If a formula names a row that the tuning lacks, or an actor cannot be patched. The old
     /// content stays in force.
+    ///
+    /// # Examples
+    /// ```standalone_crate
+    /// # use prowess::prelude::*;
+    /// use prowess::content::{Content, Pack};
+    /// use prowess::files::Source;
+    ///
+    /// let text = r#"
+    ///     [tags]
+    ///     Warded = ""
+    ///
+    ///     [effect.Ward]
+    ///     duration = "5s"
+    ///     grants = ["Warded"]
+    /// "#;
+    /// let content = Content::parse([Pack::new("base", [Source::new("ward.toml", text)])])?.value;
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// system.set_content(&content)?;
+    /// let hero = system.spawn();
+    /// system.apply(hero, content.effect("Ward")?.to_spec()?)?;
+    /// assert!(system.has_tag(hero, Tag::find("Warded")?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn set_content(&mut self, content: &Content) -> Result<LoadReport, ReloadError> {
         MissingRows::check_loaded(self.tuning(), &content.0)?;
         self.install_catalog(content.0.clone())

@@ -194,6 +194,9 @@ impl AbilitySystem {
     /// # Errors
     /// If the save is damaged, too large or too new, or names what this build does not declare.
     /// Nothing changes.
+    ///
+    /// # Examples
+    /// [`save`](Self::save) shows a save and a load.
     pub fn load(&mut self, bytes: &[u8], options: &LoadOptions) -> Result<LoadReport, LoadError> {
         self.with_content(options, |system, options| system.load_whole(bytes, options))
     }

@@ -60,6 +60,33 @@ impl AbilitySystem {
     /// # Errors
     /// If a load would not give back one of the game's values, the save would be over 256 MiB, or an
     /// ability calls this.
+    ///
+    /// # Examples
+    /// ```standalone_crate
+    /// # use prowess::prelude::*;
+    /// use prowess::save::LoadOptions;
+    ///
+    /// # #[ability]
+    /// # struct Cast;
+    /// # #[script]
+    /// # impl Ability for Cast {
+    /// #     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    /// #         cx.wait(secs(1.0)).await;
+    /// #         Ok(())
+    /// #     }
+    /// # }
+    /// # let mut system = AbilitySystem::new(60);
+    /// # let hero = system.spawn();
+    /// # system.grant(hero, Cast)?;
+    /// system.activate(hero, Cast, &())?;
+    /// let bytes = system.save()?;
+    ///
+    /// let mut later = AbilitySystem::new(60);
+    /// let report = later.load(&bytes, &LoadOptions::new())?;
+    /// assert!(report.changes().is_empty()); // after a patch, it lists what had to change
+    /// assert!(later.is_running(hero, Cast));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         self.save_with_size_limit(SIZE_LIMIT)
     }

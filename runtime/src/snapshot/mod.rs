@@ -105,6 +105,20 @@ impl AbilitySystem {
     ///
     /// # Panics
     /// If a script calls it, since that script's own state is in use.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// let mut snapshot = Snapshot::default(); // keep it, and fill it again
+    /// system.snapshot(&mut snapshot);
+    ///
+    /// system.despawn(hero)?;
+    /// system.restore(&snapshot)?;
+    /// assert!(system.actors().eq([hero]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn snapshot(&self, snapshot: &mut Snapshot) {
         snapshot.relabel(self.world().slots().map(|(id, _)| id));
         snapshot.fill(self);

@@ -15,6 +15,18 @@ pub struct ChangeMark(pub(crate) u64);
 
 impl AbilitySystem {
     /// Makes an actor, with an avatar attached.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// assert!(system.actors().eq([hero]));
+    ///
+    /// system.despawn(hero)?;
+    /// assert_ne!(system.spawn(), hero); // an id never names another actor
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn spawn(&mut self) -> ActorId {
         let actor = self.world.actors.next_id();
         let body =

@@ -14,6 +14,22 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// If the actor is gone or has the set, a value is not finite, or the set closes a cycle.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[attributes]
+    /// struct Vitals {
+    ///     #[attribute(default = 100.0, max = 100.0)]
+    ///     health: f32,
+    /// }
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// system.add_attributes(hero, Vitals { health: 250.0 })?;
+    /// assert_eq!(system.value(hero, Vitals::HEALTH)?, 100.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn add_attributes<S: AttributeSet>(
         &mut self,
         actor: ActorId,

@@ -13,6 +13,28 @@ impl AbilitySystem {
     /// # Errors
     /// If the target is gone or refuses it, or one of its numbers is unsound. Nothing changes,
     /// except what an overflowing stack is declared to do, and what interceptors do.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[attributes]
+    /// struct Vitals {
+    ///     #[attribute(default = 100.0)]
+    ///     health: f32,
+    /// }
+    ///
+    /// #[effect(modifiers = [add(Vitals::HEALTH, Self::AMOUNT.times(-1.0))])]
+    /// struct Damage {
+    ///     amount: f32,
+    /// }
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// system.add_attributes(hero, Vitals::default())?;
+    /// system.apply(hero, Damage { amount: 40.0 })?;
+    /// assert_eq!(system.value(hero, Vitals::HEALTH)?, 60.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn apply(
         &mut self,

@@ -21,6 +21,35 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// If the actor is gone.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[gameplay_tags]
+    /// mod tags {
+    ///     enum Input { Dash }
+    /// }
+    ///
+    /// #[ability(input = tags::Input::Dash)]
+    /// struct Dash;
+    /// # #[script]
+    /// # impl Ability for Dash {
+    /// #     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    /// #         cx.wait(secs(1.0)).await;
+    /// #         Ok(())
+    /// #     }
+    /// # }
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// system.grant(hero, Dash)?;
+    /// system.press(hero, tags::Input::Dash)?;
+    /// assert!(!system.is_running(hero, Dash));
+    ///
+    /// system.step(&());
+    /// assert!(system.is_running(hero, Dash));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn press(&mut self, actor: ActorId, input: Tag) -> Result<(), StaleActor> {
         self.apply_input(actor, InputCommand::Press(input))
     }

@@ -96,6 +96,14 @@ impl AbilitySystem {
     ///
     /// # Panics
     /// If `tick_rate` is zero.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// let mut system = AbilitySystem::new(60);
+    /// (0..30).for_each(|_| system.step(&())); // half a second
+    /// assert_eq!(system.tick(), 30);
+    /// ```
     pub fn new(tick_rate: u32) -> Self {
         assert!(tick_rate > 0, "a system needs at least one tick a second");
         let mut system = Self {

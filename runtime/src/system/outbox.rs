@@ -87,6 +87,27 @@ fn hand_over<T>(queue: &mut Vec<T>, into: &mut Vec<T>) {
 
 impl AbilitySystem {
     /// Moves the unread events to the end of `events`. Reuse the buffer to avoid allocating.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// use prowess::Event;
+    ///
+    /// # let mut system = AbilitySystem::new(60);
+    /// let mut events = Vec::new();
+    /// // On each tick:
+    /// system.step(&());
+    /// system.take_events(&mut events);
+    /// for event in events.drain(..) {
+    ///     match event {
+    ///         Event::AttributeChanged { actor, attribute, new, .. } => {
+    ///             println!("{attribute} of {actor} is now {new}");
+    ///         }
+    ///         Event::Fault { fault, .. } => eprintln!("{fault}"),
+    ///         _ => {}
+    ///     }
+    /// }
+    /// ```
     #[inline]
     pub fn take_events(&mut self, events: &mut Vec<Event>) {
         if !self.is_replaying() {

@@ -40,6 +40,23 @@ clone_in_place!(Agenda { woken, input, serving, visits, executing, is_reacting, 
 impl AbilitySystem {
     /// Advances one tick: periodic hits, expiries and cooldowns, scripts whose timers are due, the
     /// input pass, then woken scripts until none is left. It costs what is due, not what exists.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[effect(duration = secs(1.0))]
+    /// struct Ward;
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// let ward = system.apply(hero, Ward)?;
+    /// for _ in 0..60 {
+    ///     assert!(system.effect(ward).is_some());
+    ///     system.step(&()); // `()` is a game with no world
+    /// }
+    /// assert!(system.effect(ward).is_none());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn step(&mut self, game: &dyn Game) {
         self.world.tick += 1;
         self.agenda.is_stepping = true;

@@ -48,6 +48,34 @@ pub struct ClientStats {
 /// gives. `now` is any clock that only goes forward.
 ///
 /// The game presses, activates and confirms on the system just as it does offline.
+///
+/// # Examples
+/// `arrived` and `send` stand for the game's transport.
+///
+/// ```
+/// # use prowess::prelude::*;
+/// use prowess::net::Client;
+///
+/// let (mut system, game) = (AbilitySystem::new(60), Sandbox::default());
+/// let mut client = Client::new(&mut system, 1); // another number for each connection
+/// let start = std::time::Instant::now();
+///
+/// // On each frame:
+/// # let (arrived, send) = (Vec::<Vec<u8>>::new(), |_: Vec<u8>| ());
+/// let now = start.elapsed();
+/// for datagram in arrived {
+///     client.receive(now, &datagram).ok();
+/// }
+/// while let Some(tick) = client.next_tick(now, &mut system, &game) {
+///     if !tick.is_replay() {
+///         // Press and release here, for the actors in `client.owned()`.
+///     }
+///     system.step(&game);
+/// }
+/// while let Some(datagram) = client.poll_transmit(now) {
+///     send(datagram);
+/// }
+/// ```
 pub struct Client {
     replica: ReplicaClient,
     epoch: u32,

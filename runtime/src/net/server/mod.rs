@@ -56,6 +56,39 @@ pub struct PeerStats {
 /// On each tick: [`receive`](Self::receive) what has come, call [`before_step`](Self::before_step),
 /// move the world, step the system, call [`after_step`](Self::after_step), then send what
 /// [`poll_transmit`](Self::poll_transmit) gives.
+///
+/// # Examples
+/// `arrived` and `send` stand for the game's transport. To test abilities without one, use a
+/// [`Rig`](crate::net::Rig).
+///
+/// ```
+/// # use prowess::prelude::*;
+/// use prowess::net::{ClientId, Server, ServerConfig, ServerEvent};
+///
+/// let (mut system, game) = (AbilitySystem::new(60), Sandbox::default());
+/// let mut server = Server::new(&mut system, ServerConfig::default());
+/// // When the transport lets a client in:
+/// server.connect(&mut system, ClientId(1));
+///
+/// // On each tick:
+/// # let (arrived, send) = (Vec::<(ClientId, Vec<u8>)>::new(), |_: ClientId, _: Vec<u8>| ());
+/// for (client, datagram) in arrived {
+///     server.receive(client, &datagram).ok();
+/// }
+/// server.before_step(&mut system, &game);
+/// while let Some(event) = server.poll_event() {
+///     if let ServerEvent::Joined { client, .. } = event {
+///         let hero = system.spawn();
+///         server.set_owner(&mut system, hero, client)?;
+///     }
+/// }
+/// system.step(&game);
+/// server.after_step(&mut system);
+/// while let Some((client, datagram)) = server.poll_transmit() {
+///     send(client, datagram);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Server {
     replica: ReplicaServer,
     manifest: Manifest,

@@ -14,6 +14,38 @@ impl RunContext<'_> {
     ///
     /// # Errors
     /// If a cooldown is running or a cost cannot be paid. Nothing is paid.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[attributes]
+    /// struct Gun {
+    ///     #[attribute(default = 3.0)]
+    ///     rounds: f32,
+    /// }
+    ///
+    /// #[ability(cost = [spend(Gun::ROUNDS, 1.0)], manual_commit)]
+    /// struct EmptyTheMagazine;
+    ///
+    /// #[script]
+    /// impl Ability for EmptyTheMagazine {
+    ///     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    ///         while cx.commit().is_ok() {
+    ///             cx.wait(millis(100)).await;
+    ///         }
+    ///         Ok(())
+    ///     }
+    /// }
+    /// # let mut system = AbilitySystem::new(60);
+    /// # let hero = system.spawn();
+    /// # system.grant(hero, EmptyTheMagazine)?;
+    /// # system.add_attributes(hero, Gun::default())?;
+    /// # system.activate(hero, EmptyTheMagazine, &())?;
+    /// # (0..30).for_each(|_| system.step(&()));
+    /// # assert_eq!(system.value(hero, Gun::ROUNDS)?, 0.0);
+    /// # assert!(!system.is_running(hero, EmptyTheMagazine));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn commit(&mut self) -> Result<(), Refusal> {
         self.commit_part(Commit::All)
     }

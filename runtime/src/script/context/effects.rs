@@ -11,6 +11,10 @@ use crate::time::Span;
 impl RunContext<'_> {
     /// Applies an effect that outlives this run, and counts the targets that took it. A target
     /// that is gone is skipped, and an unsound number is a fault event.
+    ///
+    /// # Examples
+    /// [`wait_target`](crate::AbilityContext::wait_target) shows an ability that applies an effect to
+    /// what it has aimed at.
     pub fn apply(&mut self, targets: impl Targets, effect: impl Into<EffectSpec>) -> usize {
         let (spec, key) = (effect.into(), self.next_key());
         let mut applied = 0;

@@ -10,6 +10,53 @@ impl AbilityContext<'_> {
     ///
     /// It gives `None` on a client that does not predict the spawn, under a cap of 0, and for a
     /// mistake, such as a place that is not finite, which also ends this run with a fault.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// # #[attributes]
+    /// # struct Vitals {
+    /// #     #[attribute(default = 100.0)]
+    /// #     health: f32,
+    /// # }
+    /// # #[effect(modifiers = [add(Vitals::HEALTH, -30.0)])]
+    /// # struct Wound;
+    /// #[ability]
+    /// struct Shoot;
+    ///
+    /// #[script]
+    /// impl Ability for Shoot {
+    ///     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    ///         cx.spawn(SpawnSpec::of(Arrow));
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// #[ability(activation = Activation::OnSpawn)]
+    /// struct Arrow;
+    ///
+    /// #[script]
+    /// impl Ability for Arrow {
+    ///     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    ///         let flight = Flight::straight(20.0, 30.0);
+    ///         while let Ok(hit) = cx.wait_target(flight.clone(), Confirmation::CustomMulti).await {
+    ///             cx.apply(&hit, Wound);
+    ///         }
+    ///         Ok(())
+    ///     }
+    /// }
+    /// # let mut system = AbilitySystem::new(60);
+    /// # let hero = system.spawn();
+    /// # system.grant(hero, Shoot)?;
+    /// # let (foe, mut game) = (system.spawn(), Sandbox::default());
+    /// # system.add_attributes(foe, Vitals::default())?;
+    /// # game.place(hero, [0.0, 0.0, 0.0]);
+    /// # game.place(foe, [10.0, 0.0, 0.0]);
+    /// # system.activate(hero, Shoot, &game)?;
+    /// # (0..60).for_each(|_| system.step(&game));
+    /// # assert_eq!(system.value(foe, Vitals::HEALTH)?, 70.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn spawn(&mut self, spawn: impl Into<SpawnSpec>) -> Option<ActorId> {
         self.make_spawn(spawn.into(), false)
     }

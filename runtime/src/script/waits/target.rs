@@ -56,6 +56,45 @@ impl AbilityContext<'_> {
     /// Aims with `targeter` until its selection is confirmed.
     ///
     /// The output works with `?`, which ends the ability if targeting is cancelled or fails.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// # #[attributes]
+    /// # struct Vitals {
+    /// #     #[attribute(default = 100.0)]
+    /// #     health: f32,
+    /// # }
+    /// #[effect(modifiers = [add(Vitals::HEALTH, -30.0)])]
+    /// struct Wound;
+    ///
+    /// #[ability(cooldown = secs(2.0), manual_commit)]
+    /// struct Snipe;
+    ///
+    /// #[script]
+    /// impl Ability for Snipe {
+    ///     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    ///         let line = LineTrace::new(30.0);
+    ///         let targets = cx.wait_target(line, Confirmation::UserConfirmed).await?;
+    ///         cx.commit()?; // only now, so that a cancelled aim is free
+    ///         cx.apply(&targets, Wound);
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// # let mut system = AbilitySystem::new(60);
+    /// # let hero = system.spawn();
+    /// # system.grant(hero, Snipe)?;
+    /// # let (foe, mut game) = (system.spawn(), Sandbox::default());
+    /// # system.add_attributes(foe, Vitals::default())?;
+    /// # game.place(hero, [0.0, 0.0, 0.0]);
+    /// # game.place(foe, [10.0, 0.0, 0.0]);
+    /// system.activate(hero, Snipe, &game)?;
+    /// system.confirm(hero)?;
+    /// system.step(&game);
+    /// assert_eq!(system.value(foe, Vitals::HEALTH)?, 70.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn wait_target<T: Targeter>(
         &self,
         targeter: T,

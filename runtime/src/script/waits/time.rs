@@ -61,6 +61,33 @@ impl Wait for Every {
 impl AbilityContext<'_> {
     /// Waits for `span`. A span of zero waits for the next tick or turn, and an invalid one ends
     /// the run with a fault.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[ability]
+    /// struct Burst;
+    ///
+    /// #[script]
+    /// impl Ability for Burst {
+    ///     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    ///         for round in 1..=3_u32 {
+    ///             cx.emit(round); // the game reads this with `take_messages`
+    ///             cx.wait(millis(100)).await;
+    ///         }
+    ///         Ok(())
+    ///     }
+    /// }
+    /// # let mut system = AbilitySystem::new(60);
+    /// # let hero = system.spawn();
+    /// # system.grant(hero, Burst)?;
+    /// # system.activate(hero, Burst, &())?;
+    /// # (0..12).for_each(|_| system.step(&()));
+    /// # let mut rounds = Vec::new();
+    /// # system.take_messages::<u32>(&mut rounds);
+    /// # assert_eq!(rounds.len(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn wait(&mut self, span: Span) -> Delay {
         let length = match (span.is_zero(), span.is_turns()) {
             (true, false) => Length::LEAST,

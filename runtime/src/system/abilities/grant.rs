@@ -14,6 +14,32 @@ impl AbilitySystem {
     /// # Errors
     /// If the actor or the item is gone, the level is not finite, or the ability is from a pack that
     /// the system lacks.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[ability]
+    /// struct Dash {
+    ///     metres: f32,
+    /// }
+    /// # #[script]
+    /// # impl Ability for Dash {
+    /// #     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    /// #         cx.wait(secs(1.0)).await;
+    /// #         Ok(())
+    /// #     }
+    /// # }
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// let dash = system.grant(hero, Dash { metres: 3.0 })?;
+    /// system.revoke(dash)?;
+    ///
+    /// // A `Grant` also carries a level, an input or an item.
+    /// system.grant(hero, Grant::new(Dash { metres: 5.0 }).with_level(2.0))?;
+    /// assert_eq!(system.abilities(hero).count(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn grant(
         &mut self,
         actor: ActorId,

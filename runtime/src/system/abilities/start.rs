@@ -18,6 +18,30 @@ impl AbilitySystem {
     ///
     /// # Errors
     /// The first reason why it cannot start. Nothing changes.
+    ///
+    /// # Examples
+    /// ```
+    /// # use prowess::prelude::*;
+    /// #[ability(cooldown = secs(5.0))]
+    /// struct Dash;
+    /// # #[script]
+    /// # impl Ability for Dash {
+    /// #     async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+    /// #         cx.wait(secs(1.0)).await;
+    /// #         Ok(())
+    /// #     }
+    /// # }
+    ///
+    /// let mut system = AbilitySystem::new(60);
+    /// let hero = system.spawn();
+    /// system.grant(hero, Dash)?;
+    /// system.activate(hero, Dash, &())?;
+    /// assert!(system.is_running(hero, Dash));
+    ///
+    /// let again = system.activate(hero, Dash, &());
+    /// assert!(matches!(again, Err(Refusal::OnCooldown { .. })));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn activate(
         &mut self,
         actor: ActorId,

@@ -6,6 +6,7 @@ mod case;
 pub mod floor;
 pub mod kit;
 pub mod ours;
+pub mod shared;
 pub mod workload;
 
 pub use case::{Case, Options};

@@ -2,11 +2,13 @@
 
 mod actions;
 mod frames;
+mod growth;
 mod scaling;
 mod tags;
 
 pub use actions::*;
 pub use frames::*;
+pub use growth::*;
 pub use scaling::*;
 pub use tags::*;
 

@@ -14,20 +14,11 @@ use super::kit::rules::{Footing, Stats};
 use super::kit::spawns::{Ballista, Lance, Quagmire, Wisp};
 use super::kit::tags::Key;
 use super::packs::{self, ITEM, MODDED, PATCHED, TALENT};
-use super::world::{self, Champion, Move, TICK_RATE};
+use super::world::{self, Champion, KEYS, Move, TICK_RATE};
 use crate::Fallible;
 
 /// About two presses a second, and a visit to the shop every four.
 fn random_move(content: &Content, seed: u64, tick: u64, who: usize) -> Option<Move> {
-    const KEYS: [Tag; 7] = [
-        Key::First,
-        Key::Second,
-        Key::Third,
-        Key::Ultimate,
-        Key::Conjure,
-        Key::Borrowed,
-        Key::Item,
-    ];
     let mut hasher = DefaultHasher::new();
     (seed, tick, who).hash(&mut hasher);
     let (roll, pick) = (hasher.finish() % 240, (hasher.finish() >> 32) as usize);

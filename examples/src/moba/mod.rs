@@ -3,10 +3,12 @@
 
 pub mod check;
 mod commentary;
+mod crowd;
 mod kit;
 pub mod packs;
 mod story;
 mod world;
 
+pub use crowd::{Crowd, Totals};
 pub use story::story;
 pub use world::{Champion, TICK_RATE, start_with_guests};

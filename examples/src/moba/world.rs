@@ -5,12 +5,16 @@ use prowess::prelude::*;
 use prowess::{PawnData, SetId};
 
 use super::kit::rules::{Footing, Meditation, Stats};
+use super::kit::tags::Key;
 use super::kit::{bastion, cinder, horologe, vesper};
 use super::packs::{self, ITEM, TALENT};
 use crate::Fallible;
 
 /// Steps a second.
 pub const TICK_RATE: u32 = 20;
+
+pub(super) const KEYS: [Tag; 7] =
+    [Key::First, Key::Second, Key::Third, Key::Ultimate, Key::Conjure, Key::Borrowed, Key::Item];
 
 /// One of the fighters.
 #[derive(Clone, Copy, Debug)]
@@ -72,18 +76,22 @@ fn replace(
     Ok(())
 }
 
+pub(super) fn kits() -> [PawnData; 4] {
+    let sets = [bastion::kit(), cinder::kit(), vesper::kit(), horologe::kit()];
+    sets.map(|set| PawnData::new().with_set(set))
+}
+
 /// Bastion and Cinder against Vesper and Horologe, in that order.
 pub(super) fn start(seed: u64, content: &Content) -> Fallible<(AbilitySystem, Vec<Champion>)> {
     let (mut system, mut champions) = (AbilitySystem::new(TICK_RATE).with_seed(seed), Vec::new());
     system.set_content(content)?;
-    let kits = [bastion::kit(), cinder::kit(), vesper::kit(), horologe::kit()];
     let names = ["Bastion", "Cinder", "Vesper", "Horologe"];
     let places = [[-2.0, 0.0, 0.0], [-2.0, 0.0, 4.0], [2.0, 0.0, 3.0], [3.0, 0.0, -2.0]];
-    for (who, kit) in kits.into_iter().enumerate() {
+    for (who, kit) in kits().iter().enumerate() {
         // Each aims at the place where an enemy starts.
         let (at, cursor) = (places[who], places[(who + 2) % 4]);
         let (name, footing) = (names[who], Footing { at, cursor, team: who as u32 / 2 });
-        let id = enter(&mut system, &PawnData::new().with_set(kit), footing)?;
+        let id = enter(&mut system, kit, footing)?;
         champions.push(Champion { name, id });
     }
     Ok((system, champions))
@@ -110,7 +118,11 @@ pub fn start_with_guests(seed: u64, content: &Content) -> Fallible<(AbilitySyste
     Ok((system, champions))
 }
 
-fn enter(system: &mut AbilitySystem, pawn: &PawnData, footing: Footing) -> Fallible<ActorId> {
+pub(super) fn enter(
+    system: &mut AbilitySystem,
+    pawn: &PawnData,
+    footing: Footing,
+) -> Fallible<ActorId> {
     let champion = system.spawn();
     let basics =
         AbilitySet::new("Basics").with_attributes(Stats::default()).with_effect(Meditation);
@@ -123,6 +135,11 @@ fn enter(system: &mut AbilitySystem, pawn: &PawnData, footing: Footing) -> Falli
 /// The world as `system` has it.
 pub(super) fn scene(system: &AbilitySystem) -> Sandbox {
     let mut scene = Sandbox::default();
+    update_scene(system, &mut scene);
+    scene
+}
+
+pub(super) fn update_scene(system: &AbilitySystem, scene: &mut Sandbox) {
     for actor in system.actors() {
         if let Some(&Footing { at, cursor, team }) = system.state(actor) {
             scene.place(actor, at);
@@ -130,7 +147,6 @@ pub(super) fn scene(system: &AbilitySystem) -> Sandbox {
             scene.set_team(actor, Team(team));
         }
     }
-    scene
 }
 
 /// Advances one tick, and gives all that happened since the last.

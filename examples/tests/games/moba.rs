@@ -1,8 +1,8 @@
 //! The MOBA tells its story, and plays alike when it is saved or online.
 
-use prowess::AbilitySystem;
 use prowess::save::{LoadError, LoadOptions};
-use prowess_examples::moba::{TICK_RATE, check, packs, start_with_guests, story};
+use prowess::{AbilitySystem, Snapshot};
+use prowess_examples::moba::{Crowd, TICK_RATE, check, packs, start_with_guests, story};
 
 #[test]
 fn the_story_is_told_as_it_was() {
@@ -30,4 +30,22 @@ fn a_save_made_with_the_mod_names_it_when_loaded_without() {
     let error = plain.load(&modded.save().unwrap(), &LoadOptions::new()).unwrap_err();
     assert!(matches!(&error, LoadError::MissingPacks { packs, .. } if packs == &["thistle"]));
     assert!(error.to_string().contains("`thistle`"), "{error}");
+}
+
+#[test]
+fn two_hundred_champions_allocate_nothing_once_their_buffers_have_grown() {
+    let (mut crowd, mut start) = (Crowd::new(200).unwrap(), Snapshot::default());
+    crowd.play(5 * TICK_RATE).unwrap();
+    crowd.system.snapshot(&mut start);
+    // Random play keeps finding a buffer that it has never filled so far, so one stretch is repeated.
+    let mut play = || {
+        crowd.system.restore(&start).unwrap();
+        let mut totals = None;
+        let counted = allocation_counter::measure(|| totals = crowd.play(5 * TICK_RATE).ok());
+        (counted.count_total, totals.unwrap())
+    };
+    let plays: Vec<_> = (0..12).map(|_| play()).collect();
+    let (allocations, totals) = plays[plays.len() - 1];
+    assert!(totals.starts > 500 && totals.hits > 500 && totals.spawns > 100, "{totals:?}");
+    assert_eq!(allocations, 0, "{plays:?}");
 }

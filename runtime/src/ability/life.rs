@@ -76,8 +76,8 @@ impl<R: Record> Caster<'_, R> {
         let due = runs.update(run.0, |run| {
             run.put_code(grants, code);
             // Its waits have looked at all that came before it was last woken.
-            if let Some(extras) = run.extras.used_mut().filter(|_| !run.woken) {
-                extras.inbox.clear();
+            if let Some(extras) = run.extras.used_mut() {
+                extras.inbox.tidy(run.woken);
             }
             run.due = run.next_timer();
             run.due

@@ -13,7 +13,7 @@ use crate::id::{ActorId, Key};
 use crate::tag::Tag;
 
 /// How many events may wait for one script.
-const MAX_UNSEEN: usize = 1 << 16;
+const MAX_UNSEEN: usize = 1 << 18;
 
 /// What a wait can [`listen`](crate::AbilityContext::listen) to on an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,8 @@ pub enum Topic {
 
 impl Topic {
     /// Whether listening to this hears an event about `other`.
-    pub(super) fn covers(self, other: Self) -> bool {
+    #[inline]
+    pub(crate) fn covers(self, other: Self) -> bool {
         match (self, other) {
             (Self::Tags, Self::Tag(_)) | (Self::Press, Self::Input) => true,
             (Self::Event(wanted), Self::Event(tag)) => tag.matches(wanted),
@@ -86,22 +87,23 @@ impl Event {
     }
 }
 
-/// The kinds of topic that runs listen to, so that other events skip the runs.
+/// A digest of the topics that runs listen to, so that most other events skip the runs.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct EventMask(u16);
+pub(crate) struct EventMask(u32);
 
 impl EventMask {
     #[inline]
-    fn bit(topic: Topic) -> u16 {
+    fn bit(topic: Topic) -> u32 {
         match topic {
-            Topic::Tag(_) | Topic::Tags => 1,
-            Topic::Attribute(_) => 1 << 1,
-            Topic::Event(_) => 1 << 2,
-            Topic::Effects => 1 << 3,
-            Topic::EffectsDealt => 1 << 4,
-            Topic::Abilities => 1 << 5,
-            Topic::Input | Topic::Press => 1 << 6,
-            Topic::Target => 1 << 7,
+            Topic::Event(_) => 1,
+            Topic::Effects => 1 << 1,
+            Topic::EffectsDealt => 1 << 2,
+            Topic::Abilities => 1 << 3,
+            Topic::Input | Topic::Press => 1 << 4,
+            Topic::Target => 1 << 5,
+            Topic::Tags => 0xff << 8,
+            Topic::Tag(tag) => 1 << (8 + tag.hash_bits() % 8),
+            Topic::Attribute(attribute) => 1 << (16 + attribute.identity() % 16),
         }
     }
 

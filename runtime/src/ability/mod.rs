@@ -12,6 +12,7 @@ pub(crate) mod feature;
 mod flaws;
 pub(crate) mod grant;
 mod granted;
+mod inbox;
 mod input;
 mod instance;
 mod life;
@@ -67,3 +68,5 @@ pub(crate) mod support {
     pub use super::definition::{AbilityDef, FieldNumbers};
     pub use super::grant::erase_grant;
 }
+#[cfg(feature = "save")]
+pub(crate) use inbox::Inbox;

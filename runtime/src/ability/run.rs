@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::inbox::Inbox;
 use super::instance::Instance;
 use super::listen::Topic;
 use crate::ability::{AbilityDef, Group};
 use crate::cue::Cue;
-use crate::event::{EndReason, Event};
+use crate::event::EndReason;
 use crate::id::{AbilityRef, ActorId, EffectId, Key, RunId};
 use crate::random::Draws;
 use crate::store::{Row, Sparse};
@@ -120,8 +121,7 @@ pub(crate) struct RunExtras {
     pub(crate) trigger: Option<GameplayEvent>,
     pub(crate) held: SmallVec<[Held; 4]>,
     pub(crate) beats: SmallVec<[Beat; 2]>,
-    /// What it listened to and has not yet seen, oldest first.
-    pub(crate) inbox: Vec<Event>,
+    pub(crate) inbox: Inbox,
     pub(crate) aiming: Aiming,
 }
 
@@ -294,7 +294,7 @@ impl Spares {
             extras.trigger = None;
             extras.held.clear();
             extras.beats.clear();
-            extras.inbox.clear();
+            extras.inbox.tidy(false);
             extras.aiming.clear();
             self.extras.push(kept);
         }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ability::{Abilities, CasterRef, Granted, Run};
 use crate::cue::Cue;
-use crate::effect::{Body, Capture, EffectIndex, Record, World};
+use crate::effect::{Body, Capture, Record, World};
 use crate::id::arena::Resident;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
@@ -98,17 +98,6 @@ impl Actor {
             .flat_map(move |effect| effect.cues(id));
         let runs = self.abilities.runs.iter().flat_map(move |run| run.cues(id));
         effects.chain(runs).filter(|_| self.body.has_avatar)
-    }
-
-    /// The actors that its runs listen to and its effects follow.
-    pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
-        let listened =
-            self.abilities.runs.iter().flat_map(|run| run.topics().map(|(actor, _)| actor));
-        listened.chain(
-            self.body
-                .effects_in(EffectIndex::FollowsAttributes)
-                .flat_map(|effect| effect.spec.followed_actors()),
-        )
     }
 }
 

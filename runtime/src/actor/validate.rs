@@ -60,7 +60,7 @@ impl Actor {
 
     fn rebuild_indexes(&mut self) {
         let mut derived = Sparse::<Derived>::default();
-        self.body.effects.iter().for_each(|it| derived.add_effect(it.spec.def(), it.key));
+        self.body.effects.iter().for_each(|it| derived.add_effect(&it.spec, it.key));
         let active = self.body.effects.iter().filter(|effect| !effect.inhibited);
         let of_effects = active.flat_map(|effect| effect.spec.def().blocks).copied();
         let of_runs = self.abilities.runs.iter().flat_map(Run::blocks);

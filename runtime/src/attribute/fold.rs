@@ -36,10 +36,8 @@ impl Attribute {
                 }
             }
         }
-        // Penalties that compete are told apart by their order. No effect's modifier has such a one.
-        for (term, order) in folded.iter_mut().zip(1..) {
-            term.order = if competes(term) { order << 16 } else { 0 };
-        }
+        // Only an override needs its order.
+        folded.iter_mut().for_each(|term| term.order = 0);
         folded
     }
 }

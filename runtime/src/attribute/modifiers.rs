@@ -3,10 +3,12 @@
 //! The result depends on which modifiers there are and never on the order in which they came and
 //! went, so it can be rebuilt from the effects, bit for bit.
 
+use std::array::from_fn;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::store::Sparse;
+use crate::store::{Multiset, Sparse, Total};
 
 /// How a modifier changes a value.
 ///
@@ -107,15 +109,6 @@ pub(crate) fn combine(base: f32, all: &[Contribution]) -> f32 {
     Modifiers::default().apply_with(base, false, all).clamp(f32::MIN, f32::MAX)
 }
 
-/// Equal modifiers, counted.
-#[derive(Clone, Copy)]
-struct Term {
-    operation: Operation,
-    rank: u64,
-    amount: f32,
-    count: u64,
-}
-
 const FRACTION_BITS: i32 = 48;
 
 /// `amount` in fixed point, if it fits exactly with room for any sum.
@@ -162,11 +155,12 @@ struct Rest {
     /// Exact sums, as for `add`.
     percent: Sum,
     add_final: Sum,
-    /// All the others, sorted.
-    terms: SmallVec<[Term; 1]>,
+    /// All the others, but for the penalties that compete.
+    terms: Multiset<Totals>,
+    penalties: Multiset<Extremes>,
 }
 
-clone_in_place!(Rest { percent, add_final, terms });
+clone_in_place!(Rest { percent, add_final, terms, penalties });
 blank!(Rest);
 
 impl Modifiers {
@@ -208,40 +202,61 @@ impl Modifiers {
         worst_penalty_only: bool,
         extra: &[Contribution],
     ) -> f32 {
-        let Rest { percent, add_final, ref terms } = *self.rest;
-        let extra = extra.iter().map(|&Contribution { operation, amount, stacks, order }| Term {
-            operation,
-            rank: order,
-            amount,
-            count: stacks.into(),
-        });
-        let terms = terms.iter().copied().chain(extra);
-        let competes = |term: &Term| worst_penalty_only && term.operation.is_penalty(term.amount);
+        let Rest { percent, add_final, ref terms, ref penalties } = *self.rest;
         let sums = [self.add, percent, add_final].map(to_float);
-        let totals = Totals { sums, factor: 1.0, replaced: None };
-        let totals = terms.clone().filter(|term| !competes(term)).fold(totals, Totals::with);
-        let penalised = terms.filter(competes).map(|term| totals.with(term).apply(base));
-        penalised.reduce(f32::min).unwrap_or_else(|| totals.apply(base))
+        let mut totals =
+            terms.total().into_iter().fold(Totals { sums, ..Totals::NONE }, Total::then);
+        let mut worst = penalties.total();
+        for &Contribution { operation, amount, stacks, .. } in extra {
+            let term = Term::new(operation, amount, stacks.into());
+            if worst_penalty_only && operation.is_penalty(amount) {
+                worst = Some(worst.into_iter().fold(Extremes::of(term), Total::then));
+            } else {
+                totals = totals.then(Totals::of(term));
+            }
+        }
+        let Some(worst) = worst else { return totals.apply(base) };
+        let penalised = worst.terms().map(|term| totals.then(Totals::of(term)).apply(base));
+        penalised.fold(f32::INFINITY, f32::min)
     }
 }
 
 impl Rest {
     fn change_term(&mut self, modifier: Contribution, present: bool, competes: bool) {
         let Contribution { operation, amount, stacks, order } = modifier;
-        // Terms that compete are kept apart, each with its own stacks.
-        let apart = competes || operation == Operation::SetTo;
-        let rank = if apart { order } else { amount.to_bits().into() };
-        let key = |term: &Term| (term.operation, term.rank, term.amount.to_bits());
-        let new = Term { operation, rank, amount, count: stacks.into() };
-        match (self.terms.binary_search_by_key(&key(&new), key), present) {
-            (Ok(at), true) => self.terms[at].count += new.count,
-            (Err(at), true) => self.terms.insert(at, new),
-            (Ok(at), false) if self.terms[at].count > new.count => {
-                self.terms[at].count -= new.count
-            }
-            (Ok(at), false) => drop(self.terms.remove(at)),
-            (Err(_), false) => {}
+        let key = |rank: u64| {
+            (operation as u128) << 96 | u128::from(rank) << 32 | u128::from(amount.to_bits())
+        };
+        let more = if present { 1 } else { -1 };
+        if competes {
+            // Each competes with its own stacks.
+            let term = Term::new(operation, amount, stacks.into());
+            self.penalties.add(key(stacks.into()), more, |_| Extremes::of(term));
+        } else {
+            let key = key(if operation == Operation::SetTo { order } else { 0 });
+            let total = |count| Totals::of(Term::new(operation, amount, count));
+            self.terms.add(key, more * i64::from(stacks), total);
         }
+    }
+}
+
+/// What some equal modifiers come to.
+#[derive(Clone, Copy)]
+struct Term {
+    operation: Operation,
+    size: f64,
+}
+
+impl Term {
+    fn new(operation: Operation, amount: f32, count: u64) -> Self {
+        let amount = f64::from(amount);
+        let size = match operation {
+            Operation::Divide if amount == 0.0 => 1.0,
+            Operation::Multiply | Operation::Divide => power(amount, count),
+            Operation::SetTo => amount,
+            Operation::Add | Operation::AddPercent | Operation::AddFinal => amount * count as f64,
+        };
+        Self { operation, size }
     }
 }
 
@@ -249,27 +264,72 @@ impl Rest {
 struct Totals {
     sums: [f64; 3],
     factor: f64,
+    divisor: f64,
     replaced: Option<f32>,
 }
 
 impl Totals {
-    fn with(mut self, term: Term) -> Self {
-        let amount = f64::from(term.amount);
-        match term.operation {
-            Operation::Multiply => self.factor *= power(amount, term.count),
-            Operation::Divide if amount == 0.0 => {}
-            Operation::Divide => self.factor /= power(amount, term.count),
-            Operation::SetTo => self.replaced = Some(term.amount),
-            adding => self.sums[adding as usize] += amount * term.count as f64,
+    const NONE: Self = Self { sums: [0.0; 3], factor: 1.0, divisor: 1.0, replaced: None };
+
+    fn of(Term { operation, size }: Term) -> Self {
+        let mut totals = Self::NONE;
+        match operation {
+            Operation::Multiply => totals.factor = size,
+            Operation::Divide => totals.divisor = size,
+            Operation::SetTo => totals.replaced = Some(size as f32),
+            adding => totals.sums[adding as usize] = size,
         }
-        self
+        totals
     }
 
     fn apply(self, base: f32) -> f32 {
         let [add, percent, add_final] = self.sums;
-        let scaled = (f64::from(base) + add) * (1.0 + percent / 100.0) * self.factor;
-        // Only zero times an overflow is NaN here, and the zero wins.
+        let factor = self.factor / self.divisor;
+        let scaled = (f64::from(base) + add) * (1.0 + percent / 100.0) * factor;
+        // Only zero against an overflow is NaN here, and the zero wins.
         let scaled = if scaled.is_nan() { 0.0 } else { scaled };
         self.replaced.unwrap_or((scaled + add_final) as f32)
+    }
+}
+
+impl Total for Totals {
+    #[inline]
+    fn then(self, newer: Self) -> Self {
+        Self {
+            sums: from_fn(|at| self.sums[at] + newer.sums[at]),
+            factor: self.factor * newer.factor,
+            divisor: self.divisor * newer.divisor,
+            replaced: newer.replaced.or(self.replaced),
+        }
+    }
+}
+
+/// The least and the greatest penalty of each operation. Whatever else the attribute has, the worst
+/// penalty is among them.
+#[derive(Clone, Copy)]
+struct Extremes([Option<[f64; 2]>; Self::OPERATIONS.len()]);
+
+impl Extremes {
+    const OPERATIONS: [Operation; 5] = {
+        use Operation::*;
+        [Add, AddPercent, AddFinal, Multiply, Divide]
+    };
+
+    fn of(term: Term) -> Self {
+        Self(Self::OPERATIONS.map(|it| (it == term.operation).then_some([term.size; 2])))
+    }
+
+    fn terms(self) -> impl Iterator<Item = Term> {
+        let ends = Self::OPERATIONS.into_iter().zip(self.0);
+        ends.flat_map(|(operation, ends)| {
+            ends.into_iter().flatten().map(move |size| Term { operation, size })
+        })
+    }
+}
+
+impl Total for Extremes {
+    fn then(self, other: Self) -> Self {
+        let widen = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        Self(from_fn(|at| self.0[at].into_iter().chain(other.0[at]).reduce(widen)))
     }
 }

@@ -103,7 +103,9 @@ impl<R: Record> World<R> {
             if def.hit_on_apply && stack.is_none_or(|(rule, _)| rule.restarts_period) {
                 self.hit_periodic(id);
             }
-            self.watch_inputs(actor, spec);
+            if def.follows_attributes {
+                self.watch_inputs(actor, spec);
+            }
         }
         if !def.removes.is_empty() {
             self.remove_where(actor, u32::MAX, |other| {
@@ -133,7 +135,7 @@ impl<R: Record> World<R> {
         let add = |world: &mut Self| {
             let Ok((effects, mut holder)) = world.holder(id.actor) else { return };
             let effect = effects.push(effect);
-            holder.derived.add_effect(def, key);
+            holder.derived.add_effect(&effect.spec, key);
             if !effect.inhibited {
                 holder.switch(effect, true);
             }
@@ -162,9 +164,14 @@ impl<R: Record> World<R> {
         }
         let (mut replaced, now) = (None, self.now(id.actor));
         self.update_effect(id, |effect| {
-            replaced = rule.merge(effect, spec, numbers, tenure, now).capture
+            replaced = Some(rule.merge(effect, spec, numbers, tenure, now))
         });
-        self.recycle(replaced);
+        if let Some(replaced) = replaced {
+            if spec.def().follows_attributes {
+                self.relink(id, &replaced);
+            }
+            self.recycle(replaced.capture);
+        }
         Ok(())
     }
 

@@ -6,15 +6,12 @@ use super::active::ActiveEffect;
 use super::definition::EffectDef;
 use super::derived::EffectIndex;
 use super::field::Values;
-use super::magnitude::{Magnitude, Origin, Part, Side};
+use super::magnitude::{Magnitude, Origin, Part};
 use super::spec::EffectSpec;
 use super::stacking::Resume;
 use super::world::{Record, World};
-use crate::attribute::Attribute;
-use crate::event::{EffectError, Event, Fault, RemovalReason};
+use crate::event::{Event, Fault, RemovalReason};
 use crate::id::{ActorId, EffectId};
-
-type ActorAttribute = (ActorId, Attribute);
 
 impl<R: Record> World<R> {
     fn ids_of(
@@ -104,7 +101,7 @@ impl<R: Record> World<R> {
         self.rank_rivals(actor);
     }
 
-    pub(super) fn update_live(&mut self, id: EffectId) {
+    pub(crate) fn update_live(&mut self, id: EffectId) {
         self.reevaluate(id, Magnitude::is_live);
     }
 
@@ -152,81 +149,4 @@ impl<R: Record> World<R> {
             !has_it || self.is_proxy(actor) && !matches!(magnitude.part, Part::Current)
         })
     }
-
-    pub(crate) fn watch_inputs(&mut self, actor: ActorId, spec: &EffectSpec) {
-        spec.followed_actors().for_each(|input| self.watch(actor, input));
-    }
-
-    /// Refuses a live modifier that reads a value which depends on the one that it changes.
-    pub(super) fn refuse_cycles(
-        &self,
-        target: ActorId,
-        spec: &EffectSpec,
-    ) -> Result<(), EffectError> {
-        for (changed, read) in live_reads(target, spec) {
-            let mut found: SmallVec<[ActorAttribute; 16]> = smallvec::smallvec![read];
-            let mut next = 0;
-            while let Some(&(actor, attribute)) = found.get(next) {
-                if (actor, attribute) == (target, changed) {
-                    return Err(EffectError::Cycle(changed));
-                }
-                next += 1;
-                let Ok(body) = self.body(actor) else { continue };
-                let specs = body
-                    .effects_in(EffectIndex::FollowsAttributes)
-                    .map(|effect| &effect.spec)
-                    .chain((actor == target).then_some(spec));
-                let through_effects = specs
-                    .flat_map(|spec| live_reads(actor, spec))
-                    .filter(|link| link.0 == attribute);
-                let through_formulas =
-                    attribute.definition().sources().map(|source| (actor, source));
-                for place in through_effects.map(|link| link.1).chain(through_formulas) {
-                    if !found.contains(&place) {
-                        found.push(place);
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-impl EffectSpec {
-    fn actor_on(&self, side: Side, target: ActorId) -> Option<ActorId> {
-        match side {
-            Side::Source => self.source,
-            Side::Item => self.item,
-            Side::Target => Some(target),
-        }
-    }
-
-    /// The other actors whose attributes it follows.
-    pub(crate) fn followed_actors(&self) -> impl Iterator<Item = ActorId> + use<> {
-        let follows = self.def().follows_attributes && self.def().is_lasting();
-        self.source.into_iter().chain(self.item).filter(move |_| follows)
-    }
-}
-
-/// Each attribute that `spec` keeps changing, with the current value that it follows.
-fn live_reads(
-    target: ActorId,
-    spec: &EffectSpec,
-) -> impl Iterator<Item = (Attribute, ActorAttribute)> {
-    let live = spec
-        .def()
-        .modifiers
-        .iter()
-        .filter(|modifier| modifier.amount.live && spec.def().is_lasting())
-        // A value for other tags than the spec's is not the one that the spec reads.
-        .filter(|modifier| modifier.scope.is_met(&spec.scope()));
-    let inputs = live.flat_map(|modifier| modifier.amount.inputs().map(move |it| (modifier, it)));
-    inputs.filter_map(move |(modifier, input)| {
-        let (Origin::Attribute(side, read), Part::Current | Part::Bonus) =
-            (input.origin, input.part)
-        else {
-            return None;
-        };
-        Some((modifier.stat.attribute()?, (spec.actor_on(side, target)?, read)))
-    })
 }

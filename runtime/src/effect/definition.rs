@@ -260,6 +260,13 @@ impl EffectDef {
         !self.is_instant() && self.period.is_none()
     }
 
+    /// The modifiers that are worked out again whenever their inputs change.
+    #[inline]
+    pub(super) fn live_modifiers(&self) -> impl Iterator<Item = &'static StatModifier> + use<> {
+        let all = if self.follows_attributes && self.is_lasting() { self.modifiers } else { &[] };
+        all.iter().filter(|modifier| modifier.amount.live)
+    }
+
     /// Whether it may read the source's attributes after it has been applied.
     pub(super) fn reads_source_later(&self) -> bool {
         self.execution.is_some() || !self.on_expire.is_empty() || !self.on_early_removal.is_empty()

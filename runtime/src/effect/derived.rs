@@ -2,6 +2,8 @@
 
 use super::active::ActiveEffect;
 use super::definition::EffectDef;
+use super::live::Links;
+use super::spec::EffectSpec;
 use super::summary::Summary;
 use super::world::Body;
 use crate::id::Key;
@@ -24,13 +26,14 @@ pub(crate) enum EffectIndex {
 pub(crate) struct Derived {
     /// The effects in each index, oldest first.
     indexes: [Table<Key>; 7],
+    pub(super) links: Links,
     /// The ability tags that are blocked.
     pub(crate) blocks: TagCounts,
     /// Only an actor that a client owns has one.
     pub(crate) summary: Sparse<Summary>,
 }
 
-clone_in_place!(Derived { indexes, blocks, summary });
+clone_in_place!(Derived { indexes, links, blocks, summary });
 blank!(Derived);
 
 impl Row for Key {
@@ -57,12 +60,18 @@ impl EffectDef {
 }
 
 impl Sparse<Derived> {
-    pub(crate) fn add_effect(&mut self, def: &EffectDef, key: Key) {
-        def.indexes().for_each(|index| _ = self.edit().indexes[index].push(key));
+    pub(crate) fn add_effect(&mut self, spec: &EffectSpec, key: Key) {
+        spec.def().indexes().for_each(|index| _ = self.edit().indexes[index].push(key));
+        if spec.def().follows_attributes {
+            self.links.add(key, spec);
+        }
     }
 
-    pub(super) fn remove_effect(&mut self, def: &EffectDef, key: Key) {
-        def.indexes().for_each(|index| _ = self.edit().indexes[index].remove(key.0));
+    pub(super) fn remove_effect(&mut self, spec: &EffectSpec, key: Key) {
+        spec.def().indexes().for_each(|index| _ = self.edit().indexes[index].remove(key.0));
+        if spec.def().follows_attributes {
+            self.links.remove(key, spec);
+        }
     }
 
     /// Oldest first.

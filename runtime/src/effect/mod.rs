@@ -18,6 +18,7 @@ mod hit;
 mod intercept;
 mod lasting;
 mod lifetime;
+mod live;
 mod magnitude;
 mod modifier;
 pub(crate) mod parameters;
@@ -87,3 +88,4 @@ pub(crate) mod support {
     pub use super::field::Value;
     pub use super::intercept::AnyInterceptor;
 }
+pub(crate) use live::Input;

@@ -15,7 +15,7 @@ impl<R: Record> World<R> {
         let Ok((effects, holder)) = self.holder(id.actor) else { return false };
         let Some(mut effect) = effects.remove(id.key.0) else { return false };
         let (def, source) = (effect.spec.def(), effect.spec.source);
-        holder.derived.remove_effect(def, id.key);
+        holder.derived.remove_effect(&effect.spec, id.key);
         let mut switch_off = |world: &mut Self| {
             if let (Ok((_, mut holder)), false) = (world.holder(id.actor), effect.inhibited) {
                 holder.switch(&mut effect, false);

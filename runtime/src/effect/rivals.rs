@@ -116,7 +116,7 @@ impl<R: Record> World<R> {
 
     /// Ranks the actor's rivals again, after a change of its tags or bases. One that takes over from
     /// another keeps its phase, or a group would hit twice in a period. Any other resumes.
-    pub(super) fn rank_rivals(&mut self, actor: ActorId) {
+    pub(crate) fn rank_rivals(&mut self, actor: ActorId) {
         let has_rivals = |it: &&Body| it.derived.has(EffectIndex::HasRivals);
         let Some(body) = self.body(actor).ok().filter(has_rivals) else { return };
         let switches = body.misranked();

@@ -1,12 +1,13 @@
 //! The actors as effects see them: tags, attributes and effects, and somewhere to report.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::active::ActiveEffect;
 use super::derived::Derived;
+use super::live::Input;
 use super::spec::{Capture, EffectSpec};
 use super::time_scale::ScaledTime;
 use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Write, Writer};
@@ -17,7 +18,7 @@ use crate::id::catalog::Catalog;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, EffectId, Key, StaleActor};
 use crate::random::{Secret, Stream, keyed};
-use crate::store::{Sparse, Table, Wheel};
+use crate::store::{Sparse, Table, Watchers, Wheel};
 use crate::tag::{Tag, TagCounts};
 use crate::time::{ActorClock, NEVER, Now};
 use crate::tuning::Tuning;
@@ -66,8 +67,8 @@ pub(crate) struct World<R> {
     /// Only a server has one. No snapshot or save holds it, so none can replace it.
     pub(crate) secret: Option<Secret>,
     pub(crate) timers: Wheel,
-    /// For a slot, the slots of other actors that may care what happens to it, in rising order.
-    pub(crate) watchers: BTreeMap<u32, Vec<u32>>,
+    /// The actors whose effects may follow each attribute.
+    pub(crate) followers: Watchers<Input>,
     pub(crate) events: EventQueue,
     pub(crate) cues: Vec<Cue>,
     /// Effects that other effects have asked for. It is empty between calls.
@@ -76,7 +77,7 @@ pub(crate) struct World<R> {
     pub(crate) ordered: Vec<(EffectId, EffectSpec)>,
     /// How many of those are being applied within one another.
     pub(super) nesting: u32,
-    /// The actors whose values for some tags have changed, which no event tells of.
+    /// The actors whose values may have changed in a way that no event tells of.
     pub(crate) rescoped: Vec<ActorId>,
     /// The actor of the open [swap](super::swap::Swap). There is none between calls.
     pub(super) swapping: Option<ActorId>,
@@ -102,7 +103,7 @@ impl<R: Record + Clone> Clone for World<R> {
         self.tuning.clone_from(&source.tuning);
         self.catalog.clone_from(&source.catalog);
         self.timers.clone_from(&source.timers);
-        self.watchers.clone_from(&source.watchers);
+        self.followers.clone_from(&source.followers);
         self.events.clone_from(&source.events);
         self.cues.clone_from(&source.cues);
     }
@@ -118,7 +119,7 @@ impl<R: Record> World<R> {
             catalog: Catalog::default(),
             secret: None,
             timers: Wheel::new(0),
-            watchers: BTreeMap::new(),
+            followers: Watchers::default(),
             events: EventQueue::default(),
             cues: Vec::new(),
             follow_ups: VecDeque::new(),
@@ -179,16 +180,6 @@ impl<R: Record> World<R> {
     #[cfg(any(feature = "net", feature = "save"))]
     pub(crate) fn reset_clock(&mut self, tick: u64) {
         (self.tick, self.timers) = (tick, Wheel::new(tick));
-    }
-
-    /// Subscribes `watcher` to the events of `watched`.
-    pub(crate) fn watch(&mut self, watcher: ActorId, watched: ActorId) {
-        if watcher != watched {
-            let watchers = self.watchers.entry(watched.index() as u32).or_default();
-            if let Err(at) = watchers.binary_search(&(watcher.index() as u32)) {
-                watchers.insert(at, watcher.index() as u32);
-            }
-        }
     }
 
     /// Counts `tags` on the actor once more, or once less.

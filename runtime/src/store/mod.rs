@@ -89,15 +89,21 @@ macro_rules! return_first {
 }
 
 mod guard;
+mod map;
+mod multiset;
 pub(crate) mod outline;
 mod sparse;
 mod table;
 pub(crate) mod walk;
+mod watchers;
 mod wheel;
 mod worklist;
 
 pub(crate) use guard::guard;
+pub(crate) use map::IdMap;
+pub(crate) use multiset::{Multiset, Total};
 pub(crate) use sparse::{Blank, Sparse};
 pub(crate) use table::{Row, Table};
+pub(crate) use watchers::Watchers;
 pub(crate) use wheel::Wheel;
 pub(crate) use worklist::Worklist;

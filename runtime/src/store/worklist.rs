@@ -28,8 +28,18 @@ impl Worklist {
         self.slots.dedup();
     }
 
+    /// Shows each slot to `keep` once, in rising order.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
+        self.sort_and_dedup();
+        self.slots.retain(|&slot| keep(slot as usize));
+    }
+
     pub(crate) fn remove(&mut self, slot: usize) {
         self.slots.retain(|&listed| listed as usize != slot);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.slots.clear();
     }
 
     /// Empties it into `slots`, in place of what that held.

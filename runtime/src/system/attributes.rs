@@ -1,8 +1,7 @@
 //! An actor's attributes.
 
-use smallvec::SmallVec;
-
 use super::AbilitySystem;
+use crate::ability::Run;
 use crate::ability::listen::Topic;
 use crate::attribute::{Attribute, AttributeError, AttributeSet, Cause, Write, bases_of};
 use crate::effect::breakdown::Breakdown;
@@ -61,16 +60,13 @@ impl AbilitySystem {
     /// Tells all that reads the actor's attributes that a set has come or gone, which no event does.
     pub(crate) fn follow_attribute_sets(&mut self, actor: ActorId) {
         self.change(|system| {
-            if system.world.abilities(actor).follows_rates {
-                system.lend(actor, |caster| caster.follow_recharge_rates()).ok();
-            }
-            let slots = system.world.watchers.get(&(actor.index() as u32)).into_iter().flatten();
-            let watchers = slots.filter_map(|&slot| system.world.actors.id_at(slot as usize));
-            let is_read = |(about, topic)| about == actor && matches!(topic, Topic::Attribute(_));
-            for reader in std::iter::once(actor).chain(watchers).collect::<SmallVec<[_; 8]>>() {
-                system.world.follow_attributes(reader);
-                system.wake_runs(reader, |run| run.topics().any(is_read));
-            }
+            // The reaction loop then looks at every effect that reads the actor.
+            system.world.rescoped.push(actor);
+            let is_value = |topic| matches!(topic, Topic::Attribute(_));
+            let is_read =
+                |run: &Run| run.topics().any(|(about, it)| about == actor && is_value(it));
+            system.wake_runs(actor, is_read);
+            system.for_listeners(actor, is_value, |system, it| system.wake_runs(it, is_read));
         });
     }
 

@@ -73,10 +73,10 @@ impl AbilitySystem {
                 body.attributes.infer_bases();
             }
             scratch.world.actors.put(id, Some(Actor { body, state, ..Actor::default() }));
+            scratch.world.watch_all_inputs(id);
         }
         let forecast = scratch.try_out(target, spec.clone());
         concerned().for_each(|id| _ = scratch.world.actors.remove(id));
-        scratch.world.watchers.clear();
         scratch.take_events(&mut Vec::new());
         scratch.take_cues(&mut Vec::new());
         if let Ok(mut kept) = self.scratch.0.lock() {

@@ -49,12 +49,14 @@ pub use time::InvalidTimelineRate;
 pub use tuning::MissingRows;
 
 use crate::ability::Spares;
+use crate::ability::listen::Topic;
 use crate::actor::Actor;
 use crate::effect::World;
 use crate::event::Fault;
 use crate::id::hash::mix;
 use crate::id::{RunId, registry};
 use crate::random::Secret;
+use crate::store::Watchers;
 
 /// All of a game's actors, with their tags, attributes, effects and running abilities.
 ///
@@ -68,6 +70,9 @@ pub struct AbilitySystem {
     secret: u64,
     features: features::Features,
     agenda: step::Agenda,
+    /// The actors whose runs may listen to each topic on another actor.
+    listeners: Watchers<Topic>,
+    reactions: react::Buffers,
     messages: outbox::Messages,
     queue_limit: usize,
     remote: Option<Box<remote::Remote>>,
@@ -81,6 +86,8 @@ clone_in_place!(AbilitySystem {
     secret,
     features,
     agenda,
+    listeners,
+    reactions,
     messages,
     queue_limit,
     remote,
@@ -112,6 +119,8 @@ impl AbilitySystem {
             secret: 0,
             features: features::Features::default(),
             agenda: step::Agenda::default(),
+            listeners: Watchers::default(),
+            reactions: react::Buffers::default(),
             messages: outbox::Messages::default(),
             queue_limit: outbox::DEFAULT_LIMIT,
             remote: None,

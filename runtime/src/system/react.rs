@@ -3,16 +3,17 @@
 //! Reactions are queued rather than recursive. Every change that can report an event goes through
 //! [`AbilitySystem::change`], which is the only caller of the loop.
 
-use smallvec::SmallVec;
+use std::mem::take;
 
 use super::AbilitySystem;
 use crate::ability::AbilityDef;
 use crate::ability::listen::Topic;
 use crate::ability::{Listeners, Run};
 use crate::actor::Actor;
-use crate::effect::{Body, EffectDef, EffectIndex, Tenure, World};
+use crate::attribute::Attribute;
+use crate::effect::{Body, EffectDef, EffectIndex, Input, Tenure, World};
 use crate::event::{Event, Fault};
-use crate::id::{ActorId, EffectId, EffectRef};
+use crate::id::{ActorId, EffectId, EffectRef, Key, RunId};
 
 /// How many links a chain of effects causing effects may have.
 const MAX_WAVES: usize = 64;
@@ -22,11 +23,20 @@ const MAX_FOLLOW_UPS: usize = 1 << 16;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Follow {
     Tags,
-    Attributes,
+    /// One effect with live magnitudes, after its order.
+    Live(u32, Key),
+    Rivals,
     Features,
 }
 
-type Followers = SmallVec<[(ActorId, Follow); 8]>;
+/// What one wave of events calls for. It is empty between waves, and kept for its memory.
+#[derive(Clone, Default)]
+pub(super) struct Buffers {
+    followers: Vec<(ActorId, Follow)>,
+    /// The slots with attributes that have changed and that effects may read.
+    changed: Vec<(usize, Input)>,
+    listeners: Vec<ActorId>,
+}
 
 impl AbilitySystem {
     /// Makes a change, and then reacts to all that it reported.
@@ -66,17 +76,15 @@ impl AbilitySystem {
         self.agenda.is_reacting = true;
         let (mut waves, mut follow_ups, mut is_cut) = (0, 0, false);
         while self.has_unhandled() {
-            let mut followers = Followers::new();
             for index in self.world.events.handled..self.world.events.unread.len() {
                 self.world.events.handled += 1;
-                self.dispatch(index, &mut followers);
+                self.dispatch(index);
             }
             while let Some(actor) = self.world.rescoped.pop() {
-                self.on_attribute(actor, &mut followers);
+                self.on_attribute(actor, None);
             }
-            // After a cut, effects no longer respond, but scripts still hear what happened.
-            if !is_cut && !followers.is_empty() {
-                self.follow(followers);
+            if !(self.reactions.followers.is_empty() && self.reactions.changed.is_empty()) {
+                self.follow(is_cut);
             }
             while let Some(ordered) = self.world.ordered.pop() {
                 self.world.follow_ups.push_front(ordered);
@@ -100,35 +108,47 @@ impl AbilitySystem {
     }
 
     /// Effects respond once a wave rather than once an event, or a cycle would grow exponentially
-    /// long before it was cut.
-    fn follow(&mut self, mut followers: Followers) {
+    /// long before it was cut. After a cut they no longer do, but scripts still hear what happened.
+    fn follow(&mut self, is_cut: bool) {
+        let Buffers { followers, changed, .. } = &mut self.reactions;
+        changed.sort_unstable_by_key(|&(slot, input)| (slot, input.map(Attribute::identity)));
+        changed.dedup();
+        for (slot, input) in changed.drain(..) {
+            let visit =
+                |id: EffectId, order| followers.push((id.actor, Follow::Live(order, id.key)));
+            self.world.for_readers(slot, input, visit);
+        }
         followers.sort_unstable_by_key(|&(actor, what)| (actor.index(), what));
         followers.dedup();
-        for (actor, what) in followers {
+        let mut followers = take(followers);
+        for (actor, what) in followers.drain(..).filter(|_| !is_cut) {
             match what {
                 Follow::Tags => self.world.follow_tags(actor),
-                Follow::Attributes => self.world.follow_attributes(actor),
+                Follow::Live(_, key) => self.world.update_live(EffectId { actor, key }),
+                Follow::Rivals => self.world.rank_rivals(actor),
                 Follow::Features => self.follow_features(actor),
             }
         }
+        self.reactions.followers = followers;
     }
 
     /// Reacts to the `index`th unread event.
     #[inline]
-    fn dispatch(&mut self, index: usize, followers: &mut Followers) {
+    fn dispatch(&mut self, index: usize) {
         match self.world.events.unread[index] {
             Event::TagChanged { actor, tag, old, new } => {
                 self.note_tag(actor, tag);
                 let follows = |body: &Body| body.derived.has(EffectIndex::FollowsTags);
                 if (old == 0 || new == 0) && self.world.body(actor).is_ok_and(follows) {
-                    followers.push((actor, Follow::Tags));
+                    self.reactions.followers.push((actor, Follow::Tags));
                 }
                 if (old == 0 || new == 0) && self.features.follow(tag) {
-                    followers.push((actor, Follow::Features));
+                    self.reactions.followers.push((actor, Follow::Features));
                 }
             }
-            Event::AttributeChanged { actor, .. } | Event::BaseChanged { actor, .. } => {
-                self.on_attribute(actor, followers);
+            Event::AttributeChanged { actor, attribute, .. }
+            | Event::BaseChanged { actor, attribute, .. } => {
+                self.on_attribute(actor, Some(attribute))
             }
             Event::EffectApplied { actor, effect, id, source } => {
                 if self.remote.is_some() && effect.0.definition::<EffectDef>().is_instant() {
@@ -182,16 +202,17 @@ impl AbilitySystem {
     }
 
     #[inline]
-    fn on_attribute(&mut self, actor: ActorId, followers: &mut Followers) {
+    fn on_attribute(&mut self, actor: ActorId, changed: Input) {
         let Ok(record) = self.world.actors.get(actor) else { return };
-        let derived = &record.body.derived;
-        if derived.has(EffectIndex::FollowsAttributes) || derived.has(EffectIndex::HasRivals) {
-            followers.push((actor, Follow::Attributes));
+        if record.body.derived.has(EffectIndex::HasRivals) {
+            self.reactions.followers.push((actor, Follow::Rivals));
         }
-        if record.abilities.follows_rates {
+        if self.world.is_followed(actor, changed) {
+            self.reactions.changed.push((actor.index(), changed));
+        }
+        if record.abilities.used().is_some_and(|own| own.follows_rates) {
             self.lend(actor, |caster| caster.follow_recharge_rates()).ok();
         }
-        self.for_watchers(actor, |_, watcher| followers.push((watcher, Follow::Attributes)));
     }
 
     #[inline]
@@ -208,9 +229,11 @@ impl AbilitySystem {
         if self.world.abilities(about).may_listen(topic) {
             self.deliver(about, about, topic, index, to);
         }
-        self.for_watchers(about, |system, watcher| {
-            system.deliver(watcher, about, topic, index, to)
-        });
+        self.for_listeners(
+            about,
+            |wanted| wanted.covers(topic),
+            |system, listener| system.deliver(listener, about, topic, index, to),
+        );
     }
 
     #[inline(never)]
@@ -240,42 +263,49 @@ impl AbilitySystem {
     ) {
         let is_about =
             |run: &Run| is_chosen(run.def) && run.topics().any(|(about, _)| about == actor);
-        self.for_watchers(actor, |system, it| system.wake_runs(it, is_about));
+        self.for_listeners(actor, |_| true, |system, it| system.wake_runs(it, is_about));
     }
 
-    /// Visits the other actors that care what happens to `actor`.
-    #[inline]
-    fn for_watchers(&mut self, actor: ActorId, visit: impl FnMut(&mut Self, ActorId)) {
-        if !self.world.watchers.is_empty() {
-            self.visit_watchers(actor.index() as u32, visit);
+    /// Has a run listen to `topic` on `about`, until it is next polled.
+    pub(crate) fn listen(&mut self, run: RunId, about: ActorId, topic: Topic) {
+        self.abilities_mut(run.actor).into_iter().for_each(|own| own.listen(run.key, about, topic));
+        if about != run.actor {
+            self.listeners.add(about.index(), topic, run.actor.index());
         }
     }
 
-    /// Also forgets the watchers that have lost interest.
+    /// Visits the other actors whose runs listen to the chosen topics on `about`.
+    #[inline(always)]
+    pub(super) fn for_listeners(
+        &mut self,
+        about: ActorId,
+        is_chosen: impl Fn(Topic) -> bool,
+        mut visit: impl FnMut(&mut Self, ActorId),
+    ) {
+        if self.listeners.has_any(about.index(), &is_chosen) {
+            self.visit_listeners(about.index(), &is_chosen, &mut visit);
+        }
+    }
+
     #[inline(never)]
-    fn visit_watchers(&mut self, slot: u32, mut visit: impl FnMut(&mut Self, ActorId)) {
-        let Some(mut watchers) = self.world.watchers.get_mut(&slot).map(std::mem::take) else {
-            return;
-        };
-        watchers.retain(|&watcher| {
-            let watcher =
-                self.world.actors.id_at(watcher as usize).filter(|&id| self.watches(id, slot));
-            watcher.inspect(|&watcher| visit(self, watcher)).is_some()
+    fn visit_listeners(
+        &mut self,
+        slot: usize,
+        is_chosen: &dyn Fn(Topic) -> bool,
+        visit: &mut dyn FnMut(&mut Self, ActorId),
+    ) {
+        let (mut found, world) = (take(&mut self.reactions.listeners), &self.world);
+        self.listeners.retain(slot, is_chosen, |listener, topic| {
+            let listener = world.actors.id_at(listener).filter(|&listener| {
+                let mut topics = world.abilities(listener).runs.iter().flat_map(Run::topics);
+                topics.any(|(about, it)| (about.index(), it) == (slot, topic))
+            });
+            found.extend(listener);
+            listener.is_some()
         });
-        // A visit may have added more.
-        let list = self.world.watchers.entry(slot).or_default();
-        if !list.is_empty() {
-            watchers.append(list);
-            watchers.sort_unstable();
-            watchers.dedup();
-        }
-        *list = watchers;
-    }
-
-    fn watches(&self, watcher: ActorId, slot: u32) -> bool {
-        self.world
-            .actors
-            .get(watcher)
-            .is_ok_and(|record| record.watched().any(|actor| actor.index() == slot as usize))
+        found.sort_unstable_by_key(|listener| listener.index());
+        found.dedup();
+        found.drain(..).for_each(|listener| visit(self, listener));
+        self.reactions.listeners = found;
     }
 }

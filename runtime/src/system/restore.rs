@@ -1,15 +1,15 @@
 //! Puts whole records and clocks into a system: from a snapshot, a save or the network.
 
-use smallvec::SmallVec;
-
 use super::AbilitySystem;
 use super::features::Features;
 use super::step::Agenda;
 use crate::ability::Run;
+use crate::ability::listen::Topic;
 #[cfg(any(feature = "net", feature = "save"))]
 use crate::actor::Actor;
+use crate::effect::Input;
 use crate::id::ActorId;
-use crate::store::Wheel;
+use crate::store::{Watchers, Wheel};
 use crate::tuning::Tuning;
 
 /// A copy of the state that belongs to no one actor.
@@ -21,15 +21,25 @@ pub(crate) struct Globals {
     pub(crate) features: Features,
     timers: Wheel,
     agenda: Agenda,
-    /// Each watcher's slot, with the slot that it watches.
-    watchers: Vec<(u32, u32)>,
+    followers: Watchers<Input>,
+    listeners: Watchers<Topic>,
 }
 
-clone_in_place!(Globals { rate, seed, secret, tuning, features, timers, agenda, watchers });
+clone_in_place!(Globals {
+    rate,
+    seed,
+    secret,
+    tuning,
+    features,
+    timers,
+    agenda,
+    followers,
+    listeners
+});
 
 impl Default for Globals {
     fn default() -> Self {
-        let (tuning, features, agenda, watchers) = Default::default();
+        let (tuning, features, agenda, followers, listeners) = Default::default();
         Self {
             rate: 0,
             seed: 0,
@@ -38,7 +48,8 @@ impl Default for Globals {
             features,
             timers: Wheel::new(0),
             agenda,
-            watchers,
+            followers,
+            listeners,
         }
     }
 }
@@ -50,10 +61,8 @@ impl AbilitySystem {
         copy.features.clone_from(&self.features);
         copy.timers.clone_from(&self.world.timers);
         copy.agenda.clone_from(&self.agenda);
-        copy.watchers.clear();
-        for (&watched, watchers) in &self.world.watchers {
-            copy.watchers.extend(watchers.iter().map(|&watcher| (watcher, watched)));
-        }
+        copy.followers.clone_from(&self.world.followers);
+        copy.listeners.clone_from(&self.listeners);
     }
 
     pub(crate) fn restore_globals(&mut self, tick: u64, copy: &Globals) {
@@ -64,10 +73,8 @@ impl AbilitySystem {
         self.features.clone_from(&copy.features);
         self.world.timers.clone_from(&copy.timers);
         self.agenda.clone_from(&copy.agenda);
-        self.world.watchers.values_mut().for_each(Vec::clear);
-        for &(watcher, watched) in &copy.watchers {
-            self.world.watchers.entry(watched).or_default().push(watcher);
-        }
+        self.world.followers.clone_from(&copy.followers);
+        self.listeners.clone_from(&copy.listeners);
     }
 
     /// Drops every actor and all that is unread, for a save to take their place. A save with no
@@ -78,7 +85,8 @@ impl AbilitySystem {
         self.world.actors.forget_from(0);
         self.world.reset_clock(tick);
         self.drop_spares();
-        (self.world.watchers, self.agenda, self.messages, self.features) = Default::default();
+        (self.world.followers, self.listeners) = Default::default();
+        (self.agenda, self.messages, self.features) = Default::default();
         (self.seed, self.secret) = (seed, if secret == 0 { self.secret } else { secret });
         self.take_events(&mut Vec::new());
         self.take_cues(&mut Vec::new());
@@ -113,8 +121,11 @@ impl AbilitySystem {
         if record.input.needs_pass() {
             self.agenda.input.add(id.index());
         }
-        let watched: SmallVec<[ActorId; 8]> = record.watched().filter(|&it| it != id).collect();
-        watched.into_iter().for_each(|other| self.world.watch(id, other));
+        let topics = record.abilities.runs.iter().flat_map(Run::topics);
+        for (about, topic) in topics.filter(|&(about, _)| about != id) {
+            self.listeners.add(about.index(), topic, id.index());
+        }
+        self.world.watch_all_inputs(id);
     }
 
     /// Wakes the runs that wait on an actor which is not there, as its despawning would have.

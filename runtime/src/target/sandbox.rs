@@ -5,10 +5,10 @@ use std::array::from_fn;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::spatial::IdMap;
 use super::vector::{Vector, minus, scaled};
 use super::{ActorQuery, Game, Hit, OverlapQuery, SpatialIndex, Team, TraceQuery};
 use crate::id::ActorId;
+use crate::store::IdMap;
 
 /// A world of balls for actors, boxes for walls, and flat ground. Up is +Y.
 ///

@@ -6,6 +6,7 @@
 #[path = "../save/bytes.rs"]
 mod bytes;
 mod calls;
+mod crowds;
 mod live;
 mod loading;
 mod network;

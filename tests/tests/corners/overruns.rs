@@ -102,7 +102,7 @@ fn an_actor_that_begins_to_follow_another_while_its_news_goes_out_hears_later_ne
     let (mut system, [leader, shadow, heir]) = cast();
     system.activate_once(shadow, Shadow { leader, heir }, &()).unwrap();
     // Unread events end the run in the midst of the leader's news.
-    for _ in 0..70_000 {
+    for _ in 0..270_000 {
         system.add_tag(leader, tags::Status::Alert).unwrap();
     }
     assert_eq!(system.value(heir, Stats::ARMOUR), Ok(15.0));

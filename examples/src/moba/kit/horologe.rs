@@ -1,6 +1,7 @@
 //! Horologe, who deals in time.
 
 use prowess::prelude::*;
+use smallvec::SmallVec;
 
 use super::rules::{Harm, Stats};
 use super::spawns::{Conjure, Wisp};
@@ -33,7 +34,7 @@ impl Ability for Drag {
     }
 }
 
-fn timed(cx: &AbilityContext<'_>, actor: ActorId, kind: Tag) -> Vec<EffectId> {
+fn timed(cx: &AbilityContext<'_>, actor: ActorId, kind: Tag) -> SmallVec<[EffectId; 16]> {
     let effects = cx.system().effects(actor).filter(|it| it.spec().counts_as(kind));
     effects.filter(|it| it.progress().is_some()).map(|it| it.id()).collect()
 }

@@ -1,6 +1,7 @@
 //! A script's context, and the calls that waits are made of.
 
 use std::any::Any;
+use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 use std::task::Poll;
 
@@ -14,13 +15,15 @@ use crate::target::{Game, part};
 use crate::time::{Elapsed, Length, Moment, Span};
 
 /// How many waits a script may pass without once having to stop.
-const MAX_READY_WAITS: u32 = 1 << 17;
+const MAX_READY_WAITS: usize = 1 << 17;
+/// How many more it may pass for each event that was waiting for it.
+const WAITS_AN_EVENT: usize = 64;
 
 /// What a script can read, do and wait for. It has every method of [`RunContext`].
 pub struct AbilityContext<'a> {
     inner: RunContext<'a>,
     pub(crate) game: &'a dyn Game,
-    ready_waits: u32,
+    ready_waits: usize,
     /// Whether a flight has been swept up to the present since the script was resumed.
     pub(crate) has_flown: bool,
 }
@@ -104,19 +107,29 @@ impl<'a> AbilityContext<'a> {
     /// is despawned. Call this on every poll.
     pub fn listen(&mut self, actor: ActorId, topic: Topic) {
         let run = self.run;
-        self.abilities_mut().listen(run.key, actor, topic);
-        if actor != run.actor {
-            self.system.change_world(|world| world.watch(run.actor, actor));
-        }
+        self.system.listen(run, actor, topic);
     }
 
     /// For a [`Wait`]: takes the oldest event that was listened to and that `pick` accepts.
-    pub fn take_event<T>(&mut self, mut pick: impl FnMut(&Event) -> Option<T>) -> Option<T> {
-        let inbox = &mut self.record_mut().extras.used_mut()?.inbox;
-        let (at, picked) =
-            inbox.iter().enumerate().find_map(|(at, event)| Some((at, pick(event)?)))?;
-        inbox.remove(at);
-        Some(picked)
+    pub fn take_event<T>(&mut self, pick: impl FnMut(&Event) -> Option<T>) -> Option<T> {
+        self.take_from_inbox(None::<()>, pick)
+    }
+
+    /// As [`Self::take_event`], where `filter` holds all that `pick` goes by.
+    pub(crate) fn take_filtered<T>(
+        &mut self,
+        filter: impl Hash,
+        pick: impl FnMut(&Event) -> Option<T>,
+    ) -> Option<T> {
+        self.take_from_inbox(Some(filter), pick)
+    }
+
+    fn take_from_inbox<T>(
+        &mut self,
+        filter: Option<impl Hash>,
+        pick: impl FnMut(&Event) -> Option<T>,
+    ) -> Option<T> {
+        self.record_mut().extras.used_mut()?.inbox.take(filter, pick)
     }
 
     pub(crate) fn length(&mut self, span: Span) -> Length {
@@ -151,7 +164,12 @@ impl<'a> AbilityContext<'a> {
     /// Drops the wake-ups of a race's loser, and says whether the script may go on.
     fn after_ready(&mut self, earlier: usize) -> bool {
         self.ready_waits += 1;
-        if self.ready_waits == MAX_READY_WAITS {
+        let for_events = |cx: &Self| WAITS_AN_EVENT * cx.record().extras.inbox.len();
+        if self
+            .ready_waits
+            .checked_sub(MAX_READY_WAITS)
+            .is_some_and(|over| over == for_events(self))
+        {
             let (run, ability) = (self.run, self.def.ability);
             self.system.fault(run.actor, Fault::RunawayAbility(ability));
             self.system.stop(run, EndReason::Faulted);

@@ -56,7 +56,8 @@ impl Wait for WaitAbility {
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
         let own = cx.run();
-        let found = cx.take_event(|event| match (event, self.commit) {
+        let filter = ("ability", self.actor, self.commit, self.tag, &self.query);
+        let found = cx.take_filtered(filter, |event| match (event, self.commit) {
             (&Event::AbilityStarted { actor, ability, run }, false)
             | (&Event::AbilityCommitted { actor, ability, run }, true) => {
                 (actor == self.actor && run != own && self.accepts(ability))

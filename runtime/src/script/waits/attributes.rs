@@ -1,5 +1,6 @@
 //! Waits for attributes.
 
+use std::hash::Hash;
 use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,12 @@ pub enum Threshold {
 }
 
 impl Threshold {
+    fn bits(self) -> impl Hash + Copy {
+        let (Self::Below(limit) | Self::AtMost(limit) | Self::AtLeast(limit) | Self::Above(limit)) =
+            self;
+        (std::mem::discriminant(&self), limit.to_bits())
+    }
+
     fn holds(self, value: f32) -> bool {
         match self {
             Self::Below(limit) => value < limit,
@@ -76,7 +83,8 @@ impl Wait for WaitChange {
     type Output = ValueChange;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<ValueChange> {
-        while let Some((old, new, source)) = cx.take_event(|event| match *event {
+        let filter = ("change", self.actor, self.attribute, self.threshold.map(Threshold::bits));
+        while let Some((old, new, source)) = cx.take_filtered(filter, |event| match *event {
             Event::AttributeChanged { actor, attribute, old, new, source } => {
                 let passes = self.threshold.is_none_or(|threshold| threshold.holds(new));
                 (passes && (actor, attribute) == (self.actor, self.attribute))

@@ -70,16 +70,19 @@ impl Wait for WaitApplied {
     type Output = Application;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Self::Output> {
-        while let Some((application, other)) = cx.take_event(|event| match (event, self.hits) {
-            (&Event::EffectApplied { actor, effect, id, source }, _)
-            | (&Event::EffectHit { actor, effect, id, source }, true) => {
-                let (own, other) =
-                    if self.dealt { (source, Some(actor)) } else { (Some(actor), source) };
-                (own == Some(self.actor) && self.accepts(effect))
-                    .then_some((Application { effect, id, source }, other))
-            }
-            _ => None,
-        }) {
+        let filter = ("applied", self.actor, self.dealt, self.hits, self.effect, self.tag);
+        while let Some((application, other)) =
+            cx.take_filtered(filter, |event| match (event, self.hits) {
+                (&Event::EffectApplied { actor, effect, id, source }, _)
+                | (&Event::EffectHit { actor, effect, id, source }, true) => {
+                    let (own, other) =
+                        if self.dealt { (source, Some(actor)) } else { (Some(actor), source) };
+                    (own == Some(self.actor) && self.accepts(effect))
+                        .then_some((Application { effect, id, source }, other))
+                }
+                _ => None,
+            })
+        {
             if self
                 .other_tag
                 .is_none_or(|tag| other.is_some_and(|other| cx.system().has_tag(other, tag)))
@@ -126,7 +129,7 @@ impl Wait for WaitBlocked {
     type Output = EffectRef;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<EffectRef> {
-        let blocked = cx.take_event(|event| match *event {
+        let blocked = cx.take_filtered(("blocked", self.actor), |event| match *event {
             Event::EffectBlocked { actor, effect, .. } if actor == self.actor => Some(effect),
             _ => None,
         });

@@ -34,12 +34,13 @@ impl Wait for WaitEvent {
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<GameplayEvent> {
         let wanted = |tag: Tag| if self.exact { tag == self.tag } else { tag.matches(self.tag) };
-        let event = cx.take_event(|event| match event {
-            Event::Gameplay { actor, event } if *actor == self.actor && wanted(event.tag()) => {
-                Some(event.clone())
-            }
-            _ => None,
-        });
+        let event =
+            cx.take_filtered(("event", self.actor, self.tag, self.exact), |event| match event {
+                Event::Gameplay { actor, event } if *actor == self.actor && wanted(event.tag()) => {
+                    Some(event.clone())
+                }
+                _ => None,
+            });
         ready_or_listen(cx, event, self.actor, Topic::Event(self.tag))
     }
 }

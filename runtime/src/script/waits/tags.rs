@@ -27,7 +27,7 @@ impl Wait for WaitTag {
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<()> {
         let Self { actor, tag, present } = *self;
         // The event catches a tag that came and went before the script could run.
-        let happened = cx.take_event(|event| match *event {
+        let happened = cx.take_filtered(("tag", actor, tag, present), |event| match *event {
             Event::TagChanged { actor: who, tag: which, old, new } => {
                 let turned = if present { old == 0 } else { new == 0 };
                 (turned && (who, which) == (actor, tag)).then_some(())
@@ -51,7 +51,7 @@ impl Wait for WaitTagCount {
     type Output = u32;
 
     fn poll(&mut self, cx: &mut AbilityContext<'_>) -> Poll<u32> {
-        let count = cx.take_event(|event| match *event {
+        let count = cx.take_filtered(("count", self.actor, self.tag), |event| match *event {
             Event::TagChanged { actor, tag, new, .. } if (actor, tag) == (self.actor, self.tag) => {
                 Some(new)
             }

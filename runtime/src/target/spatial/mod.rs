@@ -1,7 +1,6 @@
 //! Finds the shapes near a query without looking at the rest.
 
 mod bounds;
-mod map;
 mod tree;
 
 use std::collections::hash_map::Entry;
@@ -9,12 +8,12 @@ use std::fmt;
 use std::hash::Hash;
 
 use bounds::{Bounds, Sweep};
-pub(super) use map::IdMap;
 use tree::{NodeId, Tree};
 
 use super::vector::distance;
 use super::{Hit, OverlapQuery, TraceQuery};
 use crate::id::ActorId;
+use crate::store::IdMap;
 
 /// The share of its size by which a shape that has moved can move again at almost no cost.
 const LEEWAY: f32 = 0.25;

@@ -1,12 +1,12 @@
-//! A hash map for ids, which the standard hasher would take longer over than a whole move does.
+//! A hash map for ids, which the standard hasher would take longer over than the work that it serves.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-pub(in crate::target) type IdMap<K, V> = HashMap<K, V, BuildHasherDefault<IdHasher>>;
+pub(crate) type IdMap<K, V> = HashMap<K, V, BuildHasherDefault<IdHasher>>;
 
 #[derive(Default)]
-pub(in crate::target) struct IdHasher(u64);
+pub(crate) struct IdHasher(u64);
 
 impl Hasher for IdHasher {
     #[inline]

@@ -40,7 +40,11 @@ impl Inbox {
     /// Closes the holes. Unless it `keeps` them, it drops the events too.
     #[inline]
     pub(super) fn tidy(&mut self, keeps: bool) {
-        self.events.retain(|event| keeps && event.is_some());
+        if keeps {
+            self.events.retain(Option::is_some)
+        } else {
+            self.events.clear()
+        }
         self.first = 0;
         self.bookmarks.clear();
     }

@@ -1,10 +1,11 @@
 //! What waiting runs listen to, and how an event reaches and wakes them.
 
+use std::mem::discriminant;
+
 use serde::{Deserialize, Serialize};
 
 use super::caster::Caster;
-use super::local::Listeners;
-use super::run::{RunIds, Wake};
+use super::run::Wake;
 use super::state::{Abilities, Task};
 use crate::attribute::Attribute;
 use crate::effect::Record;
@@ -48,41 +49,9 @@ impl Topic {
         match (self, other) {
             (Self::Tags, Self::Tag(_)) | (Self::Press, Self::Input) => true,
             (Self::Event(wanted), Self::Event(tag)) => tag.matches(wanted),
-            _ => self == other,
-        }
-    }
-}
-
-impl Event {
-    /// The actor and the topic under which waits can hear of it, if they can.
-    #[inline]
-    pub(crate) fn topic(&self) -> Option<(ActorId, Topic)> {
-        Some(match *self {
-            Self::TagChanged { actor, tag, .. } => (actor, Topic::Tag(tag)),
-            Self::AttributeChanged { actor, attribute, .. }
-            | Self::BaseChanged { actor, attribute, .. } => (actor, Topic::Attribute(attribute)),
-            Self::EffectApplied { actor, .. }
-            | Self::EffectHit { actor, .. }
-            | Self::EffectRemoved { actor, .. }
-            | Self::InhibitionChanged { actor, .. }
-            | Self::StacksChanged { actor, .. }
-            | Self::EffectBlocked { actor, .. } => (actor, Topic::Effects),
-            Self::AbilityStarted { actor, .. }
-            | Self::AbilityCommitted { actor, .. }
-            | Self::AbilityEnded { actor, .. }
-            | Self::TimelineRateChanged { actor, .. }
-            | Self::TimelineStarted { actor, .. } => (actor, Topic::Abilities),
-            Self::Gameplay { actor, ref event } => (actor, Topic::Event(event.tag())),
-            _ => return None,
-        })
-    }
-
-    /// The actor under whose [`Topic::EffectsDealt`] waits hear of it too.
-    #[inline]
-    pub(crate) fn dealer(&self) -> Option<ActorId> {
-        match *self {
-            Self::EffectApplied { source, .. } | Self::EffectHit { source, .. } => source,
-            _ => None,
+            (Self::Tag(wanted), Self::Tag(tag)) => wanted == tag,
+            (Self::Attribute(wanted), Self::Attribute(attribute)) => wanted == attribute,
+            _ => discriminant(&self) == discriminant(&other),
         }
     }
 }
@@ -92,7 +61,7 @@ impl Event {
 pub(crate) struct EventMask(u32);
 
 impl EventMask {
-    #[inline]
+    #[inline(always)]
     fn bit(topic: Topic) -> u32 {
         match topic {
             Topic::Event(_) => 1,
@@ -121,16 +90,10 @@ impl Abilities {
         }
     }
 
-    /// A quick test that is true whenever [`Self::is_listening`] is.
-    #[inline]
+    /// A quick test that is true whenever a run listens to `topic`.
+    #[inline(always)]
     pub(crate) fn may_listen(&self, topic: Topic) -> bool {
-        self.subscriptions.0 & EventMask::bit(topic) != 0 && !self.runs.is_empty()
-    }
-
-    /// Whether any run listens to `topic` on `about`.
-    #[inline]
-    pub(crate) fn is_listening(&self, about: ActorId, topic: Topic) -> bool {
-        self.may_listen(topic) && self.runs.iter().any(|run| run.listens(about, topic))
+        self.subscriptions.0 & EventMask::bit(topic) != 0
     }
 }
 
@@ -143,27 +106,16 @@ impl<R: Record> Caster<'_, R> {
         }
     }
 
-    /// Shows `event` to the runs that listen to `topic` on `about`, and wakes them. Returns those
-    /// that have no room for it.
-    pub(crate) fn deliver(
-        &mut self,
-        about: ActorId,
-        topic: Topic,
-        event: &Event,
-        to: Listeners,
-    ) -> RunIds {
-        let mut listeners =
-            self.own.runs_where(self.actor, |run| to.include(run.def) && run.listens(about, topic));
-        listeners.retain(|id| {
-            let Some(run) = self.own.runs.get_mut(id.key.0) else { return false };
-            let inbox = &mut self.spares.extras(run).inbox;
-            let is_full = inbox.len() >= MAX_UNSEEN;
-            if !is_full {
-                inbox.push(event.clone());
-                self.wake(id.key);
-            }
-            is_full
-        });
-        listeners
+    /// Shows `event` to a run and wakes it. Says whether it had room for it.
+    #[inline]
+    pub(crate) fn deliver(&mut self, key: Key, event: Event) -> bool {
+        let Some(run) = self.own.runs.get_mut(key.0) else { return true };
+        let inbox = &mut self.spares.extras(run).inbox;
+        let has_room = inbox.len() < MAX_UNSEEN;
+        if has_room {
+            inbox.push(event);
+            self.wake(key);
+        }
+        has_room
     }
 }

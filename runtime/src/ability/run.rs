@@ -223,8 +223,10 @@ impl Run {
         })
     }
 
+    #[inline(always)]
     pub(crate) fn listens(&self, actor: ActorId, about: Topic) -> bool {
-        self.topics().any(|(watched, topic)| watched == actor && topic.covers(about))
+        let hears = |wake: &Wake| matches!(*wake, Wake::On(it, topic) if it == actor && topic.covers(about));
+        self.wakes.iter().any(hears)
     }
 
     /// The tags that it gives its actor: the declared ones, then those that its script holds.

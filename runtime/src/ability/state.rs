@@ -94,6 +94,7 @@ impl Abilities {
     }
 
     /// The runs that pass `test`, oldest first.
+    #[inline]
     pub(crate) fn runs_where(&self, actor: ActorId, mut test: impl FnMut(&Run) -> bool) -> RunIds {
         let mut ids = RunIds::new();
         self.runs.iter().filter(|run| test(run)).for_each(|run| ids.push(run.id(actor)));

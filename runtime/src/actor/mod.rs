@@ -27,7 +27,7 @@ use crate::id::{ActorId, GrantId, Key, RunId, StaleActor};
 use crate::init::{Controller, InitProgress, Ownership, Role};
 use crate::input::InputState;
 use crate::store::{Blank, Sparse};
-use crate::time::NEVER;
+use crate::time::{Moment, NEVER};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Actor {
@@ -61,24 +61,35 @@ blank!(StateMap);
 
 impl Actor {
     /// A key for something that the game gives the actor directly.
+    #[inline]
     pub(crate) fn next_key(&mut self) -> Key {
         self.calls = self.calls.wrapping_add(1);
         Key(self.body.seed).child(self.calls)
     }
 
+    #[inline]
     pub(crate) fn ownership(&self) -> Ownership {
         Ownership { role: self.role, controller: self.controller }
     }
 
-    /// The next ticks on which its effects or its life, its cooldowns and its runs are due.
+    /// When its effects or its life, its cooldowns and its runs are next due, on its own clock.
     #[inline]
-    pub(crate) fn next_due(&self, tick: u64) -> [u64; 3] {
-        let (own, clock) = (&*self.abilities, self.body.clock());
-        let due = [self.body.effects.next_due(), own.cooldowns.next_due(), own.runs.next_due()];
-        let [effects, cooldowns, runs] = due.map(|due| clock.tick_of(due, tick));
-        let life = self.origin().and_then(|origin| origin.ends);
-        let life = life.map_or(NEVER, |end| clock.tick_of(end.due(), tick));
-        [effects.min(self.body.next_unscaled_expiry()).min(life), cooldowns, runs]
+    fn dues(&self) -> [u64; 3] {
+        let life = self.origin().and_then(|origin| origin.ends).map_or(NEVER, Moment::due);
+        let own = self.abilities.used().map(|own| [own.cooldowns.next_due(), own.runs.next_due()]);
+        let [cooldowns, runs] = own.unwrap_or([NEVER; 2]);
+        [self.body.effects.next_due().min(life), cooldowns, runs]
+    }
+
+    /// The first tick, from `tick` on, on which one of these or an unscaled expiry is due.
+    #[inline]
+    fn tick_of(&self, [effects, cooldowns, runs]: [u64; 3], tick: u64) -> u64 {
+        let next = self.body.clock().tick_of(effects.min(cooldowns).min(runs), tick);
+        next.min(self.body.next_unscaled_expiry())
+    }
+
+    pub(crate) fn next_due(&self, tick: u64) -> u64 {
+        self.tick_of(self.dues(), tick)
     }
 
     /// Whether it has tasks queued or init features to move, or is to be despawned.
@@ -129,6 +140,7 @@ impl Record for Actor {
         (&mut self.body, &self.state)
     }
 
+    #[inline]
     fn is_proxy(&self) -> bool {
         self.role == Role::Proxy
     }
@@ -159,13 +171,15 @@ pub(crate) struct Due {
 impl World<Actor> {
     /// Says what the actor has due, or else books its next visit.
     pub(crate) fn book_visit(&mut self, actor: ActorId) -> Option<Due> {
-        let [effects, cooldowns, runs] = self.actors.get(actor).ok()?.next_due(self.tick);
-        let (next, tick) = (effects.min(cooldowns).min(runs), self.tick);
-        if next > tick {
-            self.timers.schedule(actor.index(), next);
-            return None;
+        let (record, tick) = (self.actors.get(actor).ok()?, self.tick);
+        let (dues, now) = (record.dues(), record.body.clock().read(tick));
+        let [effects, cooldowns, runs] = dues.map(|due| due <= now);
+        let effects = effects || record.body.next_unscaled_expiry() <= tick;
+        if effects || cooldowns || runs {
+            return Some(Due { effects, cooldowns, runs });
         }
-        Some(Due { effects: effects <= tick, cooldowns: cooldowns <= tick, runs: runs <= tick })
+        self.timers.schedule(actor.index(), record.tick_of(dues, tick));
+        None
     }
 
     /// The actor's grants, runs and cooldowns. One that is gone has none.

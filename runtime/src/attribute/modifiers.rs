@@ -61,7 +61,7 @@ impl Write {
     }
 
     /// The new base, or `None` if it is not finite as an `f32`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(self, base: f64) -> Option<f64> {
         let (amount, stacks) = (f64::from(self.amount), f64::from(self.stacks));
         let new = match self.operation {
@@ -93,7 +93,7 @@ fn power(mut base: f64, mut exponent: u64) -> f64 {
 }
 
 /// What one lasting modifier does to an attribute.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Contribution {
     pub(crate) operation: Operation,
     pub(crate) amount: f32,
@@ -129,6 +129,7 @@ fn fixed(amount: f32) -> Option<i128> {
 fn to_float(Sum(sum): Sum) -> f64 {
     // Kept apart, or the compiler runs this slow conversion for small sums too.
     #[cold]
+    #[inline(never)]
     fn from_large(sum: i128) -> f64 {
         sum as f64
     }

@@ -247,7 +247,7 @@ impl Attributes {
     }
 
     /// Stores a base within its range. The caller sees to the attributes that follow this one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, at: usize, base: f64, is_unclamped: bool) -> Shift {
         let (range, worst_penalty_only) = (self.range(at), self.layout[at].worst_penalty_only);
         let is_derived = self.layout[at].def.formula.is_some();

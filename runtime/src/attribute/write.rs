@@ -44,6 +44,16 @@ impl<F: FnMut(Report)> Observer for F {
     }
 }
 
+impl Observer for &mut dyn Observer {
+    fn report(&mut self, report: Report) {
+        (**self).report(report);
+    }
+
+    fn intercept(&mut self, all: &Attributes, attribute: Attribute, base: f64, wanted: f64) -> f64 {
+        (**self).intercept(all, attribute, base, wanted)
+    }
+}
+
 /// Who or what makes a write.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cause<'a> {
@@ -56,12 +66,12 @@ pub(crate) struct Cause<'a> {
     pub(crate) is_unclamped: bool,
 }
 
-pub(crate) struct Writer<'a> {
+pub(crate) struct Writer<'a, O = &'a mut dyn Observer> {
     pub(crate) actor: ActorId,
     pub(crate) attributes: &'a mut Attributes,
     pub(crate) tags: &'a TagCounts,
     pub(crate) cause: Cause<'a>,
-    pub(crate) observer: &'a mut dyn Observer,
+    pub(crate) observer: O,
 }
 
 /// How far hooks have gone within one write.
@@ -71,9 +81,10 @@ pub(super) struct Nesting {
     calls: u32,
 }
 
-impl Writer<'_> {
+impl<O: Observer> Writer<'_, O> {
     /// Changes a base, and returns by how much it really changed.
     /// `None` is a veto.
+    #[inline(always)]
     pub(crate) fn write(
         &mut self,
         attribute: Attribute,
@@ -83,6 +94,7 @@ impl Writer<'_> {
         self.write_with_hooks(at, wanted, &mut Nesting::default())
     }
 
+    #[inline(always)]
     pub(super) fn prepare(
         &self,
         attribute: Attribute,
@@ -108,14 +120,14 @@ impl Writer<'_> {
         while let Some(next) = (0..dirty.len()).min_by_key(|&nth| depth(self, dirty[nth])) {
             let at = dirty.remove(next);
             let derived = self.run_formula(self.attributes.layout[at].def);
-            self.store_and_mark(
-                at,
-                derived.map_or(self.attributes.slots[at].base, f64::from),
-                dirty,
-            );
+            let base = derived.map_or(self.attributes.slots[at].base, f64::from);
+            if self.store_alone(at, base).1 {
+                self.attributes.mark_followers(at, dirty);
+            }
         }
     }
 
+    #[inline]
     fn run_formula(&mut self, def: &AttributeDef) -> Option<f32> {
         let formula = def.formula?;
         let inputs = def.inputs.iter().map(|&input| self.attributes.value(input).unwrap_or(0.0));
@@ -129,84 +141,110 @@ impl Writer<'_> {
     }
 
     /// Sets a base without running its hooks, and returns by how much it really changed.
+    #[inline(always)]
     pub(super) fn store(&mut self, at: usize, base: f64) -> f32 {
-        let mut dirty = Dirty::new();
-        let changed_by = self.store_and_mark(at, base, &mut dirty);
-        if !dirty.is_empty() {
-            self.refresh(&mut dirty);
+        let (changed_by, has_followers) = self.store_alone(at, base);
+        if has_followers {
+            let mut dirty = Dirty::new();
+            self.attributes.mark_followers(at, &mut dirty);
+            self.erased().refresh(&mut dirty);
         }
         changed_by
     }
 
-    /// Adds the attributes that follow this one to `dirty`.
-    #[inline]
-    fn store_and_mark(&mut self, at: usize, base: f64, dirty: &mut Dirty) -> f32 {
+    /// Also says whether other attributes must follow.
+    #[inline(always)]
+    fn store_alone(&mut self, at: usize, base: f64) -> (f32, bool) {
         let shift = self.attributes.store(at, base, self.cause.is_unclamped);
-        let layout = &self.attributes.layout;
-        let changed = layout[at].def.attribute;
-        self.observer.report(Report::Stored(changed, shift));
-        if layout[at].is_followed && shift.old.current != shift.new.current {
-            for (at, entry) in layout.iter().enumerate() {
-                if entry.def.sources().any(|source| source == changed) && !dirty.contains(&at) {
-                    dirty.push(at);
-                }
-            }
-        }
-        shift.changed_by
+        let entry = &self.attributes.layout[at];
+        self.observer.report(Report::Stored(entry.def.attribute, shift));
+        (shift.changed_by, entry.is_followed && shift.old.current != shift.new.current)
     }
 
+    /// For the rarer work, which need not be compiled once for each observer.
+    #[inline(always)]
+    fn erased(&mut self) -> Writer<'_> {
+        let Self { actor, tags, cause, .. } = *self;
+        Writer { actor, attributes: self.attributes, tags, cause, observer: &mut self.observer }
+    }
+
+    #[inline(always)]
     pub(super) fn write_with_hooks(
         &mut self,
         at: usize,
         mut wanted: f64,
         nesting: &mut Nesting,
     ) -> Result<Option<f32>, AttributeError> {
-        let Self { actor, tags, cause, .. } = *self;
-        let def = self.attributes.layout[at].def;
-        let (attribute, old) = (def.attribute, self.attributes.slots[at].reading().base);
+        let (def, base) = (self.attributes.layout[at].def, self.attributes.slots[at].base);
         if def.after.is_some() && (nesting.depth >= HOOK_DEPTH || nesting.calls >= HOOK_CALLS) {
-            return Err(AttributeError::Cycle(attribute));
+            return Err(AttributeError::Cycle(def.attribute));
         }
-        let change = Change {
-            actor,
-            attribute,
-            old,
-            new: wanted as f32,
-            cause,
-            tags,
-            values: Some(self.attributes),
-        };
-        if let Some(before) = def.before.filter(|_| !cause.unstoppable) {
-            match guard(|| before(&change)) {
-                // A hook that passes on a value that it was shown must not round the base.
-                Ok(Some(same)) if same == change.new => {}
-                Ok(Some(same)) if same == old => wanted = self.attributes.slots[at].base,
-                Ok(Some(edited)) if edited.is_finite() => wanted = edited.into(),
-                Ok(Some(_)) => return Err(AttributeError::NotFinite(attribute)),
-                Ok(None) => return Ok(None),
-                Err(message) => {
-                    self.observer.report(Report::Panicked(attribute, message));
-                    return Ok(None);
-                }
-            }
+        if def.before.is_some() && !self.cause.unstoppable {
+            let Some(edited) = self.erased().run_before(def, base, wanted)? else {
+                return Ok(None);
+            };
+            wanted = edited;
         }
-        let base = self.attributes.slots[at].base;
-        let wanted = self.observer.intercept(self.attributes, attribute, base, wanted);
+        let wanted = self.observer.intercept(self.attributes, def.attribute, base, wanted);
         let changed_by = self.store(at, wanted);
-        let new = self.attributes.slots[at].reading().base;
-        if let Some(after) = def.after.filter(|_| new != old) {
-            let change = Change { actor, attribute, old, new, cause, tags, values: None };
-            nesting.depth += 1;
-            nesting.calls += 1;
-            let cause = Cause { unstoppable: false, ..cause };
-            let observer = &mut *self.observer;
-            let writer = Writer { actor, attributes: self.attributes, tags, cause, observer };
-            let mut cx = HookContext { writer, nesting, attribute, at };
-            if let Err(message) = guard(|| after(&mut cx, &change)) {
-                self.observer.report(Report::Panicked(attribute, message));
-            }
-            nesting.depth -= 1;
+        if def.after.is_some() {
+            self.erased().run_after(at, base as f32, nesting);
         }
         Ok(Some(changed_by))
+    }
+}
+
+impl Writer<'_> {
+    /// The base to store in place of `wanted`, unless the hook vetoes the write.
+    fn run_before(
+        self,
+        &AttributeDef { attribute, before, .. }: &AttributeDef,
+        base: f64,
+        wanted: f64,
+    ) -> Result<Option<f64>, AttributeError> {
+        let (Self { actor, tags, cause, .. }, Some(before)) = (&self, before) else {
+            return Ok(Some(wanted));
+        };
+        let (old, new, values) = (base as f32, wanted as f32, Some(&*self.attributes));
+        let change = Change { actor: *actor, attribute, old, new, cause: *cause, tags, values };
+        match guard(|| before(&change)) {
+            // A hook that passes on a value that it was shown must not round the base.
+            Ok(Some(same)) if same == new => Ok(Some(wanted)),
+            Ok(Some(same)) if same == old => Ok(Some(base)),
+            Ok(Some(edited)) if !edited.is_finite() => Err(AttributeError::NotFinite(attribute)),
+            Ok(edited) => Ok(edited.map(f64::from)),
+            Err(message) => {
+                self.observer.report(Report::Panicked(attribute, message));
+                Ok(None)
+            }
+        }
+    }
+
+    fn run_after(mut self, at: usize, old: f32, nesting: &mut Nesting) {
+        let Self { actor, tags, cause, .. } = self;
+        let &AttributeDef { attribute, after, .. } = self.attributes.layout[at].def;
+        let new = self.attributes.slots[at].reading().base;
+        let Some(after) = after.filter(|_| new != old) else { return };
+        let change = Change { actor, attribute, old, new, cause, tags, values: None };
+        nesting.depth += 1;
+        nesting.calls += 1;
+        self.cause.unstoppable = false;
+        let mut cx = HookContext { writer: self.erased(), nesting, attribute, at };
+        if let Err(message) = guard(|| after(&mut cx, &change)) {
+            self.observer.report(Report::Panicked(attribute, message));
+        }
+        nesting.depth -= 1;
+    }
+}
+
+impl Attributes {
+    /// Adds the attributes that follow the one at this position to `dirty`.
+    fn mark_followers(&self, at: usize, dirty: &mut Dirty) {
+        let changed = self.layout[at].def.attribute;
+        for (at, entry) in self.layout.iter().enumerate() {
+            if entry.def.sources().any(|source| source == changed) && !dirty.contains(&at) {
+                dirty.push(at);
+            }
+        }
     }
 }

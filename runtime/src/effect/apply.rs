@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::active::ActiveEffect;
+use super::active::{ActiveEffect, Amounts};
 use super::check::Numbers;
 use super::definition::FollowUp;
+use super::derived::EffectIndex;
 use super::intercept::Verdict;
 use super::lifetime::Lifetime;
 use super::spec::EffectSpec;
@@ -21,6 +22,7 @@ const MAX_REDIRECTS: u32 = 16;
 
 impl<R: Record> World<R> {
     /// Applies `spec` under the key of `id`, and returns the id that it really has.
+    #[inline(always)]
     pub(crate) fn apply(
         &mut self,
         id: EffectId,
@@ -62,16 +64,16 @@ impl<R: Record> World<R> {
     ) -> Result<EffectId, EffectError> {
         let (actor, def, target) = (id.actor, spec.def(), self.body(id.actor)?);
         let (effect, source) = (def.effect, spec.source);
-        let numbers = match self.check(id, target, spec) {
-            Ok(numbers) => numbers,
-            Err(error) => {
-                if let EffectError::Immune(by) = error {
-                    self.events.push(Event::EffectBlocked { actor, effect, by, source });
-                }
-                return Err(error);
+        let mut numbers = Numbers::default();
+        if let Err(error) = self.check(id, target, spec, &mut numbers) {
+            if let EffectError::Immune(by) = error {
+                self.events.push(Event::EffectBlocked { actor, effect, by, source });
             }
-        };
-        if let Some((by, verdict)) = self.intercept_application(id, spec) {
+            return Err(error);
+        }
+        if target.derived.has(EffectIndex::Intercepts)
+            && let Some((by, verdict)) = self.intercept_application(id, spec)
+        {
             self.events.push(Event::EffectBlocked { actor, effect, by, source });
             return match verdict {
                 Verdict::Redirect(_) if redirects == MAX_REDIRECTS => {
@@ -85,27 +87,11 @@ impl<R: Record> World<R> {
                 _ => Err(EffectError::Blocked(by)),
             };
         }
-        // Applications that join one stack share its id, so each keeps a key for its follow-ups.
         let mut application = id;
         if def.is_instant() {
-            self.hit_instant(id, spec, &numbers.amounts);
+            self.hit(id, id.key, 1, spec, &numbers.amounts);
         } else {
-            let target = self.body(actor)?;
-            application.key = Key(target.effects.free_key(id.key.0));
-            let stack = def.stacking.and_then(|rule| {
-                Some((rule, target.effects.in_group(spec.stack_group()).next()?.key))
-            });
-            id.key = stack.map_or(application.key, |(_, key)| key);
-            match stack {
-                Some((rule, _)) => self.restack(id, application, spec, numbers, rule, tenure)?,
-                None => self.add(id, spec, numbers, tenure),
-            }
-            if def.hit_on_apply && stack.is_none_or(|(rule, _)| rule.restarts_period) {
-                self.hit_periodic(id);
-            }
-            if def.follows_attributes {
-                self.watch_inputs(actor, spec);
-            }
+            (id.key, application.key) = self.add_or_stack(id, spec, numbers, tenure)?;
         }
         if !def.removes.is_empty() {
             self.remove_where(actor, u32::MAX, |other| {
@@ -115,6 +101,38 @@ impl<R: Record> World<R> {
         self.queue(application, spec, def.on_apply, 0);
         self.events.push(Event::EffectApplied { actor, effect, id, source });
         Ok(id)
+    }
+
+    /// Returns the key of the lasting effect, and that of this application. Applications that join
+    /// one stack share its key, so each keeps another for its follow-ups.
+    #[inline(never)]
+    fn add_or_stack(
+        &mut self,
+        EffectId { actor, key }: EffectId,
+        spec: &EffectSpec,
+        numbers: Numbers,
+        tenure: Tenure,
+    ) -> Result<(Key, Key), EffectError> {
+        let (def, effects) = (spec.def(), &self.body(actor)?.effects);
+        let application = EffectId { actor, key: Key(effects.free_key(key.0)) };
+        let stack = def.stacking.and_then(|_| effects.in_group(spec.stack_group()).next());
+        let id = EffectId { actor, key: stack.map_or(application.key, |stack| stack.key) };
+        let stack = def.stacking.zip(stack.map(|stack| stack.stacks));
+        if let Some((rule, stacks)) = stack {
+            if stacks >= rule.limit {
+                self.overflow(id, application, spec, rule)?;
+            }
+            self.restack(id, spec, numbers, rule, tenure);
+        } else {
+            self.add(id, spec, numbers, tenure);
+        }
+        if def.hit_on_apply && stack.is_none_or(|(rule, _)| rule.restarts_period) {
+            self.hit_periodic(id);
+        }
+        if def.follows_attributes {
+            self.watch_inputs(actor, spec);
+        }
+        Ok((id.key, application.key))
     }
 
     fn add(&mut self, id: EffectId, spec: &EffectSpec, numbers: Numbers, tenure: Tenure) {
@@ -143,39 +161,42 @@ impl<R: Record> World<R> {
         self.with_rivals(id.actor, (def, source), add, |_| {});
     }
 
-    /// Adds an application to the stack `id`.
-    fn restack(
+    /// Sees to an application that finds the stack `id` full, and says whether it may join.
+    #[inline]
+    fn overflow(
         &mut self,
         id: EffectId,
         application: EffectId,
         spec: &EffectSpec,
+        rule: Stacking,
+    ) -> Result<(), EffectError> {
+        self.queue(application, spec, spec.def().on_overflow, 1);
+        if rule.overflow == StackOverflow::Clear {
+            self.remove(id, RemovalReason::Early);
+        }
+        if rule.overflow == StackOverflow::Refresh { Ok(()) } else { Err(EffectError::StackFull) }
+    }
+
+    /// Adds an application to the stack `id`.
+    #[inline]
+    fn restack(
+        &mut self,
+        id: EffectId,
+        spec: &EffectSpec,
         numbers: Numbers,
         rule: Stacking,
         tenure: Tenure,
-    ) -> Result<(), EffectError> {
-        if self.effect(id).is_some_and(|effect| effect.stacks >= rule.limit) {
-            self.queue(application, spec, spec.def().on_overflow, 1);
-            if rule.overflow == StackOverflow::Clear {
-                self.remove(id, RemovalReason::Early);
-            }
-            if rule.overflow != StackOverflow::Refresh {
-                return Err(EffectError::StackFull);
-            }
-        }
+    ) {
         let (mut replaced, now) = (None, self.now(id.actor));
-        self.update_effect(id, |effect| {
-            replaced = Some(rule.merge(effect, spec, numbers, tenure, now))
-        });
-        if let Some(replaced) = replaced {
-            if spec.def().follows_attributes {
-                self.relink(id, &replaced);
-            }
-            self.recycle(replaced.capture);
+        self.update_effect(id, |effect| replaced = rule.merge(effect, spec, numbers, tenure, now));
+        if spec.def().follows_attributes {
+            self.relink(id);
         }
-        Ok(())
+        self.recycle(replaced);
     }
 
     /// All that a client can predict of an effect on an actor that it does not own.
+    #[cold]
     fn play_cues_only(&mut self, id: EffectId, spec: &EffectSpec) -> Result<EffectId, EffectError> {
         if !spec.is_finite() {
             return Err(MagnitudeError::NotFinite.into());
@@ -183,8 +204,13 @@ impl<R: Record> World<R> {
         if spec.def().is_instant() {
             // The numbers may rest on values that this machine is never sent.
             let target = self.body(id.actor)?;
-            let amounts = spec.amounts(|| self.for_effect(target, spec)).unwrap_or_default();
-            let magnitude = (amounts.first().map_or(0.0, |it| it.amount), Replication::Everyone);
+            let mut amounts = Amounts::new();
+            let is_known =
+                spec.push_amounts(|| self.for_effect(target, spec), &mut amounts).is_ok();
+            let magnitude = (
+                amounts.first().filter(|_| is_known).map_or(0.0, |it| it.amount),
+                Replication::Everyone,
+            );
             self.cues.extend(spec.hit_cues(id.actor, magnitude, id.key));
         }
         Ok(id)
@@ -200,6 +226,7 @@ impl<R: Record> World<R> {
     }
 
     /// Queues follow-ups of the effect `id`. `occasion` keeps the keys of its lists apart.
+    #[inline(always)] // Most lists are empty.
     pub(super) fn queue(
         &mut self,
         id: EffectId,
@@ -208,9 +235,20 @@ impl<R: Record> World<R> {
         occasion: u64,
     ) {
         for (make, ordinal) in effects.iter().zip(0..) {
-            let key = id.key.child(u64::MAX - 1 - occasion).child(self.tick).child(ordinal);
-            self.follow_up(EffectId { key, ..id }, spec.inherit_into(make()), spec);
+            self.queue_one(id, spec, *make, [occasion, ordinal]);
         }
+    }
+
+    #[inline(never)]
+    fn queue_one(
+        &mut self,
+        id: EffectId,
+        spec: &EffectSpec,
+        make: FollowUp,
+        [occasion, ordinal]: [u64; 2],
+    ) {
+        let key = id.key.child(u64::MAX - 1 - occasion).child(self.tick).child(ordinal);
+        self.follow_up(EffectId { key, ..id }, spec.inherit_into(make()), spec);
     }
 }
 

@@ -27,17 +27,25 @@ impl EffectSpec {
 
 impl<R: Record> World<R> {
     /// Freezes the source's tags in the spec, and its attributes too if asked, unless it has them.
+    #[inline(always)]
     pub(crate) fn capture(&mut self, spec: &mut EffectSpec, attributes: bool) {
+        let Some(source) = spec.source.and_then(|source| self.body(source).ok()) else { return };
+        let lacks = match &spec.capture {
+            Some(capture) => attributes && capture.attributes.is_empty(),
+            None => attributes || !source.tags.is_empty(),
+        };
+        if lacks {
+            self.fill_capture(spec, attributes);
+        }
+    }
+
+    #[inline(never)]
+    fn fill_capture(&mut self, spec: &mut EffectSpec, attributes: bool) {
         let Some(source) = spec.source.and_then(|source| self.actors.get(source).ok()).map(R::body)
         else {
             return;
         };
         let had_tags = spec.capture.is_some();
-        let had_attributes =
-            spec.capture.as_ref().is_some_and(|capture| !capture.attributes.is_empty());
-        if had_attributes || !attributes && (had_tags || source.tags.is_empty()) {
-            return;
-        }
         let (def, extras) = (spec.def(), spec.extras.as_deref());
         let shared =
             spec.capture.get_or_insert_with(|| self.spare_captures.pop().unwrap_or_default());
@@ -164,10 +172,15 @@ impl<R: Record> World<R> {
     }
 
     /// Keeps the buffers of a spec that is done with.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn recycle(&mut self, capture: Option<Arc<Capture>>) {
-        if let Some(mut shared) = capture
-            && self.spare_captures.len() < MAX_SPARE
+        if let Some(shared) = capture {
+            self.keep_spare(shared);
+        }
+    }
+
+    fn keep_spare(&mut self, mut shared: Arc<Capture>) {
+        if self.spare_captures.len() < MAX_SPARE
             && let Some(capture) = Arc::get_mut(&mut shared)
         {
             capture.tags.clear();

@@ -11,6 +11,7 @@ use crate::store::guard;
 use crate::time::{InvalidSpan, Length};
 
 /// What an application works out.
+#[derive(Default)]
 pub(super) struct Numbers {
     pub(super) amounts: Amounts,
     pub(super) duration: Option<Length>,
@@ -19,22 +20,29 @@ pub(super) struct Numbers {
 
 impl<R: Record> World<R> {
     /// Checks an application, and works out its numbers.
+    #[inline(always)]
     pub(super) fn check(
         &self,
         id: EffectId,
         target: &Body,
         spec: &EffectSpec,
-    ) -> Result<Numbers, EffectError> {
+        numbers: &mut Numbers,
+    ) -> Result<(), EffectError> {
         let def = spec.def();
         if !spec.is_finite() {
             return Err(MagnitudeError::NotFinite.into());
         }
-        target.check_immunity(spec)?;
+        if target.derived.has(EffectIndex::GivesImmunity) {
+            target.check_immunity(spec)?;
+        }
         if def.guarded {
             self.check_conditions(id, target, spec)?;
         }
         let cx = || self.for_effect(target, spec);
-        let mut numbers = Numbers { amounts: spec.amounts(cx)?, duration: None, hit: None };
+        spec.push_amounts(cx, &mut numbers.amounts)?;
+        if def.is_instant() {
+            return Ok(());
+        }
 
         let now = self.now_for(target);
         if let Some(duration) = &def.duration {
@@ -49,15 +57,13 @@ impl<R: Record> World<R> {
             }
             numbers.duration = Some(duration.length(cx, declared * added, now)?);
         }
-        if let Some(period) = &def.period
-            && !def.is_instant()
-        {
+        if let Some(period) = &def.period {
             numbers.hit = Some(Timer::starting(now, period.period(cx, now)?));
         }
         if def.follows_attributes && def.is_lasting() {
             self.refuse_cycles(id.actor, spec)?;
         }
-        Ok(numbers)
+        Ok(())
     }
 
     fn check_conditions(

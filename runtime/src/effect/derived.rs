@@ -70,14 +70,14 @@ impl Sparse<Derived> {
     pub(super) fn remove_effect(&mut self, spec: &EffectSpec, key: Key) {
         spec.def().indexes().for_each(|index| _ = self.edit().indexes[index].remove(key.0));
         if spec.def().follows_attributes {
-            self.links.remove(key, spec);
+            self.links.remove(key);
         }
     }
 
     /// Oldest first.
     #[inline]
     pub(super) fn keys(&self, index: EffectIndex) -> impl Iterator<Item = &Key> {
-        self.used().into_iter().flat_map(move |derived| derived.indexes[index as usize].iter())
+        Table::iter_of(self.used().map(|derived| &derived.indexes[index as usize]))
     }
 
     #[inline]

@@ -152,12 +152,18 @@ impl Magnitude {
         if value.is_finite() { Ok(value) } else { Err(MagnitudeError::NotFinite) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
         match self.origin {
             Origin::Constant(raw) => self.scale(raw),
-            _ => cx().evaluate(self),
+            _ => self.value_in(cx),
         }
+    }
+
+    // Out of line, or the context would be made ahead of a loop that may never need it.
+    #[inline(never)]
+    fn value_in<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
+        cx().evaluate(self)
     }
 
     /// The value of one that [needs only the spec](Self::needs_only_spec).
@@ -177,7 +183,7 @@ impl Magnitude {
 }
 
 impl StatModifier {
-    #[inline]
+    #[inline(always)]
     pub(super) fn amount<'a>(&self, cx: impl Lazy<'a>) -> Result<f32, MagnitudeError> {
         let amount = self.amount.value(cx)?;
         if self.reverses_time(amount) { Err(InvalidTimeScale.into()) } else { Ok(amount) }
@@ -185,7 +191,7 @@ impl StatModifier {
 }
 
 impl Timing {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn length<'a>(
         &self,
         cx: impl Lazy<'a>,
@@ -200,7 +206,7 @@ impl Timing {
     }
 
     /// Its length, if that is long enough to repeat.
-    #[inline]
+    #[inline(always)]
     pub(super) fn period<'a>(&self, cx: impl Lazy<'a>, now: Now) -> Result<Length, EffectError> {
         let length = self.length(cx, 1.0, now)?;
         if length.is_too_short_to_repeat() { Err(EffectError::PeriodTooShort) } else { Ok(length) }
@@ -209,15 +215,19 @@ impl Timing {
 
 impl EffectSpec {
     /// Works out the number of each modifier, declared or added.
-    pub(super) fn amounts<'a>(&self, cx: impl Lazy<'a>) -> Result<Amounts, MagnitudeError> {
-        let mut amounts = Amounts::new();
+    #[inline(always)]
+    pub(super) fn push_amounts<'a>(
+        &self,
+        cx: impl Lazy<'a>,
+        amounts: &mut Amounts,
+    ) -> Result<(), MagnitudeError> {
         for modifier in self.def().modifiers {
             amounts.push(Applied { amount: modifier.amount(cx)?, counted: false });
         }
         for &(.., amount) in self.extra_modifiers() {
             amounts.push(Applied { amount, counted: false });
         }
-        Ok(amounts)
+        Ok(())
     }
 }
 

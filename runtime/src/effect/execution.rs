@@ -70,6 +70,8 @@ impl<R: Record> WorldAccess for World<R> {
         to: (ActorId, bool),
         add: (Attribute, f32),
     ) -> f32 {
+        // A client that may see the attribute is sent the hit, even if the write is vetoed.
+        self.tally.list(hit.first_change, add.0, to.1);
         self.write_for(hit, spec, to, add.0, Write::add(add.1)).unwrap_or(0.0)
     }
 
@@ -233,8 +235,6 @@ impl ExecutionContext<'_> {
     }
 
     fn add(&mut self, actor: ActorId, attribute: Attribute, amount: f32, on_source: bool) -> f32 {
-        // A client that may see the attribute is sent the hit, even if the write is vetoed.
-        self.hit.tally.list(attribute, on_source);
         self.world.add(self.hit, self.spec, (actor, on_source), (attribute, amount * self.scale))
     }
 

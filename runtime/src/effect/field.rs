@@ -149,6 +149,7 @@ impl Values {
         }
     }
 
+    #[inline]
     pub(super) fn are_finite(&self) -> bool {
         self.iter().all(|value| value.is_finite())
     }

@@ -1,25 +1,44 @@
 //! Keeps tags, cues and current values in step with the effects that hold them.
 
+use smallvec::SmallVec;
+
 use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::world::{Body, Record, World};
-use crate::attribute::{AttributeError, Attributes, Cause, Dirty, Report, Writer};
+use crate::attribute::{
+    Attribute, AttributeError, Attributes, Cause, Contribution, Dirty, Observer, Report, Writer,
+};
 use crate::cue::{Cue, switched};
 use crate::event::{Event, EventQueue};
 use crate::id::declaration::Declaration;
 use crate::id::{ActorId, EffectId, StaleActor};
 use crate::store::{Row, Sparse, Table};
 use crate::tag::TagCounts;
-use crate::time::NEVER;
+
+type Contributed = SmallVec<[(Attribute, Contribution); 4]>;
 
 #[inline]
-fn count(effect: &ActiveEffect, present: bool, attributes: &mut Attributes, touched: &mut Dirty) {
-    for (attribute, contribution) in effect.contributions() {
+fn count(
+    all: &[(Attribute, Contribution)],
+    present: bool,
+    attributes: &mut Attributes,
+    touched: &mut Dirty,
+) {
+    for &(attribute, contribution) in all {
         if let Some(at) = attributes.position(attribute) {
             attributes.modify(at, contribution, present);
             if !touched.contains(&at) {
                 touched.push(at);
             }
+        }
+    }
+}
+
+impl ActiveEffect {
+    #[inline(always)]
+    fn list_contributions(&self, list: &mut Contributed) {
+        if self.spec.def().is_lasting() && !self.amounts.is_empty() {
+            self.contributions().for_each(|it| list.push(it));
         }
     }
 }
@@ -53,17 +72,15 @@ impl Holder<'_> {
         self.update(effect, |effect| effect.inhibited = !on);
     }
 
+    #[inline(always)]
     fn update(&mut self, effect: &mut ActiveEffect, change: impl FnOnce(&mut ActiveEffect)) {
-        let (actor, tags, attributes) = (self.actor, &*self.tags, &mut *self.attributes);
-        let mut touched = Dirty::new();
-        count(effect, false, attributes, &mut touched);
-        let old = effect.stacks;
+        let (actor, old, mut before, mut after) =
+            (self.actor, effect.stacks, Contributed::new(), Contributed::new());
+        effect.list_contributions(&mut before);
         let scoped = effect.spec.def().has_scoped.then(|| effect.amounts.clone());
         change(effect);
-        for index in 0..effect.amounts.len() {
-            effect.amounts[index].counted = effect.should_count(index, tags);
-        }
-        count(effect, true, attributes, &mut touched);
+        effect.mark_counted(self.tags);
+        effect.list_contributions(&mut after);
         if scoped.is_some_and(|amounts| amounts != effect.amounts || effect.stacks != old) {
             self.rescoped.push(actor);
         }
@@ -72,15 +89,30 @@ impl Holder<'_> {
             let effect = effect.spec.effect();
             self.events.push(Event::StacksChanged { actor, effect, id, old, new });
         }
-        self.refresh(effect.spec.source, &mut touched);
+        if *before != *after {
+            self.recount(effect.spec.source, &before, &after);
+        }
+    }
+
+    #[inline(never)]
+    fn recount(
+        &mut self,
+        source: Option<ActorId>,
+        old: &[(Attribute, Contribution)],
+        new: &[(Attribute, Contribution)],
+    ) {
+        let mut touched = Dirty::new();
+        count(old, false, self.attributes, &mut touched);
+        count(new, true, self.attributes, &mut touched);
+        self.refresh(source, &mut touched);
     }
 
     fn refresh(&mut self, source: Option<ActorId>, touched: &mut Dirty) {
         let (actor, is_unclamped) = (self.actor, self.is_swapping);
         let mut queue = self.events.attribute_changes(actor, source);
-        let observer = &mut |report| match report {
+        let observer = |report| match report {
             Report::Stored(..) if is_unclamped => {}
-            report => queue(report),
+            report => queue.report(report),
         };
         let cause = Cause { is_unclamped, ..Cause::default() };
         Writer { actor, attributes: self.attributes, tags: self.tags, cause, observer }
@@ -122,11 +154,15 @@ impl<R: Record> World<R> {
         let Some(kind) = self.effect(id).map(|it| (it.spec.def(), it.spec.source)) else { return };
         let update = |world: &mut Self| {
             let Ok((effects, mut holder)) = world.holder(id.actor) else { return };
-            let due = effects.update(id.key.0, |effect| {
+            let dues = effects.update(id.key.0, |effect| {
+                let booked = effect.due();
                 holder.update(effect, change);
-                effect.due()
+                (booked, effect.due())
             });
-            world.book(id.actor, due.unwrap_or(NEVER));
+            // The visit that is booked will book any later one.
+            if let Some((_, due)) = dues.filter(|(booked, due)| due < booked) {
+                world.book(id.actor, due);
+            }
         };
         self.with_rivals(id.actor, kind, update, |_| {});
     }
@@ -167,12 +203,12 @@ impl Body {
     /// Rebuilds the attributes' modifiers from the effects, and leaves their values alone.
     pub(crate) fn count_modifiers(&mut self) {
         self.attributes.clear_modifiers();
-        for effect in self.effects.iter() {
-            count(effect, true, &mut self.attributes, &mut Dirty::new());
-        }
-        for &(attribute, hidden) in &self.derived.summary.modifiers {
+        let hidden = self.derived.summary.modifiers.iter().copied();
+        for (attribute, it) in
+            self.effects.iter().flat_map(ActiveEffect::contributions).chain(hidden)
+        {
             if let Some(at) = self.attributes.position(attribute) {
-                self.attributes.modify(at, hidden, true);
+                self.attributes.modify(at, it, true);
             }
         }
     }

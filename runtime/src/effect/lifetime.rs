@@ -13,7 +13,7 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
-    #[inline]
+    #[inline(always)]
     pub(super) fn starting(now: Now, length: Length) -> Self {
         Self { at: now.after(length), length }
     }
@@ -105,6 +105,7 @@ impl Lifetime {
     }
 
     /// Leaves it frozen if it is.
+    #[inline]
     pub(super) fn set(&mut self, def: &EffectDef, now: Now, left: Length, length: Length) {
         *self = match self.freezes() {
             0 => Self::running(def, now, left, length),

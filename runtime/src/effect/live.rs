@@ -67,11 +67,18 @@ clone_in_place!(Links { rows });
 
 impl Links {
     pub(super) fn add(&mut self, effect: Key, spec: &EffectSpec) {
-        spec.links(effect, |link| _ = self.rows.push(link));
+        let mut ordinal = 0;
+        let mut link = |tie: Tie| {
+            ordinal += 1;
+            self.rows.push(Link { key: effect.child(ordinal).0, group: tie.group(), effect });
+        };
+        spec.for_inputs(|slot, input| link(Tie::Reads(slot, input)));
+        let changed = spec.def().live_modifiers().filter_map(|modifier| modifier.stat.attribute());
+        changed.for_each(|attribute| link(Tie::Changes(attribute)));
     }
 
-    pub(super) fn remove(&mut self, effect: Key, spec: &EffectSpec) {
-        spec.links(effect, |link| _ = self.rows.remove(link.key));
+    pub(super) fn remove(&mut self, effect: Key) {
+        (1..).map_while(|ordinal| self.rows.remove(effect.child(ordinal).0)).for_each(drop);
     }
 }
 
@@ -124,17 +131,6 @@ impl EffectSpec {
         }
     }
 
-    fn links(&self, effect: Key, mut visit: impl FnMut(Link)) {
-        let mut ordinal = 0;
-        let mut link = |tie: Tie| {
-            ordinal += 1;
-            visit(Link { key: effect.child(ordinal).0, group: tie.group(), effect });
-        };
-        self.for_inputs(|slot, input| link(Tie::Reads(slot, input)));
-        let changed = self.def().live_modifiers().filter_map(|modifier| modifier.stat.attribute());
-        changed.for_each(|attribute| link(Tie::Changes(attribute)));
-    }
-
     /// Each attribute that it keeps changing, with the current value that it follows.
     fn live_reads(&self, target: ActorId) -> impl Iterator<Item = (Attribute, ActorAttribute)> {
         // A value for other tags than the spec's is not the one that the spec reads.
@@ -167,11 +163,11 @@ impl<R: Record> World<R> {
         }
     }
 
-    /// Ties a stack to the inputs of its present spec, in place of those of `old`.
-    pub(super) fn relink(&mut self, id: EffectId, old: &EffectSpec) {
+    /// Ties a stack to the inputs of the spec that it has now.
+    pub(super) fn relink(&mut self, id: EffectId) {
         let Ok((effects, holder)) = self.holder(id.actor) else { return };
         if let Some(effect) = effects.get(id.key.0) {
-            holder.derived.links.remove(id.key, old);
+            holder.derived.links.remove(id.key);
             holder.derived.links.add(id.key, &effect.spec);
         }
     }

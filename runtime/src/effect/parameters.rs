@@ -8,6 +8,7 @@ use super::definition::EffectDef;
 use super::field::{Value, Values};
 use super::spec::EffectSpec;
 use crate::id::catalog::Catalog;
+use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, EffectRef, NotLoaded};
 
 /// An effect and its fields.
@@ -53,7 +54,11 @@ impl Parameters {
     /// Makes it the version that `catalog` has. A field that was at its default takes the new one.
     #[inline]
     pub(crate) fn update(&mut self, catalog: &Catalog) -> Result<(), NotLoaded> {
-        let Some(newer) = catalog.newer(self.def.effect.0)? else { return Ok(()) };
+        catalog.newer(self.def.effect.0)?.map_or(Ok(()), |newer| self.become_version(newer))
+    }
+
+    #[cold]
+    fn become_version(&mut self, newer: &'static Declaration) -> Result<(), NotLoaded> {
         let chosen = |name: &str| {
             let (field, &value) =
                 self.def.fields.iter().zip(&*self.values).find(|it| it.0.name == name)?;

@@ -84,7 +84,7 @@ impl Body {
 impl<R: Record> World<R> {
     /// Makes the changes `first` and `last` to an effect of `def` from `source`. Between them its
     /// rivals are switched, so that neither a value nor a tag dips while one takes over from another.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_rivals(
         &mut self,
         actor: ActorId,
@@ -98,7 +98,9 @@ impl<R: Record> World<R> {
             self.switch_rivals(actor);
         }
         last(self);
-        self.end_swap(swap, source);
+        if swap.is_some() {
+            self.end_swap(swap, source);
+        }
         if def.scales_time {
             self.follow_time_scale(actor);
         }

@@ -21,7 +21,7 @@ use crate::tag::{HasTags, Tag, TagSet};
 ///
 /// A spec from `spec` also holds the source's tags and attributes as they were then, so it can be
 /// kept, saved, and applied after its source is gone.
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 pub struct EffectSpec {
     pub(crate) effect: Parameters,
     pub(crate) source: Option<ActorId>,
@@ -39,6 +39,18 @@ pub struct EffectSpec {
     #[serde(skip)]
     pub(crate) is_predicted: bool,
 }
+
+clone_in_place!(EffectSpec {
+    effect,
+    source,
+    item,
+    level,
+    place,
+    capture,
+    extras,
+    ability,
+    is_predicted
+});
 
 /// An effect outlives a patch that removes the ability which applied it.
 fn read_ability<'de, D: Deserializer<'de>>(input: D) -> Result<Option<AbilityRef>, D::Error> {
@@ -165,6 +177,7 @@ impl EffectSpec {
     }
 
     /// Which effect it is.
+    #[inline]
     pub fn effect(&self) -> EffectRef {
         self.def().effect
     }
@@ -259,7 +272,7 @@ impl EffectSpec {
         self.def().modifiers.len() + self.extra_modifiers().len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_finite(&self) -> bool {
         self.level().is_finite()
             && self.effect.values.are_finite()
@@ -299,6 +312,7 @@ impl<E: Effect> From<E> for EffectSpec {
 }
 
 impl From<&EffectSpec> for EffectSpec {
+    #[inline]
     fn from(spec: &EffectSpec) -> Self {
         spec.clone()
     }

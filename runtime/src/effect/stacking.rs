@@ -1,9 +1,11 @@
 //! What happens when an effect meets itself, or is interrupted.
 
+use std::sync::Arc;
+
 use super::active::ActiveEffect;
 use super::check::Numbers;
 use super::lifetime::{Lifetime, Timer};
-use super::spec::EffectSpec;
+use super::spec::{Capture, EffectSpec};
 use crate::time::{Length, Now};
 
 /// How applications of one effect pile up. Without this, each is independent.
@@ -29,6 +31,7 @@ pub(super) enum Refresh {
 
 impl Refresh {
     /// The time to go on with, unless the running duration stays as it is.
+    #[inline]
     fn time_left(self, old: Length, new: Length) -> Option<Length> {
         match self {
             Self::Keep => None,
@@ -98,7 +101,8 @@ impl Stacking {
         overflow(overflow: StackOverflow) => overflow = overflow;
     }
 
-    /// Merges a new application into its stack, and returns the spec that it replaces.
+    /// Merges a new application into its stack, and returns the capture that it replaces.
+    #[inline(always)]
     pub(super) fn merge(
         self,
         stack: &mut ActiveEffect,
@@ -106,7 +110,7 @@ impl Stacking {
         new: Numbers,
         tenure: Tenure,
         now: Now,
-    ) -> EffectSpec {
+    ) -> Option<Arc<Capture>> {
         stack.claims.add(tenure, stack.stacks >= self.limit);
         stack.stacks = stack.stacks.saturating_add(1).min(self.limit);
         stack.amounts = new.amounts;
@@ -125,7 +129,9 @@ impl Stacking {
             }
             (_, new) => new,
         };
-        std::mem::replace(&mut stack.spec, spec.clone())
+        let replaced = stack.spec.capture.take();
+        stack.spec.clone_from(spec);
+        replaced
     }
 
     /// How many of `stacks` go when the duration ends, or `None` if the whole effect does.

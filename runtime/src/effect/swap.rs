@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::world::{Body, Record, World};
-use crate::attribute::{Attribute, Cause, Reading, Report, Shift, Writer};
+use crate::attribute::{Attribute, Cause, Observer, Reading, Report, Shift, Writer};
 use crate::id::ActorId;
 
 /// While one is open, the actor's bases are not clamped and its values are not reported.
@@ -32,11 +32,14 @@ impl<R: Record> World<R> {
         // The swap's own steps have reported any formula that fails.
         let observer = &mut |_: Report| {};
         Writer { actor, attributes, tags, cause: Cause::default(), observer }.refresh_all();
-        let mut report = self.events.attribute_changes(actor, source);
+        let mut events = self.events.attribute_changes(actor, source);
         for (attribute, old) in before {
             let Some(new) = attributes.read(attribute) else { continue };
             let changed_by = new.base - old.base;
-            report(Report::Stored(attribute, Shift { old, new, changed_by, is_derived: false }));
+            events.report(Report::Stored(
+                attribute,
+                Shift { old, new, changed_by, is_derived: false },
+            ));
         }
     }
 }

@@ -9,6 +9,7 @@ use super::active::ActiveEffect;
 use super::derived::Derived;
 use super::live::Input;
 use super::spec::{Capture, EffectSpec};
+use super::tally::Tally;
 use super::time_scale::ScaledTime;
 use crate::attribute::{Attribute, AttributeError, Attributes, Cause, Layouts, Write, Writer};
 use crate::cue::Cue;
@@ -83,6 +84,7 @@ pub(crate) struct World<R> {
     pub(super) swapping: Option<ActorId>,
     /// Whether it only shows what an effect would do, and so leaves nothing to chance.
     pub(crate) is_preview: bool,
+    pub(super) tally: Tally,
     pub(super) hit_pool: HitPool,
     pub(super) spare_captures: Vec<Arc<Capture>>,
     /// The most tags that a capture has held.
@@ -128,6 +130,7 @@ impl<R: Record> World<R> {
             rescoped: Vec::new(),
             swapping: None,
             is_preview: false,
+            tally: Tally::default(),
             hit_pool: HitPool::default(),
             spare_captures: Vec::new(),
             max_captured_tags: 0,
@@ -212,7 +215,7 @@ impl<R: Record> World<R> {
             return Ok(0.0);
         }
         let Body { attributes, tags, .. } = record.body_mut();
-        let observer = &mut self.events.attribute_changes(actor, cause.source);
+        let observer = self.events.attribute_changes(actor, cause.source);
         let mut writer = Writer { actor, attributes, tags, cause, observer };
         Ok(writer.write(attribute, write)?.unwrap_or(0.0))
     }

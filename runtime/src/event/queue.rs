@@ -1,7 +1,7 @@
 //! The queue that the rules write their events to.
 
 use super::fault::{Fault, SendError};
-use crate::attribute::{Report, Shift};
+use crate::attribute::{Observer, Report, Shift};
 use crate::event::Event;
 use crate::id::ActorId;
 use crate::tag::Tag;
@@ -18,7 +18,7 @@ pub(crate) struct EventQueue {
 clone_in_place!(EventQueue { unread, handled });
 
 impl EventQueue {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, event: Event) {
         self.unread.push(event);
     }
@@ -39,28 +39,13 @@ impl EventQueue {
         move |tag, old, new| self.push(Event::TagChanged { actor, tag, old, new })
     }
 
-    /// Makes events of what the writes to an actor's attributes report.
     #[inline]
     pub(crate) fn attribute_changes(
         &mut self,
         actor: ActorId,
         source: Option<ActorId>,
-    ) -> impl FnMut(Report) {
-        move |report| match report {
-            Report::Stored(attribute, Shift { old, new, .. }) if old.current != new.current => {
-                let (old, new) = (old.current, new.current);
-                self.push(Event::AttributeChanged { actor, attribute, old, new, source });
-            }
-            Report::Stored(attribute, Shift { old, new, .. }) if old.base != new.base => {
-                self.push(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
-            }
-            Report::Stored(..) => {}
-            Report::Sent(to, event) => self.send_or_report(actor, to, event),
-            Report::Failed(error) => self.fault(actor, Fault::Attribute(error)),
-            Report::Panicked(attribute, message) => {
-                self.fault(actor, Fault::Panicked { culprit: attribute.field(), message });
-            }
-        }
+    ) -> Reporter<'_> {
+        Reporter { events: self, actor, source }
     }
 
     /// Queues a gameplay event for `actor`.
@@ -76,6 +61,35 @@ impl EventQueue {
     pub(crate) fn send_or_report(&mut self, sender: ActorId, to: ActorId, event: GameplayEvent) {
         if let Err(error) = self.send(to, event) {
             self.fault(sender, Fault::Send(error));
+        }
+    }
+}
+
+/// Makes events of what the writes to an actor's attributes report.
+pub(crate) struct Reporter<'a> {
+    events: &'a mut EventQueue,
+    actor: ActorId,
+    source: Option<ActorId>,
+}
+
+impl Observer for Reporter<'_> {
+    #[inline(always)]
+    fn report(&mut self, report: Report) {
+        let Self { ref mut events, actor, source } = *self;
+        match report {
+            Report::Stored(attribute, Shift { old, new, .. }) if old.current != new.current => {
+                let (old, new) = (old.current, new.current);
+                events.push(Event::AttributeChanged { actor, attribute, old, new, source });
+            }
+            Report::Stored(attribute, Shift { old, new, .. }) if old.base != new.base => {
+                events.push(Event::BaseChanged { actor, attribute, old: old.base, new: new.base });
+            }
+            Report::Stored(..) => {}
+            Report::Sent(to, event) => events.send_or_report(actor, to, event),
+            Report::Failed(error) => events.fault(actor, Fault::Attribute(error)),
+            Report::Panicked(attribute, message) => {
+                events.fault(actor, Fault::Panicked { culprit: attribute.field(), message });
+            }
         }
     }
 }

@@ -5,10 +5,12 @@
 macro_rules! clone_in_place {
     ($name:ident $(<$($parameter:ident),*>)? { $($field:ident),* $(,)? }) => {
         impl $(<$($parameter: Clone),*>)? Clone for $name $(<$($parameter),*>)? {
+            #[inline]
             fn clone(&self) -> Self {
                 Self { $($field: Clone::clone(&self.$field)),* }
             }
 
+            #[inline]
             fn clone_from(&mut self, source: &Self) {
                 $(self.$field.clone_from(&source.$field);)*
             }

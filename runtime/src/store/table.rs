@@ -78,6 +78,12 @@ impl<T: Row> Table<T> {
         self.rows.iter().filter_map(Option::as_ref)
     }
 
+    /// As [`Self::iter`], for a table that may not be there.
+    #[inline]
+    pub(crate) fn iter_of(table: Option<&Self>) -> impl Iterator<Item = &T> {
+        table.map_or(&[][..], |table| &table.rows).iter().filter_map(Option::as_ref)
+    }
+
     /// For changes that leave keys, groups and due times alone.
     #[cfg_attr(not(any(feature = "net", feature = "save")), allow(dead_code))]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {

@@ -47,8 +47,11 @@ impl<Subject: Copy + PartialEq> Watchers<Subject> {
     }
 
     /// Whether anyone is listed for the chosen subjects.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_any(&self, slot: usize, is_chosen: impl Fn(Subject) -> bool) -> bool {
+        if self.by_slot.is_empty() {
+            return false;
+        }
         let mut lists = self.by_slot.get(&slot).map_or(&[][..], Vec::as_slice).iter();
         lists.any(|(subject, watchers)| is_chosen(*subject) && !watchers.is_empty())
     }

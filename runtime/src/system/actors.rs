@@ -53,8 +53,11 @@ impl AbilitySystem {
     }
 
     /// A key for the thing of this `name` that the game gives the actor directly.
+    #[inline(always)]
     pub(crate) fn next_key(&mut self, actor: ActorId, name: &str) -> Result<Key, StaleActor> {
-        self.hide_call_count(actor, name);
+        if self.remote.is_some() {
+            self.hide_call_count(actor, name);
+        }
         self.world.actors.edit(actor).map(Actor::next_key)
     }
 

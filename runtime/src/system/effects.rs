@@ -41,7 +41,15 @@ impl AbilitySystem {
         target: ActorId,
         effect: impl Into<EffectSpec>,
     ) -> Result<EffectId, EffectError> {
-        let spec = EffectSpec { is_predicted: false, ..effect.into() };
+        self.apply_spec(target, effect.into())
+    }
+
+    fn apply_spec(
+        &mut self,
+        target: ActorId,
+        mut spec: EffectSpec,
+    ) -> Result<EffectId, EffectError> {
+        spec.is_predicted = false;
         let id = EffectId { actor: target, key: self.next_key(target, spec.effect().name())? };
         self.change_world(|world| {
             let applied = world.apply(id, spec, Tenure::Applied);

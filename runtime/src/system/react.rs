@@ -75,7 +75,7 @@ impl AbilitySystem {
     fn react(&mut self) {
         self.agenda.is_reacting = true;
         let (mut waves, mut follow_ups, mut is_cut) = (0, 0, false);
-        while self.has_unhandled() {
+        loop {
             for index in self.world.events.handled..self.world.events.unread.len() {
                 self.world.events.handled += 1;
                 self.dispatch(index);
@@ -86,18 +86,14 @@ impl AbilitySystem {
             if !(self.reactions.followers.is_empty() && self.reactions.changed.is_empty()) {
                 self.follow(is_cut);
             }
-            while let Some(ordered) = self.world.ordered.pop() {
-                self.world.follow_ups.push_front(ordered);
+            if !(self.world.follow_ups.is_empty() && self.world.ordered.is_empty()) {
+                follow_ups += self.apply_follow_ups(is_cut);
             }
-            for _ in 0..self.world.follow_ups.len() {
-                if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !is_cut) {
-                    self.world.apply_or_report(id, spec, Tenure::Applied).ok();
-                    follow_ups += 1;
-                }
+            if !self.has_unhandled() {
+                break;
             }
             waves += 1;
-            let is_runaway = waves == MAX_WAVES || follow_ups > MAX_FOLLOW_UPS;
-            if is_runaway && !is_cut && self.has_unhandled() {
+            if (waves == MAX_WAVES || follow_ups > MAX_FOLLOW_UPS) && !is_cut {
                 is_cut = true;
                 let actor = self.world.events.unread.last().and_then(Event::actor);
                 self.world.events.fault(actor, Fault::RunawayEffects);
@@ -107,8 +103,24 @@ impl AbilitySystem {
         self.trim_queues();
     }
 
+    /// Applies those that are queued now, and counts them. After a cut it drops them.
+    #[inline(never)]
+    fn apply_follow_ups(&mut self, is_cut: bool) -> usize {
+        while let Some(ordered) = self.world.ordered.pop() {
+            self.world.follow_ups.push_front(ordered);
+        }
+        let count = self.world.follow_ups.len();
+        for _ in 0..count {
+            if let Some((id, spec)) = self.world.follow_ups.pop_front().filter(|_| !is_cut) {
+                self.world.apply_or_report(id, spec, Tenure::Applied).ok();
+            }
+        }
+        count
+    }
+
     /// Effects respond once a wave rather than once an event, or a cycle would grow exponentially
     /// long before it was cut. After a cut they no longer do, but scripts still hear what happened.
+    #[inline(never)]
     fn follow(&mut self, is_cut: bool) {
         let Buffers { followers, changed, .. } = &mut self.reactions;
         changed.sort_unstable_by_key(|&(slot, input)| (slot, input.map(Attribute::identity)));
@@ -133,7 +145,7 @@ impl AbilitySystem {
     }
 
     /// Reacts to the `index`th unread event.
-    #[inline]
+    #[inline(always)]
     fn dispatch(&mut self, index: usize) {
         match self.world.events.unread[index] {
             Event::TagChanged { actor, tag, old, new } => {
@@ -171,37 +183,54 @@ impl AbilitySystem {
     }
 
     /// Lets the `index`th unread event trigger, cancel and wake abilities.
-    #[inline]
+    #[inline(always)]
     pub(super) fn notify(&mut self, index: usize, to: Listeners) {
         match self.world.events.unread[index] {
-            Event::TagChanged { actor, tag, old, new } if old == 0 || new == 0 => {
-                if self.world.abilities(actor).reacts_to(tag)
+            Event::TagChanged { actor, tag, old, new } => {
+                if (old == 0 || new == 0)
+                    && self.world.abilities(actor).reacts_to(tag)
                     && let Ok(runs) = self.lend(actor, |it| it.trigger_on_tag(tag, new > 0, to))
                 {
                     self.cancel_runs(runs);
                 }
+                self.publish(actor, Topic::Tag(tag), index, to);
             }
-            Event::Gameplay { actor, ref event }
-                if !self.world.abilities(actor).reactive.is_empty() =>
-            {
-                let event = event.clone();
-                let grants = self.world.abilities(actor).triggered_by(event.tag());
+            Event::AttributeChanged { actor, attribute, .. }
+            | Event::BaseChanged { actor, attribute, .. } => {
+                self.publish(actor, Topic::Attribute(attribute), index, to);
+            }
+            Event::EffectApplied { actor, source, .. } | Event::EffectHit { actor, source, .. } => {
+                if let Some(source) = source {
+                    self.publish(source, Topic::EffectsDealt, index, to);
+                }
+                self.publish(actor, Topic::Effects, index, to);
+            }
+            Event::EffectRemoved { actor, .. }
+            | Event::InhibitionChanged { actor, .. }
+            | Event::StacksChanged { actor, .. }
+            | Event::EffectBlocked { actor, .. } => self.publish(actor, Topic::Effects, index, to),
+            Event::AbilityStarted { actor, .. }
+            | Event::AbilityCommitted { actor, .. }
+            | Event::AbilityEnded { actor, .. }
+            | Event::TimelineRateChanged { actor, .. }
+            | Event::TimelineStarted { actor, .. } => {
+                self.publish(actor, Topic::Abilities, index, to)
+            }
+            Event::Gameplay { actor, ref event } => {
+                let (tag, grants) =
+                    (event.tag(), self.world.abilities(actor).triggered_by(event.tag()));
                 if !grants.is_empty() {
+                    let event = event.clone();
                     self.lend(actor, |caster| caster.trigger(&grants, &event, to)).ok();
                 }
+                self.publish(actor, Topic::Event(tag), index, to);
             }
             Event::Despawned { actor } => self.wake_watchers(actor, |def| to.include(def)),
             _ => {}
         }
-        if let Some(dealer) = self.world.events.unread[index].dealer() {
-            self.publish(dealer, Topic::EffectsDealt, index, to);
-        }
-        if let Some((about, topic)) = self.world.events.unread[index].topic() {
-            self.publish(about, topic, index, to);
-        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_attribute(&mut self, actor: ActorId, changed: Input) {
         let Ok(record) = self.world.actors.get(actor) else { return };
         if record.body.derived.has(EffectIndex::HasRivals) {
@@ -226,13 +255,14 @@ impl AbilitySystem {
     /// Shows the `index`th unread event to the runs that listen to `topic` on `about`.
     #[inline(always)] // Most events have no listener.
     fn publish(&mut self, about: ActorId, topic: Topic, index: usize, to: Listeners) {
-        if self.world.abilities(about).may_listen(topic) {
+        let own = self.world.actors.get(about).ok().and_then(|record| record.abilities.used());
+        if own.is_some_and(|own| own.may_listen(topic)) {
             self.deliver(about, about, topic, index, to);
         }
         self.for_listeners(
             about,
-            |wanted| wanted.covers(topic),
-            |system, listener| system.deliver(listener, about, topic, index, to),
+            move |wanted| wanted.covers(topic),
+            move |system, listener| system.deliver(listener, about, topic, index, to),
         );
     }
 
@@ -245,13 +275,15 @@ impl AbilitySystem {
         index: usize,
         to: Listeners,
     ) {
-        if !self.world.abilities(listener).is_listening(about, topic) {
-            return;
-        }
-        let event = self.world.events.unread[index].clone();
-        let full = self.lend(listener, |caster| caster.deliver(about, topic, &event, to));
-        for run in full.unwrap_or_default() {
-            self.abandon(run, "has more events waiting than it can hold; call `step` or `settle`");
+        let hears = |run: &Run| run.listens(about, topic) && to.include(run.def);
+        for &run in &self.world.abilities(listener).runs_where(listener, hears) {
+            let event = self.world.events.unread[index].clone();
+            if self.lend(listener, |caster| caster.deliver(run.key, event)) == Ok(false) {
+                self.abandon(
+                    run,
+                    "has more events waiting than it can hold; call `step` or `settle`",
+                );
+            }
         }
     }
 
@@ -280,10 +312,10 @@ impl AbilitySystem {
         &mut self,
         about: ActorId,
         is_chosen: impl Fn(Topic) -> bool,
-        mut visit: impl FnMut(&mut Self, ActorId),
+        visit: impl FnMut(&mut Self, ActorId),
     ) {
         if self.listeners.has_any(about.index(), &is_chosen) {
-            self.visit_listeners(about.index(), &is_chosen, &mut visit);
+            self.visit_listeners(about.index(), is_chosen, visit);
         }
     }
 
@@ -291,8 +323,8 @@ impl AbilitySystem {
     fn visit_listeners(
         &mut self,
         slot: usize,
-        is_chosen: &dyn Fn(Topic) -> bool,
-        visit: &mut dyn FnMut(&mut Self, ActorId),
+        is_chosen: impl Fn(Topic) -> bool,
+        mut visit: impl FnMut(&mut Self, ActorId),
     ) {
         let (mut found, world) = (take(&mut self.reactions.listeners), &self.world);
         self.listeners.retain(slot, is_chosen, |listener, topic| {

@@ -111,10 +111,7 @@ impl AbilitySystem {
     pub(crate) fn reindex(&mut self, id: ActorId) {
         self.serving_mut().into_iter().for_each(|server| server.replaced.push(id));
         let Ok(record) = self.world.actors.get(id) else { return };
-        record
-            .next_due(self.world.tick)
-            .into_iter()
-            .for_each(|due| self.world.timers.schedule(id.index(), due));
+        self.world.timers.schedule(id.index(), record.next_due(self.world.tick));
         if record.is_woken() {
             self.agenda.woken.add(id.index());
         }

@@ -127,13 +127,14 @@ pub struct TraceQuery<'a> {
     pub radius: f32,
     /// The past tick that the asker saw, or `None` for the present.
     pub seen_at: Option<u64>,
-    pub(super) solid: &'a dyn Fn(ActorId) -> bool,
+    /// `None` passes through every actor.
+    pub(super) solid: Option<&'a dyn Fn(ActorId) -> bool>,
 }
 
 impl TraceQuery<'_> {
     /// A ray in the present that stops at every actor but `asker`. `direction` has length 1.
     pub const fn new(asker: ActorId, origin: [f32; 3], direction: [f32; 3], range: f32) -> Self {
-        Self { asker, origin, direction, range, radius: 0.0, seen_at: None, solid: &|_| true }
+        Self { asker, origin, direction, range, radius: 0.0, seen_at: None, solid: Some(&|_| true) }
     }
 
     /// Makes it a ball of this radius, as far as actors are concerned.
@@ -144,7 +145,13 @@ impl TraceQuery<'_> {
 
     /// Whether the ray stops at `actor`. It passes through the others, and always the asker.
     pub fn stops_at(&self, actor: ActorId) -> bool {
-        actor != self.asker && (self.solid)(actor)
+        actor != self.asker && self.solid.is_some_and(|solid| solid(actor))
+    }
+
+    /// Whether it passes through every actor, as a test of sight does, so that a game need not
+    /// search them.
+    pub const fn is_for_scenery(&self) -> bool {
+        self.solid.is_none()
     }
 }
 

@@ -83,6 +83,7 @@ impl Sandbox {
     pub const HISTORY: usize = 128;
 
     /// Puts an actor's body at `position`.
+    #[inline]
     pub fn place(&mut self, actor: ActorId, position: [f32; 3]) {
         let body = self.bodies.entry(actor).or_default();
         body.position = Some(position);
@@ -222,6 +223,9 @@ impl Game for Sandbox {
             query.against_box(corner, opposite)
         });
         let mut first = query.nearest(wall.into_iter().chain(ground));
+        if query.is_for_scenery() {
+            return first;
+        }
         let search = |index| SpatialIndex::along(index, query);
         self.balls(query.asker, query.seen_at, search, |actor, center, radius| {
             if let Some(hit) = query.against_ball(actor, center, radius) {

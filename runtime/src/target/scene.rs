@@ -138,12 +138,12 @@ impl<'a> Scene<'a> {
         range: f32,
         filter: &Filter,
     ) -> Option<Hit> {
-        self.cast(origin, direction, (range, 0.0), &|actor| filter.accepts(self, actor))
+        self.cast(origin, direction, (range, 0.0), Some(&|actor| filter.accepts(self, actor)))
     }
 
     /// The first scenery along a ray, through every actor.
     pub fn trace_scenery(&self, origin: [f32; 3], direction: [f32; 3], range: f32) -> Option<Hit> {
-        self.cast(origin, direction, (range, 0.0), &|_| false)
+        self.cast(origin, direction, (range, 0.0), None)
     }
 
     /// Whether no scenery lies between two points. Either may lie on a surface.
@@ -198,7 +198,7 @@ impl<'a> Scene<'a> {
         origin: Vector,
         direction: Vector,
         (range, radius): (f32, f32),
-        solid: &dyn Fn(ActorId) -> bool,
+        solid: Option<&dyn Fn(ActorId) -> bool>,
     ) -> Option<Hit> {
         let direction = unit(direction).filter(|_| is_finite(&origin) && is_size(range))?;
         let (asker, seen_at) = (self.actor, self.seen_at);

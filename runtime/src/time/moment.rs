@@ -201,7 +201,7 @@ impl Moment {
 
 impl Span {
     /// At `rate` ticks a second.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn length(self, rate: u32) -> Result<Length, InvalidSpan> {
         match self.0 {
             Unit::Micros(count) => Ok(Length::new(count.saturating_mul(rate.into()), false)),

@@ -144,7 +144,8 @@ impl Game for TransformGame<'_> {
     }
 
     fn trace(&self, query: &TraceQuery<'_>) -> Option<Hit> {
-        query.nearest(self.trace_scenery(query).into_iter().chain(self.first_actor(query)))
+        let actor = if query.is_for_scenery() { None } else { self.first_actor(query) };
+        query.nearest(self.trace_scenery(query).into_iter().chain(actor))
     }
 
     fn overlap(&self, query: &OverlapQuery, found: &mut dyn FnMut(ActorId)) {

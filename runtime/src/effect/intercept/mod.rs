@@ -17,9 +17,10 @@ use super::derived::{Derived, EffectIndex};
 use super::field::Values;
 use super::spec::EffectSpec;
 use super::stacking::Tenure;
+use super::tally::Tally;
 use super::timers::Retime;
 use super::world::{Body, Record, World};
-use crate::attribute::{Attribute, Attributes, Write};
+use crate::attribute::{Attribute, Attributes, Observer, Report, Write};
 use crate::cue::Cue;
 use crate::event::{Event, EventQueue, Fault, MagnitudeError};
 use crate::id::data::StateMap;
@@ -55,11 +56,11 @@ type Holding<'a> = (&'a ActiveEffect, u64);
 
 /// One write or application on its way through an actor's interceptors.
 pub(super) struct Interception<'a> {
-    pub(super) actor: ActorId,
-    pub(super) spec: &'a EffectSpec,
+    actor: ActorId,
+    spec: &'a EffectSpec,
     pub(super) tags: &'a TagCounts,
-    pub(super) derived: &'a Sparse<Derived>,
-    pub(super) events: &'a mut EventQueue,
+    derived: &'a Sparse<Derived>,
+    events: &'a mut EventQueue,
     pub(super) orders: Orders,
     effects: &'a Table<ActiveEffect>,
     state: &'a StateMap,
@@ -148,8 +149,7 @@ impl<'a> Interception<'a> {
     }
 
     /// The base to store, once the interceptors have had the change from `base` to `wanted`.
-    #[inline(never)]
-    pub(super) fn of_write(
+    fn of_write(
         &mut self,
         attributes: &Attributes,
         attribute: Attribute,
@@ -199,6 +199,16 @@ impl<'a> Interception<'a> {
     }
 }
 
+impl Observer for Interception<'_> {
+    fn report(&mut self, report: Report) {
+        self.events.attribute_changes(self.actor, self.spec.source).report(report);
+    }
+
+    fn intercept(&mut self, all: &Attributes, attribute: Attribute, base: f64, wanted: f64) -> f64 {
+        self.of_write(all, attribute, base, wanted)
+    }
+}
+
 impl<R: Record> World<R> {
     /// Splits an actor into the attributes that a hit writes, and what its interceptors read. It is
     /// `None` for an actor that is gone, or that this machine may not change.
@@ -209,7 +219,7 @@ impl<R: Record> World<R> {
         spec: &'a EffectSpec,
         hit: Key,
         write: u64,
-    ) -> Option<(&'a mut Attributes, Interception<'a>)> {
+    ) -> Option<(&'a mut Attributes, &'a mut Tally, Interception<'a>)> {
         let record = self.actors.edit(actor).ok().filter(|record| !record.is_proxy())?;
         let is_authority = record.is_authority();
         let (body, state) = record.body_mut_and_state();
@@ -232,23 +242,22 @@ impl<R: Record> World<R> {
             cause: (hit, *seed, write),
             rounds: 0,
         };
-        Some((attributes, interception))
+        Some((attributes, &mut self.tally, interception))
     }
 
     /// Shows an application that has passed its checks to the target's interceptors. If one stops
     /// it, this says which. What an actor applies to itself is not incoming.
-    #[inline]
+    #[inline(never)]
     pub(super) fn intercept_application(
         &mut self,
         id: EffectId,
         spec: &EffectSpec,
     ) -> Option<(EffectRef, Verdict)> {
-        let has_any = self.body(id.actor).ok()?.derived.has(EffectIndex::Intercepts);
-        if !has_any || spec.source == Some(id.actor) {
+        if spec.source == Some(id.actor) {
             return None;
         }
         self.apply_ordered();
-        let (attributes, mut interception) = self.interception(id.actor, spec, id.key, 0)?;
+        let (attributes, _, mut interception) = self.interception(id.actor, spec, id.key, 0)?;
         let verdict = interception.of_application(attributes);
         let Interception { orders, .. } = interception;
         self.carry_out(id.actor, orders, spec);
@@ -275,12 +284,16 @@ impl<R: Record> World<R> {
 
     /// Applies what interceptors have asked for, so that the write which comes next finds their
     /// mana spent and their heals made. What nests too deeply is left to the reaction loop.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_ordered(&mut self) {
         const MAX_NESTING: u32 = 4;
-        if self.ordered.is_empty() || self.nesting == MAX_NESTING {
-            return;
+        if !self.ordered.is_empty() && self.nesting < MAX_NESTING {
+            self.drain_ordered();
         }
+    }
+
+    #[cold]
+    fn drain_ordered(&mut self) {
         self.nesting += 1;
         let mut ordered = std::mem::take(&mut self.ordered);
         for (id, spec) in ordered.drain(..) {

@@ -4,6 +4,7 @@ use super::{RunContext, Targets};
 use crate::ability::Held;
 use crate::actor::AbilityView;
 use crate::effect::{EffectError, EffectQuery, EffectSpec, Retime, Tenure, TimerError, World};
+use crate::id::hash::mix;
 use crate::id::{ActorId, EffectId};
 use crate::init::Role;
 use crate::time::Span;
@@ -163,13 +164,17 @@ impl RunContext<'_> {
 
     /// Holds `new`, and forgets what it held that has gone, so that a long run piles up no ids.
     pub(super) fn hold_while_there(&mut self, new: Held) {
-        let mut held = std::mem::take(&mut self.extras().held);
-        let world = self.system.world();
-        held.retain(|held| match *held {
-            Held::Effect(id) | Held::Freeze(id) => world.effect(id).is_some(),
-            Held::Grant(key) => world.abilities(self.run.actor).grants.get(key.0).is_some(),
-            _ => true,
-        });
+        /// A longer list is swept by chance, so that each hold costs about this many looks.
+        const SWEPT: u64 = 16;
+        let (mut held, ordinal) = (std::mem::take(&mut self.extras().held), self.record().ordinal);
+        let (world, count) = (self.system.world(), held.len() as u64);
+        if mix(ordinal.into(), count) % (count + 1) <= SWEPT {
+            held.retain(|held| match *held {
+                Held::Effect(id) | Held::Freeze(id) => world.effect(id).is_some(),
+                Held::Grant(key) => world.abilities(self.run.actor).grants.get(key.0).is_some(),
+                _ => true,
+            });
+        }
         held.push(new);
         self.extras().held = held;
     }

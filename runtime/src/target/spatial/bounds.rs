@@ -28,7 +28,11 @@ impl Bounds {
 
     #[inline]
     pub(super) fn of_ball(center: Vector, radius: f32) -> Self {
-        Self::of_box(center.map(|part| part - radius), center.map(|part| part + radius))
+        // A sum, so that a NaN shows in it.
+        let reach = center[0].abs() + center[1].abs() + center[2].abs() + radius.abs();
+        let half = (radius.abs() + reach * ROUNDING + TINY) * (1.0 + 2.0 * SLACK);
+        let bounds = Self { low: center.map(|it| it - half), high: center.map(|it| it + half) };
+        if reach <= VAST { bounds } else { Self::EVERYWHERE }
     }
 
     #[inline]
@@ -49,6 +53,26 @@ impl Bounds {
             low: from_fn(|axis| self.low[axis] - margin(axis)),
             high: from_fn(|axis| self.high[axis] + margin(axis)),
         }
+    }
+
+    /// With this share of its size added ahead of it, as seen from where it `was`, and a little behind.
+    #[inline]
+    pub(super) fn leading(&self, was: &Self, share: f32) -> Self {
+        let (now, before, around) = (self.center(), was.center(), self.grown(share));
+        let shift = |axis: usize| {
+            let most = 0.75 * (around.high[axis] - self.high[axis]);
+            greater(lesser(now[axis] - before[axis], most), -most)
+        };
+        let low = from_fn(|axis| around.low[axis] + shift(axis));
+        // The union drops the NaNs that an endless box gives.
+        Self { low, high: from_fn(|axis| around.high[axis] + shift(axis)) }.union(self)
+    }
+
+    /// The sum of its sides.
+    #[inline]
+    pub(super) fn size(&self) -> f32 {
+        let side = |axis: usize| self.high[axis] - self.low[axis];
+        side(0) + side(1) + side(2)
     }
 
     #[inline]

@@ -3,7 +3,6 @@
 mod bounds;
 mod tree;
 
-use std::collections::hash_map::Entry;
 use std::fmt;
 use std::hash::Hash;
 
@@ -16,7 +15,7 @@ use crate::id::ActorId;
 use crate::store::IdMap;
 
 /// The share of its size by which a shape that has moved can move again at almost no cost.
-const LEEWAY: f32 = 0.25;
+const LEEWAY: f32 = 0.5;
 
 /// Balls and boxes by key, for a [`Game`](super::Game) that has no physics engine.
 ///
@@ -72,6 +71,7 @@ impl<K> fmt::Debug for SpatialIndex<K> {
 
 impl<K: Copy + Ord + Hash> SpatialIndex<K> {
     /// Makes `key` a ball, in place of any shape that it had.
+    #[inline]
     pub fn insert_ball(&mut self, key: K, center: [f32; 3], radius: f32) {
         self.insert(key, Bounds::of_ball(center, radius));
     }
@@ -139,16 +139,16 @@ impl<K: Copy + Ord + Hash> SpatialIndex<K> {
         first.map(|(hit, _)| hit)
     }
 
+    #[inline]
     fn insert(&mut self, key: K, bounds: Bounds) {
-        match self.leaves.entry(key) {
-            Entry::Vacant(entry) => _ = entry.insert(self.tree.insert(key, bounds)),
-            Entry::Occupied(entry) => {
-                let held = self.tree.bounds(*entry.get());
-                // The second test keeps a shape that has shrunk from holding on to its old size.
-                if !(held.contains(&bounds) && bounds.grown(4.0 * LEEWAY).contains(held)) {
-                    self.tree.relocate(*entry.get(), bounds.grown(LEEWAY));
-                }
-            }
+        let Some(&leaf) = self.leaves.get(&key) else {
+            self.leaves.insert(key, self.tree.insert(key, bounds));
+            return;
+        };
+        let held = self.tree.bounds(leaf);
+        // The second test keeps a shape that has shrunk from holding on to its old size.
+        if !(held.contains(&bounds) && held.size() <= 3.0 * bounds.size()) {
+            self.tree.relocate(leaf, bounds.leading(held, LEEWAY));
         }
     }
 }

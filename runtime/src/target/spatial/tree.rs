@@ -86,6 +86,7 @@ impl<K: Copy> Tree<K> {
         &self.nodes[node as usize].bounds
     }
 
+    #[inline(never)]
     pub(super) fn insert(&mut self, key: K, bounds: Bounds) -> NodeId {
         let link = Link { parent: NONE, code: Code::default(), split: None, key: Some(key) };
         let leaf = self.allocate(Node { bounds, children: [NONE; 2] }, link);
@@ -93,6 +94,7 @@ impl<K: Copy> Tree<K> {
         leaf
     }
 
+    #[inline(never)]
     pub(super) fn relocate(&mut self, leaf: NodeId, bounds: Bounds) {
         self.detach(leaf);
         self.nodes[leaf as usize].bounds = bounds;

@@ -168,7 +168,7 @@ impl Flight {
             let (from, to) = (path.point(early), path.point(late));
             let (direction, range) =
                 (unit(minus(to, from)).or(path.direction(early))?, distance(from, to));
-            let hit = scene.cast(from, direction, (range, self.radius), &is_solid)?;
+            let hit = scene.cast(from, direction, (range, self.radius), Some(&is_solid))?;
             let share =
                 if range > 0.0 { (distance(from, hit.point) / range).min(1.0) } else { 0.0 };
             Some((hit, early + (late - early) * share))

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use prowess::Snapshot;
+use prowess::prelude::*;
 use prowess_examples::Fallible;
 use prowess_examples::moba::{Crowd, TICK_RATE};
 

@@ -1,7 +1,7 @@
 //! The MOBA tells its story, and plays alike when it is saved or online.
 
+use prowess::prelude::*;
 use prowess::save::{LoadError, LoadOptions};
-use prowess::{AbilitySystem, Snapshot};
 use prowess_examples::moba::{Crowd, TICK_RATE, check, packs, start_with_guests, story};
 
 #[test]

@@ -103,19 +103,10 @@ impl ActiveEffect {
         })
     }
 
-    /// Whether its modifiers are part of current values, as far as their own conditions allow.
-    #[inline]
-    fn is_in_force(&self) -> bool {
-        self.spec.def().is_lasting() && !self.inhibited
-    }
-
-    /// Marks the modifiers that should be in force.
-    #[inline]
-    pub(super) fn mark_counted(&mut self, tags: &impl HasTags) {
-        let is_on = self.is_in_force();
-        for (index, applied) in self.amounts.iter_mut().enumerate() {
-            applied.counted = is_on && self.spec.allows(index, || Some(tags));
-        }
+    /// Whether the `index`th modifier should be in force, given the target's tags.
+    #[inline(always)]
+    pub(super) fn should_count(&self, index: usize, tags: &impl HasTags) -> bool {
+        self.spec.def().is_lasting() && !self.inhibited && self.spec.allows(index, || Some(tags))
     }
 
     /// Whether the target's tags call for it to be inhibited or resumed. One that has rivals
@@ -127,8 +118,8 @@ impl ActiveEffect {
 
     /// Whether the target's tags call for other modifiers to count.
     pub(super) fn must_recount(&self, tags: &impl HasTags) -> bool {
-        let counts = |index| self.is_in_force() && self.spec.allows(index, || Some(tags));
-        self.amounts.iter().enumerate().any(|(index, applied)| applied.counted != counts(index))
+        let mut amounts = self.amounts.iter().enumerate();
+        amounts.any(|(index, applied)| applied.counted != self.should_count(index, tags))
     }
 
     /// Its lasting cues, whether or not it is inhibited.

@@ -79,7 +79,9 @@ impl Holder<'_> {
         effect.list_contributions(&mut before);
         let scoped = effect.spec.def().has_scoped.then(|| effect.amounts.clone());
         change(effect);
-        effect.mark_counted(self.tags);
+        for index in 0..effect.amounts.len() {
+            effect.amounts[index].counted = effect.should_count(index, &*self.tags);
+        }
         effect.list_contributions(&mut after);
         if scoped.is_some_and(|amounts| amounts != effect.amounts || effect.stacks != old) {
             self.rescoped.push(actor);

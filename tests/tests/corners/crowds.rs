@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use prowess::{Event, Snapshot};
+use prowess::Event;
 
 use super::*;
 
@@ -115,7 +115,7 @@ proptest! {
                         applied.retain(|it| it.0 != effect);
                     }
                 }
-                _ => system.set_base(source, Stats::POWER, number.into()).unwrap(),
+                _ => _ = system.set_base(source, Stats::POWER, number.into()).unwrap(),
             }
             let power = |it: &(_, ActorId, _)| system.value(it.1, Stats::POWER).unwrap();
             for actor in actors {

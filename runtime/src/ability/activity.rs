@@ -83,6 +83,8 @@ pub(crate) struct Pace {
     pub(crate) rate: f32,
 }
 
+shareable!(Pace);
+
 impl Pace {
     pub(crate) fn of(&Playing { end, rate, .. }: &Playing) -> Self {
         Self { planned_end: end, planned_rate: rate, end, rate }

@@ -3,13 +3,10 @@
 //! They cannot run a script, ask the game, react to an event or touch another actor's abilities.
 //! A rule that would end runs returns them, and the system calls their `end` hooks.
 
-use std::sync::Arc;
-
 use super::granted::Granted;
 use super::recharge::Backdating;
-use super::run::Spares;
 use super::state::{Abilities, Task};
-use crate::effect::{Body, Capture, EffectSpec, Record, World};
+use crate::effect::{Body, EffectSpec, Record, World};
 use crate::id::{ActorId, StaleActor};
 use crate::init::Ownership;
 use crate::store::Worklist;
@@ -22,7 +19,6 @@ pub(crate) struct Caster<'a, R> {
     pub(crate) world: &'a mut World<R>,
     /// The slots of the actors that have tasks queued.
     pub(crate) woken: &'a mut Worklist,
-    pub(crate) spares: &'a mut Spares,
     /// Only a server or a client has it.
     pub(crate) backdating: Option<&'a mut Backdating>,
 }
@@ -46,21 +42,16 @@ impl<R> Copy for CasterRef<'_, R> {}
 
 impl<R: Record> CasterRef<'_, R> {
     /// Lends `spec` the grant's ability and tags, unless it has its own. Unless it names a source, it also gets the owner,
-    /// the item and the level. `spare` saves an allocation.
+    /// the item and the level.
     #[inline]
-    pub(crate) fn spec(
-        &self,
-        grant: &Granted,
-        mut spec: EffectSpec,
-        spare: &mut Option<Arc<Capture>>,
-    ) -> EffectSpec {
+    pub(crate) fn spec(&self, grant: &Granted, mut spec: EffectSpec) -> EffectSpec {
         if spec.source.is_none() {
             spec.source = Some(self.actor);
             (spec.item, spec.level) = (spec.item.or(grant.item), spec.level.or(Some(grant.level)));
-            self.world.credit(&mut spec, self.actor, grant.scope(), spare);
+            self.world.credit(&mut spec, self.actor, grant.scope());
         }
         spec.ability = spec.ability.or(Some(grant.def.ability));
-        self.world.lend_tags(&mut spec, grant.scope(), spare);
+        self.world.lend_tags(&mut spec, grant.scope());
         spec
     }
 }

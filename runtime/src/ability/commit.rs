@@ -43,7 +43,7 @@ impl<R: Record> Caster<'_, R> {
         let (actor, ability) = (self.actor, def.ability);
         let defers = def.cooldown_at_end && what != Commit::Cooldowns;
         if let Some(run) = self.own.runs.get_mut(run.0).filter(|_| def.cooldown_at_end) {
-            let held = &mut self.spares.extras(run).held;
+            let held = &mut run.extras.held;
             let is_charge = |held: &Held| matches!(held, Held::Charge | Held::Settled);
             if what != Commit::Costs || !held.iter().any(is_charge) {
                 held.retain(|held| !is_charge(held));

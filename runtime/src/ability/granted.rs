@@ -9,7 +9,7 @@ use super::instance::Instance;
 use super::mapping::{Relationship, TagRelationships};
 use crate::effect::Scope;
 use crate::id::{AbilityRef, ActorId, GrantId, Key, Names};
-use crate::store::Row;
+use crate::store::{Row, Shared};
 use crate::tag::{HasTags, Tag, TagSet};
 
 /// Which of an actor's grants a call means: one by its id, or those of one kind of ability.
@@ -60,7 +60,7 @@ pub(crate) struct Granted {
     pub(crate) def: &'static AbilityDef,
     pub(crate) level: f32,
     pub(crate) item: Option<ActorId>,
-    pub(crate) overrides: Option<Arc<Overrides>>,
+    pub(crate) overrides: Option<Shared<Overrides>>,
     pub(crate) activations: u32,
     /// It goes when its last run ends, and starts no more.
     pub(crate) leaving: bool,
@@ -92,18 +92,20 @@ pub(crate) struct Overrides {
     pub(crate) numbers: FieldNumbers,
 }
 
+shareable!(Overrides);
+
 impl Overrides {
     pub(crate) fn plain(def: &AbilityDef) -> Self {
         Self { input: def.input, extra_tags: None, giver: None, numbers: FieldNumbers::new() }
     }
 
     /// `None` if they say only what `def` does.
-    pub(crate) fn unless_plain(self, def: &AbilityDef) -> Option<Arc<Self>> {
+    pub(crate) fn unless_plain(self, def: &AbilityDef) -> Option<Shared<Self>> {
         let differs = self.input != def.input
             || self.extra_tags.is_some()
             || self.giver.is_some()
             || !self.numbers.is_empty();
-        differs.then(|| Arc::new(self))
+        differs.then(|| self.into())
     }
 }
 
@@ -258,7 +260,7 @@ impl Granted {
 
     fn overrides_mut(&mut self) -> &mut Overrides {
         let plain = Overrides::plain(self.def);
-        Arc::make_mut(self.overrides.get_or_insert_with(|| Arc::new(plain)))
+        self.overrides.get_or_insert_with(|| plain.into()).edit()
     }
 
     /// The tags that describe it.

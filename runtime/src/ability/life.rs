@@ -45,18 +45,18 @@ impl<R: Record> Caster<'_, R> {
         let run = runs.push(Run::new(key, grant.key, def, now));
         run.by_client = starter == Starter::Client;
         if def.concurrent {
-            run.instance = grant.instance.as_ref().map(|it| self.spares.copy(def.ability, it));
+            run.instance = grant.instance.clone();
         }
         if let Some(instance) = run.instance.as_mut().or(grant.instance.as_mut()) {
             instance.0.restart();
         }
         if event.is_some() {
-            self.spares.extras(run).trigger = event.cloned();
+            run.extras.trigger = event.cloned();
         }
         if grant.relationships(mapping).next().is_some() {
             let blocks = grant.relationships(mapping).flat_map(|row| row.blocks.as_slice());
             let blocks: TagSet = blocks.copied().collect();
-            self.spares.extras(run).held.extend(blocks.as_slice().iter().copied().map(Held::Block));
+            run.extras.held.extend(blocks.as_slice().iter().copied().map(Held::Block));
             self.world.hold_blocks(actor, blocks.as_slice(), true);
         }
 
@@ -91,7 +91,7 @@ impl<R: Record> Caster<'_, R> {
         let mut revoked = RunIds::new();
         let Some(mut run) = self.own.runs.remove(key.0) else { return revoked };
         code.into_iter().for_each(|code| run.put_code(&mut self.own.grants, code));
-        let Run { def, grant, extras, instance, .. } = run;
+        let Run { def, grant, extras, .. } = run;
         let (actor, ability) = (self.actor, def.ability);
         let held = extras.used().map_or(&[][..], |it| &it.held);
         // The cooldown is worked out while the run's own effects are still in force.
@@ -100,10 +100,6 @@ impl<R: Record> Caster<'_, R> {
         }
         held.iter().rev().for_each(|&held| revoked.extend(self.release(held)));
         self.own.grants.get_mut(grant.0).into_iter().for_each(|grant| grant.running -= 1);
-        self.spares.keep_extras(extras);
-        if let Some(copy) = instance {
-            self.spares.keep_copy(ability, copy);
-        }
         self.world.hold_tags(actor, def.grants, false);
         self.world.hold_blocks(actor, def.blocks, false);
         let run = RunId { actor, key };

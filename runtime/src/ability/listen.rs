@@ -110,7 +110,7 @@ impl<R: Record> Caster<'_, R> {
     #[inline]
     pub(crate) fn deliver(&mut self, key: Key, event: Event) -> bool {
         let Some(run) = self.own.runs.get_mut(key.0) else { return true };
-        let inbox = &mut self.spares.extras(run).inbox;
+        let inbox = &mut run.extras.inbox;
         let has_room = inbox.len() < MAX_UNSEEN;
         if has_room {
             inbox.push(event);

@@ -56,7 +56,7 @@ pub use number::{Number, number};
 pub(crate) use quote::MAX_CHARGES;
 pub(crate) use quote::Quote;
 pub(crate) use recharge::Backdating;
-pub(crate) use run::{Beat, Held, Run, RunExtras, RunIds, Spares, Wake};
+pub(crate) use run::{Beat, Held, Run, RunExtras, RunIds, Wake};
 pub(crate) use state::{Abilities, Task};
 #[cfg(feature = "save")]
 pub(crate) use {

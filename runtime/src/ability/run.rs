@@ -9,7 +9,7 @@ use super::listen::Topic;
 use crate::ability::{AbilityDef, Group};
 use crate::cue::Cue;
 use crate::event::EndReason;
-use crate::id::{AbilityRef, ActorId, EffectId, Key, RunId};
+use crate::id::{ActorId, EffectId, Key, RunId};
 use crate::random::Draws;
 use crate::store::{Row, Sparse};
 use crate::tag::Tag;
@@ -270,59 +270,6 @@ impl Run {
             Held::Cue(tag, key) => Some(Cue::lasting(actor, tag, key)),
             _ => None,
         })
-    }
-}
-
-/// The boxes of runs that have ended, for later runs to reuse. They are not state.
-#[derive(Default)]
-pub(crate) struct Spares {
-    extras: Vec<Sparse<RunExtras>>,
-    instances: Vec<(AbilityRef, Instance)>,
-}
-
-impl Clone for Spares {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-
-    fn clone_from(&mut self, _: &Self) {}
-}
-
-impl Spares {
-    const MAX: usize = 4096;
-
-    pub(super) fn keep_extras(&mut self, mut kept: Sparse<RunExtras>) {
-        if let Some(extras) = kept.used_mut().filter(|_| self.extras.len() < Self::MAX) {
-            extras.trigger = None;
-            extras.held.clear();
-            extras.beats.clear();
-            extras.inbox.tidy(false);
-            extras.aiming.clear();
-            self.extras.push(kept);
-        }
-    }
-
-    pub(super) fn keep_copy(&mut self, ability: AbilityRef, copy: Instance) {
-        if self.instances.len() < Self::MAX {
-            self.instances.push((ability, copy));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn extras<'a>(&mut self, run: &'a mut Run) -> &'a mut RunExtras {
-        if run.extras.used().is_none() {
-            run.extras = self.extras.pop().unwrap_or_default();
-        }
-        run.extras.edit()
-    }
-
-    pub(super) fn copy(&mut self, ability: AbilityRef, original: &Instance) -> Instance {
-        let Some(at) = self.instances.iter().rposition(|spare| spare.0 == ability) else {
-            return original.clone();
-        };
-        let (_, mut copy) = self.instances.swap_remove(at);
-        copy.clone_from(original);
-        copy
     }
 }
 

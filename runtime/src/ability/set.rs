@@ -1,9 +1,9 @@
 //! Attributes, effects and abilities that are given and taken back together.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::caster::Caster;
 use super::grant::{Grant, GrantError};
@@ -14,6 +14,7 @@ use crate::effect::{EffectDef, EffectSpec, Record, Tenure, World};
 use crate::event::Fault;
 use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, EffectId, Key};
+use crate::store::Shared;
 
 /// A kit: a hero's, a weapon's or a class's. It gives its attributes, then its effects, then its
 /// abilities, so each can rely on those before.
@@ -22,7 +23,7 @@ pub struct AbilitySet {
     pub(crate) name: &'static str,
     pub(crate) attributes: Vec<(&'static Declaration, Vec<f32>)>,
     pub(crate) effects: Vec<EffectSpec>,
-    pub(crate) abilities: Vec<Grant>,
+    pub(crate) abilities: SmallVec<[Grant; 1]>,
     pub(crate) item: Option<ActorId>,
     /// The pack's definition that it is. One that the game has added to is the game's.
     pub(crate) loaded: Option<&'static Declaration>,
@@ -35,7 +36,7 @@ impl AbilitySet {
             name,
             attributes: Vec::new(),
             effects: Vec::new(),
-            abilities: Vec::new(),
+            abilities: SmallVec::new(),
             item: None,
             loaded: None,
         }
@@ -79,8 +80,8 @@ impl AbilitySet {
         unsound.next().map_or(Ok(()), |name| Err(GrantError::NotFinite(name)))
     }
 
-    pub(crate) fn listing(&self, is_featured: bool) -> Arc<Listing> {
-        Arc::new(Listing {
+    pub(crate) fn listing(&self, is_featured: bool) -> Shared<Listing> {
+        Shared::from(Listing {
             version: self.loaded.map(|declaration| declaration.shape),
             is_featured,
             attributes: self.attributes.iter().map(|(set, _)| set.name.into()).collect(),
@@ -107,24 +108,24 @@ impl SetId {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GrantedSet {
     pub(crate) key: Key,
-    pub(crate) name: String,
+    pub(crate) name: Cow<'static, str>,
     pub(crate) item: Option<ActorId>,
     /// One attribute of each set that it added, or shares with another that did.
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) effects: Vec<Key>,
     /// Every ability that it listed, so that a load does not grant a revoked one again.
-    pub(crate) abilities: Vec<AbilityRef>,
+    pub(crate) abilities: SmallVec<[AbilityRef; 2]>,
     /// Only a load reads it, so saves keep it beside the record, and it is neither hashed nor sent.
     /// It is `None` if the set came from a save that lacks it.
     #[serde(skip)]
-    pub(crate) listing: Option<Arc<Listing>>,
+    pub(crate) listing: Option<Shared<Listing>>,
 }
 
 clone_in_place!(GrantedSet { key, name, item, attributes, effects, abilities, listing });
 
 /// The names of the attribute sets and effects that a set listed, including instant and refused
 /// ones.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Listing {
     pub(crate) attributes: Vec<Cow<'static, str>>,
     pub(crate) effects: Vec<Cow<'static, str>>,
@@ -133,6 +134,8 @@ pub(crate) struct Listing {
     /// Whether a game feature gave it, and will take it back.
     pub(crate) is_featured: bool,
 }
+
+shareable!(Listing);
 
 impl GrantedSet {
     pub(crate) fn is_featured(&self) -> bool {
@@ -212,7 +215,7 @@ impl<R: Record> Caster<'_, R> {
             item: set.item,
             attributes: Vec::new(),
             effects: Vec::new(),
-            abilities: Vec::new(),
+            abilities: SmallVec::new(),
             listing: Some(set.listing(false)),
         });
         for (declaration, bases) in &set.attributes {

@@ -14,7 +14,7 @@ use super::rank::Rank;
 use super::run::{Run, RunIds};
 use super::set::GrantedSet;
 use crate::id::{ActorId, GrantId, Key};
-use crate::store::{Sparse, Table};
+use crate::store::{Shared, Sparse, Table};
 use crate::trigger::GameplayEvent;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) struct Abilities {
     /// The timeline that it began last.
     pub(crate) timeline: Option<Key>,
     /// Set once that timeline's rate has changed.
-    pub(crate) pace: Option<Box<Pace>>,
+    pub(crate) pace: Option<Shared<Pace>>,
     pub(crate) ranks: Sparse<Vec<Rank>>,
     /// Saves hold the last of these. Checksums and views of the record leave them out.
     #[serde(skip)]

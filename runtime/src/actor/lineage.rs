@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +10,7 @@ use crate::effect::Capture;
 use crate::id::{ActorId, Key};
 use crate::init::Controller;
 use crate::input::Activation;
+use crate::store::Shared;
 use crate::target::{Presence, Team};
 use crate::time::{Elapsed, Moment, Now};
 
@@ -37,7 +37,7 @@ pub(crate) struct Origin {
     pub(crate) ends: Option<Moment>,
     /// Whether it is despawned as soon as no script is executing.
     pub(crate) is_going: bool,
-    pub(crate) capture: Arc<Capture>,
+    pub(crate) capture: Shared<Capture>,
     pub(crate) presence: Presence,
 }
 

@@ -131,7 +131,7 @@ impl<'a> AbilityView<'a> {
 
     /// The spec that its script would apply now, for [`forecast`](crate::AbilitySystem::forecast).
     pub fn spec(self, effect: impl Into<EffectSpec>) -> EffectSpec {
-        self.caster.spec(self.grant, effect.into(), &mut None)
+        self.caster.spec(self.grant, effect.into())
     }
 
     /// What it would cost now, summed by kind.

@@ -1,7 +1,5 @@
 //! Applies an effect: checks it, then hits, adds or stacks it.
 
-use std::sync::Arc;
-
 use super::active::{ActiveEffect, Amounts};
 use super::check::Numbers;
 use super::definition::FollowUp;
@@ -35,9 +33,7 @@ impl<R: Record> World<R> {
         }
         let def = spec.def();
         self.capture(&mut spec, !def.is_instant() && def.reads_source_later());
-        let applied = self.apply_captured(id, &spec, tenure, 0);
-        self.recycle(spec.capture);
-        applied
+        self.apply_captured(id, &spec, tenure, 0)
     }
 
     /// As [`Self::apply`], and a mistake is also a fault, since the caller may ignore the error.
@@ -187,12 +183,11 @@ impl<R: Record> World<R> {
         rule: Stacking,
         tenure: Tenure,
     ) {
-        let (mut replaced, now) = (None, self.now(id.actor));
-        self.update_effect(id, |effect| replaced = rule.merge(effect, spec, numbers, tenure, now));
+        let now = self.now(id.actor);
+        self.update_effect(id, |effect| rule.merge(effect, spec, numbers, tenure, now));
         if spec.def().follows_attributes {
             self.relink(id);
         }
-        self.recycle(replaced);
     }
 
     /// All that a client can predict of an effect on an actor that it does not own.
@@ -219,7 +214,7 @@ impl<R: Record> World<R> {
     /// Queues a spec, which may have inherited its capture from `cause`.
     pub(super) fn follow_up(&mut self, id: EffectId, mut spec: EffectSpec, cause: &EffectSpec) {
         let captures = spec.capture.as_ref().zip(cause.capture.as_ref());
-        if captures.is_some_and(|(own, inherited)| Arc::ptr_eq(own, inherited)) {
+        if captures.is_some_and(|(own, inherited)| own.is(inherited)) {
             spec.recapture(self.rescoped(&spec, cause.scope()));
         }
         self.follow_ups.push_back((id, spec));

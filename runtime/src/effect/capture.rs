@@ -1,5 +1,6 @@
-//! Freezes a source's tags and attributes in a spec, in buffers that are used again.
+//! Freezes a source's tags and attributes in a spec.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -10,9 +11,24 @@ use super::spec::{Capture, EffectSpec};
 use super::world::{Record, World};
 use crate::attribute::{Attribute, Reading};
 use crate::id::ActorId;
+use crate::store::{Shareable, Shared};
 
-const MAX_RESERVED: usize = 64;
-const MAX_SPARE: usize = 4096;
+impl Shareable for Capture {
+    spares!(Arc<Capture>);
+
+    /// Makes it as roomy as the roomiest spare so far, or the spares would grow one at a time.
+    fn prepare(&mut self) {
+        const MAX_RESERVED: usize = 64;
+        thread_local!(static MOST: Cell<[usize; 3]> = const { Cell::new([0; 3]) });
+        let held = [self.tags.len(), self.attributes.len(), self.ability_tags.len()];
+        let most = MOST.get();
+        let most = [0, 1, 2].map(|at| most[at].max(held[at].min(MAX_RESERVED)));
+        MOST.set(most);
+        self.tags.reserve(most[0]);
+        self.attributes.reserve(most[1].saturating_sub(held[1]));
+        self.ability_tags.reserve(most[2]);
+    }
+}
 
 /// New values for a capture's attributes, by their places.
 type Recaptured = SmallVec<[(usize, Reading); 4]>;
@@ -20,7 +36,7 @@ type Recaptured = SmallVec<[(usize, Reading); 4]>;
 impl EffectSpec {
     pub(super) fn recapture(&mut self, changes: Recaptured) {
         for (at, new) in changes {
-            self.capture.iter_mut().for_each(|it| Arc::make_mut(it).attributes[at].2 = new);
+            self.capture.iter_mut().for_each(|it| it.edit().attributes[at].2 = new);
         }
     }
 }
@@ -28,7 +44,7 @@ impl EffectSpec {
 impl<R: Record> World<R> {
     /// Freezes the source's tags in the spec, and its attributes too if asked, unless it has them.
     #[inline(always)]
-    pub(crate) fn capture(&mut self, spec: &mut EffectSpec, attributes: bool) {
+    pub(crate) fn capture(&self, spec: &mut EffectSpec, attributes: bool) {
         let Some(source) = spec.source.and_then(|source| self.body(source).ok()) else { return };
         let lacks = match &spec.capture {
             Some(capture) => attributes && capture.attributes.is_empty(),
@@ -40,22 +56,15 @@ impl<R: Record> World<R> {
     }
 
     #[inline(never)]
-    fn fill_capture(&mut self, spec: &mut EffectSpec, attributes: bool) {
+    fn fill_capture(&self, spec: &mut EffectSpec, attributes: bool) {
         let Some(source) = spec.source.and_then(|source| self.actors.get(source).ok()).map(R::body)
         else {
             return;
         };
         let had_tags = spec.capture.is_some();
         let (def, extras) = (spec.def(), spec.extras.as_deref());
-        let shared =
-            spec.capture.get_or_insert_with(|| self.spare_captures.pop().unwrap_or_default());
-        let capture = Arc::make_mut(shared);
+        let capture = spec.capture.get_or_insert_default().edit();
         if !had_tags {
-            // Reserve for the most tags seen so far, so that pooled buffers stop allocating early
-            // on.
-            self.max_captured_tags =
-                self.max_captured_tags.max(source.tags.iter().len().min(MAX_RESERVED));
-            capture.tags.reserve(self.max_captured_tags);
             source.tags.explicit_into(&mut capture.tags);
         }
         if attributes {
@@ -78,10 +87,9 @@ impl<R: Record> World<R> {
         maker: ActorId,
         item: Option<ActorId>,
         scope: Scope<'_>,
-        spare: &mut Option<Arc<Capture>>,
-    ) -> Arc<Capture> {
-        let mut shared = spare.take().unwrap_or_default();
-        let (capture, record) = (Arc::make_mut(&mut shared), self.actors.get(maker).ok());
+    ) -> Shared<Capture> {
+        let mut shared = Shared::<Capture>::default();
+        let (capture, record) = (shared.edit(), self.actors.get(maker).ok());
         if let Some((_, inherited)) = record.and_then(R::heritage) {
             capture.tags.extend(&inherited.tags);
             capture.attributes.extend_from_slice(&inherited.attributes);
@@ -103,17 +111,11 @@ impl<R: Record> World<R> {
 
     /// Makes a spec of a spawn's the instigator's. Where the spawn lacks an attribute of its own,
     /// the spec reads the one that was captured.
-    pub(crate) fn credit(
-        &self,
-        spec: &mut EffectSpec,
-        spawn: ActorId,
-        scope: Scope<'_>,
-        spare: &mut Option<Arc<Capture>>,
-    ) {
+    pub(crate) fn credit(&self, spec: &mut EffectSpec, spawn: ActorId, scope: Scope<'_>) {
         let Ok(record) = self.actors.get(spawn) else { return };
         let Some((instigator, inherited)) = record.heritage() else { return };
         spec.source = Some(instigator);
-        spec.capture = Some(self.bequeath(spawn, None, scope, spare));
+        spec.capture = Some(self.bequeath(spawn, None, scope));
         let mut changes = self.rescoped(spec, Scope([&[], &[], inherited.ability_tags.as_slice()]));
         let captured = spec.capture.as_ref().map_or(&[][..], |it| &it.attributes);
         changes.retain(|&mut (at, _)| record.body().attributes.read(captured[at].1).is_none());
@@ -126,27 +128,15 @@ impl<R: Record> World<R> {
         captured.find(|it| (it.0, it.1) == (Side::Source, attribute)).map(|it| it.2.current)
     }
 
-    /// A buffer to capture into.
-    pub(crate) fn spare_capture(&mut self) -> Option<Arc<Capture>> {
-        self.spare_captures.pop()
-    }
-
     /// Gives the spec the tags of the ability that makes it, unless it has some. If it has captured
-    /// nothing yet, it captures its source's tags into `spare`.
-    pub(crate) fn lend_tags(
-        &self,
-        spec: &mut EffectSpec,
-        Scope(tags): Scope<'_>,
-        spare: &mut Option<Arc<Capture>>,
-    ) {
+    /// nothing yet, it captures its source's tags.
+    pub(crate) fn lend_tags(&self, spec: &mut EffectSpec, Scope(tags): Scope<'_>) {
         if tags.iter().all(|tags| tags.is_empty()) || !spec.ability_tags().is_empty() {
             return;
         }
         let source = spec.source.filter(|_| spec.capture.is_none());
-        let shared = spec.capture.get_or_insert_with(|| spare.take().unwrap_or_default());
-        let capture = Arc::make_mut(shared);
+        let capture = spec.capture.get_or_insert_default().edit();
         if let Some(source) = source.and_then(|source| self.body(source).ok()) {
-            capture.tags.reserve(self.max_captured_tags);
             source.tags.explicit_into(&mut capture.tags);
         }
         capture.ability_tags.extend(tags.into_iter().flatten());
@@ -169,24 +159,5 @@ impl<R: Record> World<R> {
             (Some(new) != source.read_for(attribute, &for_scope)).then_some((at, new))
         });
         changes.collect()
-    }
-
-    /// Keeps the buffers of a spec that is done with.
-    #[inline(always)]
-    pub(crate) fn recycle(&mut self, capture: Option<Arc<Capture>>) {
-        if let Some(shared) = capture {
-            self.keep_spare(shared);
-        }
-    }
-
-    fn keep_spare(&mut self, mut shared: Arc<Capture>) {
-        if self.spare_captures.len() < MAX_SPARE
-            && let Some(capture) = Arc::get_mut(&mut shared)
-        {
-            capture.tags.clear();
-            capture.attributes.clear();
-            capture.ability_tags.clear();
-            self.spare_captures.push(shared);
-        }
     }
 }

@@ -5,13 +5,13 @@
 //! a spec that the game's type encodes with another serializer, as into a JSON string.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::spec::{Capture, EffectSpec, Extras};
 use crate::attribute::Attribute;
 use crate::id::ActorId;
+use crate::store::Shared;
 use crate::tag::Tag;
 
 /// What may be shown of a spec.
@@ -53,7 +53,7 @@ impl CaptureFilter {
         capture
     }
 
-    fn filter_capture(&self, spec: &EffectSpec) -> Option<Arc<Capture>> {
+    fn filter_capture(&self, spec: &EffectSpec) -> Option<Shared<Capture>> {
         let is_own = spec.source.is_some() && spec.source == self.source;
         let whole = spec.capture.as_ref().filter(|_| is_own || self.shows_abilities)?;
         let capture = self.show(match is_own {
@@ -63,10 +63,10 @@ impl CaptureFilter {
         // An empty capture would show that something is hidden.
         let Capture { tags, attributes, ability_tags } = &capture;
         (!tags.is_empty() || !attributes.is_empty() || !ability_tags.is_empty())
-            .then(|| Arc::new(capture))
+            .then(|| Shared::from(capture))
     }
 
-    fn filter_extras(&self, spec: &EffectSpec) -> Option<Arc<Extras>> {
+    fn filter_extras(&self, spec: &EffectSpec) -> Option<Shared<Extras>> {
         let mut extras = Extras::clone(spec.extras.as_ref()?);
         extras.tags.retain(&self.shows_tag);
         for (attribute, _, amount) in &mut extras.modifiers {
@@ -76,7 +76,7 @@ impl CaptureFilter {
         }
         let Extras { tags, modifiers, duration_scale } = &extras;
         (!tags.is_empty() || !modifiers.is_empty() || duration_scale.is_some())
-            .then(|| Arc::new(extras))
+            .then(|| Shared::from(extras))
     }
 }
 

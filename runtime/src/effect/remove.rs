@@ -32,7 +32,6 @@ impl<R: Record> World<R> {
             RemovalReason::Early => self.queue(id, &effect.spec, def.on_early_removal, 3),
             RemovalReason::Despawned => {}
         }
-        self.recycle(effect.spec.capture);
         true
     }
 

@@ -1,7 +1,6 @@
 //! An effect with everything that it needs in order to be applied.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -15,6 +14,7 @@ use super::stat::Stat;
 use crate::attribute::{Attribute, Operation, Reading, Replication};
 use crate::cue::{Cue, CuePhase, one_off_key};
 use crate::id::{AbilityRef, ActorId, EffectRef, Key};
+use crate::store::Shared;
 use crate::tag::{HasTags, Tag, TagSet};
 
 /// An effect's fields, source and level, ready to be applied. Any effect converts into one.
@@ -28,8 +28,8 @@ pub struct EffectSpec {
     pub(crate) item: Option<ActorId>,
     pub(crate) level: Option<f32>,
     pub(crate) place: Option<Place>,
-    pub(crate) capture: Option<Arc<Capture>>,
-    pub(crate) extras: Option<Arc<Extras>>,
+    pub(crate) capture: Option<Shared<Capture>>,
+    pub(crate) extras: Option<Shared<Extras>>,
     /// The library's rules go by the ability's tags, which are in the capture. So this is written only in readable forms, which saves use and
     /// checksums and datagrams do not.
     #[serde(default, deserialize_with = "read_ability")]
@@ -79,7 +79,7 @@ impl From<Place> for [f32; 3] {
 }
 
 /// The source as it was.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Capture {
     pub(super) tags: TagSet,
     /// Empty if the effect will not read them again.
@@ -89,13 +89,18 @@ pub(crate) struct Capture {
     pub(super) ability_tags: TagSet,
 }
 
+clone_in_place!(Capture { tags, attributes, ability_tags });
+
 /// What was added at run time.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Extras {
     pub(super) tags: TagSet,
     pub(super) modifiers: Vec<(Attribute, Operation, f32)>,
     pub(super) duration_scale: Option<f32>,
 }
+
+clone_in_place!(Extras { tags, modifiers, duration_scale });
+shareable!(Extras);
 
 impl Extras {
     fn is_finite(&self) -> bool {
@@ -138,7 +143,7 @@ impl EffectSpec {
         if let Some(capture) =
             self.capture.as_mut().filter(|_| self.item.is_some_and(|old| old != item))
         {
-            Arc::make_mut(capture).attributes.retain(|&(side, ..)| side != Side::Item);
+            capture.edit().attributes.retain(|&(side, ..)| side != Side::Item);
         }
         Self { item: Some(item), ..self }
     }
@@ -217,7 +222,7 @@ impl EffectSpec {
     }
 
     fn extras_mut(&mut self) -> &mut Extras {
-        Arc::make_mut(self.extras.get_or_insert_default())
+        self.extras.get_or_insert_default().edit()
     }
 
     #[inline]

@@ -1,11 +1,9 @@
 //! What happens when an effect meets itself, or is interrupted.
 
-use std::sync::Arc;
-
 use super::active::ActiveEffect;
 use super::check::Numbers;
 use super::lifetime::{Lifetime, Timer};
-use super::spec::{Capture, EffectSpec};
+use super::spec::EffectSpec;
 use crate::time::{Length, Now};
 
 /// How applications of one effect pile up. Without this, each is independent.
@@ -101,7 +99,7 @@ impl Stacking {
         overflow(overflow: StackOverflow) => overflow = overflow;
     }
 
-    /// Merges a new application into its stack, and returns the capture that it replaces.
+    /// Merges a new application into its stack.
     #[inline(always)]
     pub(super) fn merge(
         self,
@@ -110,7 +108,7 @@ impl Stacking {
         new: Numbers,
         tenure: Tenure,
         now: Now,
-    ) -> Option<Arc<Capture>> {
+    ) {
         stack.claims.add(tenure, stack.stacks >= self.limit);
         stack.stacks = stack.stacks.saturating_add(1).min(self.limit);
         stack.amounts = new.amounts;
@@ -129,9 +127,7 @@ impl Stacking {
             }
             (_, new) => new,
         };
-        let replaced = stack.spec.capture.take();
         stack.spec.clone_from(spec);
-        replaced
     }
 
     /// How many of `stacks` go when the duration ends, or `None` if the whole effect does.

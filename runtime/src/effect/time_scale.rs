@@ -18,6 +18,8 @@ pub(crate) struct ScaledTime {
     pub(crate) base: f32,
 }
 
+shareable!(ScaledTime);
+
 impl Default for ScaledTime {
     fn default() -> Self {
         Self { clock: ActorClock::UNSCALED, base: 1.0 }
@@ -61,7 +63,8 @@ impl<R: Record> World<R> {
             return Err(InvalidTimeScale.into());
         }
         if !self.is_proxy(actor) {
-            self.actors.edit(actor)?.body_mut().time.get_or_insert_default().base = base + 0.0;
+            self.actors.edit(actor)?.body_mut().time.get_or_insert_default().edit().base =
+                base + 0.0;
             self.follow_time_scale(actor);
         }
         Ok(())
@@ -76,7 +79,7 @@ impl<R: Record> World<R> {
         if old != new
             && let Ok(record) = self.actors.edit(actor)
         {
-            record.body_mut().time.get_or_insert_default().clock = new;
+            record.body_mut().time.get_or_insert_default().edit().clock = new;
             self.events.push(Event::TimeScaleChanged { actor, old: old.scale(), new: new.scale() });
         }
         // The visit books all of the actor's timers again.

@@ -1,7 +1,6 @@
 //! The actors as effects see them: tags, attributes and effects, and somewhere to report.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +18,7 @@ use crate::id::catalog::Catalog;
 use crate::id::data::StateMap;
 use crate::id::{ActorId, EffectId, Key, StaleActor};
 use crate::random::{Secret, Stream, keyed};
-use crate::store::{Sparse, Table, Watchers, Wheel};
+use crate::store::{Shared, Sparse, Table, Watchers, Wheel};
 use crate::tag::{Tag, TagCounts};
 use crate::time::{ActorClock, NEVER, Now};
 use crate::tuning::Tuning;
@@ -30,7 +29,7 @@ pub(crate) struct Body {
     /// The root of the actor's keys and draws.
     pub(crate) seed: u64,
     pub(crate) turn: u64,
-    pub(crate) time: Option<Box<ScaledTime>>,
+    pub(crate) time: Option<Shared<ScaledTime>>,
     pub(crate) has_avatar: bool,
     pub(crate) tags: TagCounts,
     pub(crate) attributes: Attributes,
@@ -86,9 +85,6 @@ pub(crate) struct World<R> {
     pub(crate) is_preview: bool,
     pub(super) tally: Tally,
     pub(super) hit_pool: HitPool,
-    pub(super) spare_captures: Vec<Arc<Capture>>,
-    /// The most tags that a capture has held.
-    pub(super) max_captured_tags: usize,
     pub(crate) layouts: Layouts,
 }
 
@@ -132,8 +128,6 @@ impl<R: Record> World<R> {
             is_preview: false,
             tally: Tally::default(),
             hit_pool: HitPool::default(),
-            spare_captures: Vec::new(),
-            max_captured_tags: 0,
             layouts: Layouts::default(),
         }
     }

@@ -55,7 +55,7 @@ impl View {
             keep_predicted(&mut record);
         } else {
             record.body.seed = 0;
-            record.body.time.iter_mut().for_each(|time| time.base = time.clock.scale());
+            record.body.time.iter_mut().for_each(|time| time.edit().base = time.clock.scale());
             record.body.attributes.forget_bases();
         }
         whole.abilities.local_tags().for_each(|tag| record.body.tags.remove(tag, |_, _, _| {}));

@@ -108,7 +108,6 @@ impl AbilitySystem {
                         (world.catalog, world.layouts) = (new, Layouts::default());
                         records.iter_mut().for_each(|repaired| succeed(world, repaired, &names));
                     });
-                    system.drop_spares();
                     system.resume_loaded(records, &[], &save.edits, &mut report);
                     system.take_loose_tags(&lost_tags, &mut report.changes);
                     system.set_features(features);

@@ -1,9 +1,6 @@
 //! Updates the ability sets of loaded actors to match those in the load options, the game features
 //! and the content.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
 use super::schema::{Stores, latest};
 use super::{LoadChange, LoadReport};
 use crate::ability::GrantedSet;
@@ -17,6 +14,7 @@ use crate::id::declaration::Declaration;
 use crate::id::{AbilityRef, ActorId, DeclarationKind, EffectRef, GrantId, Key};
 use crate::store::outline::Outline;
 use crate::system::AbilitySystem;
+use std::borrow::Cow;
 
 impl Actor {
     pub(super) fn listings(&self) -> Vec<(Key, latest::Listing)> {
@@ -32,7 +30,7 @@ impl Actor {
         let mut listings = listings.iter().peekable();
         for set in sets {
             let listing = listings.next_if(|(key, _)| *key == set.key);
-            set.listing = listing.and_then(|(_, it)| it.clone().restore().ok()).map(Arc::new);
+            set.listing = listing.and_then(|(_, it)| it.clone().restore().ok()).map(Into::into);
         }
     }
 }
@@ -81,7 +79,7 @@ impl<'a> Patch<'a> {
             old_attributes: given.attributes.clone(),
             old_effects: Vec::new(),
             old_grants: Vec::new(),
-            kept_abilities: given.abilities.clone(),
+            kept_abilities: given.abilities.to_vec(),
         };
         patch.compare_attributes(given);
         patch.compare_effects(record, given);
@@ -133,7 +131,7 @@ impl<'a> Patch<'a> {
     fn compare_abilities(&mut self, record: &Actor, given: &GrantedSet) {
         let grants = record.abilities.grants.iter();
         let mut held: Vec<_> = grants.filter(|grant| grant.giver() == Some(given.key)).collect();
-        let mut revoked = given.abilities.clone();
+        let mut revoked = given.abilities.to_vec();
         pair_off(&mut held.clone(), &mut revoked, |grant, &it| grant.def.ability == it);
 
         // Of two grants of one ability, the one with the same input, then level, is the one that stays.
@@ -244,8 +242,8 @@ impl AbilitySystem {
             return;
         };
         given.listing = Some(patch.set.listing(given.is_featured()));
-        patch.set.name.clone_into(&mut given.name);
-        given.abilities.clone_from(&patch.kept_abilities);
+        given.name = patch.set.name.into();
+        given.abilities = patch.kept_abilities[..].into();
         given.attributes.retain(|held| !patch.old_attributes.contains(held));
         pair_off(&mut given.effects, &mut patch.old_effects.clone(), |key, old| *key == old.0);
         let is_spawn = self.spawned(actor).is_some();

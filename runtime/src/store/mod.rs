@@ -32,6 +32,29 @@ macro_rules! debug_fields {
     };
 }
 
+/// Writes the method that gives a thread's spare boxes of one type.
+macro_rules! spares {
+    ($boxed:ty) => {
+        #[inline]
+        fn spares() -> $crate::store::Spares<$boxed> {
+            thread_local! {
+                static SPARES: std::cell::RefCell<Vec<$boxed>> =
+                    const { std::cell::RefCell::new(Vec::new()) };
+            }
+            $crate::store::Spares(&SPARES)
+        }
+    };
+}
+
+/// Lets a type be kept in a [`Shared`].
+macro_rules! shareable {
+    ($name:ty) => {
+        impl $crate::store::Shareable for $name {
+            spares!(std::sync::Arc<$name>);
+        }
+    };
+}
+
 /// Lets a type with a `Default` be kept in a [`Sparse`].
 macro_rules! blank {
     ($name:ty) => {
@@ -42,6 +65,8 @@ macro_rules! blank {
                     once_cell::sync::Lazy::new(<$name>::default);
                 &BLANK
             }
+
+            spares!(Box<$name>);
         }
     };
 }
@@ -94,6 +119,7 @@ mod guard;
 mod map;
 mod multiset;
 pub(crate) mod outline;
+mod spares;
 mod sparse;
 mod table;
 pub(crate) mod walk;
@@ -104,6 +130,7 @@ mod worklist;
 pub(crate) use guard::guard;
 pub(crate) use map::IdMap;
 pub(crate) use multiset::{Multiset, Total};
+pub(crate) use spares::{Shareable, Shared, Spares};
 pub(crate) use sparse::{Blank, Sparse};
 pub(crate) use table::{Row, Table};
 pub(crate) use watchers::Watchers;

@@ -4,19 +4,23 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Spares;
+
 /// A type with one shared default value. The `blank!` macro implements it.
 pub(crate) trait Blank: Default + Clone + 'static {
     fn blank() -> &'static Self;
+    /// Each is blank, and has kept its buffers.
+    fn spares() -> Spares<Box<Self>>;
 }
 
 /// Takes one word until it is first edited. Until then it reads, and saves, as the default.
 #[derive(Default)]
-pub(crate) struct Sparse<T>(Option<Box<T>>);
+pub(crate) struct Sparse<T: Blank>(Option<Box<T>>);
 
 impl<T: Blank> Sparse<T> {
     #[inline]
     pub(crate) fn edit(&mut self) -> &mut T {
-        self.0.get_or_insert_with(Box::default)
+        self.0.get_or_insert_with(new_box)
     }
 
     /// The value, unless it was never edited.
@@ -28,6 +32,26 @@ impl<T: Blank> Sparse<T> {
     #[inline]
     pub(crate) fn used_mut(&mut self) -> Option<&mut T> {
         self.0.as_deref_mut()
+    }
+}
+
+#[inline(never)]
+fn new_box<T: Blank>() -> Box<T> {
+    T::spares().take().unwrap_or_default()
+}
+
+#[inline(never)]
+fn keep<T: Blank>(mut used: Box<T>) {
+    T::spares().keep(|| {
+        T::clone_from(&mut used, T::blank());
+        used
+    });
+}
+
+impl<T: Blank> Drop for Sparse<T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(keep);
     }
 }
 
@@ -49,7 +73,9 @@ impl<T: Blank> DerefMut for Sparse<T> {
 
 impl<T: Blank> Clone for Sparse<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        let mut copy = Self(None);
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -66,8 +92,10 @@ impl<T: Blank + Serialize> Serialize for Sparse<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Sparse<T> {
+impl<'de, T: Blank + Deserialize<'de>> Deserialize<'de> for Sparse<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Box::deserialize(deserializer).map(|value| Self(Some(value)))
+        let mut sparse = Self(None);
+        *sparse = T::deserialize(deserializer)?;
+        Ok(sparse)
     }
 }

@@ -66,11 +66,6 @@ impl AbilitySystem {
         })
     }
 
-    /// Copies into `spec` all that it may read of its source.
-    pub(crate) fn capture(&mut self, spec: &mut EffectSpec) {
-        self.world.capture(spec, true);
-    }
-
     /// Makes a spec from `source` that holds its tags and attributes as they are now.
     ///
     /// # Errors

@@ -57,7 +57,7 @@ impl AbilitySystem {
         let (record, set) = (self.world.actors.get(actor).ok()?, attribute.set());
         let is_it = |held: &Attribute| held.set().identity == set.identity;
         match record.abilities.sets.iter().find(|given| given.attributes.iter().any(is_it)) {
-            Some(given) => Some(Giver::Set(given.name.clone())),
+            Some(given) => Some(Giver::Set(given.name.to_string())),
             None => record.feature_that_gave(&GivenPart::Attributes(set.name.into())),
         }
     }
@@ -67,7 +67,7 @@ impl AbilitySystem {
         let set = record.abilities.sets.iter().find(|set| set.effects.contains(&id.key));
         let holds = |run: &&Run| run.held_effects().any(|held| held == id);
         let holder = || record.abilities.runs.iter().find(holds).map(|run| run.def.ability);
-        (set.map(|set| Giver::Set(set.name.clone())))
+        (set.map(|set| Giver::Set(set.name.to_string())))
             .or_else(|| holder().or(self.world.effect(id)?.spec.ability).map(Giver::Ability))
             .or_else(|| record.feature_that_gave(&GivenPart::Effect(id.key)))
     }
@@ -78,7 +78,7 @@ impl AbilitySystem {
             return record.feature_that_gave(&GivenPart::Grant(id.key));
         };
         let set = record.abilities.sets.iter().find(|set| set.key.0 == giver);
-        (set.map(|set| Giver::Set(set.name.clone())))
+        (set.map(|set| Giver::Set(set.name.to_string())))
             .or_else(|| Some(Giver::Effect(record.body.effects.get(giver)?.spec.effect())))
             .or_else(|| Some(Giver::Ability(record.abilities.runs.get(giver)?.def.ability)))
     }

@@ -48,7 +48,6 @@ pub use targeting::TargetedRefusal;
 pub use time::InvalidTimelineRate;
 pub use tuning::MissingRows;
 
-use crate::ability::Spares;
 use crate::ability::listen::Topic;
 use crate::actor::Actor;
 use crate::effect::World;
@@ -76,7 +75,6 @@ pub struct AbilitySystem {
     messages: outbox::Messages,
     queue_limit: usize,
     remote: Option<Box<remote::Remote>>,
-    spares: Spares,
     scratch: forecast::Scratch,
 }
 
@@ -91,7 +89,6 @@ clone_in_place!(AbilitySystem {
     messages,
     queue_limit,
     remote,
-    spares,
     scratch
 });
 
@@ -124,7 +121,6 @@ impl AbilitySystem {
             messages: outbox::Messages::default(),
             queue_limit: outbox::DEFAULT_LIMIT,
             remote: None,
-            spares: Spares::default(),
             scratch: forecast::Scratch::default(),
         };
         let names = registry::clashes().into_iter().map(Fault::NameClash);

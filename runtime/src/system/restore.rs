@@ -84,19 +84,11 @@ impl AbilitySystem {
         self.note_restore();
         self.world.actors.forget_from(0);
         self.world.reset_clock(tick);
-        self.drop_spares();
         (self.world.followers, self.listeners) = Default::default();
         (self.agenda, self.messages, self.features) = Default::default();
         (self.seed, self.secret) = (seed, if secret == 0 { self.secret } else { secret });
         self.take_events(&mut Vec::new());
         self.take_cues(&mut Vec::new());
-    }
-
-    /// A loaded run brings boxes of its own and leaves them as spares, so those would pile up from
-    /// load to load.
-    #[cfg(feature = "save")]
-    pub(crate) fn drop_spares(&mut self) {
-        self.spares = Default::default();
     }
 
     /// Makes `record` the actor `id`, whatever its slot held. It sends no events.

@@ -123,8 +123,7 @@ impl AbilitySystem {
         game: &dyn Game,
     ) -> Option<Origin> {
         let (maker, grant) = (run.actor, self.world.abilities(run.actor).grant_of(run.key)?);
-        // A spawn keeps its capture, so a spare one would be lost to the hits that share them.
-        let capture = self.world.bequeath(maker, grant.item, grant.scope(), &mut None);
+        let capture = self.world.bequeath(maker, grant.item, grant.scope());
 
         let (survey, query) = (Survey { game, roster: self }, &ActorQuery::new(maker));
         let now = self.world.now_for(&Body::default());

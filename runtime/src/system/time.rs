@@ -48,7 +48,7 @@ impl AbilitySystem {
             let mut new = old;
             new.set_rate(rate, now);
             own.timelines.played.last_mut().into_iter().for_each(|last| *last = new);
-            let pace = own.pace.get_or_insert_with(|| Box::new(Pace::of(&old)));
+            let pace = own.pace.get_or_insert_with(|| Pace::of(&old).into()).edit();
             (pace.end, pace.rate) = (new.end, rate);
             self.show_timeline(actor, new);
             self.emit(new.rate_changed(actor));

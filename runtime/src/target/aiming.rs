@@ -175,11 +175,4 @@ impl Aiming {
             _ => self.player.take().max(self.game.take()),
         }
     }
-
-    /// Makes it ready for another run, keeping its buffers.
-    pub(crate) fn clear(&mut self) {
-        self.orders.clear();
-        (self.player, self.game, self.series) = (None, None, None);
-        (self.finished, self.has_preview) = (0, false);
-    }
 }

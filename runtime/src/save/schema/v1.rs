@@ -22,7 +22,7 @@ use crate::init::{self, Controller, Role};
 use crate::input::{self, InputConfig};
 use crate::random::Draws;
 use crate::save::manifest::Manifest;
-use crate::store::Sparse;
+use crate::store::{Shared, Sparse};
 use crate::tag::{Tag, TagCounts, TagSet};
 use crate::target::{self, TargetData};
 use crate::time::{ActorClock, Length, Moment};
@@ -98,7 +98,7 @@ as_they_are! {
     bool, u32, u64, f32, String, Cow<'static, str>, Key, ActorId, EffectId, Length, Moment, Draws,
     Tag, TagSet, TagCounts, Attribute, Attributes, AbilityRef, &'static AbilityDef, FeatureRef,
     EffectSpec, Event, GameplayEvent, TargetData, Topic, Group, TagRelationships, InputConfig,
-    Role, Controller, Instance, StateMap, Arc<effect::Capture>, target::Presence,
+    Role, Controller, Instance, StateMap, Shared<effect::Capture>, target::Presence,
     target::SeriesKind,
 }
 
@@ -112,7 +112,7 @@ structs! {
     Lineage = crate::actor::Lineage { origin: Required<Option<Origin>>, spawns: Vec<Made> } without [leases];
     Origin = crate::actor::Origin {
         kind: Cow<'static, str>, depth: u32, ends: Option<Moment>, is_going: bool,
-        capture: Arc<effect::Capture>, presence: target::Presence,
+        capture: Shared<effect::Capture>, presence: target::Presence,
     };
     Made = crate::actor::Made { id: ActorId, holder: Option<Key> };
     Body = effect::Body {
@@ -161,7 +161,7 @@ structs! {
     };
     Cooldown = ability::Cooldown { subject: Subject, spent: u32, length: Length, recharge: Recharge };
     Set = ability::GrantedSet {
-        key: Key, name: String, item: Option<ActorId>, attributes: Vec<Salvaged<Attribute, String>>,
+        key: Key, name: Cow<'static, str>, item: Option<ActorId>, attributes: Vec<Salvaged<Attribute, String>>,
         effects: Vec<Key>, abilities: Vec<AbilityRef>,
     } without [listing];
     #[derive(Clone)]
@@ -338,11 +338,11 @@ conversions! {
         }
         Ok(timelines)
     };
-    [] Clock = Box<effect::ScaledTime>, |time| {
+    [] Clock = Shared<effect::ScaledTime>, |time| {
         let effect::ScaledTime { clock: ActorClock { offset, pace }, base } = **time;
         Self { offset: offset.cast_unsigned(), pace, base }
     }, |Self { offset, pace, base }| {
-        Ok(Box::new(effect::ScaledTime { clock: ActorClock { offset: offset.cast_signed(), pace }, base }))
+        Ok(Shared::from(effect::ScaledTime { clock: ActorClock { offset: offset.cast_signed(), pace }, base }))
     };
     [] Option<End> = Lifetime, |&life| {
         let end = End { at: None, length: life.length()?, unscaled: None, frozen: None };
@@ -361,11 +361,11 @@ conversions! {
             _ => Err(Contradiction("an effect's duration does not have one end")),
         }
     };
-    [] Pace = Box<ability::Pace>, |pace| {
+    [] Pace = Shared<ability::Pace>, |pace| {
         let ability::Pace { planned_end, planned_rate, end, rate } = **pace;
         Self { planned_end, planned_rate, end, rate }
     }, |Self { planned_end, planned_rate, end, rate }| {
-        Ok(Box::new(ability::Pace { planned_end, planned_rate, end, rate }))
+        Ok(Shared::from(ability::Pace { planned_end, planned_rate, end, rate }))
     };
     [] Applied = effect::Applied,
         |&effect::Applied { amount, counted }| Self { amount, counted },

@@ -3,7 +3,7 @@
 use super::{RunContext, Targets};
 use crate::ability::Held;
 use crate::actor::AbilityView;
-use crate::effect::{EffectError, EffectQuery, EffectSpec, Retime, Tenure, TimerError, World};
+use crate::effect::{EffectError, EffectQuery, EffectSpec, Retime, Tenure, TimerError};
 use crate::id::hash::mix;
 use crate::id::{ActorId, EffectId};
 use crate::init::Role;
@@ -78,17 +78,14 @@ impl RunContext<'_> {
     /// or a trap to apply later.
     pub fn spec(&mut self, effect: impl Into<EffectSpec>) -> EffectSpec {
         let mut spec = self.with_run_defaults(effect.into());
-        self.system.capture(&mut spec);
+        self.system.world().capture(&mut spec, true);
         spec
     }
 
     #[inline]
-    fn with_run_defaults(&mut self, spec: EffectSpec) -> EffectSpec {
-        let mut spare = self.system.change_world(World::spare_capture);
+    fn with_run_defaults(&self, spec: EffectSpec) -> EffectSpec {
         let AbilityView { caster, grant } = self.view();
-        let spec = caster.spec(grant, spec, &mut spare);
-        self.system.change_world(|world| world.recycle(spare));
-        spec
+        caster.spec(grant, spec)
     }
 
     fn apply_as(

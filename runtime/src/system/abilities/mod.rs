@@ -56,7 +56,6 @@ impl AbilitySystem {
             own: loan.own.edit(),
             world: loan.world,
             woken: &mut self.agenda.woken,
-            spares: &mut self.spares,
             backdating: self.remote.as_mut().map(|remote| &mut remote.backdating),
         }))
     }
@@ -70,7 +69,7 @@ impl AbilitySystem {
     #[inline]
     pub(crate) fn run_extras(&mut self, id: RunId) -> Option<&mut RunExtras> {
         let own = self.world.actors.edit(id.actor).ok()?.abilities.used_mut()?;
-        Some(self.spares.extras(own.runs.get_mut(id.key.0)?))
+        Some(own.runs.get_mut(id.key.0)?.extras.edit())
     }
 
     /// Queues the actor's runs that pass `test` to be resumed.

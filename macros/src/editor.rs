@@ -94,17 +94,19 @@ pub(crate) fn hints(
 ) -> TokenStream {
     let renamed = split(args.clone()).into_iter().find(|it| is_word(it.first(), "crate"));
     let rt = renamed.map_or(quote!(::prowess), |path| path.into_iter().skip(2).collect());
-    let mut code = own.repeat(args.clone(), &rt);
-    if let Some((name, vocabulary)) = helper {
-        find_helpers(item.clone(), name, &mut |cfgs, args| {
-            let repeated = vocabulary.repeat(args, &rt);
-            code.extend(quote!(#(# #cfgs)* #repeated));
-        });
-    }
     let mut words = item.clone().into_iter();
     words.find(|word| ["struct", "enum"].iter().any(|kind| is_word(Some(word), kind)));
-    if let Some(TokenTree::Ident(owner)) = words.next() {
-        code = resolve_self(code, &owner);
+    let owner = words.next();
+    let resolve = |args| match &owner {
+        Some(TokenTree::Ident(owner)) => resolve_self(args, owner),
+        _ => args,
+    };
+    let mut code = own.repeat(resolve(args.clone()), &rt);
+    if let Some((name, vocabulary)) = helper {
+        find_helpers(item.clone(), name, &mut |cfgs, args| {
+            let repeated = vocabulary.repeat(resolve(args), &rt);
+            code.extend(quote!(#(# #cfgs)* #repeated));
+        });
     }
     // Code that `cfg` removes must still parse, unless it is a macro's input.
     quote! {

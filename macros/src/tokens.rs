@@ -26,6 +26,11 @@ pub(crate) fn edit_tokens(
 
 /// Spells `Self` as `owner`, since a definition is a static, outside any `impl`.
 pub(crate) fn resolve_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
+    // The compiler prints tokens far faster than a macro, which is not optimised, can copy them.
+    if tokens.to_string().contains("Self") { replace_self(tokens, owner) } else { tokens }
+}
+
+fn replace_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
     let mut in_impl_header = false;
     let resolve = |token| match token {
         TokenTree::Ident(ident) if ident == "Self" => {
@@ -43,7 +48,7 @@ pub(crate) fn resolve_self(tokens: TokenStream, owner: &Ident) -> TokenStream {
             body.into()
         }
         TokenTree::Group(group) => {
-            let mut resolved = Group::new(group.delimiter(), resolve_self(group.stream(), owner));
+            let mut resolved = Group::new(group.delimiter(), replace_self(group.stream(), owner));
             resolved.set_span(group.span());
             resolved.into()
         }

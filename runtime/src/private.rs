@@ -7,6 +7,7 @@ pub use crate::effect::support::*;
 pub use crate::id::data::{DataType, Kept};
 pub use crate::id::declaration::{Declaration, Named};
 pub use crate::id::order::{Order, OrderedByDefault};
+pub use crate::id::reading::{Field, filled, read_struct, read_unit};
 pub use crate::id::registry::Registration;
 pub use crate::init::support::*;
 pub use crate::script::support::*;

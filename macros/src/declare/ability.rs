@@ -101,14 +101,14 @@ pub(crate) fn ability(args: TokenStream, tokens: TokenStream) -> TokenStream {
 
     let definition = builder::definition(
         quote!(#rt::__private::AbilityDef),
-        quote!(#rt::AbilityRef::__declared::<#ident>(), || &__CODE),
+        quote!(#rt::AbilityRef::__declared::<#ident>(), &__CODE),
         &calls,
         &report,
     );
     let declared =
         naming.with_layout().declare(&rt, &ident, quote!(Ability), quote!(&__DEFINITION));
     let names = item::names(&item, &rt, quote!(AbilityRef));
-    let saveable = saveable::derive(item, &rt, &mut report);
+    let saveable = saveable::derive(item, true, &rt, &mut report);
     report.beside(quote! {
         #saveable
         #names

@@ -43,6 +43,6 @@ pub(crate) fn game_data(args: TokenStream, tokens: TokenStream) -> TokenStream {
         }
         TokenStream::new()
     };
-    let saveable = saveable::derive(item, &rt, &mut report);
+    let saveable = saveable::derive(item, false, &rt, &mut report);
     report.beside(quote!(#saveable #declaration))
 }

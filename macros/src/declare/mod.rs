@@ -14,6 +14,7 @@ mod effect;
 mod field;
 mod item;
 mod named_fields;
+mod plain_serde;
 mod rule;
 mod saveable;
 mod shape;

@@ -9,19 +9,31 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Field, Fields, Ident, LitStr, Path, parse_quote};
 
 use super::field::FieldOptions;
+use super::plain_serde::{self, Reading};
 use super::{item, travel};
 use crate::derives;
 use crate::report::Report;
 use crate::tokens::resolve_self;
 
 /// The item, with each of the three traits that the user has not derived.
-pub(super) fn derive(mut item: DeriveInput, rt: &Path, report: &mut Report) -> TokenStream {
-    let checks = travel::check(&item, rt, report);
+///
+/// `is_erased` says that it is nearly always read through an erased deserializer, so that its
+/// fields lose nothing by being read through one.
+pub(super) fn derive(
+    mut item: DeriveInput,
+    is_erased: bool,
+    runtime: &Path,
+    report: &mut Report,
+) -> TokenStream {
+    let checks = travel::check(&item, runtime, report);
+    let mut missing = vec!["Serialize", "Deserialize"];
+    missing.retain(|name| derives::find(&item.attrs, name).is_none());
+    let plain = plain_serde::fields(&item).filter(|_| missing.len() == 2).cloned();
     // Serde takes paths as text, which `$crate` does not survive.
-    let (rt, import) = match quote!(#rt).to_string() {
+    let (rt, import) = match quote!(#runtime).to_string() {
         text if text.contains('$') => {
             let alias = format_ident!("__prowess_for_{}", item.ident);
-            (alias.to_string(), Some(quote!(use #rt as #alias;)))
+            (alias.to_string(), Some(quote!(use #runtime as #alias;)))
         }
         text => (text, None),
     };
@@ -32,17 +44,25 @@ pub(super) fn derive(mut item: DeriveInput, rt: &Path, report: &mut Report) -> T
         .collect();
 
     let clone = derives::find(&item.attrs, "Clone").is_none().then(|| clone(&mut item, &routes));
-    let defaults = annotate_fields(&mut item, &routes, report);
+    let (defaults, readings) = annotate_fields(&mut item, &routes, runtime, report);
+    let written = match (plain, readings) {
+        (Some(Fields::Unit), _) => {
+            missing.clear();
+            Some(plain_serde::unit(&item, runtime))
+        }
+        (Some(fields @ Fields::Named(_)), Some(readings)) if is_erased => {
+            missing.retain(|&name| name != "Deserialize");
+            Some(plain_serde::deserialize_named(&item, &fields, &readings, runtime))
+        }
+        _ => None,
+    };
     let serde = LitStr::new(&format!("{rt}::__private::serde"), proc_macro2::Span::call_site());
-    let missing = ["Serialize", "Deserialize"].into_iter();
-    let missing: Vec<_> =
-        missing.filter(|name| derives::find(&item.attrs, name).is_none()).collect();
     let derive = (!missing.is_empty()).then(|| {
         let path: Option<TokenStream> = serde.parse().ok();
         let traits = missing.iter().map(|name| format_ident!("{name}"));
         quote!(#[derive(#(#path::#traits),*)] #[serde(crate = #serde)])
     });
-    quote!(#import #derive #item #clone #defaults #checks)
+    quote!(#import #derive #item #clone #written #defaults #checks)
 }
 
 /// `<Type as Kept>`, as text that is placed at the type.
@@ -54,9 +74,13 @@ impl Route {
         let ty = &field.ty;
         let text = resolve_self(quote!(#ty), owner).to_string();
         let customised = !item::called(&field.attrs, "serde").is_empty();
-        let direct = customised || text.contains('$') || item::is_plain(ty, &["String", "Vec"]);
+        let direct = customised || text.contains('$') || Self::is_needless(field);
         (!direct)
             .then(|| Self(LitStr::new(&format!("<{text} as {rt}::__private::Kept>"), ty.span())))
+    }
+
+    fn is_needless(field: &Field) -> bool {
+        item::is_plain(&field.ty, &["String", "Vec"])
     }
 
     fn method(&self, name: &str) -> LitStr {
@@ -64,30 +88,33 @@ impl Route {
     }
 }
 
-/// Gives each field serde's attributes, and returns the functions that those name.
+/// Gives each field serde's attributes. Returns the functions that those name, and how to read the
+/// fields without them, unless one of them needs serde's derive.
 fn annotate_fields(
     item: &mut DeriveInput,
     routes: &[Option<Route>],
+    rt: &Path,
     report: &mut Report,
-) -> Option<TokenStream> {
+) -> (Option<TokenStream>, Option<Vec<Reading>>) {
     let (ident, generics) = (item.ident.clone(), item.generics.clone());
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let turbofish = arguments.as_turbofish();
     let defaults_all = item::called(&item.attrs, "serde")
         .iter()
         .any(|attr| quote!(#attr).to_string().contains("default"));
-    let mut functions = Vec::new();
+    let (mut functions, mut readings) = (Vec::new(), Vec::new());
     let names = item::sibling_names(item);
     for ((field, route), names) in item::fields_mut(item).into_iter().zip(routes).zip(&names) {
         let FieldOptions { default, renamed_from } = FieldOptions::take(field, names, report);
         field.attrs.extend(renamed_from.iter().map(|old| parse_quote!(#[serde(alias = #old)])));
+        let optional = field.ident.is_some() && item::is_spelt(&field.ty, &["Option"]);
+        let mut absent = optional.then(|| quote!(::core::default::Default::default));
         if let Some(route) = route {
             let (save, load) = (route.method("save"), route.method("load"));
             field
                 .attrs
                 .push(parse_quote!(#[serde(serialize_with = #save, deserialize_with = #load)]));
             // Serde reads an absent `Option` as `None`, but not through `deserialize_with`.
-            let optional = field.ident.is_some() && item::is_spelt(&field.ty, &["Option"]);
             if optional && default.is_none() && !defaults_all {
                 field.attrs.push(parse_quote!(#[serde(default)]));
             }
@@ -98,10 +125,21 @@ fn annotate_fields(
             field.attrs.push(parse_quote!(#[serde(default = #path)]));
             let (ty, cfgs) = (&field.ty, item::called(&field.attrs, "cfg"));
             functions.push(quote!(#(#cfgs)* fn #function() -> #ty { #value }));
+            absent = Some(quote!(Self::#function));
         }
+        let place = match route {
+            Some(route) => route.method("place").parse().ok(),
+            None => Route::is_needless(field).then(|| {
+                let ty = &field.ty;
+                quote!(<#ty as #rt::__private::Kept>::__place)
+            }),
+        };
+        let place = place.filter(|_| renamed_from.is_empty());
+        readings.push(place.map(|place| Reading { place, default: absent }));
     }
-    (!functions.is_empty())
-        .then(|| quote!(impl #parameters #ident #arguments #bounds { #(#functions)* }))
+    let functions = (!functions.is_empty())
+        .then(|| quote!(impl #parameters #ident #arguments #bounds { #(#functions)* }));
+    (functions, readings.into_iter().collect())
 }
 
 /// A `Clone` whose `clone_from` reuses each field's buffers, which the derived one does not.

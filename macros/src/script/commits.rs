@@ -35,7 +35,8 @@ const MACROS: &str = "assert assert_eq assert_ne cfg dbg debug_assert debug_asse
     unreachable vec write writeln";
 
 fn lists(list: &str, name: &Ident) -> bool {
-    list.split(' ').any(|listed| name == listed)
+    let name = name.to_string();
+    list.split(' ').any(|listed| listed == name)
 }
 
 /// Whether the name is surely that of one of the context's own methods.

@@ -85,13 +85,6 @@ pub(super) fn ability(
         }
 
         #block
-
-        impl #generics #lowered::AbilitySource for #ability #bounds {
-            fn version() -> &'static #lowered::OnceLock<#lowered::Version> {
-                static VERSION: #lowered::OnceLock<#lowered::Version> = #lowered::OnceLock::new();
-                &VERSION
-            }
-        }
     }
 }
 

@@ -47,8 +47,7 @@ impl<'a> Machine<'a> {
 
     /// The pattern or expression for a state: position 0 is the start, and the awaits follow.
     pub(super) fn state(&self, position: usize, values: &[TokenStream]) -> TokenStream {
-        let slots = |rest, value| quote!(__lowered::Slot(#value, #rest));
-        leaf(position, self.spans.len() + 1, values.iter().rfold(quote!(()), slots))
+        leaf(position, self.spans.len() + 1, list(values))
     }
 
     /// The body of the step closure. `finish` wraps the code of an arm.
@@ -59,18 +58,22 @@ impl<'a> Machine<'a> {
         finish: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (state, context, step) = (private("state"), private("context"), label("step"));
-        let must_wait = private("must_wait");
-        let unpack = |pattern: TokenStream| {
-            quote! {
-                let __lowered::Some(#pattern) = #state.take() else { __lowered::lost() };
+        let (must_wait, count) = (private("must_wait"), self.spans.len() + 1);
+        // Moves the values out of the state, and drops the wait.
+        let unpack = |position, wait: Option<TokenStream>, values: &[TokenStream]| {
+            if values.is_empty() {
+                return quote!(*#state = __lowered::None;);
             }
+            let slots: Vec<_> = wait.into_iter().chain(values.iter().cloned()).collect();
+            let pattern = leaf(position, count, list(&slots));
+            quote!(let __lowered::Some(#pattern) = #state.take() else { __lowered::lost() };)
         };
-        let take_arguments = unpack(self.state(0, arguments));
+        let take_arguments = unpack(0, None, arguments);
         let start = finish(self.enter(body).tokens);
-        let at_start = leaf(0, self.spans.len() + 1, quote!(_));
+        let at_start = leaf(0, count, quote!(_));
         let mut arms = quote!(__lowered::Some(#at_start) => { #take_arguments #start });
         for (index, &span) in self.spans.iter().enumerate() {
-            let at = |pattern| leaf(index + 1, self.spans.len() + 1, pattern);
+            let at = |pattern| leaf(index + 1, count, pattern);
             if !self.reached.contains(&index) {
                 let unused = at(quote!(__never));
                 arms.extend(quote!(__lowered::Some(#unused) => __lowered::never(__never),));
@@ -80,8 +83,7 @@ impl<'a> Machine<'a> {
             let waiting = at(quote!(__lowered::Slot(ref mut #wait, _)));
             let source = quote_spanned!(span=> ::core::file!(), ::core::line!());
             let slots = self.saved(index).map(slot_name).map(|slot| quote!(#slot));
-            let slots: Vec<_> = [quote!(_)].into_iter().chain(slots).collect();
-            let take_locals = unpack(self.state(index + 1, &slots));
+            let take_locals = unpack(index + 1, Some(quote!(_)), &slots.collect::<Vec<_>>());
             let rest = finish(self.resume(body, index, 0).tokens);
             arms.extend(quote! {
                 __lowered::Some(#waiting) => {
@@ -292,6 +294,10 @@ impl<'a> Machine<'a> {
         });
         declarations.collect()
     }
+}
+
+fn list(values: &[TokenStream]) -> TokenStream {
+    values.iter().rfold(quote!(()), |rest, value| quote!(__lowered::Slot(#value, #rest)))
 }
 
 /// Wraps `inner` in the path to one of `count` leaves of a balanced tree.

@@ -1,6 +1,7 @@
 //! What `#[ability]` expands to.
 
 use std::any::Any;
+use std::panic::RefUnwindSafe;
 
 use super::cooldown::SharedCooldown;
 use super::cost::Cost;
@@ -65,7 +66,7 @@ pub struct AbilityDef {
     /// The fields that a pack gives it.
     pub(crate) prototype: Option<&'static Prototype>,
     /// How to make and decode its fields and script, which only the system understands.
-    pub(crate) code: fn() -> &'static dyn Any,
+    pub(crate) code: &'static (dyn Any + Sync + RefUnwindSafe),
     pub(crate) tags: &'static [Tag],
     pub(crate) grants: &'static [Tag],
     pub(crate) blocks: &'static [Tag],
@@ -104,7 +105,7 @@ pub struct AbilityDef {
 
 #[allow(missing_docs)]
 impl AbilityDef {
-    pub const fn new(ability: AbilityRef, code: fn() -> &'static dyn Any) -> Self {
+    pub const fn new(ability: AbilityRef, code: &'static (dyn Any + Sync + RefUnwindSafe)) -> Self {
         Self {
             ability,
             base: ability,

@@ -7,13 +7,12 @@ use serde::{Serialize, Serializer};
 use crate::id::AbilityRef;
 
 /// What can be done with them short of running the script. The `script` module implements it.
-pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
+pub(crate) trait AnyInstance: Any + Send + Sync {
     /// The Rust type, which a pack's ability shares with the one that it extends.
     fn base(&self) -> AbilityRef;
     /// Puts the script at its start.
     fn restart(&mut self);
-    #[cfg(feature = "save")]
-    fn has_script(&self) -> bool;
+    fn saved(&self) -> Saved<'_>;
     fn fields(&self) -> &dyn Any;
     fn boxed(&self) -> Box<dyn AnyInstance>;
     /// A copy of the fields, with no script under way.
@@ -22,7 +21,13 @@ pub(crate) trait AnyInstance: Any + Send + Sync + erased_serde::Serialize {
     fn copy_into(&self, target: &mut dyn Any) -> bool;
 }
 
-erased_serde::serialize_trait_object!(AnyInstance);
+/// What is written of an instance. The names of its fields are part of the save format.
+#[derive(Serialize)]
+#[serde(rename = "Typed")]
+pub(crate) struct Saved<'a> {
+    pub(crate) fields: &'a dyn erased_serde::Serialize,
+    pub(crate) script: Option<&'a dyn erased_serde::Serialize>,
+}
 
 /// It is written as a map from its type's name to `{ fields, script }`.
 pub(crate) struct Instance(pub(crate) Box<dyn AnyInstance>);
@@ -41,7 +46,7 @@ impl Clone for Instance {
 
 impl Serialize for Instance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map([(self.0.base().name(), &self.0)])
+        serializer.collect_map([(self.0.base().name(), self.0.saved())])
     }
 }
 

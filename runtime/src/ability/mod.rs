@@ -47,7 +47,7 @@ pub use granted::{AbilitySelector, StaleGrant};
 pub(crate) use input::Request;
 #[cfg(feature = "content")]
 pub(crate) use instance::Prototype;
-pub(crate) use instance::{AnyInstance, Instance};
+pub(crate) use instance::{AnyInstance, Instance, Saved};
 pub(crate) use life::Starter;
 pub(crate) use local::Listeners;
 pub use mapping::{Relationship, TagRelationships};

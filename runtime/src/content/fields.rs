@@ -44,7 +44,7 @@ pub(super) fn read(reader: &mut Reader<'_>, draft: &Draft, base: &AbilityDef) ->
 
 /// Each field by its name, with its value if it is a number.
 pub(super) fn numbers(prototype: &Prototype) -> Vec<(String, Option<Magnitude>)> {
-    let instance = serde_json::to_value(&*prototype.instance.0).unwrap_or_default();
+    let instance = serde_json::to_value(prototype.instance.0.saved()).unwrap_or_default();
     let fields = instance["fields"].as_object().into_iter().flatten();
     fields
         .map(|(name, it)| (name.clone(), it.as_f64().map(|it| Magnitude::constant(it as f32))))

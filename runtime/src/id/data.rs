@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) use super::declaration::Decode;
 use super::declaration::{Declaration, DeclarationKind, Declared};
+use super::reading::Place;
 use super::registry;
 
 /// What the system asks of every value that it keeps, so that it can be rolled back and saved.
@@ -35,6 +36,7 @@ pub trait Kept: Sized {
     fn __clone_from(&mut self, source: &Self);
     fn __save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
     fn __load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+    fn __place(place: &mut Option<Self>) -> &mut dyn Place;
 }
 
 #[diagnostic::do_not_recommend]
@@ -53,6 +55,10 @@ impl<T: Saveable> Kept for T {
 
     fn __load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::deserialize(deserializer)
+    }
+
+    fn __place(place: &mut Option<Self>) -> &mut dyn Place {
+        place
     }
 }
 

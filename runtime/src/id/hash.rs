@@ -2,12 +2,11 @@
 
 /// FNV-1a, finished so that the low bits are usable as a table index.
 pub(crate) const fn hash_name(name: &str) -> u64 {
-    let bytes = name.as_bytes();
-    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    let mut index = 0;
-    while index < bytes.len() {
-        hash = (hash ^ bytes[index] as u64).wrapping_mul(0x0100_0000_01b3);
-        index += 1;
+    let (mut bytes, mut hash) = (name.as_bytes(), 0xcbf2_9ce4_8422_2325_u64);
+    // It makes no calls, which are slow in the constant of each declaration.
+    while let [byte, rest @ ..] = bytes {
+        hash = ((hash ^ *byte as u64) as u128 * 0x0100_0000_01b3) as u64;
+        bytes = rest;
     }
     scramble(hash)
 }

@@ -10,6 +10,7 @@ pub(crate) mod lookup;
 pub(crate) mod message;
 pub(crate) mod order;
 mod packed;
+pub(crate) mod reading;
 pub(crate) mod registry;
 pub(crate) mod replication;
 

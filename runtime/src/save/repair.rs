@@ -253,7 +253,8 @@ impl Repairer<'_> {
 
     fn repair_runs(&mut self, damage: &Damage) -> Result<(), Contradiction> {
         let Some(own) = self.record.abilities.used_mut() else { return Ok(()) };
-        let has_script = |it: &Option<Instance>| it.as_ref().is_some_and(|it| it.0.has_script());
+        let has_script =
+            |it: &Option<Instance>| it.as_ref().is_some_and(|it| it.0.saved().script.is_some());
         for saved @ &SavedRun { key, is_whole, .. } in &damage.runs {
             let is_grant_whole = damage.grants.get(&saved.grant);
             let is_grant_whole = *is_grant_whole.ok_or(Contradiction("a run has no grant"))?;

@@ -1,68 +1,55 @@
 //! Joins an ability's fields to its script, and runs them from behind a box.
 
 use std::any::Any;
+use std::fmt;
+use std::sync::OnceLock;
 use std::task::Poll;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::de::{DeserializeSeed, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::Script;
 use super::ability::{Ability, CheckContext};
 use super::context::{AbilityContext, RunContext};
 use super::outcome::Outcome;
 use super::version::Version;
-use crate::ability::{AbilityDef, AnyInstance, Instance};
+use crate::ability::{AbilityDef, AnyInstance, Instance, Saved};
 use crate::event::EndReason;
 use crate::id::data::{Decode, NamedValue};
 use crate::id::declaration::Declaration;
 use crate::id::message::Flaw;
+use crate::id::reading::{Field, Place, filled, read_struct};
 use crate::id::{AbilityRef, DeclarationKind};
 use crate::tag::Tag;
 
-/// The names of its fields are part of the save format.
-#[derive(Serialize, Deserialize)]
 struct Typed<A, S> {
     fields: A,
     script: ScriptSlot<S>,
 }
 
 /// A script's state. It is boxed on the first run, so that an unused grant stays small.
-#[derive(Deserialize)]
-#[serde(from = "SavedScript<S>")]
 struct ScriptSlot<S>(Option<Box<Option<S>>>);
 
-/// The serde name tells the loader of saves that this is a script's state.
-#[derive(Deserialize)]
-#[serde(rename = "$script")]
-struct SavedScript<S>(Option<S>);
-
-impl<S> From<SavedScript<S>> for ScriptSlot<S> {
-    fn from(saved: SavedScript<S>) -> Self {
-        saved.0.into()
-    }
-}
-
 impl<S> ScriptSlot<S> {
+    fn new(script: Option<S>) -> Self {
+        Self(if script.is_some() { Some(Box::new(script)) } else { None })
+    }
+
     fn script(&self) -> &Option<S> {
-        self.0.as_deref().unwrap_or(&None)
-    }
-}
-
-impl<S> From<Option<S>> for ScriptSlot<S> {
-    fn from(script: Option<S>) -> Self {
-        Self(script.is_some().then(|| Box::new(script)))
-    }
-}
-
-impl<S: Serialize> Serialize for ScriptSlot<S> {
-    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        self.script().serialize(serializer)
+        match &self.0 {
+            Some(script) => script,
+            None => &None,
+        }
     }
 }
 
 /// The script's type has no name, so only [`Any`] can tell that `slot` is made for it.
 fn store_script<S: Any>(slot: &mut dyn Any, script: S) {
-    let slot: &mut ScriptSlot<S> = slot.downcast_mut().expect("an ability has one type of script");
-    **slot.0.get_or_insert_default() = Some(script);
+    match slot.downcast_mut::<ScriptSlot<S>>() {
+        Some(ScriptSlot(Some(old))) => **old = Some(script),
+        Some(slot) => *slot = ScriptSlot::new(Some(script)),
+        None => unreachable!("an ability has one type of script"),
+    }
 }
 
 impl<A: Ability, S: Script<A>> Typed<A, S> {
@@ -72,10 +59,12 @@ impl<A: Ability, S: Script<A>> Typed<A, S> {
     }
 
     fn resume(&mut self, cx: &mut AbilityContext<'_>) -> Poll<Outcome> {
-        match self.script.0.as_deref_mut() {
-            Some(Some(script)) => script.resume(&mut self.fields, cx),
-            _ => Poll::Ready(Ok(())),
+        if let Some(slot) = &mut self.script.0
+            && let Some(script) = &mut **slot
+        {
+            return script.resume(&mut self.fields, cx);
         }
+        Poll::Ready(Ok(()))
     }
 
     fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason) {
@@ -95,9 +84,12 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
         store_script(&mut self.script, A::script());
     }
 
-    #[cfg(feature = "save")]
-    fn has_script(&self) -> bool {
-        self.script.script().is_some()
+    fn saved(&self) -> Saved<'_> {
+        let fields = &self.fields;
+        match self.script.script() {
+            Some(script) => Saved { fields, script: Some(script) },
+            None => Saved { fields, script: None },
+        }
     }
 
     fn fields(&self) -> &dyn Any {
@@ -105,7 +97,10 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
     }
 
     fn boxed(&self) -> Box<dyn AnyInstance> {
-        Box::new(Self { fields: self.fields.clone(), script: self.script.script().clone().into() })
+        Box::new(Self {
+            fields: self.fields.clone(),
+            script: ScriptSlot::new(self.script.script().clone()),
+        })
     }
 
     fn boxed_idle(&self) -> Box<dyn AnyInstance> {
@@ -117,7 +112,7 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
         target.fields.clone_from(&self.fields);
         match &mut target.script.0 {
             Some(script) => (**script).clone_from(self.script.script()),
-            None => target.script = self.script.script().clone().into(),
+            None => target.script = ScriptSlot::new(self.script.script().clone()),
         }
         true
     }
@@ -140,16 +135,64 @@ impl<'de> Deserialize<'de> for Instance {
     }
 }
 
+/// Reads what [`Saved`] wrote.
+fn read_parts(
+    input: &mut dyn erased_serde::Deserializer<'_>,
+    fields: &mut dyn Place,
+    script: &mut dyn Place,
+) -> Result<(), erased_serde::Error> {
+    let script = &mut SavedScript(script);
+    let parts = &mut [Field::new(fields, false), Field::new(script, false)];
+    read_struct(input, "Typed", &["fields", "script"], parts)
+}
+
+/// Fills its place if a script was under way.
+struct SavedScript<'a>(&'a mut dyn Place);
+
+impl Place for SavedScript<'_> {
+    fn read(
+        &mut self,
+        input: &mut dyn erased_serde::Deserializer<'_>,
+    ) -> Result<(), erased_serde::Error> {
+        // The name tells the loader of saves that this is a script's state.
+        input.deserialize_newtype_struct("$script", SavedScript(self.0))
+    }
+}
+
+impl<'de> Visitor<'de> for SavedScript<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a script's state, or none")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        input.deserialize_option(self)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        self.0.deserialize(input)
+    }
+
+    fn visit_none<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+}
+
 /// What can be done with an ability whose type is not known.
 pub struct AbilityCode {
     pub(crate) resume: fn(&mut Instance, &mut AbilityContext<'_>) -> Poll<Outcome>,
     pub(crate) end: fn(&mut Instance, &mut RunContext<'_>, EndReason),
     pub(crate) can_activate: fn(&Instance, &CheckContext<'_>) -> Result<(), Tag>,
     pub(crate) decode: Decode<Instance>,
-    #[cfg_attr(not(any(feature = "net", feature = "save")), allow(dead_code))]
-    pub(crate) fingerprint: fn() -> u64,
-    #[cfg_attr(not(feature = "save"), allow(dead_code))]
-    pub(crate) version: fn() -> Option<&'static Version>,
+    /// That of a script written by hand.
+    fingerprint: fn() -> u64,
+    work_out_version: fn() -> Option<Version>,
+    version: OnceLock<Option<Version>>,
     may_commit: bool,
     #[cfg_attr(not(feature = "net"), allow(dead_code))]
     pub(crate) spawns: bool,
@@ -162,31 +205,41 @@ impl AbilityCode {
             input: &mut dyn erased_serde::Deserializer<'_>,
             _: fn() -> S,
         ) -> Result<Instance, erased_serde::Error> {
-            Ok(Instance(Box::new(erased_serde::deserialize::<Typed<A, S>>(input)?)))
+            let (mut fields, mut script) = (None::<A>, None::<S>);
+            read_parts(input, &mut fields, &mut script)?;
+            let typed = Typed { fields: filled(fields), script: ScriptSlot::new(script) };
+            Ok(Instance(Box::new(typed)))
         }
-        fn version<A, S: Script<A>>(_: fn() -> S) -> Option<&'static Version> {
+        fn version<A, S: Script<A>>(_: fn() -> S) -> Option<Version> {
             S::__version()
         }
         Self {
             resume: |instance, cx| Typed::<A, _>::of(instance, A::script).resume(cx),
             end: |instance, cx, reason| Typed::<A, _>::of(instance, A::script).end(cx, reason),
-            can_activate: |instance, cx| {
-                instance
-                    .0
-                    .fields()
-                    .downcast_ref()
-                    .map_or(Ok(()), |fields: &A| fields.can_activate(cx))
+            can_activate: |instance, cx| match instance.0.fields().downcast_ref::<A>() {
+                Some(fields) => fields.can_activate(cx),
+                None => Ok(()),
             },
             decode: |input| decode::<A, _>(input, A::script),
             fingerprint: || A::script().fingerprint(),
-            version: || version::<A, _>(A::script),
+            work_out_version: || version::<A, _>(A::script),
+            version: OnceLock::new(),
             may_commit: A::__MAY_COMMIT,
             spawns: A::__SPAWNS,
         }
     }
 
     pub(crate) fn find(def: &AbilityDef) -> &'static Self {
-        (def.code)().downcast_ref().expect("the macro gives every ability its code")
+        (def.code as &dyn Any).downcast_ref().expect("the macro gives every ability its code")
+    }
+
+    /// `None` for a script written by hand.
+    pub(crate) fn version(&self) -> Option<&Version> {
+        self.version.get_or_init(self.work_out_version).as_ref()
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.version().map_or_else(self.fingerprint, Version::fingerprint)
     }
 }
 

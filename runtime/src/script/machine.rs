@@ -6,11 +6,12 @@
 
 use std::any::Any;
 use std::marker::PhantomData;
-use std::sync::OnceLock;
 use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 
+use super::ability::Ability;
+use super::code::AbilityCode;
 use super::state::{Progress, State, Unreachable};
 use super::version::Version;
 use super::wait::Wait;
@@ -27,12 +28,6 @@ pub trait Source: Sized + 'static {
 
     /// The lowered body.
     fn lower() -> impl Steps<Self>;
-}
-
-/// The code of an ability's script.
-pub trait AbilitySource: Source<Host = Self, Arguments = (), Exit = Outcome> {
-    /// Where the version is kept once it is worked out.
-    fn version() -> &'static OnceLock<Version>;
 }
 
 /// The return type of a step function, which must return something when it only pauses.
@@ -141,7 +136,10 @@ pub fn steps<M: Source, S: State>(
 
 /// An ability's script at its start. `B` is its [`Body`](super::version::Body).
 #[inline]
-pub fn script<M: AbilitySource, B: 'static>() -> impl Script<M> {
+pub fn script<M, B: 'static>() -> impl Script<M>
+where
+    M: Ability + Source<Host = M, Arguments = (), Exit = Outcome>,
+{
     Machine::<M, _, B>::new(Some(M::lower().start(())))
 }
 
@@ -183,18 +181,21 @@ impl<M: Source, S: State, B: 'static> Machine<M, S, B> {
     }
 }
 
-impl<M: AbilitySource, S: State, B: 'static> Script<M> for Machine<M, S, B> {
+impl<M, S: State, B: 'static> Script<M> for Machine<M, S, B>
+where
+    M: Ability + Source<Host = M, Exit = Outcome>,
+{
     #[inline]
     fn resume(&mut self, ability: &mut M, cx: &mut AbilityContext<'_>) -> Poll<Outcome> {
         if self.progress.0.is_some() { self.step(ability, cx) } else { Poll::Ready(Ok(())) }
     }
 
     fn fingerprint(&self) -> u64 {
-        M::version().get_or_init(Version::of::<B, S>).fingerprint()
+        AbilityCode::find(M::DECLARATION.definition()).fingerprint()
     }
 
-    fn __version() -> Option<&'static Version> {
-        Some(M::version().get_or_init(Version::of::<B, S>))
+    fn __version() -> Option<Version> {
+        Some(Version::of::<B, S>())
     }
 }
 

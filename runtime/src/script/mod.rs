@@ -42,7 +42,7 @@ pub trait Script<A>: Saveable {
 
     /// What the fingerprint of a lowered script is made of, so that a load can follow renames.
     #[doc(hidden)]
-    fn __version() -> Option<&'static version::Version> {
+    fn __version() -> Option<version::Version> {
         None
     }
 }
@@ -52,20 +52,18 @@ pub(crate) mod support {
     pub use super::feature::FeatureHooks;
     pub use super::reminders::DeclaredAbility;
     #[cfg(feature = "save")]
-    pub(crate) use super::version::Part;
-    pub use super::version::Version;
+    pub(crate) use super::version::{Part, Version};
 
     /// What the expansion of `#[script]` calls.
     pub mod lowered {
         pub use std::marker::PhantomData as Witness;
         pub use std::option::Option::{None, Some};
-        pub use std::sync::OnceLock;
         pub use std::task::Poll::{self, Ready};
 
         pub use super::super::check::{Check, cursor, kept, wait};
         pub use super::super::machine::*;
         pub use super::super::state::Slot;
-        pub use super::super::version::{Body, Hashes, Version};
+        pub use super::super::version::{Body, Hashes};
         pub use super::super::wait::Either::{First, Second};
     }
 }

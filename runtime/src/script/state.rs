@@ -4,7 +4,6 @@
 //! leaf is a list of [`Slot`]s. It is saved flat, as `[position, wait, locals…]`.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
@@ -12,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::wait::Either;
 use crate::id::Saveable;
+use crate::id::reading::Place;
 
 /// A saved value, and the rest of its list, which ends in `()`.
 pub struct Slot<T, Rest>(pub T, pub Rest);
@@ -43,7 +43,7 @@ pub trait State: Clone + Send + Sync + 'static {
     fn write<S: SerializeSeq>(&self, values: &mut S) -> Result<(), S::Error>;
 
     /// Reads the values of the leaf at `position`.
-    fn read<'de, A: SeqAccess<'de>>(position: u32, values: &mut A) -> Result<Self, A::Error>;
+    fn read(position: u32, values: &mut dyn Values) -> Result<Self, Misfit>;
 }
 
 impl State for () {
@@ -55,11 +55,9 @@ impl State for () {
         Ok(())
     }
 
-    fn read<'de, A: SeqAccess<'de>>(_: u32, values: &mut A) -> Result<Self, A::Error> {
-        match values.next_element::<IgnoredAny>()? {
-            Some(_) => Err(de::Error::custom("the script's state has too many values")),
-            None => Ok(()),
-        }
+    fn read(_: u32, values: &mut dyn Values) -> Result<Self, Misfit> {
+        let has_more = values.read(&mut None::<IgnoredAny>)?;
+        if has_more { Err("the script's state has too many values") } else { Ok(()) }
     }
 }
 
@@ -73,10 +71,12 @@ impl<T: Saveable, Rest: State> State for Slot<T, Rest> {
         self.1.write(values)
     }
 
-    fn read<'de, A: SeqAccess<'de>>(position: u32, values: &mut A) -> Result<Self, A::Error> {
-        match values.next_element()? {
+    fn read(position: u32, values: &mut dyn Values) -> Result<Self, Misfit> {
+        let mut value = None;
+        values.read(&mut value)?;
+        match value {
             Some(value) => Ok(Self(value, Rest::read(position, values)?)),
-            None => Err(de::Error::custom("the script's state has too few values")),
+            None => Err("the script's state has too few values"),
         }
     }
 }
@@ -90,8 +90,8 @@ impl State for Unreachable {
         match *self {}
     }
 
-    fn read<'de, A: SeqAccess<'de>>(_: u32, _: &mut A) -> Result<Self, A::Error> {
-        Err(no_such_position())
+    fn read(_: u32, _: &mut dyn Values) -> Result<Self, Misfit> {
+        Err(NO_SUCH_POSITION)
     }
 }
 
@@ -115,7 +115,7 @@ impl<A: State, B: State> State for Either<A, B> {
         }
     }
 
-    fn read<'de, S: SeqAccess<'de>>(position: u32, values: &mut S) -> Result<Self, S::Error> {
+    fn read(position: u32, values: &mut dyn Values) -> Result<Self, Misfit> {
         Ok(match position.checked_sub(A::POSITIONS) {
             None => Self::First(A::read(position, values)?),
             Some(position) => Self::Second(B::read(position, values)?),
@@ -123,8 +123,25 @@ impl<A: State, B: State> State for Either<A, B> {
     }
 }
 
-fn no_such_position<E: de::Error>() -> E {
-    E::custom("the script has no such position")
+/// Why some values are no state.
+type Misfit = &'static str;
+
+const NO_SUCH_POSITION: Misfit = "the script has no such position";
+
+/// The list that a state is read from.
+pub trait Values {
+    /// Reads the next value into `place`, and says whether there was one.
+    fn read(&mut self, place: &mut dyn Place) -> Result<bool, Misfit>;
+}
+
+/// Keeps the error that stopped the reading, whose type a state does not know.
+struct List<A, E>(A, Option<E>);
+
+impl<'de, A: SeqAccess<'de>> Values for List<A, A::Error> {
+    fn read(&mut self, place: &mut dyn Place) -> Result<bool, Misfit> {
+        let value = self.0.next_element_seed(place).map_err(|error| self.1 = Some(error));
+        Ok(value.or(Err("a value cannot be read"))?.is_some())
+    }
 }
 
 /// A script's state, or `None` once it has ended.
@@ -143,24 +160,36 @@ impl<S: State> Serialize for Progress<S> {
 
 impl<'de, S: State> Deserialize<'de> for Progress<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(ReadProgress(PhantomData))
+        let mut state = None;
+        let read = &mut |position, values: &mut dyn Values| {
+            state = Some(S::read(position, values)?);
+            Ok(())
+        };
+        deserializer.deserialize_seq(ReadProgress { positions: S::POSITIONS, read })?;
+        Ok(Self(state))
     }
 }
 
-struct ReadProgress<S>(PhantomData<S>);
+/// One visitor serves every type of state, for the reason that `id/reading.rs` gives.
+struct ReadProgress<'a> {
+    positions: u32,
+    read: &'a mut dyn FnMut(u32, &mut dyn Values) -> Result<(), Misfit>,
+}
 
-impl<'de, S: State> Visitor<'de> for ReadProgress<S> {
-    type Value = Progress<S>;
+impl<'de> Visitor<'de> for ReadProgress<'_> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a script's position and values")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Progress<S>, A::Error> {
-        Ok(Progress(match values.next_element()? {
-            Some(position) if position < S::POSITIONS => Some(S::read(position, &mut values)?),
-            Some(_) => return Err(no_such_position()),
-            None => None,
-        }))
+    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
+        let Some(position) = values.next_element()? else { return Ok(()) };
+        if position >= self.positions {
+            return Err(de::Error::custom(NO_SUCH_POSITION));
+        }
+        let mut list = List(values, None);
+        let outcome = (self.read)(position, &mut list);
+        outcome.map_err(|misfit| list.1.unwrap_or_else(|| de::Error::custom(misfit)))
     }
 }

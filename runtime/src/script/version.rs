@@ -41,9 +41,13 @@ pub(crate) enum Part {
 impl Version {
     /// The version of the script with the body `B` and the state `S`.
     pub(super) fn of<B, S>() -> Self {
+        Self::of_names(type_name::<B>(), type_name::<S>())
+    }
+
+    fn of_names(body: &'static str, state: &'static str) -> Self {
         let mut version = Self { shape: 0, names: Vec::new(), parts: Vec::new() };
-        version.read(type_name::<B>());
-        version.read(type_name::<S>());
+        version.read(body);
+        version.read(state);
         version
     }
 

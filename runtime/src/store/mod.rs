@@ -97,10 +97,10 @@ macro_rules! requirement_setters {
 /// A `for` loop over a slice that works in a `const fn`.
 macro_rules! for_each {
     ($item:ident in $slice:expr => $body:block) => {
-        let (items, mut index) = ($slice, 0);
-        while index < items.len() {
-            let $item = &items[index];
-            index += 1;
+        // A pattern takes no call of `len`, and calls are what a constant is slow at.
+        let mut items: &[_] = &$slice;
+        while let [$item, later @ ..] = items {
+            items = later;
             $body
         }
     };

@@ -7,6 +7,7 @@ mod game_data;
 mod hygiene;
 mod init;
 mod inspect;
+mod like_derives;
 mod script;
 
 use prowess as engine;

@@ -40,7 +40,7 @@ impl Manifest {
         for kind in [Ability, Effect, Attributes, Data] {
             for declared in registry::all(kind) {
                 let script = (kind == Ability)
-                    .then(|| (AbilityCode::find(declared.definition()).fingerprint)());
+                    .then(|| AbilityCode::find(declared.definition()).fingerprint());
                 declarations.insert(
                     (kind.to_string(), declared.name.to_owned()),
                     mix(mix(declared.shape, layout::of(declared)), script.unwrap_or(0)),

@@ -74,10 +74,10 @@ fn giver_version(def: &EffectDef) -> Option<u64> {
 
 impl SavedAbility {
     fn has_script(&self, code: &AbilityCode, aliases: &Aliases) -> bool {
-        match (&self.version, (code.version)()) {
+        match (&self.version, code.version()) {
             (Some(saved), Some(version)) => saved.is(version, aliases),
             (None, Some(version)) => exact_fingerprint::matches(self.script, version, aliases),
-            (_, None) => self.script == (code.fingerprint)(),
+            (_, None) => self.script == code.fingerprint(),
         }
     }
 }
@@ -104,9 +104,9 @@ impl Manifest {
         for def in defs {
             if !self.abilities.contains_key(def.ability.name()) {
                 let (code, aliases) = (AbilityCode::find(def), self.aliases());
-                let version = (code.version)();
+                let version = code.version();
                 let saved = SavedAbility {
-                    script: version.map_or_else(code.fingerprint, exact_fingerprint::of),
+                    script: version.map_or_else(|| code.fingerprint(), exact_fingerprint::of),
                     version: version.map(|version| SavedVersion::of(version, aliases)),
                     concurrent: def.concurrent,
                     charges: def.charges,

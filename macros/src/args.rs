@@ -13,7 +13,8 @@ use crate::unreal;
 pub(crate) struct Args {
     /// The arguments that are neither a flag nor `key = value`.
     pub(crate) positional: Vec<Expr>,
-    named: Vec<(Ident, Option<Expr>)>,
+    /// Each has its key as text too, since a token is slow to compare.
+    named: Vec<(String, Ident, Option<Expr>)>,
     /// Whether an argument did not parse, so that it and those after it seem absent.
     pub(crate) is_cut_short: bool,
 }
@@ -61,18 +62,19 @@ impl Args {
         } else if self.key(&name).is_some() {
             report.error(key, format!("`{name}` is given twice; keep one"));
         } else {
-            self.named.push((key, value));
+            self.named.push((name, key, value));
         }
     }
 
     /// The key's token, if the argument is there and not yet taken.
     pub(crate) fn key(&self, name: &str) -> Option<&Ident> {
-        self.named.iter().map(|(key, _)| key).find(|key| *key == name)
+        self.named.iter().find(|(text, ..)| text == name).map(|(_, key, _)| key)
     }
 
     fn take(&mut self, name: &str) -> Option<(Ident, Option<Expr>)> {
-        let position = self.named.iter().position(|(key, _)| key == name)?;
-        Some(self.named.remove(position))
+        let position = self.named.iter().position(|(text, ..)| text == name)?;
+        let (_, key, value) = self.named.remove(position);
+        Some((key, value))
     }
 
     pub(crate) fn flag(&mut self, name: &str, report: &mut Report) -> Option<Ident> {

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::num::NonZeroU32;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{ActorId, StaleActor};
 
@@ -33,16 +35,33 @@ pub(crate) struct Arena<T> {
     /// The lowest free slot is used first, so the next id depends on no history but the slots.
     free: BinaryHeap<Reverse<u32>>,
     newest: u32,
-    epoch: u64,
+    epoch: Epoch,
     /// How many of the records are spawns'.
     pub(crate) spawns: usize,
 }
 
 clone_in_place!(Arena<T> { slots, free, newest, epoch, spawns });
 
+/// It is atomic so that a checksum, which only borrows the arena, can start a new one.
+struct Epoch(AtomicU64);
+
+impl Epoch {
+    #[inline]
+    fn get(&mut self) -> u64 {
+        *self.0.get_mut()
+    }
+}
+
+impl Clone for Epoch {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
+
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: BinaryHeap::new(), newest: NONE, epoch: 1, spawns: 0 }
+        let epoch = Epoch(1.into());
+        Self { slots: Vec::new(), free: BinaryHeap::new(), newest: NONE, epoch, spawns: 0 }
     }
 }
 
@@ -154,7 +173,7 @@ impl<T: Resident> Arena<T> {
     pub(crate) fn edit(&mut self, actor: ActorId) -> Result<&mut T, StaleActor> {
         let (index, stale) = (actor.index(), StaleActor { actor });
         let slot = self.slots.get(index).filter(|slot| actor.is_of(slot.generation));
-        if slot.ok_or(stale)?.changed != self.epoch {
+        if slot.ok_or(stale)?.changed != self.epoch.get() {
             return self.touch_and_edit(index).ok_or(stale);
         }
         self.slots[index].record.as_mut().ok_or(stale)
@@ -180,7 +199,7 @@ impl<T: Resident> Arena<T> {
 
     #[inline]
     fn touch(&mut self, index: usize) {
-        if self.slots[index].changed != self.epoch {
+        if self.slots[index].changed != self.epoch.get() {
             self.move_to_front(index);
         }
     }
@@ -188,7 +207,7 @@ impl<T: Resident> Arena<T> {
     #[cold]
     fn move_to_front(&mut self, index: usize) {
         let Slot { newer, older, .. } = self.slots[index];
-        self.slots[index].changed = self.epoch;
+        self.slots[index].changed = self.epoch.get();
         if self.newest == index as u32 {
             return;
         }
@@ -206,9 +225,8 @@ impl<T: Resident> Arena<T> {
     }
 
     /// Starts a new epoch and returns it.
-    pub(crate) fn mark(&mut self) -> u64 {
-        self.epoch += 1;
-        self.epoch
+    pub(crate) fn mark(&self) -> u64 {
+        self.epoch.0.fetch_add(1, Relaxed) + 1
     }
 
     /// The slots changed in `epoch` or later, emptied ones too.

@@ -1,17 +1,15 @@
 //! One number for a state, the same in every build and on every platform.
 
-use std::fmt::{self, Write};
 use std::num::NonZeroU32;
 
 use serde::{Serialize, Serializer};
-use smallvec::SmallVec;
 
 use super::Snapshot;
+use super::hasher::checksum_of;
 use crate::actor::Actor;
 use crate::id::hash::mix;
 use crate::id::{ActorId, StaleActor};
-use crate::store::walk::{Leaf, Sink, Step};
-use crate::system::AbilitySystem;
+use crate::system::{AbilitySystem, Digest};
 
 /// What is compared of a system besides its actors. The secret seed is left out, since a checksum
 /// would give it away.
@@ -54,140 +52,27 @@ impl Compared<'_> {
     fn is_unused(&self) -> bool {
         self.1.is_none() && self.0.generation() == NonZeroU32::MIN
     }
-}
 
-#[derive(Default)]
-struct Hasher {
-    hash: u64,
-    /// The latest bytes of a text, which may come in pieces of any size.
-    word: u64,
-    length: u64,
-    /// The inline capacity is a save's nesting limit, so that hashing does not allocate.
-    maps: SmallVec<[OpenMap; 128]>,
-}
-
-/// Each entry is hashed from the same start, and the results are added, so their order is lost.
-struct OpenMap {
-    start: u64,
-    sum: u64,
-}
-
-/// Cheaper than `mix`, and enough for the names and shapes between the values.
-fn fast_mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-impl Hasher {
-    fn mark(&mut self, kind: u64) {
-        self.hash = fast_mix(self.hash, kind);
+    /// The slot's term of the sum. `executing` is the actor whose script is executing.
+    fn digest(&self, executing: Option<ActorId>) -> Digest {
+        let hash = if self.is_unused() { 0 } else { mix(self.0.to_bits(), checksum_of(self)) };
+        // A script or an `end` hook counts its draws through a shared borrow, which marks nothing.
+        let is_ending = |it: &Actor| it.abilities.runs.iter().any(|run| run.ending.is_some());
+        Digest { hash, is_volatile: executing == Some(self.0) || self.1.is_some_and(is_ending) }
     }
-
-    /// The name is hashed by itself first, which the compiler can do for a constant.
-    #[inline]
-    fn mark_name(&mut self, kind: u64, name: &str) {
-        let (words, rest) = name.as_bytes().as_chunks();
-        let start = fast_mix(0, kind << 32 | name.len() as u64);
-        let hash = words.iter().fold(start, |hash, &word| fast_mix(hash, u64::from_le_bytes(word)));
-        self.mark(fast_mix(hash, rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))));
-    }
-
-    fn add(&mut self, word: u64) {
-        self.hash = mix(self.hash, word);
-    }
-
-    fn add_bytes(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.word = self.word << 8 | u64::from(byte);
-            self.length += 1;
-            if self.length.is_multiple_of(8) {
-                self.add(self.word);
-            }
-        }
-    }
-
-    #[inline]
-    fn add_leaf(&mut self, leaf: Leaf<'_>) {
-        match leaf {
-            Leaf::Null => return self.add(0),
-            Leaf::Bool(value) => return self.add(value.into()),
-            Leaf::Unsigned(value) => return self.add_wide(value),
-            Leaf::Signed(value) => return self.add_wide(value.cast_unsigned()),
-            Leaf::F32(value) => return self.add(value.to_bits().into()),
-            Leaf::F64(value) => return self.add(value.to_bits()),
-            Leaf::Text(text) => self.add_bytes(text.as_bytes()),
-            Leaf::Bytes(bytes) => self.add_bytes(bytes),
-            Leaf::Shown(value) => write!(self, "{value}").unwrap_or_default(),
-        }
-        let (word, length) = (std::mem::take(&mut self.word), std::mem::take(&mut self.length));
-        self.add(word);
-        self.add(length);
-    }
-
-    fn add_wide(&mut self, value: u128) {
-        self.add(value as u64);
-        if value >> 64 != 0 {
-            self.add((value >> 64) as u64);
-        }
-    }
-}
-
-impl Write for Hasher {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.add_bytes(text.as_bytes());
-        Ok(())
-    }
-}
-
-impl Sink for Hasher {
-    // Each caller passes a constant step, so inlining removes the `match`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take(&mut self, step: Step<'_>) {
-        match step {
-            Step::Leaf(leaf) => self.add_leaf(leaf.normalised()),
-            Step::Failed(why) => self.add_leaf(Leaf::Text(why)),
-            Step::Type(name) => self.mark_name(1, name),
-            Step::Field(name) => self.mark_name(2, name),
-            Step::Variant(name) | Step::BeginVariant(name) => self.mark_name(3, name),
-            Step::Some => self.mark(4),
-            Step::BeginList => self.mark(5),
-            Step::End => self.mark(6),
-            Step::BeginMap => {
-                self.mark(7);
-                self.maps.push(OpenMap { start: self.hash, sum: 0 });
-            }
-            Step::EndEntry => {
-                if let Some(map) = self.maps.last_mut() {
-                    map.sum = map.sum.wrapping_add(mix(self.hash, 0));
-                    self.hash = map.start;
-                }
-            }
-            Step::EndMap => {
-                let sum = self.maps.pop().map_or(0, |map| map.sum);
-                self.add(sum);
-            }
-            // The steps around these imply them.
-            Step::BeginStruct | Step::Item | Step::Key | Step::Value => {}
-        }
-    }
-}
-
-pub(crate) fn checksum_of(value: &impl Serialize) -> u64 {
-    let mut hasher = Hasher::default();
-    hasher.walk(value);
-    mix(hasher.hash, 0)
-}
-
-fn combine<'a>(header: &Header, slots: impl Iterator<Item = Compared<'a>>) -> u64 {
-    slots.filter(|slot| !slot.is_unused()).fold(checksum_of(header), |hash, slot| {
-        mix(mix(hash, slot.0.to_bits()), checksum_of(&slot))
-    })
 }
 
 impl Snapshot {
     /// For a whole system, the [checksum](AbilitySystem::checksum) that it had. For some actors, one
     /// of the tick and those actors.
     pub fn checksum(&self) -> u64 {
-        combine(&self.header(), self.compared())
+        *self.checksum.get_or_init(|| {
+            let sum = self.versions.sum(Self::slots(&self.entries), |place| {
+                let entry = &self.entries[place];
+                Compared(entry.id, entry.record.as_ref()).digest(None)
+            });
+            mix(checksum_of(&self.header()), sum)
+        })
     }
 
     pub(super) fn header(&self) -> Header {
@@ -210,7 +95,11 @@ impl Snapshot {
 
 impl AbilitySystem {
     /// A hash of the whole state. Equal states give the same one in debug and release builds, on
-    /// every platform. It allocates nothing.
+    /// every platform.
+    ///
+    /// It hashes only the actors that have changed since the last checksum of this system or of one
+    /// of its snapshots, and allocates only when there are more actors than before. It does not see
+    /// a change that the game makes to its state through a shared borrow, as in a `Mutex`.
     ///
     /// It leaves out what peers in step may differ in: roles, controllers and unread events. It
     /// leaves out the secret seed too.
@@ -223,7 +112,12 @@ impl AbilitySystem {
             content: self.world().catalog.hash(),
             features: self.features().hash(),
         };
-        combine(&header, self.world().slots().map(|(id, record)| Compared(id, record)))
+        let sum = self.sum_slots(|index| {
+            let slot = &self.world().actors.slots[index];
+            Compared(ActorId::new(index as u32, slot.generation), slot.record.as_ref())
+                .digest(self.executing().map(|run| run.actor))
+        });
+        mix(checksum_of(&header), sum)
     }
 
     /// As [`checksum`](Self::checksum), for one actor.

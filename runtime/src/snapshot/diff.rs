@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Snapshot;
-use super::checksum::{Compared, checksum_of};
+use super::checksum::Compared;
+use super::hasher::checksum_of;
 use crate::id::ActorId;
 use crate::store::outline::{Mismatch, Outline};
 use crate::system::AbilitySystem;

@@ -2,19 +2,21 @@
 
 mod checksum;
 mod diff;
+mod hasher;
 
-#[cfg(any(feature = "net", feature = "save"))]
-pub(crate) use checksum::checksum_of;
 pub use diff::Difference;
+#[cfg(any(feature = "net", feature = "save"))]
+pub(crate) use hasher::checksum_of;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::actor::Actor;
 use crate::effect::World;
 use crate::id::arena::Slot;
 use crate::id::catalog::Catalog;
 use crate::id::{ActorId, StaleActor};
-use crate::system::{AbilitySystem, Globals};
+use crate::system::{AbilitySystem, Globals, Versions};
 
 /// A copy of a whole system, or of some of its actors, running scripts included.
 ///
@@ -31,9 +33,12 @@ pub struct Snapshot {
     catalog: Catalog,
     /// Kept while `is_whole` is false, for its buffers.
     shared: Option<Globals>,
+    versions: Versions,
+    /// Kept, so that asking an old snapshot again does not displace the hashes of the present.
+    checksum: OnceLock<u64>,
 }
 
-clone_in_place!(Snapshot { tick, entries, is_whole, catalog, shared });
+clone_in_place!(Snapshot { tick, entries, is_whole, catalog, shared, versions, checksum });
 
 struct Entry {
     /// Without a record, the id that the slot gives next.
@@ -67,9 +72,15 @@ impl Snapshot {
         self.entries.get(at).filter(|entry| entry.id == actor && entry.record.is_some())
     }
 
+    fn slots(entries: &[Entry]) -> impl Iterator<Item = usize> {
+        entries.iter().map(|entry| entry.id.index())
+    }
+
     /// Copies the records of the ids that the entries already have.
     fn fill(&mut self, system: &AbilitySystem) {
         assert!(system.executing().is_none(), "a script cannot take a snapshot");
+        self.checksum.take();
+        system.copy_versions(Self::slots(&self.entries), &mut self.versions);
         self.tick = system.world().tick;
         self.catalog.clone_from(&system.world().catalog);
         for entry in &mut self.entries {
@@ -168,13 +179,15 @@ impl AbilitySystem {
             snapshot.actors().try_for_each(|actor| self.check_place(actor))?;
             return snapshot.actors().try_for_each(|actor| self.restore_actor(actor, snapshot));
         };
-        self.change_world(|World { actors, catalog, .. }| {
-            catalog.clone_from(&snapshot.catalog);
-            snapshot
-                .entries
-                .iter()
-                .for_each(|entry| actors.put_copy(entry.id, entry.record.as_ref()));
-            actors.forget_from(snapshot.entries.len());
+        // In a batch, so that no reaction changes a record before it has its version.
+        self.batch(|system| {
+            let entries = &snapshot.entries;
+            system.change_world(|World { actors, catalog, .. }| {
+                catalog.clone_from(&snapshot.catalog);
+                entries.iter().for_each(|entry| actors.put_copy(entry.id, entry.record.as_ref()));
+                actors.forget_from(entries.len());
+            });
+            system.restore_versions(entries.len(), &snapshot.versions);
         });
         self.restore_globals(snapshot.tick, shared);
         Ok(())

@@ -5,6 +5,7 @@ mod abilities;
 mod activity;
 mod actors;
 mod attributes;
+mod digests;
 mod effects;
 mod features;
 mod forecast;
@@ -24,6 +25,7 @@ mod time;
 mod tuning;
 
 pub use actors::ChangeMark;
+pub(crate) use digests::{Digest, Versions};
 #[cfg(feature = "save")]
 pub(crate) use features::Features;
 pub use forecast::Forecast;
@@ -76,9 +78,13 @@ pub struct AbilitySystem {
     queue_limit: usize,
     remote: Option<Box<remote::Remote>>,
     scratch: forecast::Scratch,
+    digests: digests::Digests,
 }
 
+// The digests come first: a checksum on another thread must not leave them with a later epoch than
+// the copy of the world has.
 clone_in_place!(AbilitySystem {
+    digests,
     world,
     seed,
     secret,
@@ -122,6 +128,7 @@ impl AbilitySystem {
             queue_limit: outbox::DEFAULT_LIMIT,
             remote: None,
             scratch: forecast::Scratch::default(),
+            digests: digests::Digests::default(),
         };
         let names = registry::clashes().into_iter().map(Fault::NameClash);
         for fault in names.chain(crate::tag::clashes().into_iter().map(Fault::TagClash)) {

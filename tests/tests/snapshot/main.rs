@@ -2,6 +2,8 @@
 //!
 //! A binary of its own: it counts allocations, and links the examples with all their names.
 
+mod kept;
+
 use std::collections::HashMap;
 
 use prowess::GameData;
@@ -290,7 +292,9 @@ fn bag() -> Bag {
 #[test]
 fn maps_are_hashed_and_compared_in_any_order() {
     let (ours, theirs) = (holding(bag()), holding(bag()));
-    let compare = || assert_eq!(ours.checksum(), theirs.checksum());
+    assert_eq!(ours.checksum(), theirs.checksum());
+    let hero = ours.actors().next().unwrap();
+    let compare = || assert_eq!(ours.actor_checksum(hero), theirs.actor_checksum(hero));
     assert_eq!(allocation_counter::measure(compare).count_total, 0);
     assert_eq!(ours.diff(&theirs), None);
 

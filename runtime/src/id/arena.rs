@@ -150,6 +150,13 @@ impl<T: Resident> Arena<T> {
         }
     }
 
+    /// Allocates for `count` slots in all at once, since growing holds two copies for a moment.
+    #[cfg(feature = "save")]
+    pub(crate) fn make_room(&mut self, count: usize) {
+        self.slots.reserve(count.saturating_sub(self.slots.len()));
+        self.free.reserve(count.saturating_sub(self.slots.len()));
+    }
+
     /// Makes the slots from `first` on as if they had never been used.
     pub(crate) fn forget_from(&mut self, first: usize) {
         for index in first..self.slots.len() {

@@ -57,6 +57,7 @@ pub(super) struct Place<'a> {
 
 impl Place<'_> {
     pub(super) const ROOT: Self = Self { parent: None, key: "" };
+    pub(super) const ACTORS: Self = Self { parent: Some(&Place::ROOT), key: "actors" };
     /// Only the end of a longer path is shown, so that a report stays in proportion to its save.
     const MAX_SHOWN: usize = 160;
 
@@ -93,7 +94,7 @@ pub(super) struct Reader<'a, 't> {
 impl<'a, 't> Reader<'a, 't> {
     pub(super) fn root(node: &'t Node<'t>, recovery: &'a Recovery<'t>) -> Self {
         let (is_atomic, is_required, is_partial) = Default::default();
-        Self { node, recovery, place: Place::ROOT, is_atomic, is_required, is_partial }
+        Self { node, recovery, place: recovery.root, is_atomic, is_required, is_partial }
     }
 
     /// Reads only the fields that the type has, and drops nothing.

@@ -4,14 +4,12 @@
 //! that the game or a script has changed stays. This comes before the save is given types, since the
 //! old value may name something that is gone.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use super::LoadOptions;
 use super::encode::encode;
 use super::manifest::Manifest;
-use super::recovery::Recovery;
-use super::tree::{self, EFFECT, Node, Status, Value};
+use super::parse::parse;
+use super::tree::{EFFECT, Node, Value};
 use crate::ability::AbilityDef;
 use crate::actor::Actor;
 use crate::effect::{self, EffectDef};
@@ -41,7 +39,7 @@ fn digest(node: &Node<'_>) -> u64 {
 }
 
 fn digest_of(value: effect::Value) -> Option<u64> {
-    Some(digest(&tree::parse(&encode(&value).ok()?).ok()?))
+    Some(digest(&parse(&encode(&value).ok()?).ok()?))
 }
 
 pub(super) fn of_effect(def: &EffectDef) -> Defaults {
@@ -75,7 +73,7 @@ pub(super) fn named_effects(record: &Actor, catalog: &Catalog) -> Vec<&'static E
 
 /// `{ base: { fields, script } }`, as a new grant would be saved.
 fn prototype(def: &AbilityDef) -> Option<Node<'static>> {
-    tree::parse(&def.prototype?.saved).ok()
+    parse(&def.prototype?.saved).ok()
 }
 
 fn fields_of<'n, 'a>(instance: &'n mut Node<'a>) -> Option<&'n mut [[Node<'a>; 2]]> {
@@ -89,17 +87,12 @@ pub(super) fn of_ability(def: &AbilityDef) -> Defaults {
     fields.filter_map(|[name, value]| Some((name.text()?.into(), digest(value)))).collect()
 }
 
-/// Edits a whole save for the scoped catalog.
-pub(super) fn follow(save: &mut Node<'_>, options: &LoadOptions, size: usize) {
+/// Edits one actor's entry for the scoped catalog.
+pub(super) fn follow(entry: &mut Node<'_>, manifest: &Manifest) {
     let catalog = Catalog::scoped();
-    let Some(node) = save.entry("declarations").filter(|_| catalog.about().is_some()) else {
-        return;
-    };
-    // A manifest that cannot be read fails the load a little later.
-    let Ok((manifest, _)) = Recovery::new(options, size, false, None).decode(node) else { return };
-    save.entry_mut("actors")
-        .into_iter()
-        .for_each(|it| Follower { manifest: &manifest, catalog: &catalog }.visit(it));
+    if catalog.about().is_some() {
+        Follower { manifest, catalog: &catalog }.visit(entry);
+    }
 }
 
 /// The name of a grant's ability, if the node is a grant.
@@ -152,7 +145,7 @@ impl Follower<'_> {
                 kept.extend([key, value]);
             }
         }
-        *fields = Node { value: Value::Map(kept.into()), status: Cell::new(Status::Kept) };
+        *fields = Node::new(Value::Map(kept.into()));
         Some(())
     }
 
@@ -169,10 +162,7 @@ impl Follower<'_> {
         let Value::Map(parts) = &mut saved.value else { return None };
         let mut fields = std::mem::take(parts).into_vec();
         for [name, value] in fields_of(&mut new).unwrap_or_default() {
-            let take = |node: &mut Node<'static>| Node {
-                value: std::mem::replace(&mut node.value, Value::Null),
-                status: Cell::new(Status::Kept),
-            };
+            let take = |node: &mut Node<'static>| std::mem::replace(node, Node::new(Value::Null));
             let known =
                 fields.as_chunks_mut().0.iter_mut().find(|[it, _]| it.text() == name.text());
             match known {

@@ -23,7 +23,11 @@ struct Writer {
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
-    let (out, open) = (Encoder::new(Vec::new()), Vec::new());
+    append(Vec::new(), value)
+}
+
+pub(super) fn append(bytes: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>, SaveError> {
+    let (out, open) = (Encoder::new(bytes), Vec::new());
     let mut writer = Writer { out, open, somes: 0, is_key: false, failure: None };
     writer.walk(value);
     writer.failure.map_or(Ok(writer.out.into_writer()), Err)

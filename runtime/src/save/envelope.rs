@@ -8,10 +8,15 @@ pub const FORMAT_VERSION: u32 = 1;
 const MAGIC: [u8; 8] = *b"PROWESS\0";
 const HEADER: usize = 24;
 
-pub(super) fn seal(contents: &[u8]) -> Vec<u8> {
+/// A save of the contents that `write` appends, which are thus never copied.
+pub(super) fn seal<E>(write: impl FnOnce(Vec<u8>) -> Result<Vec<u8>, E>) -> Result<Vec<u8>, E> {
+    let mut bytes = write(vec![0; HEADER])?;
+    let (header, contents) = bytes.split_at_mut(HEADER);
     let length = (contents.len() as u64).to_le_bytes();
     let crc = crc32fast::hash(contents).to_le_bytes();
-    [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length, &crc, contents].concat()
+    header.copy_from_slice(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length, &crc].concat());
+    bytes.shrink_to_fit();
+    Ok(bytes)
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], LoadError> {

@@ -21,7 +21,9 @@ mod envelope;
 mod error;
 mod load;
 mod manifest;
+mod open;
 mod options;
+mod parse;
 mod recovery;
 #[cfg(feature = "content")]
 pub(crate) mod reload;

@@ -21,6 +21,15 @@ const WORK_PER_BYTE: u64 = 16;
 /// What a failed look-up counts as, since it searches for a name to suggest.
 const WORK_PER_RETRY: u64 = 256;
 
+/// The work that is left, for all the records of one save.
+pub(super) struct Budget(Cell<u64>);
+
+impl Budget {
+    pub(super) fn for_size(bytes: usize) -> Self {
+        Self(Cell::new(BASE_WORK + WORK_PER_BYTE * bytes as u64))
+    }
+}
+
 struct Failure<'t> {
     /// What the load fails with, unless something is dropped.
     error: LoadError,
@@ -40,15 +49,18 @@ pub(super) struct Losses {
     pub(super) fields: BTreeSet<String>,
 }
 
-/// The state of decoding, shared by the records of one save.
+/// The state of decoding one tree.
 pub(super) struct Recovery<'t> {
     options: &'t LoadOptions,
     /// Which form the save has of the types that have two.
     pub(super) human_readable: bool,
     /// With `None`, a script's state that does not fit is an error.
     edits: Option<&'t Edits>,
-    work_left: Cell<u64>,
-    failure: RefCell<Option<Failure<'t>>>,
+    work_left: &'t Cell<u64>,
+    /// Where the tree is, for errors.
+    pub(super) root: Place<'static>,
+    /// Boxed, since it is cleared after every value.
+    failure: RefCell<Option<Box<Failure<'t>>>>,
     ignored: RefCell<BTreeSet<String>>,
     /// The nodes that `Deferred` values stand for.
     pub(super) deferred: RefCell<Vec<&'t Node<'t>>>,
@@ -59,13 +71,23 @@ pub(super) struct Recovery<'t> {
 impl<'t> Recovery<'t> {
     pub(super) fn new(
         options: &'t LoadOptions,
-        bytes: usize,
+        Budget(work_left): &'t Budget,
         human_readable: bool,
         edits: Option<&'t Edits>,
     ) -> Self {
-        let work_left = Cell::new(BASE_WORK + WORK_PER_BYTE * bytes as u64);
+        let root = Place::ROOT;
         let (failure, ignored, deferred, unknown_name) = Default::default();
-        Self { options, human_readable, edits, work_left, failure, ignored, deferred, unknown_name }
+        Self {
+            options,
+            human_readable,
+            edits,
+            work_left,
+            root,
+            failure,
+            ignored,
+            deferred,
+            unknown_name,
+        }
     }
 
     /// Gives `node` a type, leaving out what may be dropped.
@@ -89,7 +111,7 @@ impl<'t> Recovery<'t> {
                 Err(problem) => problem,
             };
             let Failure { error, removed, dropped, .. } =
-                self.failure.take().unwrap_or_else(|| self.diagnose(&problem, &Place::ROOT));
+                *self.failure.take().unwrap_or_else(|| self.diagnose(&problem, &self.root));
             let (part, status, part_place) = dropped.ok_or(error)?;
             salvaged.extend((part.status.replace(status) == Status::Damaged).then_some(part));
             names.extend(removed.map(|name| (name, part_place)));
@@ -149,7 +171,7 @@ impl<'t> Recovery<'t> {
         }
     }
 
-    fn diagnose(&self, problem: &Problem, place: &Place<'_>) -> Failure<'t> {
+    fn diagnose(&self, problem: &Problem, place: &Place<'_>) -> Box<Failure<'t>> {
         let (place, is_misfit) = (place.to_string(), matches!(problem, Problem::Misfit(_)));
         let (name, cause) = lookup::take_failure().filter(|_| !is_misfit).unzip();
         let causes = cause.map(|it| (it.downcast_ref().cloned(), it.downcast_ref().cloned()));
@@ -165,6 +187,6 @@ impl<'t> Recovery<'t> {
         let is_unknown =
             matches!(error, LoadError::UnknownTag { .. } | LoadError::UnknownName { .. });
         let removed = name.filter(|name| is_unknown && self.options.may_drop(name));
-        Failure { error, is_misfit, removed, dropped: None }
+        Box::new(Failure { error, is_misfit, removed, dropped: None })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::load::{Opened, Parsed};
+use super::open::Opened;
 use super::repair::Repaired;
 use super::schema::latest::{Entry, Scope};
 use super::translate::Translation;
@@ -93,12 +93,11 @@ impl AbilitySystem {
 
         new.clone()
             .scope(|| {
-                let parsed = Parsed::new(&bytes, &options)?;
-                let (mut save, _) = Opened::new(&parsed, &options)?;
+                let (mut save, _) = Opened::new(&bytes, &options)?;
                 let (from, to) = (save.clock, save.clock);
                 save.tuning = self.tuning().clone();
                 let translation = Translation { from, to, ids: None, shortened_past: false };
-                let mut records = save.records(translation, &options, &mut report)?;
+                let mut records = save.records(translation, &mut report)?;
                 let on = self.enabled_game_features().map(Into::into);
                 let features = self.find_features(on, &options, &mut report.changes);
                 let features = features.map_err(|name| LoadError::UnknownGameFeature { name })?;

@@ -25,7 +25,8 @@ use crate::tuning::Tuning;
 pub(super) struct Repaired {
     pub(super) id: ActorId,
     pub(super) record: Actor,
-    pub(super) cleanup: Cleanup,
+    /// Boxed, since it moves to another list while the first is still held.
+    pub(super) cleanup: Box<Cleanup>,
 }
 
 /// The repairs that need the whole system.
@@ -128,7 +129,7 @@ fn find_dropped_effect_fields<'t>(
             }
         }
     }
-    for part in node.parts().iter().filter(|part| !part.is_lost()) {
+    for part in node.parts().iter().filter(|part| !part.parts().is_empty() && !part.is_lost()) {
         find_dropped_effect_fields(part, recovery, dropped);
     }
 }
@@ -166,7 +167,7 @@ pub(super) fn repair(
         let cause = Cause::default();
         Writer { actor: id, attributes, tags, cause, observer: &mut |_: Report| {} }.refresh_all();
     }
-    Ok(Repaired { id, record, cleanup })
+    Ok(Repaired { id, record, cleanup: cleanup.into() })
 }
 
 struct Repairer<'a> {

@@ -39,9 +39,9 @@ impl AbilitySystem {
         for (actor, cleanup) in &pending {
             work.refit_effects(*actor, &cleanup.edited_effects, edits);
         }
-        for &(actor, Cleanup { ref readings, .. }) in &pending {
+        for &(actor, ref cleanup) in &pending {
             let Ok(body) = work.system.world().body(actor) else { continue };
-            work.changes.extend(readings.iter().filter_map(|&(attribute, old)| {
+            work.changes.extend(cleanup.readings.iter().filter_map(|&(attribute, old)| {
                 let new = body.attributes.read(attribute).filter(|&new| new != old)?.current;
                 Some(LoadChange::AttributeChanged { actor, attribute, old: old.current, new })
             }));

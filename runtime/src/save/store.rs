@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Serialize, Serializer};
 
-use super::encode::encode;
+use super::encode::{append, encode};
 use super::manifest::Manifest;
 use super::options::SIZE_LIMIT;
 use super::schema::Stores;
@@ -175,7 +175,8 @@ impl AbilitySystem {
         let packs = self.world().catalog.about().map(|it| it.packs.clone()).unwrap_or_default();
         let contents =
             Contents { tick_rate, tick, scope, declarations, actors, human_readable: true, packs };
-        let bytes = envelope::seal(&encode(&contents).map_err(|error| contents.locate(error))?);
+        let bytes = envelope::seal(|bytes| append(bytes, &contents))
+            .map_err(|error| contents.locate(error))?;
         Ok((contents, bytes))
     }
 }

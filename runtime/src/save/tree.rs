@@ -1,12 +1,6 @@
-//! A save's CBOR as a tree, whose nodes can be marked as dropped before it is given types.
+//! CBOR as a tree, whose nodes can be marked as dropped before it is given types.
 
 use std::cell::Cell;
-
-use minicbor::Decoder;
-use minicbor::data::Type;
-use minicbor::decode::Error;
-
-use super::LoadError;
 
 /// How deep lists and maps may nest. The system's own state takes about 20 levels.
 pub(super) const MAX_DEPTH: usize = 128;
@@ -52,68 +46,11 @@ pub(super) enum Status {
     Stub,
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Node<'_>, LoadError> {
-    let mut input = Decoder::new(bytes);
-    let problem = match read(&mut input, 0) {
-        Ok(node) if input.position() == bytes.len() => return Ok(node),
-        Ok(_) => "more follows the contents".into(),
-        Err(error) => error.to_string(),
-    };
-    Err(LoadError::Malformed { place: format!("byte {}", input.position()), problem })
-}
-
-fn read<'a>(input: &mut Decoder<'a>, depth: usize) -> Result<Node<'a>, Error> {
-    let value = match input.datatype()? {
-        Type::Null => input.null().map(|()| Value::Null)?,
-        Type::Bool => Value::Bool(input.bool()?),
-        Type::U8 | Type::U16 | Type::U32 | Type::U64 => Value::Unsigned(input.u64()?.into()),
-        Type::I8 | Type::I16 | Type::I32 | Type::I64 => Value::Negative(input.i64()?),
-        Type::F32 | Type::F64 => Value::Float(input.f64()?),
-        Type::String => Value::Text(input.str()?),
-        Type::Bytes => Value::Bytes(input.bytes()?),
-        Type::Array | Type::ArrayIndef => {
-            let count = input.array()?;
-            Value::List(read_parts(input, count, 1, depth + 1)?)
-        }
-        Type::Map | Type::MapIndef => {
-            let count = input.map()?;
-            let mut parts = read_parts(input, count, 2, depth + 1)?;
-            for key in parts.iter_mut().step_by(2) {
-                if let Some(text) = key.text().filter(|text| text.starts_with("$$")) {
-                    key.value = Value::Escaped(&text[1..]);
-                }
-            }
-            Value::Map(parts)
-        }
-        other => return Err(Error::type_mismatch(other)),
-    };
-    Ok(Node { value, status: Cell::new(Status::Kept) })
-}
-
-/// Reserves nothing for `count`, which may lie.
-fn read_parts<'a>(
-    input: &mut Decoder<'a>,
-    count: Option<u64>,
-    width: usize,
-    depth: usize,
-) -> Result<Box<[Node<'a>]>, Error> {
-    if depth > MAX_DEPTH {
-        return Err(Error::message("values are nested too deeply"));
-    }
-    let mut parts = Vec::new();
-    for _ in 0..count.unwrap_or(u64::MAX) {
-        if count.is_none() && input.datatype()? == Type::Break {
-            input.set_position(input.position() + 1);
-            break;
-        }
-        for _ in 0..width {
-            parts.push(read(input, depth)?);
-        }
-    }
-    Ok(parts.into())
-}
-
 impl<'a> Node<'a> {
+    pub(super) fn new(value: Value<'a>) -> Self {
+        Self { value, status: Cell::new(Status::Kept) }
+    }
+
     pub(super) fn text(&self) -> Option<&'a str> {
         if let Value::Text(text) = self.value { Some(text) } else { None }
     }

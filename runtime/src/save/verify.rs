@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::load::{Opened, Parsed};
+use super::open::Opened;
 use super::schema::latest::Contents;
 use super::store::Record;
 use super::{LoadError, LoadOptions, SaveError};
@@ -18,14 +18,14 @@ pub(super) fn verify(
     limit: u64,
 ) -> Result<(), SaveError> {
     let options = LoadOptions::new().with_size_limit(limit);
-    let parsed = Parsed::new(bytes, &options).map_err(|error| refusal(None, error))?;
-    let (save, scope) = Opened::new(&parsed, &options).map_err(|error| refusal(None, error))?;
+    let (save, scope) = Opened::new(bytes, &options).map_err(|error| refusal(None, error))?;
     compare(None, &contents.scope, &scope)?;
-    let recovery = save.recovery(&options, None);
     let records = contents.actors.iter().filter_map(|entry| entry.record);
-    for ((entry, node), Record(record)) in save.untyped().zip(records) {
-        let actor = Some(entry.id);
-        let decoded = match save.decode(entry, node, &recovery) {
+    for (tree, Record(record)) in save.trees().zip(records) {
+        let tree = tree.map_err(|error| refusal(None, error))?;
+        let (entry, node) = save.entry(&tree).map_err(|error| refusal(None, error))?;
+        let (actor, recovery) = (Some(entry.id), save.recovery(None));
+        let decoded = match save.decode(&entry, node, &recovery) {
             // Saving needs no registration. The load will ask for it.
             Err(LoadError::UnknownName { .. } | LoadError::UnknownTag { .. })
                 if Outline::of(record).has_name(&recovery.unknown_name.borrow()) =>
@@ -35,7 +35,7 @@ pub(super) fn verify(
             result => result.map_err(|error| refusal(actor, error))?,
         };
         compare(actor, record, &decoded.0)?;
-        save.admit(entry, decoded, (entry.id, save.clock), &mut Vec::new())
+        save.admit(&entry, decoded, (entry.id, save.clock), &mut Vec::new())
             .map_err(|error| refusal(actor, error))?;
     }
     Ok(())

@@ -12,7 +12,7 @@ use super::LoadError;
 use super::recovery::{Losses, Recovery};
 use super::tree::Node;
 
-/// The contents or a record, in the form that they have had since some version of the format.
+/// The contents, an entry or a record, in the form that they have had since some version of the format.
 pub(super) trait Versioned: DeserializeOwned {
     /// The first version with this form.
     const SINCE: u32;

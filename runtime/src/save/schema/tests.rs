@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Stores, Versioned, v1};
 use crate::save::encode::encode;
-use crate::save::recovery::Recovery;
-use crate::save::{LoadError, LoadOptions, tree};
+use crate::save::parse::parse;
+use crate::save::recovery::{Budget, Recovery};
+use crate::save::{LoadError, LoadOptions};
 use crate::system::AbilitySystem;
 
 /// Moves the turn out of the body, and groups it with the other counters.
@@ -49,8 +50,9 @@ impl Versioned for Fourth {
 
 fn read(version: u32, record: &impl Serialize) -> Result<Fourth, LoadError> {
     let (bytes, options) = (encode(record).unwrap(), LoadOptions::new());
-    let tree = tree::parse(&bytes)?;
-    let (record, losses) = Fourth::decode(version, &tree, &Recovery::new(&options, 0, true, None))?;
+    let (tree, budget) = (parse(&bytes)?, Budget::for_size(0));
+    let (record, losses) =
+        Fourth::decode(version, &tree, &Recovery::new(&options, &budget, true, None))?;
     assert!(losses.names.is_empty() && losses.fields.is_empty());
     Ok(record)
 }

@@ -29,7 +29,8 @@ use crate::time::{ActorClock, Length, Moment};
 use crate::trigger::GameplayEvent;
 use crate::tuning::Tuning;
 
-/// What a save holds. `R` is a record, or its place: a load decodes the records one by one.
+/// What a save holds. `R` is a record, or its place. A load decodes the entries one by one, apart
+/// from the rest.
 #[derive(Serialize, Deserialize)]
 pub(in crate::save) struct Contents<R> {
     pub(in crate::save) tick_rate: u32,
@@ -76,6 +77,15 @@ pub(in crate::save) struct Entry<R> {
 }
 
 impl<R: DeserializeOwned> Versioned for Contents<R> {
+    const SINCE: u32 = 1;
+    type Previous = Self;
+
+    fn migrate(same: Self) -> Self {
+        same
+    }
+}
+
+impl<R: DeserializeOwned> Versioned for Entry<R> {
     const SINCE: u32 = 1;
     type Previous = Self;
 

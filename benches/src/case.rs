@@ -30,7 +30,8 @@ impl Case {
         start.elapsed()
     }
 
-    fn nanoseconds(&mut self) -> f64 {
+    /// Runs one batch, and gives the time of an operation.
+    pub fn nanoseconds(&mut self) -> f64 {
         (self.batch)().as_secs_f64() * 1e9 / self.operations as f64
     }
 }

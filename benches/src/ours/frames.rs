@@ -52,7 +52,7 @@ fn periodic(effect: &EffectSpec, period: usize) -> Case {
             rig.system.step(&game);
             events += rig.take_events();
         }
-        assert_eq!(events, 2 * CROWD);
+        assert_eq!(events, 3 * CROWD);
         assert_eq!(rig.system.value(actors[0], Stats::HEALTH), Ok(before - 1.0));
     })
 }

@@ -1,5 +1,7 @@
 //! Writes attributes through their hooks, formulas and followers.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use super::definition::AttributeDef;
@@ -16,8 +18,9 @@ const HOOK_DEPTH: u32 = 16;
 /// How many times one write may run hooks in all.
 const HOOK_CALLS: u32 = 1024;
 
-/// The positions of attributes that need recomputing.
-pub(crate) type Dirty = SmallVec<[usize; 8]>;
+/// The positions of attributes that need recomputing. The last is next.
+#[derive(Default)]
+pub(crate) struct Dirty(SmallVec<[usize; 8]>);
 
 /// What a write reports.
 pub(crate) enum Report {
@@ -110,15 +113,13 @@ impl<O: Observer> Writer<'_, O> {
     }
 
     pub(crate) fn refresh_all(&mut self) {
-        self.refresh(&mut (0..self.attributes.slots.len()).collect());
+        self.refresh(&mut self.attributes.all_dirty());
     }
 
     /// Recomputes attributes whose modifiers, ranges or inputs changed, and those that follow
     /// them. Each comes after all that it reads, so none is clamped to a bound that has not settled.
     pub(crate) fn refresh(&mut self, dirty: &mut Dirty) {
-        let depth = |writer: &Self, at: usize| writer.attributes.layout[at].depth;
-        while let Some(next) = (0..dirty.len()).min_by_key(|&nth| depth(self, dirty[nth])) {
-            let at = dirty.remove(next);
+        while let Some(at) = dirty.0.pop() {
             let derived = self.run_formula(self.attributes.layout[at].def);
             let base = derived.map_or(self.attributes.slots[at].base, f64::from);
             if self.store_alone(at, base).1 {
@@ -145,7 +146,7 @@ impl<O: Observer> Writer<'_, O> {
     pub(super) fn store(&mut self, at: usize, base: f64) -> f32 {
         let (changed_by, has_followers) = self.store_alone(at, base);
         if has_followers {
-            let mut dirty = Dirty::new();
+            let mut dirty = Dirty::default();
             self.attributes.mark_followers(at, &mut dirty);
             self.erased().refresh(&mut dirty);
         }
@@ -238,12 +239,31 @@ impl Writer<'_> {
 }
 
 impl Attributes {
-    /// Adds the attributes that follow the one at this position to `dirty`.
+    /// Lists the attribute at this position, to come after all that are no deeper.
+    #[inline]
+    pub(crate) fn mark(&self, at: usize, Dirty(dirty): &mut Dirty) {
+        if !dirty.contains(&at) {
+            dirty.push(at);
+            let deeper = |&other: &usize| self.layout[other].depth > self.layout[at].depth;
+            let place = dirty.iter().take_while(|other| deeper(other)).count();
+            if place + 1 < dirty.len() {
+                dirty[place..].rotate_right(1);
+            }
+        }
+    }
+
+    pub(crate) fn all_dirty(&self) -> Dirty {
+        let mut all: SmallVec<_> = (0..self.slots.len()).collect();
+        all.sort_unstable_by_key(|&at| Reverse((self.layout[at].depth, at)));
+        Dirty(all)
+    }
+
+    /// Marks the attributes that follow the one at this position.
     fn mark_followers(&self, at: usize, dirty: &mut Dirty) {
         let changed = self.layout[at].def.attribute;
         for (at, entry) in self.layout.iter().enumerate() {
-            if entry.def.sources().any(|source| source == changed) && !dirty.contains(&at) {
-                dirty.push(at);
+            if entry.def.sources().any(|source| source == changed) {
+                self.mark(at, dirty);
             }
         }
     }

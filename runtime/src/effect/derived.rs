@@ -45,6 +45,7 @@ impl Row for Key {
 
 impl EffectDef {
     /// The indexes that list the effect while it lasts.
+    #[inline]
     fn indexes(&self) -> impl Iterator<Item = usize> + use<> {
         let listed = [
             self.follows_tags,
@@ -55,7 +56,12 @@ impl EffectDef {
             self.scales_time,
             self.rivals.is_some(),
         ];
-        (0..listed.len()).filter(move |&index| listed[index])
+        let mut bits = listed.into_iter().rfold(0_u32, |bits, is_in| bits << 1 | u32::from(is_in));
+        std::iter::from_fn(move || {
+            let index = bits.trailing_zeros() as usize;
+            bits &= bits.checked_sub(1)?;
+            Some(index)
+        })
     }
 }
 

@@ -27,9 +27,7 @@ fn count(
     for &(attribute, contribution) in all {
         if let Some(at) = attributes.position(attribute) {
             attributes.modify(at, contribution, present);
-            if !touched.contains(&at) {
-                touched.push(at);
-            }
+            attributes.mark(at, touched);
         }
     }
 }
@@ -38,7 +36,9 @@ impl ActiveEffect {
     #[inline(always)]
     fn list_contributions(&self, list: &mut Contributed) {
         if self.spec.def().is_lasting() && !self.amounts.is_empty() {
-            self.contributions().for_each(|it| list.push(it));
+            for contribution in self.contributions() {
+                list.push(contribution);
+            }
         }
     }
 }
@@ -60,7 +60,7 @@ impl Holder<'_> {
     /// Gives or takes all that an effect holds while it is present and not inhibited.
     pub(super) fn switch(&mut self, effect: &mut ActiveEffect, on: bool) {
         let def = effect.spec.def();
-        if self.has_avatar {
+        if self.has_avatar && !def.cues.is_empty() {
             effect.cues(self.actor).for_each(|cue| cue.play(switched(on), self.cues));
         }
         for &tag in def.grants {
@@ -103,7 +103,7 @@ impl Holder<'_> {
         old: &[(Attribute, Contribution)],
         new: &[(Attribute, Contribution)],
     ) {
-        let mut touched = Dirty::new();
+        let mut touched = Dirty::default();
         count(old, false, self.attributes, &mut touched);
         count(new, true, self.attributes, &mut touched);
         self.refresh(source, &mut touched);
@@ -197,7 +197,7 @@ impl<R: Record> World<R> {
         let Ok(record) = self.actors.edit(actor) else { return };
         record.body_mut().count_modifiers();
         let Ok((_, mut holder)) = self.holder(actor) else { return };
-        holder.refresh(None, &mut (0..holder.attributes.slots.len()).collect());
+        holder.refresh(None, &mut holder.attributes.all_dirty());
     }
 }
 

@@ -180,6 +180,7 @@ impl<R: Record> World<R> {
     }
 
     /// Counts `tags` on the actor once more, or once less.
+    #[inline]
     pub(crate) fn hold_tags(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
         for &tag in tags {
             let Ok(record) = self.actors.edit(actor) else { return };
@@ -188,6 +189,7 @@ impl<R: Record> World<R> {
     }
 
     /// Blocks the abilities with any of `tags` once more, or once less.
+    #[inline]
     pub(crate) fn hold_blocks(&mut self, actor: ActorId, tags: &[Tag], held: bool) {
         for &tag in tags {
             let Ok(record) = self.actors.edit(actor) else { return };

@@ -36,6 +36,7 @@ clone_in_place!(Table<T> { rows, index });
 struct Index {
     by_key: BTreeMap<u64, usize>,
     by_group: BTreeSet<(u64, usize)>,
+    /// Without the rows that are never due.
     by_due: BTreeSet<(u64, usize)>,
 }
 
@@ -45,14 +46,22 @@ impl Index {
     fn insert(&mut self, row: &impl Row, at: usize) {
         self.by_key.insert(row.key(), at);
         self.by_group.insert((row.group(), at));
-        self.by_due.insert((row.due(), at));
+        self.move_due(at, u64::MAX, row.due());
     }
 
     #[inline(never)]
     fn remove(&mut self, row: &impl Row, at: usize) {
         self.by_key.remove(&row.key());
         self.by_group.remove(&(row.group(), at));
-        self.by_due.remove(&(row.due(), at));
+        self.move_due(at, row.due(), u64::MAX);
+    }
+
+    #[inline(never)]
+    fn move_due(&mut self, at: usize, old: u64, new: u64) {
+        if old != new {
+            self.by_due.remove(&(old, at));
+            self.by_due.extend((new != u64::MAX).then_some((new, at)));
+        }
     }
 
     #[inline(never)]
@@ -133,12 +142,10 @@ impl<T: Row> Table<T> {
     pub(crate) fn update<U>(&mut self, key: u64, change: impl FnOnce(&mut T) -> U) -> Option<U> {
         let at = self.position(key)?;
         let row = self.rows[at].as_mut()?;
-        if let Some(index) = &mut self.index {
-            index.by_due.remove(&(row.due(), at));
-        }
+        let old = self.index.is_some().then(|| row.due());
         let result = change(row);
-        if let Some(index) = &mut self.index {
-            index.by_due.insert((row.due(), at));
+        if let Some((index, old)) = self.index.as_mut().zip(old) {
+            index.move_due(at, old, row.due());
         }
         Some(result)
     }
@@ -161,7 +168,9 @@ impl<T: Row> Table<T> {
 
     pub(crate) fn remove(&mut self, key: u64) -> Option<T> {
         let at = self.position(key)?;
-        let Some(index) = &mut self.index else { return self.rows.remove(at) };
+        let Some(index) = &mut self.index else {
+            return if at + 1 == self.rows.len() { self.rows.pop()? } else { self.rows.remove(at) };
+        };
         let row = self.rows[at].take()?;
         index.remove(&row, at);
         while self.rows.pop_if(|last| last.is_none()).is_some() {}

@@ -118,7 +118,7 @@ impl Wait for WaitStacks {
     }
 }
 
-/// Waits for immunity to refuse an effect, and gives which it refused.
+/// Waits for an immunity or an interceptor to refuse an effect, and gives which it refused.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use = "a wait does nothing until it is awaited"]
 pub struct WaitBlocked {
@@ -165,7 +165,7 @@ impl AbilityContext<'_> {
         WaitStacks { id, from: self.system().effect(id).map(|effect| effect.stacks()) }
     }
 
-    /// Waits for the owner's immunity to refuse an effect.
+    /// Waits for the owner's immunity or interceptors to refuse an effect.
     pub fn wait_effect_blocked(&self) -> WaitBlocked {
         WaitBlocked { actor: self.actor() }
     }

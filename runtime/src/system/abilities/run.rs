@@ -51,6 +51,7 @@ impl AbilitySystem {
     }
 
     /// Cancels those of `runs` that can be cancelled, for a rule or a script, and counts them.
+    #[inline]
     pub(crate) fn cancel_runs(&mut self, runs: impl IntoIterator<Item = RunId>) -> usize {
         let mut count = 0;
         for run in runs {

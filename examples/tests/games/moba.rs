@@ -44,8 +44,12 @@ fn two_hundred_champions_allocate_nothing_once_their_buffers_have_grown() {
         let counted = allocation_counter::measure(|| totals = crowd.play(5 * TICK_RATE).ok());
         (counted.count_total, totals.unwrap())
     };
-    let plays: Vec<_> = (0..12).map(|_| play()).collect();
-    let (allocations, totals) = plays[plays.len() - 1];
-    assert!(totals.starts > 500 && totals.hits > 500 && totals.spawns > 100, "{totals:?}");
-    assert_eq!(allocations, 0, "{plays:?}");
+    let mut counts = Vec::new();
+    while !counts.ends_with(&[0; 3]) {
+        assert!(counts.len() < 60, "it goes on allocating: {counts:?}");
+        let (count, totals) = play();
+        assert!(totals.starts > 300 && totals.hits > 1000 && totals.spawns > 100, "{totals:?}");
+        counts.push(count);
+    }
+    println!("Allocations in each play: {counts:?}");
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::caster::Caster;
 use super::definition::AbilityDef;
 use super::granted::{Granted, StaleGrant};
-use super::instance::Instance;
 use super::run::RunIds;
 use crate::effect::{EffectDef, Record, World};
 use crate::event::Event;
@@ -33,7 +32,8 @@ impl Granted {
     pub(crate) fn to_grant(&self) -> Option<Grant> {
         let fields = self.instance.as_ref().filter(|it| it.0.base() == self.def.base)?;
         let Self { def, level, item, ref overrides, .. } = *self;
-        let (overrides, fields) = (overrides.clone(), Instance(fields.0.boxed_idle()));
+        let (overrides, mut fields) = (overrides.clone(), fields.clone());
+        fields.0.stop();
         let mut copy = Self { level, item, overrides, ..Self::new(def, Some(fields)) };
         copy.set_giver(None);
         Some(Grant(copy))
@@ -43,7 +43,7 @@ impl Granted {
     fn update(&mut self, newer: &'static AbilityDef) {
         let input = if self.input() == self.def.input { newer.input } else { self.input() };
         self.def = newer;
-        self.instance = newer.prototype.map(|prototype| prototype.instance.clone());
+        *self.instance = newer.prototype.map(|prototype| prototype.instance.clone());
         self.set_input(input);
         self.set_numbers(Default::default());
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cooldown::Subject;
 use super::cost::Payer;
 use super::definition::{AbilityDef, FieldNumbers};
-use super::instance::Instance;
+use super::instance::{Instance, InstanceSlot};
 use super::mapping::{Relationship, TagRelationships};
 use crate::effect::Scope;
 use crate::id::{AbilityRef, ActorId, GrantId, Key, Names};
@@ -66,7 +66,7 @@ pub(crate) struct Granted {
     pub(crate) leaving: bool,
     pub(crate) running: u32,
     /// Empty only while its code runs.
-    pub(crate) instance: Option<Instance>,
+    pub(crate) instance: InstanceSlot,
 }
 
 clone_in_place!(Granted {
@@ -193,7 +193,7 @@ impl Granted {
             activations: 0,
             leaving: false,
             running: 0,
-            instance,
+            instance: InstanceSlot(instance),
         }
     }
 
@@ -253,7 +253,7 @@ impl Granted {
     /// Call it whenever its fields may have changed.
     #[inline]
     pub(crate) fn read_fields(&mut self) {
-        if let (Some(read), Some(instance)) = (self.def.read_fields, &self.instance) {
+        if let (Some(read), Some(instance)) = (self.def.read_fields, &*self.instance) {
             self.set_numbers(read(instance.0.fields()));
         }
     }

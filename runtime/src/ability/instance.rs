@@ -1,10 +1,13 @@
 //! An ability's fields and the state of its script, held without their types.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::id::AbilityRef;
+use crate::store::{IdMap, MAX_SPARES};
 
 /// What can be done with them short of running the script. The `script` module implements it.
 pub(crate) trait AnyInstance: Any + Send + Sync {
@@ -12,11 +15,11 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn base(&self) -> AbilityRef;
     /// Puts the script at its start.
     fn restart(&mut self);
+    /// Drops the script, if one is under way.
+    fn stop(&mut self);
     fn saved(&self) -> Saved<'_>;
     fn fields(&self) -> &dyn Any;
     fn boxed(&self) -> Box<dyn AnyInstance>;
-    /// A copy of the fields, with no script under way.
-    fn boxed_idle(&self) -> Box<dyn AnyInstance>;
     /// Overwrites `target` and says so, if it has the same type.
     fn copy_into(&self, target: &mut dyn Any) -> bool;
 }
@@ -32,21 +35,85 @@ pub(crate) struct Saved<'a> {
 /// It is written as a map from its type's name to `{ fields, script }`.
 pub(crate) struct Instance(pub(crate) Box<dyn AnyInstance>);
 
-impl Clone for Instance {
-    fn clone(&self) -> Self {
-        Self(self.0.boxed())
+thread_local! {
+    /// As in `store/spares.rs`, by the type of their fields. None has a script under way.
+    static SPARES: RefCell<IdMap<TypeId, Vec<Instance>>> = RefCell::default();
+}
+
+impl Instance {
+    /// One to overwrite, whose fields have this type.
+    pub(crate) fn spare(fields: TypeId) -> Option<Self> {
+        SPARES.try_with(|spares| spares.borrow_mut().get_mut(&fields)?.pop()).ok().flatten()
     }
 
-    fn clone_from(&mut self, source: &Self) {
-        if !source.0.copy_into(&mut *self.0) {
-            *self = source.clone();
-        }
+    #[inline(never)]
+    fn keep(mut self) {
+        self.0.stop();
+        // One that finds no room is dropped outside the borrow, as its fields may hold a grant.
+        let unkept = SPARES.try_with(|spares| {
+            let mut spares = spares.borrow_mut();
+            let alike = spares.entry(self.0.fields().type_id()).or_default();
+            alike.push(self);
+            (alike.len() > MAX_SPARES).then(|| alike.pop())
+        });
+        drop(unkept);
+    }
+}
+
+impl Clone for Instance {
+    fn clone(&self) -> Self {
+        let Some(mut copy) = Self::spare(self.0.fields().type_id()) else {
+            return Self(self.0.boxed());
+        };
+        self.0.copy_into(&mut *copy.0);
+        copy
     }
 }
 
 impl Serialize for Instance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map([(self.0.base().name(), self.0.saved())])
+    }
+}
+
+/// Where a grant or a run keeps its instance, which becomes a spare when this is dropped.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct InstanceSlot(pub(crate) Option<Instance>);
+
+impl Clone for InstanceSlot {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let is_copied = self.0.as_mut().zip(source.0.as_ref());
+        if !is_copied.is_some_and(|(own, source)| source.0.copy_into(&mut *own.0)) {
+            *self = source.clone();
+        }
+    }
+}
+
+impl Drop for InstanceSlot {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(Instance::keep);
+    }
+}
+
+impl Deref for InstanceSlot {
+    type Target = Option<Instance>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for InstanceSlot {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }
 

@@ -69,4 +69,4 @@ pub(crate) mod support {
     pub use super::grant::erase_grant;
 }
 #[cfg(feature = "save")]
-pub(crate) use inbox::Inbox;
+pub(crate) use {inbox::Inbox, instance::InstanceSlot};

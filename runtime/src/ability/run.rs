@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::inbox::Inbox;
-use super::instance::Instance;
+use super::instance::InstanceSlot;
 use super::listen::Topic;
 use crate::ability::{AbilityDef, Group};
 use crate::cue::Cue;
@@ -81,7 +81,7 @@ pub(crate) struct Run {
     pub(crate) wakes: SmallVec<[Wake; 4]>,
     pub(crate) extras: Sparse<RunExtras>,
     /// A concurrent run's copy of the grant's fields and script.
-    pub(crate) instance: Option<Instance>,
+    pub(crate) instance: InstanceSlot,
     /// Set once its end is certain. It is never set between calls.
     #[serde(skip)]
     pub(crate) ending: Option<EndReason>,
@@ -163,7 +163,7 @@ impl Run {
             owes_on_hit: false,
             wakes: SmallVec::new(),
             extras: Sparse::default(),
-            instance: None,
+            instance: InstanceSlot::default(),
             ending: None,
             due: NEVER,
             place: None,

@@ -253,7 +253,7 @@ impl Attributes {
     }
 
     pub(crate) fn all_dirty(&self) -> Dirty {
-        let mut all: SmallVec<_> = (0..self.slots.len()).collect();
+        let mut all: SmallVec<[usize; 8]> = (0..self.slots.len()).collect();
         all.sort_unstable_by_key(|&at| Reverse((self.layout[at].depth, at)));
         Dirty(all)
     }

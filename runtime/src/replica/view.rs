@@ -187,7 +187,7 @@ pub(crate) fn comparable(id: ActorId, record: &Actor, other: &Actor, rules: &Rul
     view.record.state.values.retain(|data| !is_shared(data));
     let own = view.record.abilities.edit();
     for grant in own.grants.iter_mut().filter(|grant| grant.def.is_local()) {
-        grant.instance = None;
+        *grant.instance = None;
         grant.set_numbers(Default::default());
     }
     // A timeline matters only while a predicted run waits on it.

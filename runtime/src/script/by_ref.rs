@@ -19,11 +19,14 @@ impl AbilityRef {
         if let Some(prototype) = def.prototype {
             return Ok(Grant(Granted::new(def, Some(prototype.instance.clone()))));
         }
+        let code = AbilityCode::find(def);
         // The defaults are serde's, so the ability is read as from a save that has none of its fields.
-        let fields_and_script = SeqDeserializer::<_, Error>::new([Absent, Absent].into_iter());
-        let input = &mut <dyn erased_serde::Deserializer>::erase(fields_and_script);
-        let instance = (AbilityCode::find(def).decode)(input)
-            .map_err(|error| FieldError::NoDefault(self, error.to_string()))?;
+        let defaults = code.defaults.get_or_init(|| {
+            let fields_and_script = SeqDeserializer::<_, Error>::new([Absent, Absent].into_iter());
+            let input = &mut <dyn erased_serde::Deserializer>::erase(fields_and_script);
+            (code.decode)(input).map_err(|error| error.to_string())
+        });
+        let instance = defaults.clone().map_err(|why| FieldError::NoDefault(self, why))?;
         Ok(Grant(Granted::new(def, Some(instance))))
     }
 }

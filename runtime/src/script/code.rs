@@ -1,7 +1,8 @@
 //! Joins an ability's fields to its script, and runs them from behind a box.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 use std::task::Poll;
 
@@ -68,9 +69,7 @@ impl<A: Ability, S: Script<A>> Typed<A, S> {
     }
 
     fn end(&mut self, cx: &mut RunContext<'_>, reason: EndReason) {
-        if let Some(script) = &mut self.script.0 {
-            **script = None;
-        }
+        self.stop();
         self.fields.end(cx, reason);
     }
 }
@@ -82,6 +81,12 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
 
     fn restart(&mut self) {
         store_script(&mut self.script, A::script());
+    }
+
+    fn stop(&mut self) {
+        if let Some(script) = &mut self.script.0 {
+            **script = None;
+        }
     }
 
     fn saved(&self) -> Saved<'_> {
@@ -103,10 +108,6 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
         })
     }
 
-    fn boxed_idle(&self) -> Box<dyn AnyInstance> {
-        Box::new(Self { fields: self.fields.clone(), script: ScriptSlot(None) })
-    }
-
     fn copy_into(&self, target: &mut dyn Any) -> bool {
         let Some(target) = target.downcast_mut::<Self>() else { return false };
         target.fields.clone_from(&self.fields);
@@ -123,7 +124,11 @@ impl Instance {
         fn idle<A, S>(fields: A, _: fn() -> S) -> Typed<A, S> {
             Typed { fields, script: ScriptSlot(None) }
         }
-        Self(Box::new(idle(fields, A::script)))
+        let Some(mut spare) = Self::spare(TypeId::of::<A>()) else {
+            return Self(Box::new(idle(fields, A::script)));
+        };
+        Typed::of(&mut spare, A::script).fields = fields;
+        spare
     }
 }
 
@@ -193,6 +198,8 @@ pub struct AbilityCode {
     fingerprint: fn() -> u64,
     work_out_version: fn() -> Option<Version>,
     version: OnceLock<Option<Version>>,
+    /// With each field at its default, or why one has none.
+    pub(super) defaults: AssertUnwindSafe<OnceLock<Result<Instance, String>>>,
     may_commit: bool,
     #[cfg_attr(not(feature = "net"), allow(dead_code))]
     pub(crate) spawns: bool,
@@ -207,8 +214,11 @@ impl AbilityCode {
         ) -> Result<Instance, erased_serde::Error> {
             let (mut fields, mut script) = (None::<A>, None::<S>);
             read_parts(input, &mut fields, &mut script)?;
-            let typed = Typed { fields: filled(fields), script: ScriptSlot::new(script) };
-            Ok(Instance(Box::new(typed)))
+            let mut instance = Instance::new(filled(fields));
+            if let Some(script) = script {
+                store_script(&mut Typed::<A, _>::of(&mut instance, A::script).script, script);
+            }
+            Ok(instance)
         }
         fn version<A, S: Script<A>>(_: fn() -> S) -> Option<Version> {
             S::__version()
@@ -224,6 +234,7 @@ impl AbilityCode {
             fingerprint: || A::script().fingerprint(),
             work_out_version: || version::<A, _>(A::script),
             version: OnceLock::new(),
+            defaults: AssertUnwindSafe(OnceLock::new()),
             may_commit: A::__MAY_COMMIT,
             spawns: A::__SPAWNS,
         }

@@ -130,7 +130,7 @@ mod worklist;
 pub(crate) use guard::guard;
 pub(crate) use map::IdMap;
 pub(crate) use multiset::{Multiset, Total};
-pub(crate) use spares::{Shareable, Shared, Spares};
+pub(crate) use spares::{MAX_SPARES, Shareable, Shared, Spares};
 pub(crate) use sparse::{Blank, Sparse};
 pub(crate) use table::{Row, Table};
 pub(crate) use watchers::Watchers;

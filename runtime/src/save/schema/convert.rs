@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize, Serializer};
 use smallvec::{Array, SmallVec};
 
-use crate::ability::Inbox;
+use crate::ability::{Inbox, Instance, InstanceSlot};
 use crate::actor::validate::{Contradiction, require};
 use crate::event::Event;
 use crate::store::{Blank, Row, Sparse, Table};
@@ -111,6 +111,7 @@ conversions! {
     [T, S: Stores<T>] Required<S> = T, |it| Self(S::store(it)), |it| it.0.restore();
     [T, S: Stores<T>] Vec<S> = Vec<T>, |it| store_all(it), |it| restore_all(it);
     [T, S: Stores<T>] Vec<S> = VecDeque<T>, |it| store_all(it), |it| restore_all(it);
+    [S: Stores<Instance>] Option<S> = InstanceSlot, |it| Stores::store(&it.0), |it| it.restore().map(InstanceSlot);
     [S: Stores<Event>] Vec<S> = Inbox, |it| store_all(it.iter()), |it| restore_all(it);
     [A: Array, S: Stores<A::Item>] Vec<S> = SmallVec<A>, |it| store_all(it), |it| restore_all(it);
     [K: Copy, T, S: Stores<T>] (K, S) = (K, T), |it| (it.0, S::store(&it.1)), |it| Ok((it.0, it.1.restore()?));

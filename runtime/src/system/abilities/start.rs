@@ -216,7 +216,7 @@ impl AbilitySystem {
         refuse: &mut impl OnRefusal,
     ) -> Result<Quote, Refusal> {
         let can_activate = |grant: &Granted| {
-            let Some(instance) = &grant.instance else { return Ok(()) };
+            let Some(instance) = &*grant.instance else { return Ok(()) };
             let cx = CheckContext { system: self, game, actor: id.actor, grant, event };
             let answer = guard(|| (AbilityCode::find(grant.def).can_activate)(instance, &cx));
             answer.map_err(Refusal::panicked)?.map_err(Refusal::Custom)

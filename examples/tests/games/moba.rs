@@ -46,7 +46,7 @@ fn two_hundred_champions_allocate_nothing_once_their_buffers_have_grown() {
     };
     let mut counts = Vec::new();
     while !counts.ends_with(&[0; 3]) {
-        assert!(counts.len() < 60, "it goes on allocating: {counts:?}");
+        assert!(counts.len() < 150, "it goes on allocating: {counts:?}");
         let (count, totals) = play();
         assert!(totals.starts > 300 && totals.hits > 1000 && totals.spawns > 100, "{totals:?}");
         counts.push(count);

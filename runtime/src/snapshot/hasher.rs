@@ -110,10 +110,10 @@ impl Hasher {
         self.hash = fold(self.hash, word);
     }
 
-    /// The name is hashed by itself first, which the compiler can do for a constant.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add_name(&mut self, mark: u64, name: &str) {
-        self.add(mark ^ Text::of(name.as_bytes()));
+    /// For a step on the way into a value. It needs no product, since the value soon brings one.
+    #[inline]
+    fn enter(&mut self, word: u64) {
+        self.hash = self.hash.rotate_left(23).wrapping_add(word);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -152,11 +152,14 @@ impl Sink for Hasher {
         match step {
             Step::Leaf(leaf) => self.add_leaf(leaf.normalised()),
             Step::Failed(why) => self.add_leaf(Leaf::Text(why)),
-            Step::Type(name) => self.add_name(mark::TYPE, name),
-            Step::Field(name) => self.add_name(mark::FIELD, name),
-            Step::Variant(name) | Step::BeginVariant(name) => self.add_name(mark::VARIANT, name),
-            Step::Some => self.add(mark::SOME),
-            Step::BeginList => self.add(mark::LIST),
+            // A name is hashed by itself first, which the compiler can do for a constant.
+            Step::Type(name) => self.enter(mark::TYPE ^ Text::of(name.as_bytes())),
+            Step::Field(name) => self.enter(mark::FIELD ^ Text::of(name.as_bytes())),
+            Step::Variant(name) | Step::BeginVariant(name) => {
+                self.add(mark::VARIANT ^ Text::of(name.as_bytes()))
+            }
+            Step::Some => self.enter(mark::SOME),
+            Step::BeginList => self.enter(mark::LIST),
             Step::End => self.add(mark::END),
             Step::BeginMap => {
                 self.add(mark::MAP);

@@ -108,7 +108,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let all = time_warm("restore", || system.restore(black_box(&snapshot)).unwrap());
         let single =
             time_warm("restore_actor", || system.restore_actor(one, black_box(&snapshot)).unwrap());
-        let sum = time_warm("checksum", || _ = black_box(system.checksum()));
+        let changing: Vec<_> = system.actors().step_by(20).collect();
+        let (mut events, mut mana) = (Vec::new(), 0.0);
+        let sum = time_warm("checksum", || {
+            mana += 1.0;
+            changing.iter().for_each(|&actor| _ = system.set_base(actor, Vitals::MANA, mana));
+            system.take_events(&mut events);
+            events.clear();
+            black_box(system.checksum());
+        });
         println!(
             "| {count} | {bytes} | {plain:.1} µs | {take:.1} µs | {all:.1} µs | {single:.3} µs | {sum:.0} µs |"
         );

@@ -66,6 +66,7 @@ impl<R: Record> Caster<'_, R> {
         self.world.body(self.actor).is_ok_and(|body| body.has_avatar)
     }
 
+    #[inline(always)]
     pub(super) fn queue(&mut self, task: Task) {
         self.own.tasks.push_back(task);
         self.woken.add(self.actor.index());

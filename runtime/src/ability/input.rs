@@ -59,7 +59,7 @@ impl<R: Record> CasterRef<'_, R> {
         let (mut requests, mut held) = (SmallVec::<[Request; 4]>::new(), 0);
         for grant in self.own.grants.iter().filter(|grant| !grant.leaving) {
             let (def, Some(input)) = (grant.def, grant.input()) else { continue };
-            let is_fresh = edges.pressed.contains(&input);
+            let is_fresh = edges.pressed.iter().any(|pressed| pressed.is(input));
             let is_asked = match def.activation {
                 Activation::WhileInputActive => {
                     grant.running == 0 && (is_fresh || state.is_held(input))

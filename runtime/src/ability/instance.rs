@@ -17,6 +17,8 @@ pub(crate) trait AnyInstance: Any + Send + Sync {
     fn restart(&mut self);
     /// Drops the script, if one is under way.
     fn stop(&mut self);
+    /// Whether its fields own something that the game expects to be released with the grant.
+    fn needs_drop(&self) -> bool;
     fn saved(&self) -> Saved<'_>;
     fn fields(&self) -> &dyn Any;
     fn boxed(&self) -> Box<dyn AnyInstance>;
@@ -49,14 +51,14 @@ impl Instance {
     #[inline(never)]
     fn keep(mut self) {
         self.0.stop();
-        // One that finds no room is dropped outside the borrow, as its fields may hold a grant.
-        let unkept = SPARES.try_with(|spares| {
-            let mut spares = spares.borrow_mut();
-            let alike = spares.entry(self.0.fields().type_id()).or_default();
-            alike.push(self);
-            (alike.len() > MAX_SPARES).then(|| alike.pop())
-        });
-        drop(unkept);
+        if !self.0.needs_drop() {
+            let keep = |spares: &RefCell<IdMap<_, Vec<_>>>| {
+                let mut spares = spares.borrow_mut();
+                let alike = spares.entry(self.0.fields().type_id()).or_default();
+                alike.extend((alike.len() < MAX_SPARES).then_some(self));
+            };
+            SPARES.try_with(keep).ok();
+        }
     }
 }
 

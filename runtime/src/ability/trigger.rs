@@ -11,7 +11,7 @@ use super::state::{Abilities, Task};
 use crate::effect::Record;
 use crate::id::{GrantId, Key};
 use crate::input::Activation;
-use crate::tag::Tag;
+use crate::tag::{HasTags, Tag};
 use crate::trigger::GameplayEvent;
 
 impl Abilities {
@@ -19,7 +19,7 @@ impl Abilities {
     pub(crate) fn reacts_to(&self, tag: Tag) -> bool {
         let starts = |on: &StartOn| matches!(*on, StartOn::TagAdded(it) | StartOn::TagPresent(it) if it == tag);
         self.reactive_grants()
-            .any(|(_, def)| def.cancelled_by.contains(&tag) || def.triggers.iter().any(starts))
+            .any(|(_, def)| def.cancelled_by.has_exact(tag) || def.triggers.iter().any(starts))
     }
 
     fn reactive_grants(&self) -> impl Iterator<Item = (Key, &'static AbilityDef)> {

@@ -225,6 +225,8 @@ impl Modifiers {
 impl Rest {
     fn change_term(&mut self, modifier: Contribution, present: bool, competes: bool) {
         let Contribution { operation, amount, stacks, order } = modifier;
+        // Both zeros must have one key, since they compare as equal.
+        let amount = amount + 0.0;
         let key = |rank: u64| {
             (operation as u128) << 96 | u128::from(rank) << 32 | u128::from(amount.to_bits())
         };

@@ -192,6 +192,11 @@ impl Attributes {
         self.position(attribute).map(|at| self.slots[at].reading())
     }
 
+    /// Whether the range or the formula of another attribute reads this one.
+    pub(crate) fn is_followed(&self, attribute: Attribute) -> bool {
+        self.layout.find(attribute).is_some_and(|(_, entry)| entry.is_followed)
+    }
+
     /// The current value.
     #[inline]
     pub(crate) fn value(&self, attribute: Attribute) -> Result<f32, AttributeError> {

@@ -24,27 +24,27 @@ impl<R: Record> World<R> {
     pub(crate) fn apply(
         &mut self,
         id: EffectId,
-        mut spec: EffectSpec,
+        spec: &mut EffectSpec,
         tenure: Tenure,
     ) -> Result<EffectId, EffectError> {
         spec.effect.update(&self.catalog)?;
         if self.actors.get(id.actor)?.is_proxy() {
-            return self.play_cues_only(id, &spec);
+            return self.play_cues_only(id, spec);
         }
         let def = spec.def();
-        self.capture(&mut spec, !def.is_instant() && def.reads_source_later());
-        self.apply_captured(id, &spec, tenure, 0)
+        self.capture(spec, !def.is_instant() && def.reads_source_later());
+        self.apply_captured(id, spec, tenure, 0)
     }
 
     /// As [`Self::apply`], and a mistake is also a fault, since the caller may ignore the error.
     pub(crate) fn apply_or_report(
         &mut self,
         id: EffectId,
-        spec: EffectSpec,
+        mut spec: EffectSpec,
         tenure: Tenure,
     ) -> Result<EffectId, EffectError> {
         let effect = spec.effect();
-        self.apply(id, spec, tenure).inspect_err(|error| {
+        self.apply(id, &mut spec, tenure).inspect_err(|error| {
             if error.is_fault() {
                 self.events.fault(id.actor, Fault::Effect(effect, error.clone()));
             }
@@ -87,7 +87,7 @@ impl<R: Record> World<R> {
         if def.is_instant() {
             self.hit(id, id.key, 1, spec, &numbers.amounts);
         } else {
-            (id.key, application.key) = self.add_or_stack(id, spec, numbers, tenure)?;
+            (id.key, application.key) = self.add_or_stack(id, spec, &mut numbers, tenure)?;
         }
         if !def.removes.is_empty() {
             self.remove_where(actor, u32::MAX, |other| {
@@ -106,7 +106,7 @@ impl<R: Record> World<R> {
         &mut self,
         EffectId { actor, key }: EffectId,
         spec: &EffectSpec,
-        numbers: Numbers,
+        numbers: &mut Numbers,
         tenure: Tenure,
     ) -> Result<(Key, Key), EffectError> {
         let (def, effects) = (spec.def(), &self.body(actor)?.effects);
@@ -131,7 +131,7 @@ impl<R: Record> World<R> {
         Ok((id.key, application.key))
     }
 
-    fn add(&mut self, id: EffectId, spec: &EffectSpec, numbers: Numbers, tenure: Tenure) {
+    fn add(&mut self, id: EffectId, spec: &EffectSpec, numbers: &mut Numbers, tenure: Tenure) {
         let Ok(body) = self.body(id.actor) else { return };
         let (def, source, mut claims) = (spec.def(), spec.source, Claims::default());
         if def.stacking.is_some() {
@@ -139,7 +139,7 @@ impl<R: Record> World<R> {
         }
         let order = body.effects.iter().next_back().map_or(0, |last| last.order.saturating_add(1));
         let inhibited = def.follows_tags && !def.ongoing.is_met(&body.tags);
-        let Numbers { amounts, duration, hit } = numbers;
+        let Numbers { amounts, duration, hit } = std::mem::take(numbers);
         let life = Lifetime::new(def, self.now_for(body), duration);
         let (key, spec, stacks, hits) = (id.key, spec.clone(), 1, 0);
         let mut effect =
@@ -179,7 +179,7 @@ impl<R: Record> World<R> {
         &mut self,
         id: EffectId,
         spec: &EffectSpec,
-        numbers: Numbers,
+        numbers: &mut Numbers,
         rule: Stacking,
         tenure: Tenure,
     ) {

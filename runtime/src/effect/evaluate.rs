@@ -222,7 +222,11 @@ impl EffectSpec {
         amounts: &mut Amounts,
     ) -> Result<(), MagnitudeError> {
         for modifier in self.def().modifiers {
-            amounts.push(Applied { amount: modifier.amount(cx)?, counted: false });
+            // Written in place, since a packed value is slow to copy just after it is made.
+            amounts.push(Applied::default());
+            if let Some(last) = amounts.last_mut() {
+                last.amount = modifier.amount(cx)?;
+            }
         }
         for &(.., amount) in self.extra_modifiers() {
             amounts.push(Applied { amount, counted: false });

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::active::ActiveEffect;
-use super::derived::Derived;
+use super::derived::{Derived, EffectIndex};
 use super::world::{Body, Record, World};
 use crate::attribute::{
     Attribute, AttributeError, Attributes, Cause, Contribution, Dirty, Observer, Report, Writer,
@@ -107,6 +107,9 @@ impl Holder<'_> {
         count(old, false, self.attributes, &mut touched);
         count(new, true, self.attributes, &mut touched);
         self.refresh(source, &mut touched);
+        if self.derived.has(EffectIndex::Scoped) {
+            self.rescoped.push(self.actor);
+        }
     }
 
     fn refresh(&mut self, source: Option<ActorId>, touched: &mut Dirty) {

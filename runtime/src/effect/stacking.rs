@@ -105,13 +105,13 @@ impl Stacking {
         self,
         stack: &mut ActiveEffect,
         spec: &EffectSpec,
-        new: Numbers,
+        new: &Numbers,
         tenure: Tenure,
         now: Now,
     ) {
         stack.claims.add(tenure, stack.stacks >= self.limit);
         stack.stacks = stack.stacks.saturating_add(1).min(self.limit);
-        stack.amounts = new.amounts;
+        stack.amounts.clone_from(&new.amounts);
         match (stack.life.left(now), new.duration) {
             (Some(old), Some(length)) => {
                 if let Some(left) = self.refresh.time_left(old, length) {

@@ -1,5 +1,7 @@
 //! The queue that the rules write their events to.
 
+use std::mem::ManuallyDrop;
+
 use super::fault::{Fault, SendError};
 use crate::attribute::{Observer, Report, Shift};
 use crate::event::Event;
@@ -20,7 +22,19 @@ clone_in_place!(EventQueue { unread, handled });
 impl EventQueue {
     #[inline(always)]
     pub(crate) fn push(&mut self, event: Event) {
-        self.unread.push(event);
+        // With the room made first, and nothing to drop if that fails, the event is built in place.
+        // Copying it from the stack would stall on the stores that have just made it.
+        let event = ManuallyDrop::new(event);
+        while self.unread.len() == self.unread.capacity() {
+            self.grow();
+        }
+        self.unread.push(ManuallyDrop::into_inner(event));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self) {
+        self.unread.reserve(1);
     }
 
     #[cold]

@@ -33,8 +33,6 @@ impl Budget {
 struct Failure<'t> {
     /// What the load fails with, unless something is dropped.
     error: LoadError,
-    /// Whether a type has another form than it had.
-    is_misfit: bool,
     /// The unknown name, if the options allow dropping what uses it.
     removed: Option<String>,
     /// The node to drop, its new status and its place.
@@ -164,7 +162,8 @@ impl<'t> Recovery<'t> {
     /// Chooses to drop `node`, if the current failure allows a drop and no inner node was chosen.
     pub(super) fn propose_drop(&self, node: &'t Node<'t>, status: Status, place: &Place<'_>) {
         if let Some(failure) = self.failure.borrow_mut().as_mut().filter(|f| f.dropped.is_none()) {
-            let is_stale_script = node.status.get() == Status::Script && failure.is_misfit;
+            let is_misfit = matches!(failure.error, LoadError::Malformed { .. });
+            let is_stale_script = node.status.get() == Status::Script && is_misfit;
             if failure.removed.is_some() || is_stale_script {
                 failure.dropped = Some((node, status, place.to_string()));
             }
@@ -187,6 +186,6 @@ impl<'t> Recovery<'t> {
         let is_unknown =
             matches!(error, LoadError::UnknownTag { .. } | LoadError::UnknownName { .. });
         let removed = name.filter(|name| is_unknown && self.options.may_drop(name));
-        Box::new(Failure { error, is_misfit, removed, dropped: None })
+        Box::new(Failure { error, removed, dropped: None })
     }
 }

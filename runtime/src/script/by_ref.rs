@@ -11,6 +11,7 @@ use crate::id::AbilityRef;
 
 impl AbilityRef {
     /// A grant of this ability, with each field as its pack gives it, or at its `#[field(default)]`.
+    /// The defaults are worked out once.
     ///
     /// # Errors
     /// If a field has no default.

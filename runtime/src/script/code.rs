@@ -89,6 +89,10 @@ impl<A: Ability, S: Script<A>> AnyInstance for Typed<A, S> {
         }
     }
 
+    fn needs_drop(&self) -> bool {
+        std::mem::needs_drop::<A>()
+    }
+
     fn saved(&self) -> Saved<'_> {
         let fields = &self.fields;
         match self.script.script() {

@@ -41,28 +41,27 @@ impl AbilitySystem {
         target: ActorId,
         effect: impl Into<EffectSpec>,
     ) -> Result<EffectId, EffectError> {
-        self.apply_spec(target, effect.into())
+        self.apply_spec(target, &mut effect.into())
     }
 
     fn apply_spec(
         &mut self,
         target: ActorId,
-        mut spec: EffectSpec,
+        spec: &mut EffectSpec,
     ) -> Result<EffectId, EffectError> {
         spec.is_predicted = false;
         let id = EffectId { actor: target, key: self.next_key(target, spec.effect().name())? };
-        self.change_world(|world| {
-            let applied = world.apply(id, spec, Tenure::Applied);
-            // A refusal changes nothing. An unlucky roll uses up its key, or it would come again.
-            if !matches!(
-                applied,
-                Ok(_)
-                    | Err(EffectError::Unlucky | EffectError::StackFull | EffectError::Blocked(_))
-            ) {
+        self.change_world(|world| match world.apply(id, spec, Tenure::Applied) {
+            Ok(id) => Ok(id),
+            // An unlucky roll uses up its key, or it would come again.
+            Err(
+                error @ (EffectError::Unlucky | EffectError::StackFull | EffectError::Blocked(_)),
+            ) => Err(error),
+            Err(refusal) => {
                 let calls = &mut world.actors.edit(target)?.calls;
                 *calls = calls.wrapping_sub(1);
+                Err(refusal)
             }
-            applied
         })
     }
 

@@ -85,12 +85,12 @@ impl AbilitySystem {
         forecast
     }
 
-    fn try_out(&mut self, target: ActorId, spec: EffectSpec) -> Result<Forecast, EffectError> {
+    fn try_out(&mut self, target: ActorId, mut spec: EffectSpec) -> Result<Forecast, EffectError> {
         let (source, hits_at_once) = (spec.source(), spec.def().hits_at_once());
         let before: Vec<_> = self.values(target).collect();
         let key = Key(self.world.body(target)?.effects.free_key(0));
         let id = EffectId { actor: target, key };
-        let id = self.change_world(|world| world.apply(id, spec, Tenure::Applied))?;
+        let id = self.change_world(|world| world.apply(id, &mut spec, Tenure::Applied))?;
 
         let after = before
             .into_iter()

@@ -3,7 +3,11 @@
 //! Reactions are queued rather than recursive. Every change that can report an event goes through
 //! [`AbilitySystem::change`], which is the only caller of the loop.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::mem::take;
+
+use smallvec::SmallVec;
 
 use super::AbilitySystem;
 use crate::ability::AbilityDef;
@@ -32,7 +36,8 @@ enum Follow {
 /// What one wave of events calls for. It is empty between waves, and kept for its memory.
 #[derive(Clone, Default)]
 pub(super) struct Buffers {
-    followers: Vec<(ActorId, Follow)>,
+    /// Served by slot, and then in the order of [`Follow`].
+    followers: BinaryHeap<Reverse<(ActorId, Follow)>>,
     /// The slots with attributes that have changed and that effects may read.
     changed: Vec<(usize, Input)>,
     listeners: Vec<ActorId>,
@@ -126,22 +131,53 @@ impl AbilitySystem {
         changed.sort_unstable_by_key(|&(slot, input)| (slot, input.map(Attribute::identity)));
         changed.dedup();
         for (slot, input) in changed.drain(..) {
-            let visit =
-                |id: EffectId, order| followers.push((id.actor, Follow::Live(order, id.key)));
+            let visit = |id: EffectId, order| {
+                followers.push(Reverse((id.actor, Follow::Live(order, id.key))))
+            };
             self.world.for_readers(slot, input, visit);
         }
-        followers.sort_unstable_by_key(|&(actor, what)| (actor.index(), what));
-        followers.dedup();
-        let mut followers = take(followers);
-        for (actor, what) in followers.drain(..).filter(|_| !is_cut) {
-            match what {
-                Follow::Tags => self.world.follow_tags(actor),
-                Follow::Live(_, key) => self.world.update_live(EffectId { actor, key }),
-                Follow::Rivals => self.world.rank_rivals(actor),
-                Follow::Features => self.follow_features(actor),
+        let (mut last, mut passed_on) = (None, SmallVec::new());
+        while let Some(Reverse(next @ (actor, what))) = self.reactions.followers.pop() {
+            match (last.replace(next), what) {
+                (last, _) if is_cut || last == Some(next) => {}
+                (_, Follow::Tags) => self.world.follow_tags(actor),
+                (_, Follow::Live(order, key)) => {
+                    self.follow_live(EffectId { actor, key }, order, &mut passed_on)
+                }
+                (_, Follow::Rivals) => self.world.rank_rivals(actor),
+                (_, Follow::Features) => self.follow_features(actor),
             }
         }
-        self.reactions.followers = followers;
+    }
+
+    /// Works out an effect's live magnitudes again. The actor's newer effects that read what this
+    /// changes join the same wave, so a chain settles from its oldest link to its newest.
+    /// `passed_on` has the actor's attributes whose readers have joined already.
+    fn follow_live(
+        &mut self,
+        id: EffectId,
+        order: u32,
+        passed_on: &mut SmallVec<[(ActorId, Attribute); 8]>,
+    ) {
+        passed_on.retain(|&mut (actor, _)| actor == id.actor);
+        let first = self.world.events.unread.len();
+        self.world.update_live(id);
+        for index in first..self.world.events.unread.len() {
+            if let Event::AttributeChanged { actor, attribute, .. } =
+                self.world.events.unread[index]
+                && self.world.is_followed(actor, Some(attribute))
+                && !passed_on.contains(&(actor, attribute))
+            {
+                passed_on.push((actor, attribute));
+                self.world.for_readers(actor.index(), Some(attribute), |reader, its_order| {
+                    if reader.actor == actor && its_order > order {
+                        self.reactions
+                            .followers
+                            .push(Reverse((actor, Follow::Live(its_order, reader.key))));
+                    }
+                });
+            }
+        }
     }
 
     /// Reacts to the `index`th unread event.
@@ -152,10 +188,10 @@ impl AbilitySystem {
                 self.note_tag(actor, tag);
                 let follows = |body: &Body| body.derived.has(EffectIndex::FollowsTags);
                 if (old == 0 || new == 0) && self.world.body(actor).is_ok_and(follows) {
-                    self.reactions.followers.push((actor, Follow::Tags));
+                    self.reactions.followers.push(Reverse((actor, Follow::Tags)));
                 }
                 if (old == 0 || new == 0) && self.features.follow(tag) {
-                    self.reactions.followers.push((actor, Follow::Features));
+                    self.reactions.followers.push(Reverse((actor, Follow::Features)));
                 }
             }
             Event::AttributeChanged { actor, attribute, .. }
@@ -234,8 +270,11 @@ impl AbilitySystem {
     fn on_attribute(&mut self, actor: ActorId, changed: Input) {
         let Ok(record) = self.world.actors.get(actor) else { return };
         if record.body.derived.has(EffectIndex::HasRivals) {
-            self.reactions.followers.push((actor, Follow::Rivals));
+            self.reactions.followers.push(Reverse((actor, Follow::Rivals)));
         }
+        // Another attribute's value for some tags may follow this one while its plain value stays.
+        let is_indirect = |it| record.body.has_scoped() && record.body.attributes.is_followed(it);
+        let changed = changed.filter(|&it| !is_indirect(it));
         if self.world.is_followed(actor, changed) {
             self.reactions.changed.push((actor.index(), changed));
         }

@@ -161,3 +161,42 @@ fn a_list_cursor_copied_over_another_takes_its_place_in_the_list() {
     copy.clone_from(&source);
     assert_eq!(copy.collect::<Vec<_>>(), [2, 3, 4]);
 }
+
+#[ability]
+struct Keepsake {
+    #[serde(skip)]
+    asset: std::sync::Arc<()>,
+}
+
+#[script]
+impl Ability for Keepsake {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        let kept = 0x0102_0304_u64 + std::sync::Arc::weak_count(&self.asset) as u64;
+        cx.wait(ticks(5)).await;
+        note(cx, kept);
+        Ok(())
+    }
+}
+
+#[test]
+fn what_the_fields_of_an_ability_own_is_released_with_its_grant() {
+    let ((mut system, [hero]), asset) = (cast(), std::sync::Arc::new(()));
+    let grant = system.grant(hero, Keepsake { asset: asset.clone() }).unwrap();
+    system.revoke(grant).unwrap();
+    assert_eq!(std::sync::Arc::strong_count(&asset), 1);
+}
+
+#[test]
+fn a_saved_local_that_no_longer_fits_its_type_cancels_only_its_run() {
+    let (mut system, [hero]) = cast();
+    system.grant(hero, Keepsake { asset: Default::default() }).unwrap();
+    system.activate(hero, Keepsake, &()).unwrap();
+    let mut save = system.save().unwrap();
+    // The number becomes a string of the same length.
+    let at = save.windows(5).position(|it| it == [0x1a, 1, 2, 3, 4]).unwrap();
+    save[at..at + 5].copy_from_slice(b"\x64text");
+    let save = bytes::seal(&save[bytes::HEADER..]);
+    let report = system.load(&save, &Default::default()).unwrap();
+    assert!(!report.changes().is_empty() && !system.is_running(hero, Keepsake));
+    assert!(system.ability(hero, Keepsake).is_some());
+}

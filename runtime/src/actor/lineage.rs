@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Actor;
 use crate::effect::Capture;
 use crate::id::{ActorId, Key};
-use crate::init::Controller;
+use crate::init::{Controller, Role};
 use crate::input::Activation;
 use crate::store::Shared;
 use crate::target::{Presence, Team};
@@ -77,6 +77,13 @@ impl Actor {
     #[inline]
     pub(crate) fn is_unmanned(&self) -> bool {
         self.origin().is_some() && matches!(self.controller, Controller::None | Controller::Bot)
+    }
+
+    /// On a client, whether it is only watched, or is on a flight that only the server runs.
+    pub(crate) fn is_moved_by_server(&self) -> bool {
+        let course = self.origin().and_then(|origin| origin.presence.course);
+        self.role == Role::Proxy
+            || course.is_some_and(|course| self.abilities.runs.get(course.run.0).is_none())
     }
 
     /// Whether its abilities have all run, and nothing will start one again.

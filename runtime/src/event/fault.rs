@@ -27,6 +27,11 @@ pub enum Fault {
     /// Spawns kept making spawns, or there were too many. The run that asked for more was ended.
     #[error("`{0}` spawns without end; give its spawns a life or a cap, and end their chain")]
     RunawaySpawns(AbilityRef),
+    /// The game called `spawn` on a client's system. No other machine has that actor.
+    #[error(
+        "`spawn` was called on a client, so the server lacks this actor; spawn it on the server"
+    )]
+    SpawnedOnClient,
     /// An ability did something that cannot be done.
     #[error("`{ability}` {problem}")]
     #[non_exhaustive]

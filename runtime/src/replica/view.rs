@@ -176,9 +176,14 @@ fn keep_predicted(record: &mut Actor) {
     }
 }
 
+/// Whether a client's record of an actor agrees with the one that the server sent.
+pub(crate) fn is_same(id: ActorId, record: &Actor, sent: &Actor, rules: &Rules) -> bool {
+    comparable(id, record, sent, rules) == comparable(id, sent, record, rules)
+}
+
 /// The hash by which a prediction and the server's state are compared. It ignores the order of maps.
 /// It leaves out the states that are known to be the same in `other`.
-pub(crate) fn comparable(id: ActorId, record: &Actor, other: &Actor, rules: &Rules) -> Option<u64> {
+fn comparable(id: ActorId, record: &Actor, other: &Actor, rules: &Rules) -> Option<u64> {
     let mut view = View { cues: Vec::new(), ..View::of(id, record, Audience::Owner, rules) };
     view.activity = Activity::default();
     view.summary.ends.clear();

@@ -21,6 +21,8 @@ pub(crate) struct Shown {
     pub(crate) sent_timeline: Option<Playing>,
     /// False until the game has been told of the actor's first state.
     pub(crate) is_announced: bool,
+    /// For a spawn, how many ticks in the past a flight that only the server runs is shown.
+    pub(crate) lag: Option<u64>,
 }
 
 impl AbilitySystem {
@@ -48,7 +50,7 @@ impl AbilitySystem {
         playing.is_on(now).then_some(TimelineView { actor, playing, now })
     }
 
-    fn shown(&self, actor: ActorId) -> Option<&Shown> {
+    pub(super) fn shown(&self, actor: ActorId) -> Option<&Shown> {
         self.predicting()?.shown.get(&actor)
     }
 

@@ -4,7 +4,7 @@ use super::AbilitySystem;
 use crate::actor::Actor;
 use crate::cue::{Cue, CuePhase};
 use crate::effect::Body;
-use crate::event::{EndReason, Event};
+use crate::event::{EndReason, Event, Fault};
 use crate::id::hash::mix;
 use crate::id::{ActorId, GameData, Key, StaleActor};
 use crate::init::{Controller, Role};
@@ -14,7 +14,8 @@ use crate::init::{Controller, Role};
 pub struct ChangeMark(pub(crate) u64);
 
 impl AbilitySystem {
-    /// Makes an actor, with an avatar attached.
+    /// Makes an actor, with an avatar attached. On a client, whose actors come from the server,
+    /// it also reports [`Fault::SpawnedOnClient`].
     ///
     /// # Examples
     /// ```
@@ -32,6 +33,9 @@ impl AbilitySystem {
         let body =
             Body { seed: mix(self.seed, actor.to_bits()), has_avatar: true, ..Body::default() };
         self.world.actors.put(actor, Some(Actor { body, ..Actor::default() }));
+        if self.predicting().is_some() {
+            self.fault(actor, Fault::SpawnedOnClient);
+        }
         actor
     }
 

@@ -17,10 +17,14 @@ use crate::target::{ActorQuery, Game, Path, Presence, Survey};
 use crate::time::{Length, Now};
 
 impl AbilitySystem {
-    /// The actor as a spawn, if a script made it.
+    /// The actor as a spawn, if a script made it. A client shows one that it does not predict in
+    /// the past, as it does the other actors that it does not predict.
     pub fn spawned(&self, actor: ActorId) -> Option<SpawnView<'_>> {
         let record = self.world.actors.get(actor).ok()?;
-        Some(SpawnView { origin: record.origin()?, now: self.world.now_for(&record.body) })
+        let (origin, now) = (record.origin()?, self.world.now_for(&record.body));
+        let lag = self.shown(actor).and_then(|it| it.lag).filter(|_| record.is_moved_by_server());
+        let tick = now.tick.saturating_sub(lag.unwrap_or(0));
+        Some(SpawnView { origin, now: Now { tick, ..now } })
     }
 
     /// The spawns that the actor's scripts have made and that are still there, oldest first. A
@@ -183,7 +187,7 @@ impl AbilitySystem {
     /// Changes the actor's presence, if it is a spawn.
     #[inline]
     pub(crate) fn move_spawn(&mut self, actor: ActorId, change: impl FnOnce(&mut Presence, Now)) {
-        if let Some(now) = self.spawned(actor).map(|spawn| spawn.now)
+        if let Some(now) = self.spawned(actor).map(|_| self.world.now(actor))
             && let Some(origin) = self.origin_mut(actor)
         {
             change(&mut origin.presence, now);

@@ -18,3 +18,4 @@ mod stage;
 mod story;
 mod targeting;
 mod tuning;
+mod watched;

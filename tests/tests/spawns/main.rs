@@ -6,5 +6,6 @@
 mod flights;
 mod lives;
 mod online;
+mod server_run;
 mod stage;
 mod zones;

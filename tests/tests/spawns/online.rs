@@ -36,9 +36,14 @@ fn the_owner_sees_its_bolt_at_once_and_the_servers_is_that_same_one() {
     let (bolt, cast_on) = (seen_by(&stage, OWNER)[0], stage.rig.seats[0].system.tick());
     for _ in 0..40 {
         stage.run(50);
-        for system in stage.rig.seats.iter().map(|seat| &seat.system).chain([&stage.rig.system]) {
+        let (server, [owner, viewer]) = (&stage.rig.system, [0, 1].map(|it| &stage.rig.seats[it]));
+        for (system, tick) in [
+            (server, server.tick()),
+            (&owner.system, owner.system.tick()),
+            (&viewer.system, viewer.client.server_tick()),
+        ] {
             if let Some([x, ..]) = system.spawned(bolt).and_then(|it| it.position()) {
-                assert!((x - (system.tick() - cast_on) as f32 / 2.0).abs() < 1e-4);
+                assert!((x - (tick - cast_on) as f32 / 2.0).abs() < 1e-4);
             }
         }
     }

@@ -42,7 +42,8 @@ pub enum ClientEvent {
         /// Which.
         actor: ActorId,
     },
-    /// The server began a run that was predicted.
+    /// The server began a run that was predicted. The run may still go otherwise there, which is
+    /// then [`Corrected`](Self::Corrected).
     #[non_exhaustive]
     Confirmed {
         /// The prediction's key.

@@ -9,7 +9,7 @@ use crate::cue::{Cue, CuePhase};
 use crate::event::{EndReason, Event};
 use crate::id::{ActorId, RunId};
 use crate::init::Role;
-use crate::replica::view::View;
+use crate::replica::view::{View, is_same};
 use crate::system::AbilitySystem;
 
 /// Empties a system, and returns the cues that the game must still be given.
@@ -69,13 +69,29 @@ pub(super) fn set_foreign_cues(system: &mut AbilitySystem, actor: ActorId, cues:
 }
 
 impl ReplicaClient {
+    /// Shows the server's state of the actors that are only watched, wherever news has come or
+    /// this machine has changed one.
+    pub(super) fn mirror_others(&mut self, system: &mut AbilitySystem) {
+        let actors = &system.world().actors;
+        for slot in actors.changed_since(self.mirrored.0) {
+            if actors.id_at(slot).is_some_and(|it| self.prediction.owned.contains(&it)) {
+                continue;
+            }
+            let Some(view) = self.received.given(slot as u32) else { continue };
+            // A record also counts as changed when its init moves on, or when a call has no effect.
+            let here = actors.get(view.id);
+            if !here.is_ok_and(|here| is_same(view.id, here, &view.record, &self.rules)) {
+                self.received.arrived.insert(slot as u32, Some(view));
+            }
+        }
+        for (slot, view) in std::mem::take(&mut self.received.arrived) {
+            self.mirror_other(system, slot, view);
+        }
+        self.mirrored = system.mark();
+    }
+
     /// Shows the latest state of a slot that the client does not own.
-    pub(super) fn mirror_other(
-        &mut self,
-        system: &mut AbilitySystem,
-        slot: u32,
-        view: Option<View>,
-    ) {
+    fn mirror_other(&mut self, system: &mut AbilitySystem, slot: u32, view: Option<View>) {
         let Some(View { id, record, cues, activity, .. }) = view else {
             // The next replay decides on a predicted spawn, which may be newer than this news.
             let present = system.world().actors.id_at(slot as usize);
@@ -132,6 +148,7 @@ impl ReplicaClient {
             record.init.used_mut().into_iter().filter(|_| has_died).for_each(|init| init.restart());
         }
         self.cues.review(id, old.is_none());
+        self.arrived_spawns.extend(record.origin().map(|_| id));
 
         let is_owned = record.role == Role::Owner;
         let is_spawn = is_owned && record.is_unmanned();

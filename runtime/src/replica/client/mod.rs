@@ -16,7 +16,7 @@ mod replay;
 mod runs;
 mod spawns;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 pub(crate) use commands::Encoded;
 pub use event::{ClientEvent, Tick};
@@ -26,7 +26,7 @@ use super::edition::hash_files;
 use super::manifest::Manifest;
 use super::rules::Rules;
 use crate::id::{ActorId, GameData};
-use crate::system::{AbilitySystem, Predicting, Remote};
+use crate::system::{AbilitySystem, ChangeMark, Predicting, Remote};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -59,6 +59,10 @@ pub(crate) struct ReplicaClient {
     commands: commands::Commands,
     inbox: messages::Inbox,
     received: received::Received,
+    /// When the actors that are only watched were last as the server has them.
+    mirrored: ChangeMark,
+    /// The spawns whose state has come since lags were last set.
+    arrived_spawns: BTreeSet<ActorId>,
     prediction: predict::Prediction,
     starts: confirm::PredictedStarts,
     cues: cues::CueHistory,
@@ -88,6 +92,8 @@ impl ReplicaClient {
             commands: commands::Commands::default(),
             inbox: messages::Inbox::default(),
             received: received::Received::default(),
+            mirrored: ChangeMark::default(),
+            arrived_spawns: BTreeSet::new(),
             prediction: predict::Prediction::default(),
             starts: confirm::PredictedStarts::default(),
             cues: cues::CueHistory::default(),

@@ -106,6 +106,10 @@ impl ReplicaClient {
         let replay = self.continue_replay(system, game);
         if !replay {
             self.show(system);
+            let target = self.reachable(target);
+            if let Some(target) = target {
+                self.set_lags(system, target.max(system.tick()));
+            }
             if !self.is_behind(system, target) {
                 self.prediction.caught_up = 0;
                 return None;
@@ -117,15 +121,19 @@ impl ReplicaClient {
         self.prediction.open.map(|number| Tick { number, replay })
     }
 
+    /// The system's tick to have simulated by now, once the clock has been set.
+    fn reachable(&self, target: Option<u64>) -> Option<u64> {
+        let limit = self.inbox.tick + in_ticks(MAX_LEAD, self.rate);
+        let target = target.filter(|_| self.prediction.has_begun())?;
+        Some(self.prediction.timeline.system_tick(target.min(limit)))
+    }
+
     /// However far away a false tick in a datagram is, one frame catches up only so much. A tick of
     /// other content waits for the server's patched state.
     fn is_behind(&self, system: &AbilitySystem, target: Option<u64>) -> bool {
-        let Prediction { checked, caught_up, timeline, .. } = self.prediction;
-        let lead = in_ticks(MAX_LEAD, self.rate);
-        let target = target.map(|target| timeline.system_tick(target.min(self.inbox.tick + lead)));
+        let Prediction { caught_up, timeline, .. } = self.prediction;
         let coming = timeline.connection_tick(system.tick() + 1);
-        checked.is_some()
-            && caught_up < 4 * lead
+        caught_up < 4 * in_ticks(MAX_LEAD, self.rate)
             && target.is_some_and(|it| system.tick() < it)
             && self.editions.lacked_by(system, coming).is_none()
     }
@@ -156,9 +164,7 @@ impl ReplicaClient {
         for slot in self.received.decode(&self.editions) {
             self.report(ClientEvent::Unreadable { index: slot as usize });
         }
-        for (slot, view) in std::mem::take(&mut self.received.arrived) {
-            self.mirror_other(system, slot, view);
-        }
+        self.mirror_others(system);
         self.handle_refusals(system);
         if let Some((tick, checkpoint)) = self.inbox.take_checkpoint() {
             self.check(system, tick, checkpoint);

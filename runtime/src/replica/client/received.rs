@@ -11,7 +11,7 @@ use crate::replica::delta::{self, Copied, Copies};
 use crate::replica::message::Entry;
 use crate::replica::parts::{self, Part};
 use crate::replica::rules::Rules;
-use crate::replica::view::{View, comparable};
+use crate::replica::view::{View, is_same};
 
 #[derive(Default)]
 struct Slot {
@@ -79,6 +79,15 @@ impl Received {
         (view.id == actor).then_some(&view.record)
     }
 
+    /// What the system was last given of a watched actor, unless it is about to be given more.
+    pub(super) fn given(&mut self, index: u32) -> Option<View> {
+        if self.own.contains_key(&index) || self.arrived.contains_key(&index) {
+            return None;
+        }
+        let view = self.slots.get_mut(&index)?.view()?;
+        (view.id.index() == index as usize && !view.is_owned()).then_some(view)
+    }
+
     /// The connection's tick of the latest message that held an actor's `T`.
     pub(super) fn state_tick<T: GameData>(&self, actor: ActorId) -> Option<u64> {
         let Slot { decoded, copies, .. } = self.slots.get(&(actor.index() as u32))?;
@@ -136,31 +145,32 @@ impl Received {
         unreadable
     }
 
-    /// Whether the client's own actors were predicted as the server has them, or `None` if the
-    /// prediction is of other actors, or lacks new leases. One that has changed on neither side is not compared again.
+    /// Whether the client's own actors were predicted as the server has them. It is `None` if those
+    /// on both sides were, but an actor or a new lease is on one side only. A spawn that is on one
+    /// side only shows in its maker. An actor that has changed on neither side is not compared again.
     pub(super) fn agrees_with(
         &mut self,
         predicted: &BTreeMap<ActorId, Arc<Actor>>,
         rules: &Rules,
     ) -> Option<bool> {
-        if !predicted.keys().eq(self.own.values().map(|view| &view.id)) {
-            return None;
-        }
-        let mut has_leases = true;
-        for ((&slot, view), record) in self.own.iter().zip(predicted.values()) {
+        let mut is_whole = predicted.len() == self.own.len();
+        for (&slot, view) in &self.own {
+            let Some(record) = predicted.get(&view.id) else {
+                is_whole = false;
+                continue;
+            };
             if self.matched.get(&slot).is_some_and(|matched| Arc::ptr_eq(matched, record)) {
                 continue;
             }
-            let (id, sent) = (view.id, &view.record);
-            if comparable(id, record, sent, rules) != comparable(id, sent, record, rules) {
+            if !is_same(view.id, record, &view.record, rules) {
                 return Some(false);
             }
-            if record.lineage.leases == sent.lineage.leases {
+            if record.lineage.leases == view.record.lineage.leases {
                 self.matched.insert(slot, Arc::clone(record));
             } else {
-                has_leases = false;
+                is_whole = false;
             }
         }
-        has_leases.then_some(true)
+        is_whole.then_some(true)
     }
 }

@@ -9,6 +9,7 @@ use super::{ClientEvent, ReplicaClient, mirror};
 use crate::actor::Actor;
 use crate::event::Event;
 use crate::id::ActorId;
+use crate::replica::rules::in_ticks;
 use crate::system::AbilitySystem;
 
 impl ReplicaClient {
@@ -45,6 +46,21 @@ impl ReplicaClient {
                 .extend(system.change_world(|world| world.actors.put(id, None)).map(|it| (id, it)));
         }
         self.follow_spawns(system);
+    }
+
+    /// Has the spawns that have just come shown on the server's latest tick when the system reaches
+    /// `present`. Each keeps its lag through jitter, so that it flies evenly between two states.
+    pub(super) fn set_lags(&mut self, system: &mut AbilitySystem, present: u64) {
+        let lag = present.saturating_sub(self.server_tick());
+        let slack = in_ticks(self.rules.send_interval, self.rate);
+        for actor in std::mem::take(&mut self.arrived_spawns) {
+            if system.contains(actor)
+                && let Some(client) = system.predicting_mut()
+            {
+                let kept = &mut client.shown.entry(actor).or_default().lag;
+                *kept = kept.filter(|kept| kept.abs_diff(lag) <= slack).or(Some(lag));
+            }
+        }
     }
 
     /// Tells the game of an actor that is new to it.

@@ -64,9 +64,10 @@ impl Prediction {
         let changed: BTreeSet<ActorId> = system.changed_since(self.mark).collect();
         let last = self.history.back().map(|(_, frame)| frame);
         let records = self.owned.iter().filter_map(|&actor| {
+            let present = system.world().actors.get(actor).ok()?;
             let record = match last.and_then(|frame| frame.get(&actor)) {
                 Some(same) if !changed.contains(&actor) => Arc::clone(same),
-                _ => Arc::new(system.world().actors.get(actor).ok()?.clone()),
+                _ => Arc::new(present.clone()),
             };
             Some((actor, record))
         });

@@ -238,7 +238,8 @@ events! {
         /// Its axes.
         value: AxisValue,
     }
-    /// A targeter refused a confirm, and its wait stays open.
+    /// A targeter refused a confirm or a claim. Its wait stays open if the confirm can be tried
+    /// again, and otherwise fails.
     ConfirmRefused {
         /// Which ability.
         ability: AbilityRef,

@@ -208,8 +208,7 @@ impl<T: Targeter> WaitTarget<T> {
             | (Ok(Verdict::Ready), SelectMode::Confirm | SelectMode::Force) => Some(Ok(())),
             (Ok(Verdict::Refuse), SelectMode::Force) => Some(Err(TargetError::Refused)),
             (Ok(Verdict::Refuse), SelectMode::Confirm) => {
-                let (ability, run) = (cx.def.ability, cx.run());
-                cx.system.emit(Event::ConfirmRefused { actor: run.actor, ability, run });
+                report_refusal(cx);
                 None
             }
             (Ok(_), _) => None,
@@ -270,6 +269,11 @@ fn scene<'a>(
     }
 }
 
+fn report_refusal(cx: &mut AbilityContext<'_>) {
+    let (ability, run) = (cx.def.ability, cx.run());
+    cx.system.emit(Event::ConfirmRefused { actor: run.actor, ability, run });
+}
+
 /// Closes the wait, and gives the script its result without any despawned actor.
 fn deliver(cx: &mut AbilityContext<'_>, mut result: Targeted, is_series: bool) -> Targeted {
     let (run, ability) = (cx.run(), cx.def.ability);
@@ -285,6 +289,8 @@ fn deliver(cx: &mut AbilityContext<'_>, mut result: Targeted, is_series: bool) -
             let problem = format!("cannot aim: {error}").into();
             cx.system.fault(run.actor, Fault::Ability { ability, problem });
         }
+        // Here, and not as the targeter selects, so that a server reports what its client refused.
+        Err(TargetError::Refused | TargetError::Rejected(_)) => report_refusal(cx),
         Err(_) => {}
     }
     let of_series = result.as_ref().ok().filter(|_| is_series);

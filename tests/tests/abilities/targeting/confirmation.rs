@@ -324,3 +324,37 @@ fn each_refused_confirm_is_reported_once() {
     rig.confirm();
     assert_eq!(refused(&mut rig), 0);
 }
+
+fn refusals(rig: &mut Rig) -> usize {
+    let events = rig.system.events();
+    events.iter().filter(|event| matches!(event, prowess::Event::ConfirmRefused { .. })).count()
+}
+
+#[test]
+fn a_refusal_that_fails_its_wait_is_reported_once() {
+    for (ground, clearance, count) in [(None, 0.0, 1), (Some(-1.0), 20.0, 1), (Some(-1.0), 0.0, 0)]
+    {
+        let mut rig = Rig::new();
+        rig.game.set_ground(ground);
+        rig.start(aim(GroundPoint::new(10.0).clearance(clearance), Instant));
+        rig.step(3);
+        assert_eq!((refusals(&mut rig), rig.system.is_aiming(rig.hero)), (count, false));
+    }
+
+    let mut rig = Rig::new();
+    rig.start(Charge);
+    rig.step(40);
+    assert_eq!(refusals(&mut rig), 1);
+}
+
+#[test]
+fn a_rejected_claim_is_reported_once() {
+    for (x, count) in [(5.0, 0), (50.0, 1)] {
+        let mut rig = Rig::new();
+        rig.game.set_ground(-1.0);
+        let run = rig.start(aim(GroundPoint::new(10.0), Custom));
+        rig.system.claim_targets(run, TargetData::from_point([x, -1.0, 0.0]), None).unwrap();
+        rig.step(3);
+        assert_eq!((refusals(&mut rig), rig.log().len()), (count, 1));
+    }
+}

@@ -252,7 +252,12 @@ impl Drafts {
             )),
             Some(_) => None,
             None if registry::get(kind, &name.text).is_some() => Some(format!(
-                "the game's code has the {kind} {quoted}, which no pack can change; choose another name"
+                "the game's code has the {kind} {quoted}, which no pack can change; {}, or edit a \
+                 tuning row that it reads",
+                match kind {
+                    Attributes => "choose another name, or give it starting `values` in a set",
+                    _ => "choose another name and use `extends` to make a variant of it",
+                }
             )),
             None if changes || replaces => {
                 let known = self.all.iter().filter(|it| it.kind == kind).map(|it| &*it.name.text);

@@ -4,7 +4,7 @@
 //! that the game or a script has changed stays. This comes before the save is given types, since the
 //! old value may name something that is gone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::encode::encode;
 use super::manifest::Manifest;
@@ -20,6 +20,9 @@ use crate::store::walk::{Leaf, Sink, Step};
 
 /// A digest of the value of each field, by its name.
 pub(super) type Defaults = BTreeMap<String, u64>;
+
+/// The fields that took another value, each as the name of its definition and its own.
+pub(super) type Changed = BTreeSet<(&'static str, String)>;
 
 fn digest(node: &Node<'_>) -> u64 {
     match &node.value {
@@ -88,11 +91,13 @@ pub(super) fn of_ability(def: &AbilityDef) -> Defaults {
 }
 
 /// Edits one actor's entry for the scoped catalog.
-pub(super) fn follow(entry: &mut Node<'_>, manifest: &Manifest) {
+pub(super) fn follow(entry: &mut Node<'_>, manifest: &Manifest) -> Changed {
     let catalog = Catalog::scoped();
+    let mut follower = Follower { manifest, catalog: &catalog, changed: Changed::new() };
     if catalog.about().is_some() {
-        Follower { manifest, catalog: &catalog }.visit(entry);
+        follower.visit(entry);
     }
+    follower.changed
 }
 
 /// The name of a grant's ability, if the node is a grant.
@@ -103,10 +108,11 @@ fn ability_of<'n>(grant: &'n Node<'_>) -> Option<&'n str> {
 struct Follower<'a> {
     manifest: &'a Manifest,
     catalog: &'a Catalog,
+    changed: Changed,
 }
 
-impl Follower<'_> {
-    fn visit(&self, node: &mut Node<'_>) {
+impl<'a> Follower<'a> {
+    fn visit(&mut self, node: &mut Node<'_>) {
         // A grant's fields are judged before the specs in them change, and replaced after that,
         // since the new values must not be taken for old ones.
         let unchanged = self.unchanged_fields(node).unwrap_or_default();
@@ -116,19 +122,19 @@ impl Follower<'_> {
         self.follow_spec(node).or_else(|| self.follow_grant(node, &unchanged));
     }
 
-    /// The names of a grant's fields that still have the pack's old values.
-    fn unchanged_fields(&self, grant: &Node<'_>) -> Option<Vec<&str>> {
+    /// The names and digests of a grant's fields that still have the pack's old values.
+    fn unchanged_fields(&self, grant: &Node<'_>) -> Option<Vec<(&'a str, u64)>> {
         let old = &self.manifest.abilities.get(ability_of(grant)?)?.defaults;
         let fields = grant.entry("instance")?.only_entry()?.1.entry("fields")?.entries();
         let unchanged = |[name, value]: &[Node<'_>; 2]| {
             let (name, &old) = old.get_key_value(name.text()?)?;
-            (old == digest(value)).then_some(name.as_str())
+            (old == digest(value)).then_some((name.as_str(), old))
         };
         Some(fields.iter().filter_map(unchanged).collect())
     }
 
     /// A field that is taken out gets its default when the spec is read.
-    fn follow_spec(&self, spec: &mut Node<'_>) -> Option<()> {
+    fn follow_spec(&mut self, spec: &mut Node<'_>) -> Option<()> {
         let name = spec.entry(EFFECT)?.text()?;
         let old = &self.manifest.effects.get(name).filter(|it| !it.defaults.is_empty())?.defaults;
         let def: &EffectDef = self.catalog.find(DeclarationKind::Effect, name)?.definition();
@@ -136,20 +142,24 @@ impl Follower<'_> {
         let Value::Map(parts) = std::mem::replace(&mut fields.value, Value::Null) else {
             return None;
         };
-        let has_default =
-            |name| def.fields.iter().any(|it| it.name == name && it.default.is_some());
         let (mut parts, mut kept) = (parts.into_iter(), Vec::new());
         while let Some((key, value)) = parts.next().zip(parts.next()) {
             let name = key.text().unwrap_or_default();
-            if old.get(name) != Some(&digest(&value)) || !has_default(name) {
+            let unchanged = old.get(name).filter(|&&old| old == digest(&value));
+            let default = def.fields.iter().find(|it| it.name == name).and_then(|it| it.default);
+            let Some((&old, default)) = unchanged.zip(default) else {
                 kept.extend([key, value]);
+                continue;
+            };
+            if digest_of(default()) != Some(old) {
+                self.changed.insert((def.effect.name(), name.into()));
             }
         }
         *fields = Node::new(Value::Map(kept.into()));
         Some(())
     }
 
-    fn follow_grant(&self, grant: &mut Node<'_>, unchanged: &[&str]) -> Option<()> {
+    fn follow_grant(&mut self, grant: &mut Node<'_>, unchanged: &[(&str, u64)]) -> Option<()> {
         let name = ability_of(grant)?;
         let def: &AbilityDef = self.catalog.find(DeclarationKind::Ability, name)?.definition();
         let (saved, mut new) = (grant.entry_mut("instance")?, prototype(def)?);
@@ -165,11 +175,16 @@ impl Follower<'_> {
             let take = |node: &mut Node<'static>| std::mem::replace(node, Node::new(Value::Null));
             let known =
                 fields.as_chunks_mut().0.iter_mut().find(|[it, _]| it.text() == name.text());
-            match known {
-                Some(_) if name.text().is_none_or(|it| !unchanged.contains(&it)) => {}
-                Some([_, kept]) => *kept = take(value),
+            match (known, unchanged.iter().find(|&&(it, _)| name.text() == Some(it))) {
+                (Some(_), None) => {}
+                (Some([_, kept]), Some(&(field, old))) => {
+                    if digest(value) != old {
+                        self.changed.insert((def.ability.name(), field.into()));
+                    }
+                    *kept = take(value);
+                }
                 // The Rust type has gained the field since.
-                None => fields.extend([take(name), take(value)]),
+                (None, _) => fields.extend([take(name), take(value)]),
             }
         }
         *parts = fields.into();

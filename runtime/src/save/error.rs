@@ -121,9 +121,9 @@ pub enum LoadError {
     },
     /// It was made with packs that the system lacks, and names something that is unknown.
     #[error(
-        "the save was made with the pack `{}`, which is not loaded; call `set_content` with it \
-         first, or drop what it gave with `LoadOptions::drop_unknown` (`{name}` is unknown)",
-        packs.join("` and the pack `")
+        "the save was made with {}, or drop what is missing with `LoadOptions::drop_unknown` \
+         (`{name}` is unknown)",
+        missing_packs(packs)
     )]
     #[non_exhaustive]
     MissingPacks {
@@ -156,6 +156,15 @@ pub enum LoadError {
     /// So much would have to be dropped that the work is out of proportion to the save's size.
     #[error("the save has too much that must be dropped")]
     TooManyLosses,
+}
+
+fn missing_packs(packs: &[String]) -> String {
+    let (noun, verb, pronoun) =
+        if packs.len() == 1 { ("pack", "is", "it") } else { ("packs", "are", "them") };
+    let names = packs.join("` and `");
+    format!(
+        "the {noun} `{names}`, which {verb} not loaded; call `set_content` with {pronoun} first"
+    )
 }
 
 impl From<Contradiction> for LoadError {

@@ -3,6 +3,7 @@
 use std::num::{NonZeroU32, NonZeroUsize};
 
 use super::decode::Place;
+use super::defaults::{self, Changed};
 use super::manifest::{Edits, Manifest};
 use super::parse::{parse_contents, parse_entry};
 use super::recovery::{Budget, Recovery};
@@ -11,7 +12,7 @@ use super::schema::latest::{self, Contents, Entry, Scope};
 use super::schema::{Deferred, Stores, Versioned};
 use super::translate::{Clock, Translation};
 use super::tree::Node;
-use super::{LoadChange, LoadError, LoadOptions, LoadReport, defaults, envelope};
+use super::{LoadChange, LoadError, LoadOptions, LoadReport, envelope};
 use crate::actor::Actor;
 use crate::actor::validate::{Contradiction, LAST_TICK, require};
 use crate::attribute::Layouts;
@@ -118,12 +119,12 @@ impl<'a> Opened<'a> {
         Ok((save, scope))
     }
 
-    /// The tree of each entry that has a record.
-    pub(super) fn trees(&self) -> impl Iterator<Item = Result<Node<'a>, LoadError>> {
+    /// The tree of each entry that has a record, and the fields in it that have followed their packs.
+    pub(super) fn trees(&self) -> impl Iterator<Item = Result<(Node<'a>, Changed), LoadError>> {
         self.slots.iter().filter_map(|slot| slot.position).map(|position| {
             let mut tree = parse_entry(self.contents, position.get())?;
-            defaults::follow(&mut tree, &self.manifest);
-            Ok(tree)
+            let changed = defaults::follow(&mut tree, &self.manifest);
+            Ok((tree, changed))
         })
     }
 
@@ -187,9 +188,12 @@ impl<'a> Opened<'a> {
         let count = self.slots.iter().filter(|slot| slot.has_record()).count();
         let (mut records, mut layouts) = (Vec::with_capacity(count), Layouts::default());
         for tree in self.trees() {
-            let tree = tree?;
+            let (tree, changed) = tree?;
             let (entry, node) = self.entry(&tree)?;
             let id = ids[&entry.id];
+            changes.extend(changed.into_iter().map(|(definition, field)| {
+                LoadChange::FieldChanged { actor: id, definition: definition.into(), field }
+            }));
             if from.rate != to.rate || translation.ids.is_some() {
                 translation.apply_to_record(node);
             }

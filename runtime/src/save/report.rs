@@ -35,6 +35,15 @@ changes! {
         /// The way to what was dropped, such as `body.effects`.
         place: String,
     } => "{actor}: dropped from `{place}` what used `{name}`"
+    /// A field still had the value that its pack gave it, and took the one that the pack gives now.
+    FieldChanged {
+        /// Who has the value.
+        actor: ActorId,
+        /// The name of the ability or effect.
+        definition: String,
+        /// The field's name.
+        field: String,
+    } => "{actor}: `{field}` of `{definition}` took its new value"
     /// A type no longer has a field that was saved.
     FieldDropped {
         /// Who had the value.
@@ -160,7 +169,8 @@ pub struct LoadReport {
 }
 
 impl LoadReport {
-    /// The changes. With none, the game goes on exactly as it would have.
+    /// The changes to what was saved. An edit that rewrites none of it, such as a new cost or range,
+    /// is not one, although the game goes on under the edited definition.
     pub fn changes(&self) -> &[LoadChange] {
         &self.changes
     }

@@ -22,7 +22,7 @@ pub(super) fn verify(
     compare(None, &contents.scope, &scope)?;
     let records = contents.actors.iter().filter_map(|entry| entry.record);
     for (tree, Record(record)) in save.trees().zip(records) {
-        let tree = tree.map_err(|error| refusal(None, error))?;
+        let (tree, _) = tree.map_err(|error| refusal(None, error))?;
         let (entry, node) = save.entry(&tree).map_err(|error| refusal(None, error))?;
         let (actor, recovery) = (Some(entry.id), save.recovery(None));
         let decoded = match save.decode(&entry, node, &recovery) {

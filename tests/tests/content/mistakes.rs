@@ -127,6 +127,15 @@ fn a_later_pack_changes_a_definition_only_by_saying_so() {
 }
 
 #[test]
+fn a_pack_that_changes_rust_is_told_what_it_can_do_instead() {
+    let cure = "use `extends` to make a variant of it, or edit a tuning row";
+    refuses("effect.Strike.changes = true", "Strike", cure);
+    refuses("ability.Wave = { changes = true, range = 3 }", "Wave", cure);
+    let cure = "starting `values` in a set, or edit a tuning row";
+    refuses("attributes.Vitals = { changes = true, life = 3 }", "Vitals", cure);
+}
+
+#[test]
 fn what_uses_a_broken_definition_is_not_blamed_too() {
     let text = FIRE.replace(r#"period = "1s""#, r#"period = "1 fortnight""#);
     refuses(&text, r#""1 fortnight""#, "no unit `fortnight`");

@@ -44,6 +44,48 @@ fn a_save_that_needs_a_missing_mod_names_it() {
 }
 
 #[test]
+fn the_error_for_missing_packs_says_that_each_is_missing() {
+    let mut modded = with_mod();
+    modded.apply("Ash");
+    let bytes = modded.system.save().unwrap();
+    for (mut system, expected) in [
+        (Stage::new("").system, "the pack `dragons`, which is not loaded"),
+        (
+            prowess::AbilitySystem::new(RATE),
+            "the packs `body` and `base` and `dragons`, which are not",
+        ),
+    ] {
+        let error = system.load(&bytes, &LoadOptions::new()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_load_and_a_reload_report_each_field_that_takes_a_new_value() {
+    for (old, new, expected) in [
+        ("speed = 18", "speed = 36", Some("`speed` of `EmberBolt`")),
+        ("base = 2", "base = 3", Some("`base` of `Scorch`")),
+        // The script has changed this one, so it stays.
+        ("speed = 18", "speed = 18, casts = 7", None),
+        ("cooldown = \"6s\"", "cooldown = \"3s\"", None),
+    ] {
+        let mut stage = Stage::new(FIRE);
+        stage.give("Pyromancer");
+        stage.cast("EmberBolt").unwrap();
+        stage.apply("Scorch");
+        let (bytes, patch) = (stage.system.save().unwrap(), FIRE.replace(old, new));
+        let loaded = Stage::new(&patch).system.load(&bytes, &LoadOptions::new()).unwrap();
+        let reloaded = stage.system.set_content(&load(&patch)).unwrap();
+        let expected = expected.map(|it| format!("{}: {it} took its new value", stage.hero));
+        for report in [loaded, reloaded] {
+            let fields = report.changes().iter();
+            let fields = fields.filter(|it| matches!(it, LoadChange::FieldChanged { .. }));
+            assert_eq!(fields.map(ToString::to_string).collect::<Vec<_>>(), expected.as_slice());
+        }
+    }
+}
+
+#[test]
 fn a_save_that_uses_nothing_of_a_missing_mod_loads_and_says_so() {
     let report =
         Stage::new("").system.load(&with_mod().system.save().unwrap(), &LoadOptions::new());

@@ -187,3 +187,38 @@ fn a_reload_leaves_the_state_that_loading_a_save_would() {
     assert_eq!(stage.reload(&edited), report.to_string());
     assert_eq!(stage.system.checksum(), loaded.system.checksum());
 }
+
+/// The manual's aura.
+#[ability(activation = Activation::OnSpawn)]
+struct Halo;
+
+#[script]
+impl Ability for Halo {
+    async fn activate(&mut self, cx: &mut AbilityContext<'_>) -> Outcome {
+        loop {
+            let watch = cx.wait_target(Zone::new(cx.range()), Confirmation::CustomMulti);
+            if let Either::First(change) = watch.or(cx.wait(millis(500))).await {
+                let change = change?;
+                change.actors().for_each(|ally| _ = cx.hold_on(ally, Ward { left: 1.0 }));
+                change.left().for_each(|ally| cx.release_on(ally));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_aura_that_renews_its_wait_follows_its_range_and_remembers_who_is_inside() {
+    let text = |range: u32| format!("ability.Lantern = {{ extends = 'Halo', range = {range} }}");
+    let (mut stage, mut game) = (Stage::new(&text(3)), Sandbox::default());
+    let ally = stage.system.spawn();
+    game.place(stage.hero, [0.0; 3]);
+    game.place(ally, [6.0, 0.0, 0.0]);
+    stage.system.grant(stage.hero, stage.ability("Lantern").to_grant().unwrap()).unwrap();
+    for (range, held) in [(3, 0), (9, 1), (8, 1), (3, 0)] {
+        assert_eq!(stage.reload(&text(range)), "");
+        for _ in 0..3 {
+            (0..6).for_each(|_| stage.system.step(&game));
+            assert_eq!(stage.system.effects(ally).count(), held, "at a range of {range}");
+        }
+    }
+}

@@ -26,6 +26,9 @@ enum Center {
 /// left. An actor also leaves when it loses its avatar, is despawned, goes out of sight or stops
 /// passing the filter. When the zone is over everyone leaves, and the next wait gives
 /// [`TargetError::NoTarget`].
+///
+/// A wait keeps the radius that it was made with. To follow a range that may change, race the wait
+/// against a timer with `or`: the next wait remembers who is inside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
 pub struct Zone {

@@ -33,11 +33,16 @@ const ROWS: &[Row] = &[
     ("grants_on_one/100", &[|| ours::grants_on_one(100)]),
     ("grants_on_one/1k", &[|| ours::grants_on_one(1_000)]),
     ("grants_on_one/10k", &[|| ours::grants_on_one(10_000)]),
-    ("live_applied/1k,16k", &[|| ours::live_applied(1_000), || ours::live_applied(16_000)]),
-    ("live_held/1k,16k", &[|| ours::live_held(1_000), || ours::live_held(16_000)]),
-    ("live_on_one/1k,16k", &[|| ours::live_on_one(1_000), || ours::live_on_one(16_000)]),
-    ("multipliers/1k,16k", &[|| ours::multipliers(1_000), || ours::multipliers(16_000)]),
-    ("burst/1k,16k", &[|| ours::burst(1_000), || ours::burst(16_000)]),
+    ("live_applied/1k", &[|| ours::live_applied(1_000)]),
+    ("live_applied/16k", &[|| ours::live_applied(16_000)]),
+    ("live_held/1k", &[|| ours::live_held(1_000)]),
+    ("live_held/16k", &[|| ours::live_held(16_000)]),
+    ("live_on_one/1k", &[|| ours::live_on_one(1_000)]),
+    ("live_on_one/16k", &[|| ours::live_on_one(16_000)]),
+    ("multipliers/1k", &[|| ours::multipliers(1_000)]),
+    ("multipliers/16k", &[|| ours::multipliers(16_000)]),
+    ("burst/1k", &[|| ours::burst(1_000)]),
+    ("burst/16k", &[|| ours::burst(16_000)]),
 ];
 
 fn main() {

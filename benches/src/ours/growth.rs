@@ -71,7 +71,7 @@ pub fn live_applied(count: usize) -> Case {
         };
         let effects: Vec<_> = targets.iter().zip(0..).map(cast).collect();
         strengthen(&mut rig, &[source], targets[0]);
-        effects.into_iter().for_each(|effect| _ = rig.system.remove_effect(effect).unwrap());
+        effects.into_iter().for_each(|effect| rig.system.remove_effect(effect).unwrap());
         assert!(rig.take_events() > count);
     })
 }
@@ -98,7 +98,7 @@ pub fn live_on_one(count: usize) -> Case {
         let specs = sources.iter().map(|&source| EffectSpec::new(Inspired).with_source(source));
         let effects: Vec<_> = specs.map(|spec| rig.system.apply(target, spec).unwrap()).collect();
         strengthen(&mut rig, &sources, target);
-        effects.into_iter().for_each(|effect| _ = rig.system.remove_effect(effect).unwrap());
+        effects.into_iter().for_each(|effect| rig.system.remove_effect(effect).unwrap());
         assert!(rig.take_events() > count);
     })
 }
@@ -113,7 +113,7 @@ pub fn multipliers(count: usize) -> Case {
         let apply = |&factor| rig.system.apply(actor, Scaled { factor }).unwrap();
         let effects: Vec<_> = factors.iter().map(apply).collect();
         assert!(rig.system.value(actor, Stats::SPEED).unwrap() > 105.0);
-        effects.into_iter().for_each(|effect| _ = rig.system.remove_effect(effect).unwrap());
+        effects.into_iter().for_each(|effect| rig.system.remove_effect(effect).unwrap());
         assert_eq!(rig.system.value(actor, Stats::SPEED), Ok(100.0));
         rig.take_events();
     })

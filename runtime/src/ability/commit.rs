@@ -6,7 +6,7 @@ use super::cost::Payer;
 use super::definition::AbilityDef;
 use super::granted::Granted;
 use super::quote::Quote;
-use super::run::Held;
+use super::run::{Held, Run};
 use super::state::Abilities;
 use crate::effect::{Clock, Record};
 use crate::event::{Event, Fault, MagnitudeError, Refusal};
@@ -95,9 +95,12 @@ impl<R: Record> Caster<'_, R> {
     pub(super) fn waive_held_charges(&mut self, subject: Subject) {
         let Abilities { grants, runs, .. } = &mut *self.own;
         let is_its = |grant: &Granted| grant.cooldown().key() == subject.key();
-        for run in runs.iter_mut().filter(|run| grants.get(run.grant.0).is_some_and(is_its)) {
-            let held = run.extras.used_mut().into_iter().flat_map(|extras| &mut extras.held);
-            held.filter(|held| matches!(held, Held::Charge)).for_each(|held| *held = Held::Settled);
+        for Run { grant, extras, .. } in runs.iter_mut() {
+            for held in extras.used_mut().into_iter().flat_map(|extras| &mut extras.held) {
+                if matches!(held, Held::Charge) && grants.get(grant.0).is_some_and(is_its) {
+                    *held = Held::Settled;
+                }
+            }
         }
     }
 

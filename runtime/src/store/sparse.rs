@@ -73,9 +73,14 @@ impl<T: Blank> DerefMut for Sparse<T> {
 
 impl<T: Blank> Clone for Sparse<T> {
     fn clone(&self) -> Self {
-        let mut copy = Self(None);
-        copy.clone_from(self);
-        copy
+        // A new box is cloned whole, since buffers that are filled from empty take more room.
+        Self(self.0.as_ref().map(|source| match T::spares().take() {
+            Some(mut spare) => {
+                spare.clone_from(source);
+                spare
+            }
+            None => source.clone(),
+        }))
     }
 
     fn clone_from(&mut self, source: &Self) {

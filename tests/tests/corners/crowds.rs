@@ -139,7 +139,7 @@ proptest! {
             system.add_attributes(actor, Gait::default()).unwrap();
         }
         let all: Vec<_> = factors.iter().map(|it| (scale(&mut system, churned, it.0), it.1)).collect();
-        all.iter().filter(|it| !it.1).for_each(|it| _ = system.remove_effect(it.0).unwrap());
+        all.iter().filter(|it| !it.1).for_each(|it| system.remove_effect(it.0).unwrap());
         let kept = || factors.iter().filter(|it| it.1).map(|it| it.0);
         kept().rev().for_each(|factor| _ = scale(&mut system, fresh, factor));
 
